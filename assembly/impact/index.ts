@@ -1,0 +1,3 @@
+export { impact, ImpactCall } from './impact';
+export { momentumTransfer, TransferCall } from './momentum';
+export { impactPairs, PairsCall } from './pairs';

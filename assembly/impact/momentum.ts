@@ -1,0 +1,46 @@
+import { addProduct, divide, drop, either, subtract } from '../lanes/lanes';
+import { spread } from '../lanes/layout';
+import { forComponents } from '../pack/components';
+import { BLOCK } from '../pack/memory';
+import { addressOf, KernelCall, Operand } from '../pack/operand';
+import { parallelFor } from '../threads/team';
+import { isImmovable } from './law';
+
+@unmanaged export class TransferCall extends KernelCall {
+  massA: Operand;
+  velocityA: Operand;
+  afterA: Operand;
+  massB: Operand;
+  velocityB: Operand;
+  out: Operand;
+}
+
+const LEAST_SHARED = 98304;
+
+/** vB' = vB + (mA / mB)·(vA − vA'). With an immovable body, momentum decides nothing and B keeps its velocity. */
+function transfer<T>(context: usize, axis: i32, rows: i32, begin: i32, end: i32): void {
+  const call = changetype<TransferCall>(context), lanes = sizeof<T>() >> 2;
+  let massA = addressOf(call.massA, 0, begin), massB = addressOf(call.massB, 0, begin);
+  let before = addressOf(call.velocityA, axis, begin), after = addressOf(call.afterA, axis, begin);
+  let velocityB = addressOf(call.velocityB, axis, begin), out = addressOf(call.out, axis, begin);
+  const massAStep = lanes * call.massA.stride, massBStep = lanes * call.massB.stride;
+  const beforeStep = isVector<T>() ? 16 : call.velocityA.stride, afterStep = isVector<T>() ? 16 : call.afterA.stride;
+  const velocityBStep = isVector<T>() ? 16 : call.velocityB.stride, outStep = isVector<T>() ? 16 : call.out.stride;
+  for (; begin < end; begin += <i32>lanes, massA += massAStep, massB += massBStep) {
+    const a = load<T>(massA), b = load<T>(massB);
+    const ratio = drop<T>(either<T>(isImmovable<T>(a), isImmovable<T>(b)), divide<T>(a, b));
+    for (let row = 0; row < rows; row++, before += beforeStep, after += afterStep, velocityB += velocityBStep, out += outStep) {
+      store<T>(out, addProduct<T>(load<T>(velocityB), spread<T>(ratio, rows, row), subtract<T>(load<T>(before), load<T>(after))));
+    }
+  }
+}
+
+function transferRange(call: usize, begin: i32, end: i32): void {
+  forComponents(call, begin, end,
+    (context, axis, rows, from, to) => transfer<Wide>(context, axis, rows, from, to),
+    (context, axis, rows, from, to) => transfer<f32>(context, axis, rows, from, to));
+}
+
+export function momentumTransfer(call: TransferCall, count: i32): void {
+  parallelFor(transferRange, changetype<usize>(call), count, BLOCK, LEAST_SHARED / call.dim);
+}

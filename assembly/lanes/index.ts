@@ -1,0 +1,1 @@
+export { largestIndex } from './lists';

@@ -1,0 +1,144 @@
+// Arithmetic on one lane (`f32`) or four (`v128`), with the same bits in each lane either way.
+// A law is written once over these; `Wide` is the widest type that the build has.
+
+/** Floats in a `Wide`. */
+export const LANES: i32 = sizeof<Wide>() >> 2;
+
+@inline export function splat<T>(value: f32): T {
+  if (isVector<T>()) return <T>f32x4.splat(value);
+  else return <T>value;
+}
+
+/** The float at `address`, in every lane. */
+@inline export function loadSplat<T>(address: usize): T {
+  if (isVector<T>()) return <T>v128.load32_splat(address);
+  else return load<T>(address);
+}
+
+@inline export function add<T>(a: T, b: T): T {
+  if (isVector<T>()) return <T>f32x4.add(<v128>a, <v128>b);
+  else return <T>(<f32>a + <f32>b);
+}
+
+@inline export function subtract<T>(a: T, b: T): T {
+  if (isVector<T>()) return <T>f32x4.sub(<v128>a, <v128>b);
+  else return <T>(<f32>a - <f32>b);
+}
+
+@inline export function multiply<T>(a: T, b: T): T {
+  if (isVector<T>()) return <T>f32x4.mul(<v128>a, <v128>b);
+  else return <T>(<f32>a * <f32>b);
+}
+
+@inline export function divide<T>(a: T, b: T): T {
+  if (isVector<T>()) return <T>f32x4.div(<v128>a, <v128>b);
+  else return <T>(<f32>a / <f32>b);
+}
+
+@inline export function negate<T>(a: T): T {
+  if (isVector<T>()) return <T>f32x4.neg(<v128>a);
+  else return <T>-(<f32>a);
+}
+
+@inline export function absolute<T>(a: T): T {
+  if (isVector<T>()) return <T>f32x4.abs(<v128>a);
+  else return <T>abs<f32>(<f32>a);
+}
+
+@inline export function squareRoot<T>(a: T): T {
+  if (isVector<T>()) return <T>f32x4.sqrt(<v128>a);
+  else return <T>sqrt<f32>(<f32>a);
+}
+
+@inline export function roundDown<T>(a: T): T {
+  if (isVector<T>()) return <T>f32x4.floor(<v128>a);
+  else return <T>floor<f32>(<f32>a);
+}
+
+/** `b` where it is less than `a`, else `a`, so a NaN in `b` is dropped. One instruction, where `min` takes eight. */
+@inline export function minimum<T>(a: T, b: T): T {
+  if (isVector<T>()) return <T>f32x4.pmin(<v128>a, <v128>b);
+  else return <f32>b < <f32>a ? b : a;
+}
+
+/** `b` where it is greater than `a`, else `a`, so a NaN in `b` is dropped. */
+@inline export function maximum<T>(a: T, b: T): T {
+  if (isVector<T>()) return <T>f32x4.pmax(<v128>a, <v128>b);
+  else return <f32>a < <f32>b ? b : a;
+}
+
+/** A NaN becomes `low`. */
+@inline export function clamp<T>(value: T, low: T, high: T): T {
+  return minimum<T>(high, maximum<T>(low, value));
+}
+
+/** a + b·c, rounded twice: a fused one would differ between machines. */
+@inline export function addProduct<T>(a: T, b: T, c: T): T {
+  return add<T>(a, multiply<T>(b, c));
+}
+
+@inline export function dot<T>(ax: T, ay: T, az: T, bx: T, by: T, bz: T): T {
+  return add<T>(add<T>(multiply<T>(ax, bx), multiply<T>(ay, by)), multiply<T>(az, bz));
+}
+
+@inline export function lengthSquared<T>(x: T, y: T, z: T): T {
+  return dot<T>(x, y, z, x, y, z);
+}
+
+// A mask is all ones or all zeros in each of four lanes. In one lane it is 1 or 0, since JS reinterprets bits slowly.
+
+@inline function maskOf(condition: bool): f32 {
+  return condition ? 1 : 0;
+}
+
+@inline export function less<T>(a: T, b: T): T {
+  if (isVector<T>()) return <T>f32x4.lt(<v128>a, <v128>b);
+  else return <T>maskOf(<f32>a < <f32>b);
+}
+
+@inline export function lessOrEqual<T>(a: T, b: T): T {
+  if (isVector<T>()) return <T>f32x4.le(<v128>a, <v128>b);
+  else return <T>maskOf(<f32>a <= <f32>b);
+}
+
+@inline export function equal<T>(a: T, b: T): T {
+  if (isVector<T>()) return <T>f32x4.eq(<v128>a, <v128>b);
+  else return <T>maskOf(<f32>a == <f32>b);
+}
+
+@inline export function both<T>(a: T, b: T): T {
+  if (isVector<T>()) return <T>v128.and(<v128>a, <v128>b);
+  else return <f32>a != 0 ? b : a;
+}
+
+@inline export function either<T>(a: T, b: T): T {
+  if (isVector<T>()) return <T>v128.or(<v128>a, <v128>b);
+  else return <f32>a != 0 ? a : b;
+}
+
+@inline export function choose<T>(mask: T, whereSet: T, elsewhere: T): T {
+  if (isVector<T>()) return <T>v128.bitselect(<v128>whereSet, <v128>elsewhere, <v128>mask);
+  else return <f32>mask != 0 ? whereSet : elsewhere;
+}
+
+/** `value` where the mask is set, and +0 elsewhere. */
+@inline export function keep<T>(mask: T, value: T): T {
+  if (isVector<T>()) return <T>v128.and(<v128>mask, <v128>value);
+  else return <f32>mask != 0 ? value : <T>0;
+}
+
+/** +0 where the mask is set, and `value` elsewhere. */
+@inline export function drop<T>(mask: T, value: T): T {
+  if (isVector<T>()) return <T>v128.andnot(<v128>value, <v128>mask);
+  else return <f32>mask != 0 ? <T>0 : value;
+}
+
+/** One bit a lane, lane 0 lowest. */
+@inline export function maskBits<T>(mask: T): i32 {
+  if (isVector<T>()) return i32x4.bitmask(<v128>mask);
+  else return <i32>(<f32>mask != 0);
+}
+
+@inline export function anyLane<T>(mask: T): bool {
+  return maskBits<T>(mask) != 0;
+}

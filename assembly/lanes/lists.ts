@@ -1,0 +1,39 @@
+// Lists of 32-bit item indices.
+
+// For each four-bit mask, the numbers of its set lanes.
+const SET_LANES = memory.data<u32>([
+  0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 1, 2, 0, 0, 0, 1, 2, 0,
+  3, 0, 0, 0, 0, 3, 0, 0, 1, 3, 0, 0, 0, 1, 3, 0, 2, 3, 0, 0, 0, 2, 3, 0, 1, 2, 3, 0, 0, 1, 2, 3,
+], 16);
+
+@inline export function indexAt(list: usize, entry: i32): i32 {
+  return load<i32>(list + (<usize>entry << 2));
+}
+
+/**
+ * Appends `first + lane` for each set bit, and returns the list's new end. Scattered hits would defeat a branch
+ * predictor, so there is no branch: the list needs room for four entries past its end.
+ */
+@inline export function appendLanes<T>(listEnd: usize, first: i32, bits: i32): usize {
+  if (isVector<T>()) {
+    v128.store(listEnd, i32x4.add(i32x4.splat(first), v128.load(SET_LANES + (<usize>bits << 4))));
+    return listEnd + (<usize>popcnt<i32>(bits) << 2);
+  } else {
+    store<i32>(listEnd, first);
+    return listEnd + (<usize>bits << 2);
+  }
+}
+
+/** The largest of `count` unsigned indices. */
+export function largestIndex(list: usize, count: i32): u32 {
+  const end = list + (<usize>count << 2);
+  let largest: u32 = 0;
+  if (ASC_FEATURE_SIMD) {
+    let four = i32x4.splat(0);
+    for (; list + 16 <= end; list += 16) four = i32x4.max_u(four, v128.load(list));
+    four = i32x4.max_u(four, v128.shuffle<i32>(four, four, 2, 3, 0, 1));
+    largest = max<u32>(i32x4.extract_lane(four, 0), i32x4.extract_lane(four, 1));
+  }
+  for (; list < end; list += 4) largest = max<u32>(largest, load<u32>(list));
+  return largest;
+}

@@ -1,0 +1,1 @@
+export { lumpedMass, MassCall } from './mass';

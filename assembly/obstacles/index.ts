@@ -1,0 +1,1 @@
+export { obstacleAt, ObstacleRecord, ObstacleTable, Shape } from './obstacle';

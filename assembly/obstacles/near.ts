@@ -1,0 +1,105 @@
+// Finds the few points that are near an obstacle, so that the costly work runs on full lanes of those alone.
+import { dot, LANES, lengthSquared, less, maskBits, splat, subtract } from '../lanes/lanes';
+import { xOfRows, yOfRows, zOfRows } from '../lanes/layout';
+import { appendLanes } from '../lanes/lists';
+import { addressOf, loadAxis, Operand } from '../pack/operand';
+import { measure } from './distance';
+import { ObstacleRecord, Shape } from './obstacle';
+import { PROBE_DISTANCE, PROBE_X, PROBE_Y, PROBE_Z } from './probes';
+
+/** Stages the points [begin, end), at most a block, as probes. */
+export function stageRange(probes: usize, position: Operand, begin: i32, end: i32): void {
+  if (ASC_FEATURE_SIMD && position.stride == 12) {
+    for (let rows = addressOf(position, 0, begin); begin < end; begin += 4, rows += 48, probes += 16) {
+      const first = v128.load(rows), second = v128.load(rows, 16), third = v128.load(rows, 32);
+      v128.store(probes, xOfRows(first, second, third), PROBE_X);
+      v128.store(probes, yOfRows(first, second, third), PROBE_Y);
+      v128.store(probes, zOfRows(first, second, third), PROBE_Z);
+    }
+  }
+  for (; begin < end; begin += LANES, probes += sizeof<Wide>()) {
+    store<Wide>(probes, loadAxis<Wide>(position, 0, begin), PROBE_X);
+    store<Wide>(probes, loadAxis<Wide>(position, 1, begin), PROBE_Y);
+    store<Wide>(probes, loadAxis<Wide>(position, 2, begin), PROBE_Z);
+  }
+}
+
+/** Stages the listed points, at most a block, as probes. */
+export function stageListed(probes: usize, position: Operand, list: usize, count: i32): void {
+  const x = position.x, y = position.y, z = position.z, stride = position.stride, dim = position.dim;
+  for (const end = list + (<usize>count << 2); list < end; list += 4, probes += 4) {
+    const offset = load<usize>(list) * stride;
+    store<f32>(probes, load<f32>(x + offset), PROBE_X);
+    store<f32>(probes, dim > 1 ? load<f32>(y + offset) : 0, PROBE_Y);
+    store<f32>(probes, dim > 2 ? load<f32>(z + offset) : 0, PROBE_Z);
+  }
+}
+
+/** The number of entries, less those that lanes past the range added. */
+function countBefore(list: usize, listEnd: usize, end: i32): i32 {
+  while (listEnd > list && load<i32>(listEnd - 4) >= end) listEnd -= 4;
+  return <i32>((listEnd - list) >> 2);
+}
+
+/** Lists the measured probes, numbered from `begin`, whose distance is under `margin`. */
+export function listMeasured(list: usize, probes: usize, begin: i32, end: i32, margin: f32): i32 {
+  const limit = splat<Wide>(margin);
+  let listEnd = list;
+  for (; begin < end; begin += LANES, probes += sizeof<Wide>()) {
+    listEnd = appendLanes<Wide>(listEnd, begin, maskBits(less(load<Wide>(probes, PROBE_DISTANCE), limit)));
+  }
+  return countBefore(list, listEnd, end);
+}
+
+const enum Points { xyz, xy, other }
+
+/** Solid spheres and planes have a test with no root, which reads the points where they lie. */
+@inline function listQuickly(list: usize, obstacle: ObstacleRecord, isSphere: bool, position: Operand, points: Points, begin: i32, end: i32, margin: f32): usize {
+  const centerX = splat<Wide>(obstacle.x), centerY = splat<Wide>(obstacle.y), centerZ = splat<Wide>(obstacle.z), side = obstacle.side;
+  const nx = splat<Wide>(side * obstacle.normalX), ny = splat<Wide>(side * obstacle.normalY), nz = splat<Wide>(side * obstacle.normalZ);
+  const reach = obstacle.radius + margin, limit = splat<Wide>(isSphere ? reach * reach * 1.000001 : margin);
+  for (let rows = addressOf(position, 0, begin); begin < end; begin += LANES) {
+    let x: Wide, y: Wide, z: Wide;
+    if (ASC_FEATURE_SIMD && points == Points.xyz) {
+      const first = v128.load(rows), second = v128.load(rows, 16), third = v128.load(rows, 32);
+      x = xOfRows(first, second, third);
+      y = yOfRows(first, second, third);
+      z = zOfRows(first, second, third);
+      rows += 48;
+    } else if (ASC_FEATURE_SIMD && points == Points.xy) {
+      const first = v128.load(rows), second = v128.load(rows, 16);
+      x = v128.shuffle<f32>(first, second, 0, 2, 4, 6);
+      y = v128.shuffle<f32>(first, second, 1, 3, 5, 7);
+      z = centerZ;
+      rows += 32;
+    } else {
+      x = loadAxis<Wide>(position, 0, begin);
+      y = loadAxis<Wide>(position, 1, begin);
+      z = loadAxis<Wide>(position, 2, begin);
+    }
+    x = subtract(x, centerX);
+    y = subtract(y, centerY);
+    z = subtract(z, centerZ);
+    list = appendLanes<Wide>(list, begin, maskBits(less(isSphere ? lengthSquared(x, y, z) : dot(x, y, z, nx, ny, nz), limit)));
+  }
+  return list;
+}
+
+/**
+ * Lists, in order, the points of [begin, end) with φ < `margin`, and perhaps some a rounding error farther.
+ * The range is at most a block, and the list needs a column of room. `probes` is overwritten.
+ * Up to three items past `end` are read, and ignored.
+ */
+export function listNear(list: usize, probes: usize, obstacle: ObstacleRecord, position: Operand, begin: i32, end: i32, margin: f32): i32 {
+  const isSphere = obstacle.shape == Shape.sphere && obstacle.side > 0;
+  if (!isSphere && obstacle.shape != Shape.plane) {
+    stageRange(probes, position, begin, end);
+    measure(obstacle, probes, end - begin);
+    return listMeasured(list, probes, begin, end, margin);
+  }
+  const points = position.stride == 12 ? Points.xyz : position.stride == 8 ? Points.xy : Points.other;
+  const listEnd = ASC_FEATURE_SIMD && isSphere && points == Points.xyz
+    ? listQuickly(list, obstacle, true, position, Points.xyz, begin, end, margin)
+    : listQuickly(list, obstacle, isSphere, position, points, begin, end, margin);
+  return countBefore(list, listEnd, end);
+}

@@ -1,0 +1,1 @@
+export { springForces, SpringsCall } from './forces';

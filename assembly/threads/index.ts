@@ -1,0 +1,2 @@
+export { Totals } from './sums';
+export { serve, setThreadCount, Team, teamAddress } from './team';

@@ -1,0 +1,22 @@
+// Everything public but `createPack`, which each entry point brings for its hosts.
+export type * from './arguments/types.js';
+export type { Pack, PackOptions } from './pack/types.js';
+export type * from './obstacles/types.js';
+export type * from './system/types.js';
+
+export * from './contact/contact.js';
+export * from './impact/impact.js';
+export * from './impact/momentum.js';
+export * from './impact/pairs.js';
+export * from './springs/forces.js';
+export * from './verlet/position.js';
+export * from './verlet/velocity.js';
+
+export * from './meshes/flat.js';
+export * from './meshes/mass.js';
+
+export * from './elasticity/index.js';
+export * from './balls/index.js';
+export * from './dice/index.js';
+export * from './soft-body/index.js';
+export * from './spring-network/index.js';

@@ -1,0 +1,78 @@
+// Checks of arrays and of what they hold.
+import { typedArrayName, wrongType, wrongValue } from './errors.js';
+import type { Numbers } from './types.js';
+import { obeys, type Rule } from './values.js';
+
+/** Checks the kind of array, and that a plain one holds only numbers. */
+export function checkNumbers(call: string, name: string, value: unknown, allowed = 'an array of numbers'): Numbers {
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) {
+      if (typeof value[index] !== 'number') throw wrongType(call, `${name}[${index}]`, 'a number', value[index]);
+    }
+  } else if (!/^(Float|Int|Uint)/.test(typedArrayName(value) ?? '')) {
+    throw wrongType(call, name, allowed, value);
+  }
+  return value as Numbers;
+}
+
+export function checkOutput(call: string, name: string, value: unknown): Numbers {
+  const type = typedArrayName(value);
+  if (type !== 'Float32Array' && type !== 'Float64Array') throw wrongType(call, name, 'a Float32Array or Float64Array, since it is written to', value);
+  return value as Numbers;
+}
+
+export function checkValues(call: string, name: string, values: Numbers, rule: Rule): void {
+  for (let index = 0; index < values.length; index++) {
+    if (!obeys(values[index], rule)) throw wrongValue(call, `${name}[${index}]`, rule.text, values[index]);
+  }
+}
+
+export function checkIndices(call: string, name: string, indices: Numbers, count: number): void {
+  for (let entry = 0; entry < indices.length; entry++) {
+    const index = indices[entry];
+    if (!(index >>> 0 === index && index < count)) {
+      throw wrongValue(call, `${name}[${entry}]`, count > 0 ? `an integer from 0 to ${count - 1}` : 'the index of an item, and there are none', index);
+    }
+  }
+}
+
+export function checkLength(call: string, name: string, length: number, count: number, width: number): void {
+  if (length !== count * width) {
+    throw new RangeError(`${call}: ${name} must have length ${count * width}${width > 1 ? ` (${count} items of ${width})` : ''}, got ${length}`);
+  }
+}
+
+/** How many items of `width` numbers an array holds. */
+export function countItems(call: string, name: string, length: number, width: number): number {
+  if (length % width !== 0) throw new RangeError(`${call}: ${name} must have a length that is a multiple of ${width}, got ${length}`);
+  return length / width;
+}
+
+/** Tells a list of one array an axis from an interleaved array. */
+export function isAxisList(value: unknown): value is readonly unknown[] {
+  return Array.isArray(value) && typeof value[0] === 'object' && value[0] !== null;
+}
+
+export function checkAxisCount(call: string, name: string, axes: readonly unknown[], dim: number): void {
+  if (axes.length !== dim) throw new RangeError(`${call}: ${name} must be one interleaved array or a list of ${dim} (one an axis), got a list of ${axes.length}`);
+}
+
+/** One vector of `dim` numbers, such as gravity. */
+export function checkPoint(call: string, name: string, value: unknown, dim: number, rule: Rule): Numbers {
+  const point = Array.isArray(value) ? value : checkNumbers(call, name, value, `an array of ${dim} numbers`);
+  checkLength(call, name, point.length, dim, 1);
+  // Not `checkValues`: that loop meets every kind of array, which makes it slow, and this one runs at every call.
+  for (let axis = 0; axis < dim; axis++) {
+    if (!obeys(point[axis], rule)) throw wrongValue(call, `${name}[${axis}]`, rule.text, point[axis]);
+  }
+  return point;
+}
+
+/** Refuses a pair of indices that joins an item to itself. */
+export function checkDistinctEnds(call: string, name: string, pairs: Numbers): void {
+  for (let entry = 0; entry < pairs.length; entry += 2) {
+    if (pairs[entry] === pairs[entry + 1]) {
+      throw new RangeError(`${call}: ${name}[${entry}] and ${name}[${entry + 1}] (pair ${entry / 2}) must be two different items, got ${pairs[entry]} joined to itself`);
+    }
+  }
+}

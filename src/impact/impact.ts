@@ -1,0 +1,61 @@
+import { ImpactCall } from '../../build/generated/bindings.js';
+import type { OutputVectors, Scalars, Vectors } from '../arguments/types.js';
+import { FRACTION, MASS, orDefault } from '../arguments/values.js';
+import { Kernel } from '../pack/call.js';
+import type { Pack } from '../pack/types.js';
+
+/** Arguments of {@link impact}. An item is one collision. @public */
+export interface ImpactArguments {
+  /** kg. `Infinity` is immovable. */
+  massA: Scalars;
+  /** m/s. */
+  velocityA: Vectors;
+  /** kg. `Infinity` is immovable. */
+  massB: Scalars;
+  /** m/s. */
+  velocityB: Vectors;
+  /** From 0, which sticks, to 1, which keeps the energy. */
+  restitution: Scalars;
+  /** Floats in a vector: 1, the default, 2 or 3. */
+  dim?: number;
+  /** One direction an item, of any length. Only the component along it changes; a zero one changes nothing. */
+  normal?: Vectors;
+  /** A's velocity afterwards, in m/s. Defaults to `velocityA`. */
+  outA?: OutputVectors;
+  /** B's velocity afterwards, in m/s. Defaults to `velocityB`. */
+  outB?: OutputVectors;
+}
+
+const KERNEL = new Kernel({
+  name: 'impact',
+  entry: 'impact',
+  recordBytes: ImpactCall.byteLength,
+  operands: {
+    velocityA: { field: ImpactCall.velocityA, kind: 'vectors' },
+    velocityB: { field: ImpactCall.velocityB, kind: 'vectors' },
+    massA: { field: ImpactCall.massA, kind: 'scalars', rule: MASS },
+    massB: { field: ImpactCall.massB, kind: 'scalars', rule: MASS },
+    restitution: { field: ImpactCall.restitution, kind: 'scalars', rule: FRACTION },
+    normal: { field: ImpactCall.normal, kind: 'vectors', optional: true },
+    outA: { field: ImpactCall.outA, kind: 'vectors', output: 'overwrite', inPlace: true },
+    outB: { field: ImpactCall.outB, kind: 'vectors', output: 'overwrite', inPlace: true },
+  },
+});
+
+/** Newton's law of restitution for a batch of collisions. Without `normal`, each is head-on. @public */
+export function impact(pack: Pack, args: ImpactArguments): void {
+  const call = KERNEL.open(pack, args), { operands } = call;
+  call.setDim(orDefault(args.dim, 1));
+  operands.velocityA.bind(args.velocityA);
+  operands.velocityB.bind(args.velocityB);
+  operands.massA.bind(args.massA);
+  operands.massB.bind(args.massB);
+  operands.restitution.bind(args.restitution);
+  operands.normal.bind(args.normal);
+  if (args.outA === undefined) operands.outA.bind(args.velocityA, 'velocityA (with no outA)');
+  else operands.outA.bind(args.outA);
+  if (args.outB === undefined) operands.outB.bind(args.velocityB, 'velocityB (with no outB)');
+  else operands.outB.bind(args.outB);
+  call.check();
+  call.run();
+}

@@ -1,0 +1,12 @@
+// The entry point for browsers, and for every host that is not Node or Bun.
+import { createPackOn } from './pack/create.js';
+import type { Pack, PackOptions } from './pack/types.js';
+import { wasm } from './pack/wasm.js';
+import { webWorkers } from './threads/web.js';
+
+export * from './api.js';
+
+/** Makes a pack, at once: there is nothing to await or to fetch. @public */
+export function createPack(options?: PackOptions): Pack {
+  return createPackOn({ wasm, workers: webWorkers }, options);
+}

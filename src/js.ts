@@ -1,0 +1,10 @@
+// `carom/js`: the same API with neither the loader nor WASM, for hosts such as React Native.
+import { createPackOn } from './pack/create.js';
+import type { Pack, PackOptions } from './pack/types.js';
+
+export * from './api.js';
+
+/** Makes a pack on the JS back end. @public */
+export function createPack(options?: PackOptions): Pack {
+  return createPackOn(undefined, options);
+}

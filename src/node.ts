@@ -1,0 +1,11 @@
+// The entry point for Node and Bun. It is the only one that reaches their built-in modules.
+import { createPackOn } from './pack/create.js';
+import type { Pack, PackOptions } from './pack/types.js';
+import { wasm } from './pack/wasm.js';
+import { nodeWorkers } from './threads/node.js';
+
+export * from './api.js';
+
+export function createPack(options?: PackOptions): Pack {
+  return createPackOn({ wasm, workers: nodeWorkers }, options);
+}

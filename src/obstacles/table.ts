@@ -1,0 +1,145 @@
+// Checks obstacles and writes them where WASM reads them.
+import { ObstacleRecord as Field, ObstacleTable, Shape } from '../../build/generated/bindings.js';
+import { checkLength, checkNumbers, checkPoint, checkValues } from '../arguments/arrays.js';
+import { within, wrongType } from '../arguments/errors.js';
+import type { Numbers } from '../arguments/types.js';
+import { checkBoolean, checkChoice, checkInteger, checkNumber, checkObject, FINITE, Keys, NOT_NEGATIVE, POSITIVE, type Rule } from '../arguments/values.js';
+import { cosineAndSine } from '../meshes/turn.js';
+import type { PackCore } from '../pack/core.js';
+import type { BoxObstacle, CapsuleObstacle, GridObstacle, Obstacle, PlaneObstacle, SphereObstacle } from './types.js';
+
+const SPHERE_KEYS = new Keys(['type', 'center', 'radius', 'inside']);
+const PLANE_KEYS = new Keys(['type', 'point', 'normal', 'inside']);
+const BOX_KEYS = new Keys(['type', 'center', 'halfExtents', 'rotation', 'inside']);
+const CAPSULE_KEYS = new Keys(['type', 'start', 'end', 'radius', 'inside']);
+const GRID_KEYS = new Keys(['type', 'origin', 'spacing', 'shape', 'values', 'inside']);
+const MOST_SAMPLES = 1 << 24;
+
+function setVector({ floats }: PackCore, address: number, x: number, y: number, z: number): void {
+  floats[address >> 2] = x;
+  floats[(address >> 2) + 1] = y;
+  floats[(address >> 2) + 2] = z;
+}
+
+/** Checks a vector and writes it, with `rest` on the axes that it lacks. */
+function setPoint(core: PackCore, call: string, name: string, address: number, value: unknown, dim: number, rule: Rule, rest: number): void {
+  const point = checkPoint(call, name, value, dim, rule);
+  setVector(core, address, point[0], dim > 1 ? point[1] : rest, dim > 2 ? point[2] : rest);
+}
+
+/** Its length, which must not be 0. */
+function lengthOf(call: string, name: string, vector: Numbers): number {
+  let squared = 0;
+  for (let axis = 0; axis < vector.length; axis++) squared += vector[axis] * vector[axis];
+  if (squared === 0) throw new RangeError(`${call}: ${name} must have a length above 0, got all zeros`);
+  return Math.sqrt(squared);
+}
+
+function writeSphere(core: PackCore, call: string, record: number, sphere: SphereObstacle, dim: number): Shape {
+  SPHERE_KEYS.check(call, 'obstacle', sphere);
+  setPoint(core, call, 'center', record + Field.x, sphere.center, dim, FINITE, 0);
+  core.floats[(record + Field.radius) >> 2] = checkNumber(call, 'radius', sphere.radius, NOT_NEGATIVE);
+  setVector(core, record + Field.normalX, dim > 1 ? 0 : 1, dim > 1 ? 1 : 0, 0);
+  return Shape.sphere;
+}
+
+function writePlane(core: PackCore, call: string, record: number, plane: PlaneObstacle, dim: number): Shape {
+  PLANE_KEYS.check(call, 'obstacle', plane);
+  setPoint(core, call, 'point', record + Field.x, plane.point, dim, FINITE, 0);
+  const normal = checkPoint(call, 'normal', plane.normal, dim, FINITE), length = lengthOf(call, 'normal', normal);
+  setVector(core, record + Field.normalX, normal[0] / length, dim > 1 ? normal[1] / length : 0, dim > 2 ? normal[2] / length : 0);
+  return Shape.plane;
+}
+
+function writeBox(core: PackCore, call: string, record: number, box: BoxObstacle, dim: number): Shape {
+  BOX_KEYS.check(call, 'obstacle', box);
+  setPoint(core, call, 'center', record + Field.x, box.center, dim, FINITE, 0);
+  setPoint(core, call, 'halfExtents', record + Field.sizeX, box.halfExtents, dim, NOT_NEGATIVE, Infinity);
+  let x = 0, y = 0, z = 0, w = 1;
+  if (box.rotation !== undefined && dim === 1) throw wrongType(call, 'rotation', 'left out in 1D', box.rotation);
+  if (box.rotation !== undefined && dim === 2) {
+    const half = cosineAndSine(checkNumber(call, 'rotation', box.rotation, FINITE) / 2);
+    w = half[0];
+    z = half[1];
+  } else if (box.rotation !== undefined) {
+    const turn = checkPoint(call, 'rotation', box.rotation, 4, FINITE), length = lengthOf(call, 'rotation', turn);
+    x = turn[0] / length;
+    y = turn[1] / length;
+    z = turn[2] / length;
+    w = turn[3] / length;
+  }
+  setVector(core, record + Field.axisXx, 1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w));
+  setVector(core, record + Field.axisYx, 2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w));
+  setVector(core, record + Field.axisZx, 2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y));
+  return Shape.box;
+}
+
+function writeCapsule(core: PackCore, call: string, record: number, capsule: CapsuleObstacle, dim: number): Shape {
+  CAPSULE_KEYS.check(call, 'obstacle', capsule);
+  setPoint(core, call, 'start', record + Field.x, capsule.start, dim, FINITE, 0);
+  const { start } = capsule, end = checkPoint(call, 'end', capsule.end, dim, FINITE);
+  core.floats[(record + Field.radius) >> 2] = checkNumber(call, 'radius', capsule.radius, NOT_NEGATIVE);
+  const x = end[0] - start[0], y = dim > 1 ? end[1] - start[1] : 0, z = dim > 2 ? end[2] - start[2] : 0;
+  setVector(core, record + Field.sizeX, x, y, z);
+  // The way out from the axis: +y, or +x for a steep axis, less its part along the axis.
+  const squared = x * x + y * y + z * z, isSteep = dim === 1 || 2 * y * y > squared;
+  const along = dim > 1 && squared > 0 ? (isSteep ? x : y) / squared : 0;
+  const outX = +isSteep - along * x, outY = +!isSteep - along * y, outZ = 0 - along * z, length = Math.sqrt(outX * outX + outY * outY + outZ * outZ);
+  setVector(core, record + Field.normalX, outX / length, outY / length, outZ / length);
+  return Shape.capsule;
+}
+
+function writeGrid(core: PackCore, call: string, record: number, grid: GridObstacle, dim: number): Shape {
+  GRID_KEYS.check(call, 'obstacle', grid);
+  setPoint(core, call, 'origin', record + Field.x, grid.origin, dim, FINITE, 0);
+  const { spacing } = grid;
+  if (typeof spacing === 'number') setVector(core, record + Field.sizeX, checkNumber(call, 'spacing', spacing, POSITIVE), spacing, spacing);
+  else setPoint(core, call, 'spacing', record + Field.sizeX, spacing, dim, POSITIVE, 1);
+  const shape = checkPoint(call, 'shape', grid.shape, dim, FINITE);
+  let total = 1;
+  for (let axis = 0; axis < 3; axis++) {
+    const samples = axis < dim ? checkInteger(call, ['shape[0]', 'shape[1]', 'shape[2]'][axis], shape[axis], 2, MOST_SAMPLES) : 1;
+    core.words[((record + Field.samplesX) >> 2) + axis] = samples;
+    total *= samples;
+  }
+  const values = checkNumbers(call, 'values', grid.values);
+  checkLength(call, 'values', values.length, total, 1);
+  if (core.checks) checkValues(call, 'values', values, FINITE);
+  let address = core.addressOf(call, 'values', values, 'Float32Array');
+  if (address === 0) core.floats.set(values, (address = core.borrow(4 * total, `${call}: values`)) >> 2);
+  core.words[(record + Field.values) >> 2] = address;
+  return Shape.grid;
+}
+
+function writeShape(core: PackCore, call: string, record: number, obstacle: Obstacle, dim: number): Shape {
+  switch (obstacle.type) {
+    case 'sphere': return writeSphere(core, call, record, obstacle, dim);
+    case 'plane': return writePlane(core, call, record, obstacle, dim);
+    case 'box': return writeBox(core, call, record, obstacle, dim);
+    case 'capsule': return writeCapsule(core, call, record, obstacle, dim);
+    default:
+      checkChoice(call, 'type', obstacle.type, ['sphere', 'plane', 'box', 'capsule', 'grid']);
+      return writeGrid(core, call, record, obstacle, dim);
+  }
+}
+
+/**
+ * Fills the pack's one obstacle table, and returns how many it holds. Foreign grids are copied into borrowed memory:
+ * call `core.returnBorrowed()` when the table has been used.
+ */
+export function loadObstacles(core: PackCore, call: string, obstacles: unknown, dim: number): number {
+  if (!Array.isArray(obstacles)) throw wrongType(call, 'obstacles', 'an array of obstacles', obstacles);
+  if (obstacles.length > ObstacleTable.capacity) throw new RangeError(`${call}: obstacles must number at most ${ObstacleTable.capacity}, got ${obstacles.length}`);
+  for (let index = 0; index < obstacles.length; index++) {
+    const obstacle: Obstacle = obstacles[index], record = core.obstacleAddress + index * ObstacleTable.stride;
+    try {
+      core.words[(record + Field.shape) >> 2] = writeShape(core, call, record, obstacle, dim);
+      core.floats[(record + Field.side) >> 2] = obstacle.inside !== undefined && checkBoolean(call, 'inside', obstacle.inside) ? -1 : 1;
+    } catch (error) {
+      core.returnBorrowed();
+      checkObject(call, `obstacles[${index}]`, obstacle);
+      throw within(error, call, `obstacles[${index}]`);
+    }
+  }
+  return obstacles.length;
+}

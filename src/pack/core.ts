@@ -1,0 +1,205 @@
+import { Sizes, type Exports } from '../../build/generated/bindings.js';
+import { checkIndices, checkNumbers } from '../arguments/arrays.js';
+import { typedArrayName, wrongType } from '../arguments/errors.js';
+import type { Numbers } from '../arguments/types.js';
+import { checkInteger, checkObject } from '../arguments/values.js';
+import type { Team } from '../threads/team.js';
+import { aligned, Arena, type Span } from './arena.js';
+import type { Pack } from './types.js';
+
+/** A running copy of the compiled code. */
+export interface Instance {
+  readonly backend: 'wasm' | 'js';
+  readonly exports: Exports;
+  readonly buffer: ArrayBufferLike;
+  /** Bytes for the arena. */
+  readonly capacity: number;
+}
+
+export type PackArray = Float32Array | Uint32Array | Int32Array;
+export interface PackArrayType<T extends PackArray> {
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): T;
+}
+
+const STATIC_BYTES = 1 << 20;
+const RECORD_BYTES = 1 << 15;
+export const STREAM_BYTES = 1 << 20;
+/** Lanes may read a few items past an array's end. */
+const SLACK_BYTES = 1024;
+export const MOST_BYTES = 2032 << 20;
+
+/** Memory holds static data, kernels' records, the streaming area, each thread's scratch, and then the arena. */
+export function totalBytes(capacity: number, threads: number): number {
+  return STATIC_BYTES + RECORD_BYTES + STREAM_BYTES + threads * Sizes.threadScratch + capacity + SLACK_BYTES;
+}
+
+/** The pack as kernels and systems see it. */
+export class PackCore implements Pack {
+  readonly backend: 'wasm' | 'js';
+  readonly exports: Exports;
+  readonly buffer: ArrayBufferLike;
+  /** The whole memory, by byte address / 4. */
+  readonly floats: Float32Array;
+  readonly words: Uint32Array;
+  /** The whole memory, by byte address / 8. */
+  readonly doubles: Float64Array;
+  /** Where foreign arrays are staged. */
+  readonly streamAddress: number;
+  readonly obstacleAddress: number;
+  /** Each kernel's state for this pack, by the kernel's number. */
+  readonly calls: unknown[] = [];
+  /** Changes whenever an array is freed, which voids what kernels remember of their arguments. */
+  epoch = 0;
+  isDisposed = false;
+  declare [Symbol.dispose]: () => void;
+
+  private readonly capacity: number;
+  private readonly arena: Arena;
+  private readonly userSpans = new WeakMap<object, Span>();
+  private readonly freed = new WeakSet<object>();
+  private readonly temporaries: Span[] = [];
+  private nextRecord: number;
+
+  constructor(instance: Instance, private readonly team: Team, private readonly reasons: readonly string[], readonly checks: boolean) {
+    ({ backend: this.backend, exports: this.exports, buffer: this.buffer, capacity: this.capacity } = instance);
+    this.floats = new Float32Array(this.buffer);
+    this.words = new Uint32Array(this.buffer);
+    this.doubles = new Float64Array(this.buffer);
+    this.obstacleAddress = this.exports.obstacleAt(0);
+    this.nextRecord = aligned(this.exports.heapBase());
+    this.streamAddress = this.nextRecord + RECORD_BYTES;
+    this.exports.setThreadScratch(this.scratchOf(0));
+    this.arena = new Arena(new Uint8Array(this.buffer), this.scratchOf(team.size), this.capacity);
+    if (Symbol.dispose) this[Symbol.dispose] = this.dispose;
+  }
+
+  get threads(): number {
+    return this.team.size;
+  }
+
+  get fallbackReason(): string | undefined {
+    return [...this.reasons, this.team.failure].filter(Boolean).join(' ') || undefined;
+  }
+
+  get ready(): Promise<void> {
+    return this.team.ready;
+  }
+
+  get bytesInUse(): number {
+    return this.isDisposed ? 0 : this.arena.bytesInUse;
+  }
+
+  f32(lengthOrValues: number | ArrayLike<number>): Float32Array {
+    return this.userArray('pack.f32', Float32Array, lengthOrValues);
+  }
+
+  u32(lengthOrValues: number | ArrayLike<number>): Uint32Array {
+    return this.userArray('pack.u32', Uint32Array, lengthOrValues);
+  }
+
+  lattice<K extends string>(count: number, fields: Record<K, number>): Record<K, Float32Array> {
+    const call = 'pack.lattice';
+    openPack(call, this);
+    checkInteger(call, 'count', count, 0, Number.MAX_SAFE_INTEGER);
+    checkObject(call, 'fields', fields);
+    const arrays: [string, Float32Array][] = [];
+    try {
+      for (const [name, width] of Object.entries(fields)) {
+        arrays.push([name, this.userArray(call, Float32Array, count * checkInteger(call, `fields.${name}`, width, 1, 65536))]);
+      }
+    } catch (error) {
+      for (const [, array] of arrays) this.free(array);
+      throw error;
+    }
+    return Object.fromEntries(arrays) as Record<K, Float32Array>;
+  }
+
+  free(array: Float32Array | Uint32Array): void {
+    const call = 'pack.free';
+    openPack(call, this);
+    const span = this.userSpans.get(array);
+    if (this.freed.has(array)) throw new TypeError(`${call}: array has already been freed`);
+    if (!span) throw wrongType(call, 'array', "a whole array from this pack's f32, u32 or lattice", array);
+    this.release(span, array);
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.team.stop();
+  }
+
+  scratchOf(thread: number): number {
+    return this.streamAddress + STREAM_BYTES + thread * Sizes.threadScratch;
+  }
+
+  /** Room for a kernel's arguments, which lasts as long as the pack. */
+  reserveRecord(byteLength: number): number {
+    const address = this.nextRecord;
+    this.nextRecord += aligned(byteLength);
+    return address;
+  }
+
+  allocate(call: string, byteLength: number): Span {
+    const span = this.arena.allocate(byteLength);
+    if (span) return span;
+    throw new RangeError(
+      `${call}: no room for ${byteLength} more bytes, with ${this.arena.bytesInUse} of ${this.capacity} in use; free some arrays or create the pack with a larger maxBytes`);
+  }
+
+  release(span: Span, array: PackArray): void {
+    this.arena.release(span);
+    this.freed.add(array);
+    this.epoch++;
+  }
+
+  /** Memory until `returnBorrowed`. Given `call`, a full arena is an error; otherwise the address is 0. */
+  borrow(byteLength: number, call?: string): number {
+    const span = call ? this.allocate(call, byteLength) : this.arena.allocate(byteLength);
+    if (span) this.temporaries.push(span);
+    return span?.begin ?? 0;
+  }
+
+  returnBorrowed(): void {
+    while (this.temporaries.length > 0) this.arena.release(this.temporaries.pop() as Span);
+  }
+
+  /** The address of a live array of the pack that has the given class, or 0 for an array that must be copied. */
+  addressOf(call: string, name: string, array: Numbers, type: 'Float32Array' | 'Uint32Array'): number {
+    const view = array as Float32Array;
+    if (view.buffer !== this.buffer) return 0;
+    if (this.isDead(view)) throw new TypeError(`${call}: ${name} has been freed`);
+    return typedArrayName(view) === type ? view.byteOffset : 0;
+  }
+
+  isFreed(view: ArrayBufferView): boolean {
+    return view.buffer === this.buffer && this.isDead(view);
+  }
+
+  private isDead(view: ArrayBufferView): boolean {
+    return this.freed.has(view) || !this.arena.holds(view.byteOffset, view.byteOffset + view.byteLength);
+  }
+
+  private userArray<T extends PackArray>(call: string, Type: PackArrayType<T>, source: number | ArrayLike<number>): T {
+    openPack(call, this);
+    const length = typeof source === 'number' ? checkInteger(call, 'length', source, 0, Number.MAX_SAFE_INTEGER) : this.checkSource(call, source).length;
+    if (typeof source !== 'number' && (Type as unknown) === Uint32Array) checkIndices(call, 'values', source, 2 ** 32);
+    const span = this.allocate(call, 4 * length), array = new Type(this.buffer, span.begin, length);
+    if (typeof source !== 'number') array.set(source);
+    this.userSpans.set(array, span);
+    return array;
+  }
+
+  private checkSource(call: string, source: ArrayLike<number>): Numbers {
+    const isBareArrayLike = typeof source === 'object' && !Array.isArray(source) && !ArrayBuffer.isView(source) && source?.length <= MOST_BYTES / 4;
+    const values = checkNumbers(call, 'values', isBareArrayLike ? Array.from(source) : source, 'a length or an array of numbers');
+    this.addressOf(call, 'values', values, 'Float32Array');
+    return values;
+  }
+}
+
+/** The inside of a pack that can still be used. */
+export function openPack(call: string, pack: Pack): PackCore {
+  if (!(pack instanceof PackCore)) throw wrongType(call, 'pack', 'a pack from createPack', pack);
+  if (pack.isDisposed) throw new TypeError(`${call}: the pack has been disposed`);
+  return pack;
+}

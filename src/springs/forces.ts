@@ -1,0 +1,65 @@
+import { SpringsCall } from '../../build/generated/bindings.js';
+import { checkDistinctEnds } from '../arguments/arrays.js';
+import { wrongType } from '../arguments/errors.js';
+import type { Numbers, OutputVectors, Scalars, Vectors } from '../arguments/types.js';
+import { NOT_NEGATIVE } from '../arguments/values.js';
+import { Kernel } from '../pack/call.js';
+import type { Pack } from '../pack/types.js';
+
+/** Arguments of {@link springForces}. @public */
+export interface SpringForcesArguments {
+  /** Floats in a vector: 1, 2 or 3. */
+  dim: number;
+  /** m, one a particle. */
+  position: Vectors;
+  /** Indices of particles: a0, b0, a1, b1, … */
+  springs: Numbers;
+  /** m, one a spring. */
+  restLength: Scalars;
+  /** N/m, one a spring. */
+  stiffness: Scalars;
+  /** N, one a particle. Added to. */
+  force: OutputVectors;
+  /** m/s, one a particle. Needed for `damping`. */
+  velocity?: Vectors;
+  /** N·s/m along each spring, one a spring. */
+  damping?: Scalars;
+}
+
+const KERNEL = new Kernel({
+  name: 'springForces',
+  entry: 'springForces',
+  recordBytes: SpringsCall.byteLength,
+  totalsField: SpringsCall.totals,
+  operands: {
+    springs: { field: SpringsCall.springs, kind: 'indices', width: () => 2 },
+    position: { field: SpringsCall.position, kind: 'vectors', indexed: true },
+    force: { field: SpringsCall.force, kind: 'vectors', indexed: true, output: 'update' },
+    velocity: { field: SpringsCall.velocity, kind: 'vectors', indexed: true, optional: true },
+    restLength: { field: SpringsCall.restLength, kind: 'scalars', rule: NOT_NEGATIVE },
+    stiffness: { field: SpringsCall.stiffness, kind: 'scalars', rule: NOT_NEGATIVE },
+    damping: { field: SpringsCall.damping, kind: 'scalars', rule: NOT_NEGATIVE, optional: true },
+  },
+});
+
+/**
+ * Adds the forces of Hooke springs, each with a damper along it. Ends that coincide are pushed apart along x.
+ * @returns The elastic energy, in J.
+ * @public
+ */
+export function springForces(pack: Pack, args: SpringForcesArguments): number {
+  const call = KERNEL.open(pack, args), { operands } = call;
+  call.setDim(args.dim);
+  operands.springs.bind(args.springs);
+  operands.position.bind(args.position);
+  operands.force.bind(args.force);
+  operands.velocity.bind(args.velocity);
+  operands.restLength.bind(args.restLength);
+  operands.stiffness.bind(args.stiffness);
+  operands.damping.bind(args.damping);
+  if (args.damping && args.velocity === undefined) throw wrongType(call.name, 'velocity', 'given when damping is', undefined);
+  call.check();
+  if (call.core.checks) checkDistinctEnds(call.name, 'springs', args.springs);
+  call.run();
+  return call.totalSum;
+}

@@ -1,0 +1,5 @@
+/** A system's energy, in J. @public */
+export interface Energy {
+  kinetic: number;
+  potential: number;
+}
