@@ -78,12 +78,15 @@ function writeCapsule(core: PackCore, call: string, record: number, capsule: Cap
   CAPSULE_KEYS.check(call, 'obstacle', capsule);
   setPoint(core, call, 'start', record + Field.x, capsule.start, dim, FINITE, 0);
   const { start } = capsule, end = checkPoint(call, 'end', capsule.end, dim, FINITE);
-  core.floats[(record + Field.radius) >> 2] = checkNumber(call, 'radius', capsule.radius, NOT_NEGATIVE);
-  const x = end[0] - start[0], y = dim > 1 ? end[1] - start[1] : 0, z = dim > 2 ? end[2] - start[2] : 0;
+  const radius = checkNumber(call, 'radius', capsule.radius, NOT_NEGATIVE);
+  // In 1D every point between the ends is on the axis, so the capsule is taken as the interval that it covers.
+  if (dim === 1) return writeSphere(core, call, record, { type: 'sphere', center: [(start[0] + end[0]) / 2], radius: radius + Math.abs(end[0] - start[0]) / 2 }, dim);
+  core.floats[(record + Field.radius) >> 2] = radius;
+  const x = end[0] - start[0], y = end[1] - start[1], z = dim > 2 ? end[2] - start[2] : 0;
   setVector(core, record + Field.sizeX, x, y, z);
   // The way out from the axis: +y, or +x for a steep axis, less its part along the axis.
-  const squared = x * x + y * y + z * z, isSteep = dim === 1 || 2 * y * y > squared;
-  const along = dim > 1 && squared > 0 ? (isSteep ? x : y) / squared : 0;
+  const squared = x * x + y * y + z * z, isSteep = 2 * y * y > squared;
+  const along = squared > 0 ? (isSteep ? x : y) / squared : 0;
   const outX = +isSteep - along * x, outY = +!isSteep - along * y, outZ = 0 - along * z, length = Math.sqrt(outX * outX + outY * outY + outZ * outZ);
   setVector(core, record + Field.normalX, outX / length, outY / length, outZ / length);
   return Shape.capsule;
