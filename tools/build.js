@@ -36,16 +36,17 @@ async function stage(name, inputs, action) {
 
 /** Each subject's index.ts lists what it exports to src/. */
 const entries = () => readdirSync('assembly').sort().map((subject) => `assembly/${subject}/index.ts`).filter(existsSync);
-const compile = (target, ...flags) => run('assemblyscript', 'bin/asc.js', ...entries(), '--target', target, ...flags);
+const compile = (target, transforms) =>
+  run('assemblyscript', 'bin/asc.js', ...entries(), '--target', target, ...transforms.flatMap((name) => ['--transform', `./tools/${name}.js`]));
 
 async function compileSimd() {
   // Profilers need function names, which users should not have to download.
-  await compile('simd', '--transform', './tools/bindings.js', ...(process.env.CAROM_NAMES ? ['--transform', './tools/keep-names.js'] : []));
+  await compile('simd', ['bindings', 'rotate-loops', ...(process.env.CAROM_NAMES ? ['keep-names'] : [])]);
   writeFileSync('build/generated/binary.ts', embeddedBinary(readFileSync('build/generated/simd.wasm')));
 }
 
 async function compileFallback() {
-  await compile('scalar', '--transform', './tools/share-bodies.js');
+  await compile('scalar', ['share-bodies']);
   const source = await run('binaryen', 'bin/wasm2js', 'build/generated/scalar.wasm', '-O', '--emscripten', '--enable-bulk-memory', '--enable-sign-ext');
   writeFileSync('build/generated/fallback.js', `export ${source}`);
   writeFileSync('build/generated/fallback.d.ts', 'export function instantiate(imports: object): unknown;\n');

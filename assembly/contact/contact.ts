@@ -1,4 +1,5 @@
-import { minimum } from '../lanes/lanes';
+import { LANES, largestLane, less, maskBits, maximum, minimum, multiply, negate, splat } from '../lanes/lanes';
+import { gatherListed } from '../lanes/lists';
 import { measure } from '../obstacles/distance';
 import { listMeasured, listNear, stageListed, stageRange } from '../obstacles/near';
 import { obstacleAt } from '../obstacles/obstacle';
@@ -26,8 +27,10 @@ const LEAST_SHARED = 32768;
 // More columns beside the probes, with one entry for each vertex in contact.
 const LIST: usize = PROBES_BYTES;
 const WEIGHT: usize = LIST + COLUMN;
+const SLOPE: usize = WEIGHT + COLUMN;
+const ENERGY: usize = SLOPE + COLUMN;
 /** One byte for each vertex of the block, so that a vertex inside two obstacles is counted once. */
-const COUNTED: usize = WEIGHT + COLUMN;
+const COUNTED: usize = ENERGY + COLUMN;
 
 /** Keeps the least distance so far, from probes that hold the whole block. */
 function lowerDistances(distance: usize, probe: usize, count: i32): void {
@@ -38,34 +41,63 @@ function lowerDistances(distance: usize, probe: usize, count: i32): void {
   for (; distance < end; distance += 4, probe += 4) store<f32>(distance, minimum(load<f32>(probe, PROBE_DISTANCE), load<f32>(distance)));
 }
 
-/** Finds each listed vertex's weight, and adds it to the totals. */
-function weigh(call: ContactCall, probe: usize, count: i32, begin: i32, totals: Totals): void {
+/** Applies the law to the listed vertices, and adds them to the totals. */
+function weigh(call: ContactCall, probes: usize, count: i32, totals: Totals): void {
   const mass = call.mass.x, massStride = call.mass.stride, stiffness = call.stiffness.x, stiffnessStride = call.stiffness.stride;
-  const counted = probe + COUNTED - <usize>begin, mayRepeat = call.obstacleCount > 1;
-  let energy = totals.sum, inside = totals.count, deepest = -totals.largest;
-  for (const end = probe + (<usize>count << 2); probe < end; probe += 4) {
-    const vertex = load<usize>(probe, LIST), distance = load<f32>(probe, PROBE_DISTANCE);
-    const weight = contactWeight<f32>(load<f32>(stiffness + vertex * stiffnessStride), load<f32>(mass + vertex * massStride), distance);
-    store<f32>(probe, weight, WEIGHT);
-    if (!(distance < 0)) continue;
-    if (weight != 0) energy += <f64>contactEnergy<f32>(weight, distance);
-    deepest = minimum<f32>(deepest, distance);
-    inside++;
-    if (!mayRepeat) continue;
-    inside -= load<u8>(counted + vertex);
-    store<u8>(counted + vertex, 1);
+  const end = probes + (<usize>count << 2), zero = splat<Wide>(0);
+  // Lanes past the end are just touching.
+  store<Wide>(end, zero, PROBE_DISTANCE);
+  let inside = 0, deepest = zero;
+  for (let probe = probes; probe < end; probe += sizeof<Wide>()) {
+    const distance = load<Wide>(probe, PROBE_DISTANCE), list = probe + LIST;
+    const weight = contactWeight(gatherListed(stiffness, stiffnessStride, list), gatherListed(mass, massStride, list), distance);
+    store<Wide>(probe, weight, WEIGHT);
+    store<Wide>(probe, contactSlope(weight, distance), SLOPE);
+    store<Wide>(probe, contactEnergy(weight, distance), ENERGY);
+    inside += popcnt<i32>(maskBits(less(distance, zero)));
+    deepest = maximum(deepest, negate(distance));
   }
+  let energy = totals.sum;
+  for (let probe = probes; probe < end; probe += 4) energy += <f64>load<f32>(probe, ENERGY);
   totals.sum = energy;
-  totals.count = inside;
-  totals.largest = -deepest;
+  totals.count += inside;
+  totals.largest = maximum<f32>(totals.largest, largestLane(deepest));
+}
+
+/** How many of the listed vertices were inside an earlier obstacle too. */
+function countRepeats(probe: usize, count: i32, begin: i32): i32 {
+  const counted = probe + COUNTED - <usize>begin;
+  let repeats = 0;
+  for (const end = probe + (<usize>count << 2); probe < end; probe += 4) {
+    if (!(load<f32>(probe, PROBE_DISTANCE) < 0)) continue;
+    repeats += load<u8>(counted + load<usize>(probe, LIST));
+    store<u8>(counted + load<usize>(probe, LIST), 1);
+  }
+  return repeats;
+}
+
+/** Adds to an interleaved item without touching its neighbours, which may be another thread's. */
+@inline function addXyz(item: usize, xy: v128, z: f32): void {
+  v128.store64_lane(item, f32x4.add(v128.load64_zero(item), xy), 0);
+  addTo(item + 8, z);
 }
 
 function addGradient(target: Operand, probe: usize, count: i32, isForce: bool): void {
   const x = target.x, y = target.y, z = target.z, stride = target.stride, dim = target.dim, sign: f32 = isForce ? -1 : 1;
-  for (const end = probe + (<usize>count << 2); probe < end; probe += 4) {
-    const weight = load<f32>(probe, WEIGHT);
-    if (weight == 0) continue;
-    const offset = load<usize>(probe, LIST) * stride, slope = sign * contactSlope<f32>(weight, load<f32>(probe, PROBE_DISTANCE));
+  const end = probe + (<usize>count << 2);
+  if (ASC_FEATURE_SIMD && stride == 12) {
+    for (; probe + 16 <= end; probe += 16) {
+      const slope = multiply(splat<v128>(sign), v128.load(probe, SLOPE)), pushZ = multiply(slope, v128.load(probe, PROBE_NORMAL_Z));
+      const pushX = multiply(slope, v128.load(probe, PROBE_NORMAL_X)), pushY = multiply(slope, v128.load(probe, PROBE_NORMAL_Y));
+      const early = v128.shuffle<f32>(pushX, pushY, 0, 4, 1, 5), late = v128.shuffle<f32>(pushX, pushY, 2, 6, 3, 7);
+      addXyz(x + 12 * load<usize>(probe, LIST), early, f32x4.extract_lane(pushZ, 0));
+      addXyz(x + 12 * load<usize>(probe, LIST + 4), v128.shuffle<f64>(early, early, 1, 1), f32x4.extract_lane(pushZ, 1));
+      addXyz(x + 12 * load<usize>(probe, LIST + 8), late, f32x4.extract_lane(pushZ, 2));
+      addXyz(x + 12 * load<usize>(probe, LIST + 12), v128.shuffle<f64>(late, late, 1, 1), f32x4.extract_lane(pushZ, 3));
+    }
+  }
+  for (; probe < end; probe += 4) {
+    const offset = load<usize>(probe, LIST) * stride, slope = sign * load<f32>(probe, SLOPE);
     addTo(x + offset, slope * load<f32>(probe, PROBE_NORMAL_X));
     if (dim > 1) addTo(y + offset, slope * load<f32>(probe, PROBE_NORMAL_Y));
     if (dim > 2) addTo(z + offset, slope * load<f32>(probe, PROBE_NORMAL_Z));
@@ -77,7 +109,7 @@ function addHessianAndEnergy(call: ContactCall, probe: usize, count: i32): void 
   for (const end = probe + (<usize>count << 2); probe < end; probe += 4) {
     const vertex = load<i32>(probe, LIST), weight = load<f32>(probe, WEIGHT);
     if (weight == 0) continue;
-    if (isArray(call.vertexEnergy)) addTo(addressOf(call.vertexEnergy, 0, vertex), contactEnergy<f32>(weight, load<f32>(probe, PROBE_DISTANCE)));
+    if (isArray(call.vertexEnergy)) addTo(addressOf(call.vertexEnergy, 0, vertex), load<f32>(probe, ENERGY));
     let entry = addressOf(call.hessian, 0, vertex);
     for (let row = probe; row < probe + size; row += COLUMN) {
       for (let column = probe; column < probe + size; column += COLUMN, entry += 4) {
@@ -106,9 +138,12 @@ function contactBlock(context: usize, begin: i32, end: i32, totals: Totals): voi
       count = listNear(list, probes, obstacle, call.position, begin, end, 0);
     }
     if (count == 0) continue;
-    stageListed(probes, call.position, list, count);
+    // Vertex 0 fills the last lanes, which spares a tail.
+    store<Wide>(list + (<usize>count << 2), splat<Wide>(0));
+    stageListed(probes, call.position, list, (count + LANES - 1) & -LANES);
     measure(obstacle, probes, count);
-    weigh(call, probes, count, begin, totals);
+    weigh(call, probes, count, totals);
+    if (call.obstacleCount > 1) totals.count -= countRepeats(probes, count, begin);
     if (isArray(call.gradient)) addGradient(call.gradient, probes, count, false);
     if (isArray(call.force)) addGradient(call.force, probes, count, true);
     if (isArray(call.hessian) || isArray(call.vertexEnergy)) addHessianAndEnergy(call, probes, count);

@@ -55,10 +55,11 @@ function headOnAnyMass(call: ImpactCall, axis: i32, item: i32): void {
     if (anyHeavy<T>(add<T>(a, b), heavy)) break;
     const e = load<T>(restitution + (isUniform ? offset : item * restitutionStride));
     if (isVector<T>()) {
-      for (let row = 0; row < rows; row++) {
+      let row = 0;
+      do {
         const at = offset + (<usize>row << 4);
         exchange<T>(inA + at, inB + at, outA + at, outB + at, spread<T>(a, rows, row), spread<T>(b, rows, row), spread<T>(e, rows, row));
-      }
+      } while (rows > 1 && ++row < rows);
     } else {
       exchange<T>(inA + item * inAStride, inB + item * inBStride, outA + item * outAStride, outB + item * outBStride, a, b, e);
     }

@@ -142,3 +142,12 @@ export const LANES: i32 = sizeof<Wide>() >> 2;
 @inline export function anyLane<T>(mask: T): bool {
   return maskBits<T>(mask) != 0;
 }
+
+@inline export function largestLane<T>(values: T): f32 {
+  if (isVector<T>()) {
+    const pairs = f32x4.pmax(<v128>values, v128.shuffle<f32>(<v128>values, <v128>values, 2, 3, 0, 1));
+    return maximum<f32>(f32x4.extract_lane(pairs, 0), f32x4.extract_lane(pairs, 1));
+  } else {
+    return <f32>values;
+  }
+}

@@ -1,4 +1,5 @@
 // Lists of 32-bit item indices.
+import { gatherFour } from './layout';
 
 // For each four-bit mask, the numbers of its set lanes.
 const SET_LANES = memory.data<u32>([
@@ -10,18 +11,35 @@ const SET_LANES = memory.data<u32>([
   return load<i32>(list + (<usize>entry << 2));
 }
 
+/** The floats of the items that a list names next, from an array whose items are `stride` bytes apart. */
+@inline export function gatherListed(array: usize, stride: usize, list: usize): Wide {
+  if (ASC_FEATURE_SIMD) {
+    if (stride == 0) return v128.load32_splat(array);
+    return gatherFour(
+      array + load<usize>(list) * stride, array + load<usize>(list, 4) * stride,
+      array + load<usize>(list, 8) * stride, array + load<usize>(list, 12) * stride);
+  } else {
+    return load<f32>(array + load<usize>(list) * stride);
+  }
+}
+
 /**
  * Appends `first + lane` for each set bit, and returns the list's new end. Scattered hits would defeat a branch
  * predictor, so there is no branch: the list needs room for four entries past its end.
  */
 @inline export function appendLanes<T>(listEnd: usize, first: i32, bits: i32): usize {
   if (isVector<T>()) {
-    v128.store(listEnd, i32x4.add(i32x4.splat(first), v128.load(SET_LANES + (<usize>bits << 4))));
-    return listEnd + (<usize>popcnt<i32>(bits) << 2);
+    return appendFour(listEnd, i32x4.splat(first), bits);
   } else {
     store<i32>(listEnd, first);
     return listEnd + (<usize>bits << 2);
   }
+}
+
+/** The same, with `first` already in all four lanes. */
+@inline export function appendFour(listEnd: usize, first: v128, bits: i32): usize {
+  v128.store(listEnd, i32x4.add(first, v128.load(<usize>bits << 4, SET_LANES)));
+  return listEnd + (<usize>popcnt<i32>(bits) << 2);
 }
 
 /** The largest of `count` unsigned indices. */

@@ -1,5 +1,5 @@
 import { BLOCK } from '../pack/memory';
-import { parallelFor, Task } from './team';
+import { parallelFor } from './team';
 
 /** What a kernel gathers over its items. */
 @unmanaged export class Totals {
@@ -22,7 +22,7 @@ const ROUND = changetype<Round>(memory.data(offsetof<Round>(), 64));
 const BLOCK_TOTALS = memory.data(BLOCKS_A_ROUND * offsetof<Totals>(), 64);
 
 @inline function totalsOf(item: i32): Totals {
-  return changetype<Totals>(BLOCK_TOTALS + <usize>(item / BLOCK) * offsetof<Totals>());
+  return changetype<Totals>(BLOCK_TOTALS + (<usize>item / BLOCK) * offsetof<Totals>());
 }
 
 function runBlocks(context: usize, begin: i32, end: i32): void {
@@ -38,13 +38,13 @@ function runBlocks(context: usize, begin: i32, end: i32): void {
 
 /** Like `parallelFor`, a block at a time, and adds the blocks' totals to `totals` in index order. */
 export function parallelTotals(task: BlockTask, context: usize, count: i32, leastShared: i32, totals: Totals): void {
-  const blocks: Task = runBlocks;
   ROUND.task = task;
   ROUND.context = context;
   for (let first = 0; first < count; first += BLOCKS_A_ROUND * BLOCK) {
     const items = min(count - first, BLOCKS_A_ROUND * BLOCK);
     ROUND.first = first;
-    parallelFor(blocks, changetype<usize>(ROUND), items, BLOCK, leastShared);
+    if (items <= BLOCK) runBlocks(changetype<usize>(ROUND), 0, items);
+    else parallelFor(runBlocks, changetype<usize>(ROUND), items, BLOCK, leastShared);
     for (let item = 0; item < items; item += BLOCK) {
       const block = totalsOf(item);
       totals.sum += block.sum;

@@ -50,6 +50,7 @@ function advanceAll<T>(context: usize, axis: i32, rows: i32, begin: i32, end: i3
   const call = changetype<VerletCall>(context);
   const hasDrag = isArray(call.drag) || load<f32>(call.drag.x) != 0;
   if (isVector<T>() && rows == 3 && !hasDrag) advanceRun<T>(call, axis, 3, false, begin, end);
+  else if (isVector<T>() && rows == 2 && !hasDrag) advanceRun<T>(call, axis, 2, false, begin, end);
   else advanceRun<T>(call, axis, rows, hasDrag, begin, end);
 }
 

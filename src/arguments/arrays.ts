@@ -57,14 +57,17 @@ export function checkAxisCount(call: string, name: string, axes: readonly unknow
   if (axes.length !== dim) throw new RangeError(`${call}: ${name} must be one interleaved array or a list of ${dim} (one an axis), got a list of ${axes.length}`);
 }
 
-/** One vector of `dim` numbers, such as gravity. */
+/** One vector of `dim` numbers, such as gravity. It is checked at every call, so the good case is small enough to inline. */
 export function checkPoint(call: string, name: string, value: unknown, dim: number, rule: Rule): Numbers {
-  const point = Array.isArray(value) ? value : checkNumbers(call, name, value, `an array of ${dim} numbers`);
+  let isGood = Array.isArray(value) && value.length === dim;
+  for (let axis = 0; isGood && axis < dim; axis++) isGood = obeys((value as unknown[])[axis], rule);
+  return isGood ? (value as Numbers) : checkAnyPoint(call, name, value, dim, rule);
+}
+
+function checkAnyPoint(call: string, name: string, value: unknown, dim: number, rule: Rule): Numbers {
+  const point = checkNumbers(call, name, value, `an array of ${dim} numbers`);
   checkLength(call, name, point.length, dim, 1);
-  // Not `checkValues`: that loop meets every kind of array, which makes it slow, and this one runs at every call.
-  for (let axis = 0; axis < dim; axis++) {
-    if (!obeys(point[axis], rule)) throw wrongValue(call, `${name}[${axis}]`, rule.text, point[axis]);
-  }
+  checkValues(call, name, point, rule);
   return point;
 }
 

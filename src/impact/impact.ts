@@ -52,9 +52,9 @@ export function impact(pack: Pack, args: ImpactArguments): void {
   operands.massB.bind(args.massB);
   operands.restitution.bind(args.restitution);
   operands.normal.bind(args.normal);
-  if (args.outA === undefined) operands.outA.bind(args.velocityA, 'velocityA (with no outA)');
+  if (args.outA === undefined) operands.outA.bindDefault(args.velocityA, 'velocityA (with no outA)');
   else operands.outA.bind(args.outA);
-  if (args.outB === undefined) operands.outB.bind(args.velocityB, 'velocityB (with no outB)');
+  if (args.outB === undefined) operands.outB.bindDefault(args.velocityB, 'velocityB (with no outB)');
   else operands.outB.bind(args.outB);
   call.check();
   call.run();

@@ -126,22 +126,31 @@ function writeShape(core: PackCore, call: string, record: number, obstacle: Obst
   }
 }
 
+// Errors are made out of line, which leaves the engine's budget for inlining to the checks.
+function listError(call: string, obstacles: unknown): Error {
+  if (!Array.isArray(obstacles)) return wrongType(call, 'obstacles', 'an array of obstacles', obstacles);
+  return new RangeError(`${call}: obstacles must number at most ${ObstacleTable.capacity}, got ${obstacles.length}`);
+}
+
+function obstacleError(core: PackCore, call: string, index: number, obstacle: unknown, error: unknown): unknown {
+  core.returnBorrowed();
+  checkObject(call, `obstacles[${index}]`, obstacle);
+  return within(error, call, `obstacles[${index}]`);
+}
+
 /**
  * Fills the pack's one obstacle table, and returns how many it holds. Foreign grids are copied into borrowed memory:
  * call `core.returnBorrowed()` when the table has been used.
  */
 export function loadObstacles(core: PackCore, call: string, obstacles: unknown, dim: number): number {
-  if (!Array.isArray(obstacles)) throw wrongType(call, 'obstacles', 'an array of obstacles', obstacles);
-  if (obstacles.length > ObstacleTable.capacity) throw new RangeError(`${call}: obstacles must number at most ${ObstacleTable.capacity}, got ${obstacles.length}`);
+  if (!Array.isArray(obstacles) || obstacles.length > ObstacleTable.capacity) throw listError(call, obstacles);
   for (let index = 0; index < obstacles.length; index++) {
     const obstacle: Obstacle = obstacles[index], record = core.obstacleAddress + index * ObstacleTable.stride;
     try {
       core.words[(record + Field.shape) >> 2] = writeShape(core, call, record, obstacle, dim);
       core.floats[(record + Field.side) >> 2] = obstacle.inside !== undefined && checkBoolean(call, 'inside', obstacle.inside) ? -1 : 1;
     } catch (error) {
-      core.returnBorrowed();
-      checkObject(call, `obstacles[${index}]`, obstacle);
-      throw within(error, call, `obstacles[${index}]`);
+      throw obstacleError(core, call, index, obstacle, error);
     }
   }
   return obstacles.length;

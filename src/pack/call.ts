@@ -26,14 +26,14 @@ export class Call<Name extends string = string> {
   readonly name: string;
   readonly operands = {} as Record<Name, Operand>;
   readonly list: Operand[] = [];
-  dim = NaN;
+  dim = 0;
   count = 0;
   indexedCount = 0;
   /** False while lengths and overlaps have yet to be checked. */
   isSettled = false;
   indices: Operand | undefined;
   private hasForeign = false;
-  private epoch = 0;
+  private epoch = -1;
   private readonly record: number;
   private readonly totals: number;
   private readonly entry: (record: number, count: number) => void;
@@ -74,6 +74,7 @@ export class Call<Name extends string = string> {
       this.dim = checkInteger(this.name, 'dim', dim, this.spec.leastDim ?? 1, 3);
       this.epoch = this.core.epoch;
       this.setWord(KernelCall.dim, this.dim);
+      this.isSettled = false;
       for (const operand of this.list) operand.forget();
     }
     return this.dim;

@@ -48,6 +48,8 @@ export class Operand {
   label: string;
   /** Programs pass the same arrays every frame, so an argument that was checked last time is not checked again. */
   private checked: unknown = NOTHING;
+  /** Kept apart: a comparison that has met both numbers and objects becomes a call. */
+  private checkedNumber = NaN;
   private isCheckedList = false;
   private readonly record: number;
 
@@ -62,14 +64,19 @@ export class Operand {
     return this.partCount > 1 ? 1 : this.width;
   }
 
-  bind(value: unknown, label = this.name): void {
-    this.label = label;
-    if (value !== this.checked) this.rebind(value);
+  bind(value: unknown): void {
+    if (typeof value === 'number' ? value !== this.checkedNumber : value !== this.checked) this.rebind(value, this.name);
+  }
+
+  /** Binds the default of an argument that was left out, which errors must call by its own name. */
+  bindDefault(value: unknown, label: string): void {
+    if (value !== this.checked) this.rebind(value, label);
   }
 
   /** Drops what it remembers, and with it every reference to the caller's arrays. */
   forget(): void {
     this.checked = NOTHING;
+    this.checkedNumber = NaN;
     this.isCheckedList = false;
     for (const part of this.parts) {
       part.array = NO_NUMBERS;
@@ -110,11 +117,12 @@ export class Operand {
     words[at + 2] = this.partCount > 0 ? address + 8 : address;
   }
 
-  private rebind(value: unknown): void {
+  private rebind(value: unknown, label: string): void {
     if (this.isCheckedList && this.isSameList(value)) return;
+    this.label = label;
     const { call, spec } = this, { words } = call.core;
     const isSingle = (value === undefined && spec.optional) || (typeof value === 'number' && spec.kind === 'scalars' && !spec.output);
-    if (!isSingle || this.partCount > 0 || this.checked === NOTHING) call.isSettled = false;
+    if (!isSingle || this.partCount > 0) call.isSettled = false;
     this.forget();
     this.isForeign = false;
     this.width = spec.kind === 'vectors' ? call.dim : spec.width?.(call.dim) ?? 1;
@@ -131,8 +139,9 @@ export class Operand {
     }
     words[(this.record + Field.stride) >> 2] = this.partCount > 0 ? 4 * this.partWidth : 0;
     words[(this.record + Field.dim) >> 2] = this.width;
+    if (typeof value === 'number') this.checkedNumber = value;
     // A list or a foreign array can change while staying the same object.
-    if (!this.isForeign && !this.isCheckedList) this.checked = value;
+    else if (!this.isForeign && !this.isCheckedList) this.checked = value;
   }
 
   private isSameList(value: unknown): boolean {
