@@ -24,7 +24,7 @@ const filesUnder = (path) => (statSync(path).isDirectory() ? readdirSync(path).s
 
 async function stage(name, inputs, action) {
   const stamp = `build/stamps/${name}`;
-  const hash = createHash('sha256');
+  const hash = createHash('sha256').update(process.env.CAROM_NAMES ?? '');
   for (const file of inputs.flatMap(filesUnder)) hash.update(file).update(readFileSync(file));
   const digest = hash.digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
@@ -34,15 +34,20 @@ async function stage(name, inputs, action) {
   writeFileSync(stamp, digest);
 }
 
+const UNPACKER = 'assembly/pack/unpack.ts';
+
 /** Each subject's index.ts lists what it exports to src/. */
 const entries = () => readdirSync('assembly').sort().map((subject) => `assembly/${subject}/index.ts`).filter(existsSync);
 const compile = (target, transforms) =>
   run('assemblyscript', 'bin/asc.js', ...entries(), '--target', target, ...transforms.flatMap((name) => ['--transform', `./tools/${name}.js`]));
 
 async function compileSimd() {
-  // Profilers need function names, which users should not have to download.
-  await compile('simd', ['bindings', 'rotate-loops', ...(process.env.CAROM_NAMES ? ['keep-names'] : [])]);
-  writeFileSync('build/generated/binary.ts', embeddedBinary(readFileSync('build/generated/simd.wasm')));
+  await Promise.all([
+    // Profilers need function names, which users should not have to download.
+    compile('simd', ['bindings', 'rotate-loops', ...(process.env.CAROM_NAMES ? ['keep-names'] : [])]),
+    stage('unpack', [UNPACKER, 'asconfig.json'], () => run('assemblyscript', 'bin/asc.js', UNPACKER, '--target', 'unpack')),
+  ]);
+  writeFileSync('build/generated/binary.ts', embeddedBinary(readFileSync('build/generated/simd.wasm'), readFileSync('build/generated/unpack.wasm')));
 }
 
 async function compileFallback() {

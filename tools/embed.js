@@ -12,8 +12,8 @@ function memoryFlagAt(bytes) {
   return flagAt;
 }
 
-/** The source of build/generated/binary.ts. src/pack/binary.ts decodes it. */
-export function embeddedBinary(bytes) {
+/** The source of build/generated/binary.ts. `unpacker`, built from assembly/pack/unpack.ts, decodes it. */
+export function embeddedBinary(bytes, unpacker) {
   const counts = new Array(256).fill(0);
   for (const byte of bytes) counts[byte]++;
   const byRank = counts.map((_, byte) => byte).sort((a, b) => counts[b] - counts[a]);
@@ -21,11 +21,11 @@ export function embeddedBinary(bytes) {
   byRank.forEach((byte, rank) => {
     spelling[byte] = rank < SINGLES ? ALPHABET[rank] : ALPHABET[SINGLES - 1 + Math.floor(rank / SINGLES)] + ALPHABET[rank % SINGLES];
   });
-  const spell = (values) => JSON.stringify(Array.from(values, (byte) => spelling[byte]).join(''));
+  const text = [...counts.keys(), ...bytes].map((byte) => spelling[byte]).join('');
   return [
+    `export const UNPACKER: number[] = [${unpacker.join(',')}];`,
     `export const FIRST_PREFIX = ${ALPHABET[SINGLES].charCodeAt(0)};`,
-    `export const SPELLINGS: string = ${spell(counts.keys())};`,
-    `export const TEXT: string = ${spell(bytes)};`,
+    `export const TEXT: string = "${text}";`,
     `export const BYTE_LENGTH = ${bytes.length};`,
     `export const MEMORY_FLAG_AT = ${memoryFlagAt(bytes)};`,
     '',

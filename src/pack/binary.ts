@@ -1,22 +1,22 @@
-import { BYTE_LENGTH, FIRST_PREFIX, MEMORY_FLAG_AT, SPELLINGS, TEXT } from '../../build/generated/binary.js';
+import { BYTE_LENGTH, FIRST_PREFIX, MEMORY_FLAG_AT, TEXT, UNPACKER } from '../../build/generated/binary.js';
+
+/** The exports of assembly/pack/unpack.ts. */
+interface Unpacker {
+  memory: WebAssembly.Memory;
+  reserve(textLength: number): number;
+  unpack(byteLength: number, firstPrefix: number): void;
+}
 
 const SHARED_WITH_MAXIMUM = 3;
 
-/** The embedded WASM. tools/embed.js spells each byte as one character, or as a prefix and one more. */
-export function binary(isShared: boolean): Uint8Array<ArrayBuffer> {
-  const byteOf = new Uint8Array(128 * 128), bytes = new Uint8Array(BYTE_LENGTH);
-  for (let byte = 0, at = 0; byte < 256; byte++) {
-    const code = SPELLINGS.charCodeAt(at++);
-    byteOf[code < FIRST_PREFIX ? code : (code << 7) | SPELLINGS.charCodeAt(at++)] = byte;
-  }
-  decode(TEXT, byteOf, bytes);
-  if (isShared) bytes[MEMORY_FLAG_AT] = SHARED_WITH_MAXIMUM;
-  return bytes;
-}
+export const hasSimd = (): boolean => WebAssembly.validate(new Uint8Array(UNPACKER));
 
-function decode(text: string, byteOf: Uint8Array, bytes: Uint8Array): void {
-  for (let index = 0, at = 0; index < BYTE_LENGTH; index++) {
-    const code = text.charCodeAt(at++);
-    bytes[index] = byteOf[code < FIRST_PREFIX ? code : (code << 7) | text.charCodeAt(at++)];
-  }
+/** The embedded WASM. It throws where compiling does. */
+export function binary(isShared: boolean): Uint8Array<ArrayBuffer> {
+  const { memory, reserve, unpack } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(UNPACKER))).exports as unknown as Unpacker;
+  const address = reserve(TEXT.length), bytes = new Uint8Array(memory.buffer, address);
+  new TextEncoder().encodeInto(TEXT, bytes);
+  unpack(BYTE_LENGTH, FIRST_PREFIX);
+  if (isShared) bytes[MEMORY_FLAG_AT] = SHARED_WITH_MAXIMUM;
+  return bytes.subarray(0, BYTE_LENGTH);
 }

@@ -1,7 +1,7 @@
 // The only file that touches the loader, which its makers have deprecated.
 import { instantiateSync } from '@assemblyscript/loader';
 import type { Exports } from '../../build/generated/bindings.js';
-import { binary } from './binary.js';
+import { binary, hasSimd } from './binary.js';
 import type { WasmSupport } from './create.js';
 
 const compiled: (WebAssembly.Module | undefined)[] = [];
@@ -13,9 +13,9 @@ export const wasm: WasmSupport = {
     try {
       return (compiled[+isShared] ??= new WebAssembly.Module(binary(isShared)));
     } catch (error) {
-      return WebAssembly.validate(binary(isShared))
-        ? `This host forbids compiling WebAssembly (${(error as Error).message}); add 'wasm-unsafe-eval' to script-src, or pass carom/carom.wasm as the module option.`
-        : 'This host has no WebAssembly SIMD; a newer browser or runtime would give full speed.';
+      if (!hasSimd()) return 'This host has no WebAssembly SIMD; a newer browser or runtime would give full speed.';
+      const advice = error instanceof RangeError ? 'it may be short of address space' : "add 'wasm-unsafe-eval' to the content security policy's script-src";
+      return `This host refused to compile WebAssembly (${(error as Error).message}); ${advice}, or pass carom/carom.wasm as the module option.`;
     }
   },
 

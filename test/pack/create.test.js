@@ -38,6 +38,10 @@ test.each([
   expect(await inHost(prepare, options, how)).toEqual({ result: [-1, 1], backend, threads: 1, reason: reason && expect.stringMatching(reason) });
 });
 
+test.runIf(process.arch === 'x64')('it runs on a processor without the SIMD that V8 needs', async () => {
+  expect(await inHost('', '', { flags: ['--no-enable-sse4-1'] })).toEqual({ result: [-1, 1], backend: 'js', threads: 1, reason: expect.stringMatching(/SIMD/) });
+});
+
 test("backend 'wasm' throws where it cannot run", () => {
   expectRefusal(() => plain.createPack({ backend: 'wasm' }), RangeError, /backend 'wasm' cannot run/);
 });
