@@ -8,6 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { embeddedBinary } from './embed.js';
+import { fallbackModule } from './fallback.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const require = createRequire(import.meta.url);
@@ -53,7 +54,7 @@ async function compileSimd() {
 async function compileFallback() {
   await compile('scalar', ['share-bodies']);
   const source = await run('binaryen', 'bin/wasm2js', 'build/generated/scalar.wasm', '-O', '--emscripten', '--enable-bulk-memory', '--enable-sign-ext');
-  writeFileSync('build/generated/fallback.js', `export ${source}`);
+  writeFileSync('build/generated/fallback.js', fallbackModule(source));
   writeFileSync('build/generated/fallback.d.ts', 'export function instantiate(imports: object): unknown;\n');
 }
 

@@ -1,5 +1,5 @@
 import { dot, lengthSquared } from '../lanes/lanes';
-import { addressOf, addTo, KernelCall, loadAxis, Operand } from '../pack/operand';
+import { addTo, KernelCall, loadAxis, Operand } from '../pack/operand';
 import { Totals } from '../threads/sums';
 import { velocityChange } from './law';
 
@@ -12,34 +12,36 @@ import { velocityChange } from './law';
   totals: Totals;
 }
 
-@inline function push(velocity: Operand, dim: i32, body: i32, change: f32, x: f32, y: f32, z: f32): void {
-  addTo(addressOf(velocity, 0, body), change * x);
-  if (dim > 1) addTo(addressOf(velocity, 1, body), change * y);
-  if (dim > 2) addTo(addressOf(velocity, 2, body), change * z);
+/** The difference of two items along one axis. */
+@inline function across(axis: usize, from: usize, to: usize): f32 {
+  return load<f32>(axis + to) - load<f32>(axis + from);
+}
+
+@inline function pushApart(axis: usize, a: usize, b: usize, changeA: f32, changeB: f32, along: f32): void {
+  addTo(axis + a, changeA * along);
+  addTo(axis + b, changeB * along);
 }
 
 /** Each pair sees the velocities that the pairs before it left, so this runs on one lane of one thread. */
 export function impactPairs(call: PairsCall, count: i32): void {
-  const position = call.position, velocity = call.velocity, mass = call.mass, dim = call.dim;
+  const dim = call.dim, position = call.position, velocity = call.velocity;
+  const x = position.x, y = position.y, z = position.z, positionStride = position.stride;
+  const vx = velocity.x, vy = velocity.y, vz = velocity.z, velocityStride = velocity.stride;
   let changed = 0;
   for (let pair = 0, list = call.pairs.x; pair < count; pair++, list += 8) {
-    const a = load<i32>(list), b = load<i32>(list, 4);
-    const x = loadAxis<f32>(position, 0, b) - loadAxis<f32>(position, 0, a);
-    const y = loadAxis<f32>(position, 1, b) - loadAxis<f32>(position, 1, a);
-    const z = loadAxis<f32>(position, 2, b) - loadAxis<f32>(position, 2, a);
-    const closing = dot<f32>(
-      loadAxis<f32>(velocity, 0, a) - loadAxis<f32>(velocity, 0, b),
-      loadAxis<f32>(velocity, 1, a) - loadAxis<f32>(velocity, 1, b),
-      loadAxis<f32>(velocity, 2, a) - loadAxis<f32>(velocity, 2, b), x, y, z);
+    const a = load<usize>(list), b = load<usize>(list, 4);
+    const atA = a * positionStride, atB = b * positionStride, ofA = a * velocityStride, ofB = b * velocityStride;
+    const dx = across(x, atA, atB), dy = dim > 1 ? across(y, atA, atB) : 0, dz = dim > 2 ? across(z, atA, atB) : 0;
+    const closing = dot<f32>(across(vx, ofB, ofA), dim > 1 ? across(vy, ofB, ofA) : 0, dim > 2 ? across(vz, ofB, ofA) : 0, dx, dy, dz);
     if (!(closing > 0)) continue;
-    const massA = loadAxis<f32>(mass, 0, a), massB = loadAxis<f32>(mass, 0, b);
-    const distance = sqrt<f32>(lengthSquared<f32>(x, y, z));
-    if (distance == 0 || (massA == Infinity && massB == Infinity)) continue;
-    // In B's frame, where a drift that the two share costs no precision.
-    const speed = closing / distance, restitution = loadAxis<f32>(call.restitution, 0, pair);
-    const nx = x / distance, ny = y / distance, nz = z / distance;
-    push(velocity, dim, a, velocityChange<f32>(massA, speed, massB, 0, restitution), nx, ny, nz);
-    push(velocity, dim, b, velocityChange<f32>(massB, 0, massA, speed, restitution), nx, ny, nz);
+    const massA = loadAxis<f32>(call.mass, 0, <i32>a), massB = loadAxis<f32>(call.mass, 0, <i32>b);
+    // The law is linear, so it can work in lengths of the line of centres a second, with no root. B's frame keeps a shared drift out of it.
+    const speed = closing / lengthSquared<f32>(dx, dy, dz), restitution = loadAxis<f32>(call.restitution, 0, pair);
+    if (!(speed < Infinity) || (massA == Infinity && massB == Infinity)) continue;
+    const changeA = velocityChange<f32>(massA, speed, massB, 0, restitution), changeB = velocityChange<f32>(massB, 0, massA, speed, restitution);
+    pushApart(vx, ofA, ofB, changeA, changeB, dx);
+    if (dim > 1) pushApart(vy, ofA, ofB, changeA, changeB, dy);
+    if (dim > 2) pushApart(vz, ofA, ofB, changeA, changeB, dz);
     changed++;
   }
   call.totals.count += changed;

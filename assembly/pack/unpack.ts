@@ -4,9 +4,8 @@
 /** From the code of a spelling to its byte. */
 const BYTE_OF = memory.data(128 * 128);
 
-/** Makes room for the text, and returns its address. */
-export function reserve(textLength: i32): usize {
-  memory.grow((textLength >> 16) + 1);
+/** The memory has a fixed size: growing it would detach a buffer, after which V8 slows every typed array in the process. */
+export function textAddress(): usize {
   return __heap_base;
 }
 

@@ -3,7 +3,7 @@ import { BYTE_LENGTH, FIRST_PREFIX, MEMORY_FLAG_AT, TEXT, UNPACKER } from '../..
 /** The exports of assembly/pack/unpack.ts. */
 interface Unpacker {
   memory: WebAssembly.Memory;
-  reserve(textLength: number): number;
+  textAddress(): number;
   unpack(byteLength: number, firstPrefix: number): void;
 }
 
@@ -13,8 +13,8 @@ export const hasSimd = (): boolean => WebAssembly.validate(new Uint8Array(UNPACK
 
 /** The embedded WASM. It throws where compiling does. */
 export function binary(isShared: boolean): Uint8Array<ArrayBuffer> {
-  const { memory, reserve, unpack } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(UNPACKER))).exports as unknown as Unpacker;
-  const address = reserve(TEXT.length), bytes = new Uint8Array(memory.buffer, address);
+  const { memory, textAddress, unpack } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(UNPACKER))).exports as unknown as Unpacker;
+  const bytes = new Uint8Array(memory.buffer, textAddress());
   new TextEncoder().encodeInto(TEXT, bytes);
   unpack(BYTE_LENGTH, FIRST_PREFIX);
   if (isShared) bytes[MEMORY_FLAG_AT] = SHARED_WITH_MAXIMUM;
