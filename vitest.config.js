@@ -7,7 +7,7 @@ export default defineConfig({
   test: {
     projects: [
       { test: { ...shared, name: 'node', include: ['test/**/*.test.js'], exclude: ['test/hosts/**'] } },
-      { test: { ...shared, name: 'hosts', include: ['test/hosts/**/*.test.js'], fileParallelism: false } },
+      { test: { ...shared, name: 'hosts', include: ['test/hosts/*.test.js'], globalSetup: 'test/hosts/install.js', fileParallelism: false } },
     ],
   },
 });

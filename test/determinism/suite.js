@@ -1,0 +1,24 @@
+// The runs whose hashes must be the same everywhere. Node, Bun and browsers all load this file as it is.
+import { hashOf } from '../support/hash.js';
+import { scenes as kernels } from './kernels.js';
+
+const SCENES = { ...kernels };
+
+export const PINNED = Object.fromEntries(Object.entries(SCENES).map(([name, { hash }]) => [name, hash]));
+
+export const SETUPS = [
+  { backend: 'wasm', threads: 1 }, { backend: 'wasm', threads: 2 }, { backend: 'wasm', threads: 4 },
+  { backend: 'js', threads: 1 }, { backend: 'js', threads: 4 },
+];
+
+/** What `runSuite` must return. The JS back end has one thread, whatever is asked of it, but its memory is then shared. */
+export const expectedOf = ({ backend, threads }) => ({ backend, threads: backend === 'js' ? 1 : threads, hashes: PINNED });
+
+export async function runSuite(carom, setup) {
+  const pack = carom.createPack(setup);
+  await pack.ready;
+  const hashes = Object.fromEntries(Object.entries(SCENES).map(([name, { run }]) => [name, hashOf(...run(carom, pack))]));
+  const { backend, threads } = pack;
+  pack.dispose();
+  return { backend, threads, hashes };
+}
