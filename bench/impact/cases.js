@@ -1,0 +1,66 @@
+// bench/support/cases.js says what a case is.
+
+function plainImpact(massA, velocityA, massB, velocityB, restitution, outA, outB) {
+  for (let i = 0; i < massA.length; i++) {
+    const mA = massA[i], mB = massB[i], a = velocityA[i], b = velocityB[i];
+    const momentum = mA * a + mB * b, bounce = restitution[i] * (b - a), inverse = 1 / (mA + mB);
+    outA[i] = (momentum + mB * bounce) * inverse;
+    outB[i] = (momentum - mA * bounce) * inverse;
+  }
+}
+
+function plainTransfer(massA, velocityA, afterA, massB, velocityB, out) {
+  for (let i = 0; i < massA.length; i++) out[i] = velocityB[i] + (massA[i] / massB[i]) * (velocityA[i] - afterA[i]);
+}
+
+function plainPairs(pairs, x, v, mass, restitution) {
+  for (let entry = 0; entry < pairs.length; entry += 2) {
+    const a = 3 * pairs[entry], b = 3 * pairs[entry + 1], dx = x[b] - x[a], dy = x[b + 1] - x[a + 1], dz = x[b + 2] - x[a + 2];
+    const closing = (v[a] - v[b]) * dx + (v[a + 1] - v[b + 1]) * dy + (v[a + 2] - v[b + 2]) * dz;
+    if (closing <= 0) continue;
+    const mA = mass[pairs[entry]], mB = mass[pairs[entry + 1]], share = ((1 + restitution) * closing) / ((dx * dx + dy * dy + dz * dz) * (mA + mB));
+    v[a] -= mB * share * dx; v[a + 1] -= mB * share * dy; v[a + 2] -= mB * share * dz;
+    v[b] += mA * share * dx; v[b + 1] += mA * share * dy; v[b + 2] += mA * share * dz;
+  }
+}
+
+function restart(velocity, start) {
+  velocity.set(start);
+  return velocity;
+}
+
+export const cases = {
+  impact({ impact }, pack, make, isPlain) {
+    const massA = make.floats(1, 1, 3), massB = make.floats(1, 1, 3), restitution = make.floats(1, 0, 1);
+    const [velocityA, velocityB, outA, outB] = [0, 1, 2, 3].map(() => make.floats(1, -3, 3));
+    return {
+      bytes: 28,
+      result: outA,
+      run: isPlain
+        ? () => plainImpact(massA, velocityA, massB, velocityB, restitution, outA, outB)
+        : () => impact(pack, { massA, velocityA, massB, velocityB, restitution, outA, outB }),
+    };
+  },
+
+  momentumTransfer({ momentumTransfer }, pack, make, isPlain) {
+    const massA = make.floats(1, 1, 3), massB = make.floats(1, 1, 3), [velocityA, afterA, velocityB, out] = [0, 1, 2, 3].map(() => make.floats(1, -3, 3));
+    return {
+      bytes: 24,
+      result: out,
+      run: isPlain
+        ? () => plainTransfer(massA, velocityA, afterA, massB, velocityB, out)
+        : () => momentumTransfer(pack, { massA, velocityA, afterA, massB, velocityB, out }),
+    };
+  },
+
+  // Both sides start each call from the same velocities, or every pair would soon be separating.
+  impactPairs({ impactPairs }, pack, make, isPlain) {
+    const pairs = make.neighbours(), position = make.floats(3, -1, 1), start = make.floats(3, -3, 3), velocity = make.floats(3, 0, 0), mass = make.floats(1, 1, 3);
+    return {
+      result: velocity,
+      run: isPlain
+        ? () => plainPairs(pairs, position, restart(velocity, start), mass, 0.8)
+        : () => impactPairs(pack, { dim: 3, pairs, position, velocity: restart(velocity, start), mass, restitution: 0.8 }),
+    };
+  },
+};

@@ -1,0 +1,20 @@
+// The download, and the time that createPack takes.
+import { execFileSync } from 'node:child_process';
+import { rounded } from '../support/format.js';
+import { downloadSize } from './size.js';
+
+const PROCESSES = 11;
+
+/** The median, over fresh processes, of a process's first call and of its later ones. */
+function startUp(options) {
+  const script = `import { createPack } from 'carom';
+    const times = [performance.now()].concat([1, 2, 3, 4, 5, 6].map(() => (createPack(${options}), performance.now())));
+    console.log(JSON.stringify([times[1] - times[0], (times[6] - times[1]) / 5]));`;
+  const runs = Array.from({ length: PROCESSES }, () => JSON.parse(execFileSync(process.execPath, ['--input-type=module', '--eval', script], { cwd: new URL('.', import.meta.url) })));
+  const median = (column) => rounded(runs.map((run) => run[column]).sort((a, b) => a - b)[PROCESSES >> 1]);
+  return { 'first ms': median(0), 'later ms': median(1) };
+}
+
+console.log('\nDownload, minified and gzipped');
+console.table({ carom: { bytes: downloadSize('index.js') }, 'carom/js': { bytes: downloadSize('js.js') } });
+console.table(Object.fromEntries(['', '{ maxBytes: 32 << 20 }', "{ backend: 'js' }"].map((options) => [`createPack(${options})`, startUp(options)])));

@@ -1,0 +1,58 @@
+// Builds each kernel's benchmark. Nothing here needs Node, so that the gallery can use it.
+// A case makes its arrays through `make`, and returns `run` (carom's call, or the loop that one would write by hand),
+// the `result` that both must agree on, and the `bytes` that an item reads and writes.
+// V8 compiles a closure best while it is the only one of its kind, so each plain loop should be built once a process.
+import { seeded } from '../../test/support/random.js';
+import { cases as contact } from '../contact/cases.js';
+import { cases as impact } from '../impact/cases.js';
+import { cases as springs } from '../springs/cases.js';
+import { cases as verlet } from '../verlet/cases.js';
+
+const CASES = { ...impact, ...contact, ...verlet, ...springs };
+export const KERNELS = Object.keys(CASES);
+export const HEADLINE_KERNELS = ['impact', 'contact', 'verletStep'];
+
+/** The same seeded data every time, in the pack or outside it. */
+export function buildCase(carom, kernel, pack, count, { isInPack = false, isPlain = false }) {
+  const random = seeded(7);
+  return CASES[kernel](carom, pack, {
+    floats(width, low, high) {
+      const values = isInPack ? pack.f32(count * width) : new Float32Array(count * width);
+      for (let index = 0; index < values.length; index++) values[index] = random(low, high);
+      return values;
+    },
+    /** One pair an item, each with one of the next 32, as in a mesh or a sorted grid. */
+    neighbours: () => fillNeighbours(isInPack ? pack.u32(2 * count) : new Uint32Array(2 * count), random),
+  }, isPlain);
+}
+
+function fillNeighbours(pairs, random) {
+  const count = pairs.length / 2;
+  for (let item = 0; item < count; item++) pairs.set([item, (item + 1 + Math.floor(random(0, 32))) % count], 2 * item);
+  return pairs;
+}
+
+/** carom in its pack and the plain loop on ordinary arrays, once both have been seen to compute the same numbers. */
+export function buildRace(carom, kernel, pack, count) {
+  const ours = buildCase(carom, kernel, pack, count, { isInPack: true }), theirs = buildCase(carom, kernel, pack, count, { isPlain: true });
+  ours.run();
+  theirs.run();
+  const bad = theirs.result.findIndex((value, index) => !(Math.abs(value - ours.result[index]) <= 1e-4 * (1 + Math.abs(value))));
+  if (bad >= 0) throw new Error(`${kernel}: entry ${bad} is ${ours.result[bad]}, and the plain loop gives ${theirs.result[bad]}`);
+  return { carom: ours.run, plain: theirs.run, bytes: ours.bytes };
+}
+
+/** Each job's time for one round, in ns an item. Jobs take turns, so that a slow spell hits them all. */
+export function timeRound(jobs, count, items = 1e6) {
+  const calls = Math.ceil(items / count);
+  return jobs.map((job) => {
+    const start = performance.now();
+    for (let call = 0; call < calls; call++) job();
+    return ((performance.now() - start) * 1e6) / calls / count;
+  });
+}
+
+export function bestOfRounds(jobs, count, rounds, items) {
+  const times = Array.from({ length: rounds }, () => timeRound(jobs, count, items));
+  return jobs.map((_, job) => Math.min(...times.map((round) => round[job])));
+}
