@@ -1,0 +1,4 @@
+// 10,000 elastic spheres at 15% volume fraction.
+import { RADIUS, gas } from './balls.js';
+
+export const build = () => gas(2, [20, 20, 25], Math.cbrt(((4 / 3) * Math.PI * RADIUS ** 3) / 0.15));
