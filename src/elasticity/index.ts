@@ -1,1 +1,1 @@
-export {};
+export { neoHookean, type NeoHookeanArguments } from './neo-hookean.js';

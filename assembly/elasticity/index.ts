@@ -1,0 +1,1 @@
+export { neoHookean, NeoHookeanCall } from './kernel';

@@ -1,0 +1,205 @@
+// The records that src/soft-body/ fills in. Vertices are numbered in the solver's order, except in the user's own arrays.
+
+export const enum Solver {
+  /** Bytes for a vertex in a vector: x, y, z and a zero. */
+  vertexBytes = 16,
+  /** Bytes in a 3×3 block of the Hessian, column by column. */
+  blockBytes = 48,
+  /** Bytes in a 4×4 tile of the factor, column by column. */
+  tileBytes = 64,
+  /** Groups of four elements in a chunk, which is one thread's task. */
+  chunkGroups = 64,
+  /** Pairs of a step and a change in the gradient that the quasi-Newton update remembers. */
+  memory = 8,
+  /** The last, and safest, of the Hessians that are tried in turn. */
+  lastRemedy = 8,
+  /** The factor's nodes at most: a thread's scratch holds a word for each. */
+  mostNodes = 32768,
+}
+
+/** The solver's vectors, which lie one after another. */
+export const enum Vector {
+  // These last from step to step, so snapshots hold them.
+  /** What rounding the position to f32 left over. */
+  remainder,
+  /** Over the last step. It predicts the next. */
+  acceleration,
+  /** The shape, weight and contact blocks (three columns) that the kept factor was made from. */
+  keptShape,
+  keptWeight,
+  keptContact,
+  lasting = 7,
+
+  /** The position when the step began. */
+  origin = 7,
+  /** What is to be added to `origin`: the remainder, unless the user has moved the vertex. */
+  fine,
+  /** The displacement from rest when the step began, less a shift for each piece of the mesh that keeps it small. */
+  startShape,
+  /** `startShape` + `move`. */
+  shape,
+  /** Inertia, pins, gravity and outside forces have the energy move·(weight·move/2 − load). Held vertices have no weight. */
+  weight,
+  load,
+  /** The unknown: the displacement within the step. */
+  move,
+  gradient,
+  lastMove,
+  lastGradient,
+  direction,
+  residual,
+  spare,
+  /** Three columns: the inverses of the Hessian's diagonal blocks. */
+  inverse,
+  /** The remembered pairs. */
+  pairs = 23,
+  count = 39,
+}
+
+/** Four elements: their rest shape as in ../elasticity/group.ts, then two lists with four addresses for each corner. */
+export const enum Group {
+  mu = 144,
+  /** The corners in `Vector.shape`. */
+  corners = 176,
+  /** Where the chunk gathers the corners' gradients. */
+  slots = 240,
+  byteLength = 304,
+}
+
+@unmanaged export class Chunk {
+  slots: usize;
+  slotBytes: usize;
+  energy: f32;
+  magnitude: f32;
+}
+
+/** A sparse matrix of numbers is a list of addresses, one a row and one more, between which lie that row's links. */
+@unmanaged export class Link {
+  /** The byte offset of a vertex in a vector. */
+  offset: usize;
+  weight: f32;
+}
+
+/** A separator or a leaf of the nested dissection: a run of nodes, and the dense part of the factor that they own. */
+@unmanaged export class Front {
+  begin: i32;
+  end: i32;
+  /** Its rows in fours: its own, and those with the boundary's after them. */
+  ownTiles: i32;
+  tiles: i32;
+  /** The later nodes that it touches. */
+  boundary: usize;
+  boundaryNodes: i32;
+  /** For each row of the boundary, the byte offset of the same row in the parent's `values`. */
+  parentRows: usize;
+  parent: Front;
+  firstChild: Front;
+  secondChild: Front;
+  /** Its own columns of the factor, in strips of tiles from the diagonal down. */
+  panel: usize;
+  /** The boundary's columns, in the same form. They last until the parent has added them. */
+  update: usize;
+  /** A float for each row, while solving. */
+  values: usize;
+}
+
+/** Fronts by depth. Those of one depth share nothing, so threads can take them in any order. */
+@unmanaged export class Tree {
+  /** The address of each depth's first front, and the end of the last. */
+  levels: usize;
+  depth: i32;
+}
+
+/** Counts that last from step to step. */
+export const enum FactorHistory {
+  /** 1 + the remedy that the kept factor was made with, or 0 without one. */
+  factor = 0,
+  /** Contacts in the kept factor. */
+  contacts = 4,
+  /** The fewest iterations that a whole step has taken with it, or 0. */
+  fewest = 8,
+  /** Iterations beyond that, summed over its steps. */
+  excess = 12,
+  byteLength = 16,
+}
+
+@unmanaged export class Solid {
+  kinetic: f64;
+  potential: f64;
+  /** The step's objective at `Vector.move`, and the size of the terms in it. */
+  energy: f64;
+  magnitude: f64;
+  contactEnergy: f64;
+  contactDepth: f32;
+  contactVertices: i32;
+  /** Contacts of free vertices, and how many of those are at a vertex that has one in the kept factor. */
+  contacts: i32;
+  keptContacts: i32;
+  iterations: i32;
+
+  dim: i32;
+  count: i32;
+  groupCount: i32;
+  obstacleCount: i32;
+  maxIterations: i32;
+  /** What a new factor costs, in iterations. 0 if it is so cheap that every iteration gets one. */
+  factorCost: i32;
+  /** The diagonal of the smallest piece's bounding box. */
+  size: f32;
+  pinStiffness: f32;
+  contactStiffness: f32;
+  /** The largest coordinate when the step began. */
+  reach: f32;
+
+  position: usize;
+  velocity: usize;
+  force: usize;
+  mass: usize;
+  pinTargets: usize;
+  restPosition: usize;
+  gravity: usize;
+  history: usize;
+  /** For each vertex: the user's index, that of the vertex whose displacement shifts its piece, and its pin or −1. */
+  order: usize;
+  anchors: usize;
+  pins: usize;
+
+  vectors: usize;
+  vectorBytes: usize;
+  groups: usize;
+  chunks: usize;
+  /** Links from each vertex to its slots, whose offsets are addresses. */
+  slotLinks: usize;
+
+  /** The Hessian by rows: each row's first entry, each row's diagonal entry, each entry's column offset and its block. */
+  rowStarts: usize;
+  diagonals: usize;
+  columns: usize;
+  blocks: usize;
+  /** For each group and pair of corners, the addresses of four blocks. */
+  pairBlocks: usize;
+
+  /** The factor's nodes are the vertices themselves, or those of a coarse grid. These link each to the other. */
+  nodeCount: i32;
+  vertexLinks: usize;
+  nodeLinks: usize;
+  factorTree: Tree;
+  /** The order of the smoothing sweeps; only with a coarse grid. */
+  vertexTree: Tree;
+  nodeVector: usize;
+  /** The factor's diagonal is raised by this share. */
+  boost: f32;
+  isIndefinite: i32;
+}
+
+export const VERTEX: usize = Solver.vertexBytes;
+/** The bytes of a vertex that hold its components. */
+export const AXES: usize = 12;
+
+export function vectorOf(body: Solid, vector: i32): usize {
+  return body.vectors + <usize>vector * body.vectorBytes;
+}
+
+@inline export function addressAt(list: usize, entry: i32): usize {
+  return load<usize>(list + (<usize>entry << 2));
+}

@@ -1,0 +1,120 @@
+// The elastic part of the objective: moves vertices into lanes for the law, and its results back out.
+import { EDGES, ENERGY, FIELD, GRADIENT, MAGNITUDE, PAIR, ROW, WORK_BYTES } from '../elasticity/group';
+import { findPair, prepareHessian } from '../elasticity/hessian';
+import { deform } from '../elasticity/law';
+import { setRestShape } from '../elasticity/rest';
+import { threadScratch } from '../pack/memory';
+import { addTo, Operand } from '../pack/operand';
+import { parallelFor } from '../threads/team';
+import { AXES, Solid, Chunk, Group, Solver, Vector, vectorOf, VERTEX } from './body';
+import { addLinked } from './vectors';
+
+const LEAST_SHARED_CHUNKS = 4;
+
+/** Sets one element's rest shape, in the lane at `lane` of a group. */
+export function softBodyRestShape(lane: usize, position: Operand, corners: usize, youngsModulus: f32, poissonRatio: f32): void {
+  setRestShape(lane, position, corners, youngsModulus, poissonRatio);
+}
+
+@inline function edgeAt(corners: usize, first: usize, shift: usize): v128 {
+  return f32x4.sub(v128.load(load<usize>(corners) + shift), v128.load(load<usize>(first) + shift));
+}
+
+/** Stages a group's edges from the vector that lies `shift` bytes after `Vector.shape`. */
+function stageEdges(work: usize, group: usize, dim: i32, shift: usize): void {
+  const first = group + Group.corners;
+  for (let corners = first + FIELD, end = corners + <usize>dim * FIELD; corners < end; corners += FIELD, work += ROW) {
+    if (ASC_FEATURE_SIMD) {
+      const a = edgeAt(corners, first, shift), b = edgeAt(corners + 4, first + 4, shift);
+      const c = edgeAt(corners + 8, first + 8, shift), d = edgeAt(corners + 12, first + 12, shift);
+      const earlyXy = v128.shuffle<f32>(a, b, 0, 1, 4, 5), lateXy = v128.shuffle<f32>(c, d, 0, 1, 4, 5);
+      v128.store(work, v128.shuffle<f32>(earlyXy, lateXy, 0, 2, 4, 6), EDGES);
+      v128.store(work, v128.shuffle<f32>(earlyXy, lateXy, 1, 3, 5, 7), EDGES + FIELD);
+      v128.store(work, v128.shuffle<f32>(v128.shuffle<f32>(a, b, 2, 3, 6, 7), v128.shuffle<f32>(c, d, 2, 3, 6, 7), 0, 2, 4, 6), EDGES + 2 * FIELD);
+    } else {
+      for (let lane: usize = 0; lane < FIELD; lane += 4) {
+        const to = load<usize>(corners + lane) + shift, from = load<usize>(first + lane) + shift;
+        for (let axis: usize = 0; axis < AXES; axis += 4) store<f32>(work + lane + 4 * axis, load<f32>(to + axis) - load<f32>(from + axis), EDGES);
+      }
+    }
+  }
+}
+
+@inline function addVertex(address: usize, value: v128): void {
+  v128.store(address, f32x4.add(v128.load(address), value));
+}
+
+/** Adds `rows` rows of lanes to vertices. From row to row, the list of four targets moves on by `listStep` and the targets by `step`. */
+function addRows(targets: usize, listStep: usize, step: usize, row: usize, rows: i32): void {
+  for (let offset: usize = 0; rows > 0; rows--, row += ROW, targets += listStep, offset += step) {
+    if (ASC_FEATURE_SIMD) {
+      const x = v128.load(row), y = v128.load(row, FIELD), z = v128.load(row, 2 * FIELD), zero = f32x4.splat(0);
+      const earlyXy = v128.shuffle<f32>(x, y, 0, 4, 1, 5), lateXy = v128.shuffle<f32>(x, y, 2, 6, 3, 7);
+      const earlyZ = v128.shuffle<f32>(z, zero, 0, 4, 1, 5), lateZ = v128.shuffle<f32>(z, zero, 2, 6, 3, 7);
+      addVertex(load<usize>(targets) + offset, v128.shuffle<f32>(earlyXy, earlyZ, 0, 1, 4, 5));
+      addVertex(load<usize>(targets, 4) + offset, v128.shuffle<f32>(earlyXy, earlyZ, 2, 3, 6, 7));
+      addVertex(load<usize>(targets, 8) + offset, v128.shuffle<f32>(lateXy, lateZ, 0, 1, 4, 5));
+      addVertex(load<usize>(targets, 12) + offset, v128.shuffle<f32>(lateXy, lateZ, 2, 3, 6, 7));
+    } else {
+      for (let lane: usize = 0; lane < FIELD; lane += 4) {
+        for (let axis: usize = 0; axis < AXES; axis += 4) addTo(load<usize>(targets + lane) + offset + axis, load<f32>(row + lane + 4 * axis));
+      }
+    }
+  }
+}
+
+@inline export function sumOfFour(address: usize): f32 {
+  return load<f32>(address) + load<f32>(address, 4) + (load<f32>(address, 8) + load<f32>(address, 12));
+}
+
+@inline function chunkAt(body: Solid, index: i32): Chunk {
+  return changetype<Chunk>(body.chunks + <usize>index * offsetof<Chunk>());
+}
+
+/** Each chunk adds to slots of its own, so threads never write to the same vertex. */
+function deformChunks(context: usize, begin: i32, end: i32): void {
+  const body = changetype<Solid>(context), work = threadScratch, dim = body.dim;
+  for (; begin < end; begin++) {
+    const chunk = chunkAt(body, begin);
+    memory.fill(chunk.slots, 0, chunk.slotBytes);
+    memory.fill(work, 0, GRADIENT);
+    for (let index = begin * Solver.chunkGroups, last = min(index + Solver.chunkGroups, body.groupCount); index < last; index++) {
+      const group = body.groups + <usize>index * Group.byteLength;
+      stageEdges(work, group, dim, 0);
+      deform(work, group);
+      addRows(group + Group.slots, FIELD, 0, work + GRADIENT, dim + 1);
+    }
+    chunk.energy = sumOfFour(work + ENERGY);
+    chunk.magnitude = sumOfFour(work + MAGNITUDE);
+  }
+}
+
+/** Adds the elastic energy and gradient at `Vector.shape`. */
+export function addElasticity(body: Solid): void {
+  const chunks = (body.groupCount + Solver.chunkGroups - 1) / Solver.chunkGroups;
+  parallelFor(deformChunks, changetype<usize>(body), chunks, 1, LEAST_SHARED_CHUNKS);
+  for (let index = 0; index < chunks; index++) {
+    body.energy += <f64>chunkAt(body, index).energy;
+    body.magnitude += <f64>chunkAt(body, index).magnitude;
+  }
+  addLinked(vectorOf(body, Vector.gradient), body.slotLinks, 0, body.count);
+}
+
+/** Adds the elastic Hessian at `Vector.keptShape` to the blocks. */
+export function addElasticHessian(body: Solid, limit: f32): void {
+  const work = threadScratch, dim = body.dim, shift = vectorOf(body, Vector.keptShape) - vectorOf(body, Vector.shape);
+  memory.fill(work, 0, WORK_BYTES);
+  for (let index = 0, targets = body.pairBlocks; index < body.groupCount; index++) {
+    const group = body.groups + <usize>index * Group.byteLength;
+    stageEdges(work, group, dim, shift);
+    deform(work, group);
+    prepareHessian(work, group, dim, limit);
+    for (let row = 0; row <= dim; row++) {
+      for (let column = 0; column <= dim; column++, targets += FIELD) {
+        // The rows of the mirrored block are this one's columns.
+        findPair(work, group, column, row);
+        addRows(targets, 0, VERTEX, work + PAIR, 3);
+      }
+    }
+  }
+}

@@ -1,0 +1,79 @@
+// The contact part of the objective.
+import { contactEnergy, contactSlope, contactWeight } from '../contact/law';
+import { indexAt } from '../lanes/lists';
+import { measure } from '../obstacles/distance';
+import { listMeasured } from '../obstacles/near';
+import { obstacleAt, ObstacleRecord, Shape } from '../obstacles/obstacle';
+import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X, PROBES_BYTES } from '../obstacles/probes';
+import { BLOCK, threadScratch } from '../pack/memory';
+import { addTo } from '../pack/operand';
+import { Solid, Vector, vectorOf, VERTEX } from './body';
+
+const LIST: usize = PROBES_BYTES;
+/** Three columns: what rounding each probe to f32 left over. */
+const LEFT_OVER: usize = LIST + COLUMN;
+/** A word for each probe, so that a vertex inside two obstacles is counted once. */
+const COUNTED: usize = LEFT_OVER + 3 * COLUMN;
+
+/** What is added to `Vector.keptContact`: nothing, k·m·nnᵀ, or that and the curvature of spheres. */
+export const enum Blocks { none, flat, curved }
+
+function stageProbes(body: Solid, begin: i32, end: i32): void {
+  const origin = vectorOf(body, Vector.origin), fine = vectorOf(body, Vector.fine), move = vectorOf(body, Vector.move);
+  for (let axis: usize = 0; axis < 3; axis++) {
+    for (let at = <usize>begin * VERTEX + 4 * axis, probe = threadScratch + axis * COLUMN; at < <usize>end * VERTEX; at += VERTEX, probe += 4) {
+      const point = load<f32>(origin + at) + load<f32>(move + at);
+      store<f32>(probe, point, PROBE_X);
+      store<f32>(probe, load<f32>(origin + at) - point + load<f32>(move + at) + load<f32>(fine + at), LEFT_OVER);
+    }
+  }
+  memory.fill(threadScratch + COUNTED, 0, COLUMN);
+}
+
+function touch(body: Solid, obstacle: ObstacleRecord, vertex: i32, probe: usize, blocks: Blocks): void {
+  const dim = <usize>body.dim, offset = <usize>vertex * VERTEX;
+  // Far from the origin, the rounding of a probe would be a large part of its depth.
+  let distance = load<f32>(probe, PROBE_DISTANCE);
+  for (let column = probe; column < probe + dim * COLUMN; column += COLUMN) distance += load<f32>(column, PROBE_NORMAL_X) * load<f32>(column, LEFT_OVER);
+  const mass = load<f32>(body.mass + 4 * indexAt(body.order, vertex));
+  if (!(distance < 0 && mass > 0)) return;
+  const weight = contactWeight<f32>(body.contactStiffness, mass, distance), slope = contactSlope<f32>(weight, distance);
+  const energy = <f64>contactEnergy<f32>(weight, distance);
+  body.contactEnergy += energy;
+  body.contactDepth = max(body.contactDepth, -distance);
+  body.contactVertices += 1 - load<i32>(probe, COUNTED);
+  store<i32>(probe, 1, COUNTED);
+  if (load<f32>(vectorOf(body, Vector.weight) + offset) == 0 || weight == 0) return;
+  const fromCenter = obstacle.radius + obstacle.side * distance;
+  const bend = blocks == Blocks.curved && obstacle.shape == Shape.sphere && fromCenter > 0 ? (obstacle.side * slope) / fromCenter : 0;
+  let isKept = false;
+  for (let axis: usize = 0; axis < dim; axis++) {
+    const normal = load<f32>(probe + axis * COLUMN, PROBE_NORMAL_X), column = vectorOf(body, Vector.keptContact + <i32>axis) + offset;
+    addTo(vectorOf(body, Vector.gradient) + offset + 4 * axis, slope * normal);
+    for (let row: usize = 0; row < dim && blocks != Blocks.none; row++) {
+      addTo(column + 4 * row, (weight - bend) * (normal * load<f32>(probe + row * COLUMN, PROBE_NORMAL_X)) + (row == axis ? bend : 0));
+    }
+    if (load<f32>(column + 4 * axis) != 0) isKept = true;
+  }
+  body.contacts++;
+  body.keptContacts += <i32>isKept;
+}
+
+/** Sums up the contact at `Vector.move`, and adds its gradient. */
+export function addContact(body: Solid, blocks: Blocks): void {
+  const probes = threadScratch, margin = <f32>1e-6 * (body.reach + body.size);
+  body.contactEnergy = 0;
+  body.contactDepth = 0;
+  body.contactVertices = body.contacts = body.keptContacts = 0;
+  for (let begin = 0; begin < body.count && body.obstacleCount > 0; begin += BLOCK) {
+    const count = min(BLOCK, body.count - begin);
+    stageProbes(body, begin, begin + count);
+    for (let index = 0; index < body.obstacleCount; index++) {
+      measure(obstacleAt(index), probes, count);
+      for (let entry = 0, near = listMeasured(probes + LIST, probes, 0, count, margin); entry < near; entry++) {
+        const probe = indexAt(probes + LIST, entry);
+        touch(body, obstacleAt(index), begin + probe, probes + 4 * probe, blocks);
+      }
+    }
+  }
+}

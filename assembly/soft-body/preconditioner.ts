@@ -1,0 +1,85 @@
+// An approximate inverse of the Hessian, which is kept for as long as it serves. It is a pure function of the kept
+// vectors and the remedy, so a snapshot need not hold the factor itself.
+import { drop, equal, splat } from '../lanes/lanes';
+import { indexAt } from '../lanes/lists';
+import { addTo } from '../pack/operand';
+import { addressAt, Solid, FactorHistory, Solver, Vector, vectorOf, VERTEX } from './body';
+import { addElasticHessian } from './elements';
+import { factorFront } from './factor';
+import { addContact, Blocks } from './obstacles';
+import { findResiduals, invertDiagonals, relaxBackward, relaxForward } from './smooth';
+import { backwardFront, forwardFront } from './substitute';
+import { sweep } from './tree';
+import { addLinked, copy } from './vectors';
+
+@inline function isCoarse(body: Solid): bool {
+  return changetype<usize>(body.vertexTree) != 0;
+}
+
+/**
+ * Remedy 0 is the exact Hessian. 1 and 2 limit its indefinite part, the second enough to be sure,
+ * and later ones raise the diagonal against rounding. Returns whether the result is positive definite.
+ */
+export function softBodyFactor(body: Solid, remedy: i32): bool {
+  memory.fill(body.blocks, 0, addressAt(body.rowStarts, body.count) * Solver.blockBytes);
+  addElasticHessian(body, remedy == 0 ? Infinity : remedy == 1 ? 1 : 0.5);
+  for (let vertex = 0; vertex < body.count; vertex++) {
+    const offset = <usize>vertex * VERTEX;
+    for (let axis = 0, column = body.blocks + <usize>indexAt(body.diagonals, vertex) * Solver.blockBytes; axis < 3; axis++, column += VERTEX) {
+      for (let row = 0; row < 3; row++) addTo(column + 4 * row, load<f32>(vectorOf(body, Vector.keptContact + axis) + offset + 4 * row));
+      addTo(column + 4 * axis, load<f32>(vectorOf(body, Vector.keptWeight) + offset));
+    }
+  }
+  // Nodes of a coarse grid that share their few vertices make its matrix singular.
+  body.boost = (isCoarse(body) ? <f32>1e-5 : 0) + (remedy > 2 ? <f32>1e-8 * <f32>(1 << (4 * (remedy - 2))) : 0);
+  body.isIndefinite = 0;
+  if (isCoarse(body)) sweep(body, body.vertexTree, invertDiagonals, true);
+  sweep(body, body.factorTree, factorFront, true);
+  return !body.isIndefinite;
+}
+
+/** Makes a new factor at the point last evaluated. False if no remedy helps, as after an overflow. */
+export function refresh(body: Solid): bool {
+  memory.fill(body.history, 0, FactorHistory.byteLength);
+  copy(body, Vector.keptShape, Vector.shape);
+  copy(body, Vector.keptWeight, Vector.weight);
+  copy(body, Vector.spare, Vector.gradient);
+  for (let remedy = 0; remedy <= Solver.lastRemedy; remedy++) {
+    memory.fill(vectorOf(body, Vector.keptContact), 0, 3 * body.vectorBytes);
+    addContact(body, remedy == 0 ? Blocks.curved : Blocks.flat);
+    if (!softBodyFactor(body, remedy)) continue;
+    copy(body, Vector.gradient, Vector.spare);
+    store<i32>(body.history, remedy + 1, FactorHistory.factor);
+    store<i32>(body.history, body.contacts, FactorHistory.contacts);
+    return true;
+  }
+  memory.fill(vectorOf(body, Vector.keptShape), 0, body.vectorBytes * (Vector.lasting - Vector.keptShape));
+  return false;
+}
+
+/** Zeroes a vector at the held vertices. */
+export function dropHeld(body: Solid, vector: i32): void {
+  const values = vectorOf(body, vector), weights = vectorOf(body, Vector.weight), zero = splat<Wide>(0);
+  for (let at: usize = 0, end = body.vectorBytes; at < end; at += sizeof<Wide>()) {
+    store<Wide>(values + at, drop(equal(load<Wide>(weights + at), zero), load<Wide>(values + at)));
+  }
+}
+
+/** Multiplies `Vector.direction` by the approximate inverse: with a coarse grid, one symmetric two-level cycle. */
+export function precondition(body: Solid): void {
+  const direction = vectorOf(body, Vector.direction);
+  if (isCoarse(body)) {
+    copy(body, Vector.residual, Vector.direction);
+    memory.fill(direction, 0, body.vectorBytes);
+    memory.fill(body.nodeVector, 0, <usize>body.nodeCount * VERTEX);
+    sweep(body, body.vertexTree, relaxForward, true);
+    sweep(body, body.vertexTree, findResiduals, false);
+    addLinked(body.nodeVector, body.nodeLinks, vectorOf(body, Vector.spare), body.nodeCount);
+  }
+  sweep(body, body.factorTree, forwardFront, true);
+  sweep(body, body.factorTree, backwardFront, false);
+  if (!isCoarse(body)) return;
+  addLinked(direction, body.vertexLinks, body.nodeVector, body.count);
+  dropHeld(body, Vector.direction);
+  sweep(body, body.vertexTree, relaxBackward, false);
+}

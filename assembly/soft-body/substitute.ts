@@ -1,0 +1,92 @@
+// Solves with the factor, in place in `nodeVector`: forward from the leaves, then backward from the root.
+import { add, addProduct, multiply, splat, subtract } from '../lanes/lanes';
+import { addTo } from '../pack/operand';
+import { threadScratch } from '../pack/memory';
+import { Solid, Front, VERTEX } from './body';
+import { sumOfFour } from './elements';
+import { stripOf, TILE, TILE_COLUMN } from './factor';
+
+/** Far from any load a solution decays into subnormal numbers, which are very slow. Adding this and taking it away leaves 0 instead. */
+const TINY: f32 = 1e-20;
+
+@inline function flushed(value: f32): f32 {
+  return value + TINY - TINY;
+}
+
+function copyOwnRows(body: Solid, front: Front, isIn: bool): void {
+  const width = <usize>body.dim << 2, end = body.nodeVector + <usize>front.end * VERTEX;
+  for (let node = body.nodeVector + <usize>front.begin * VERTEX, value = front.values; node < end; node += VERTEX) {
+    for (let at = node; at < node + width; at += 4, value += 4) store<f32>(isIn ? value : at, load<f32>(isIn ? at : value));
+  }
+}
+
+/** Adds a front's boundary rows to its parent's, or takes them from there. */
+function passBoundary(body: Solid, front: Front, isUpward: bool): void {
+  if (!changetype<usize>(front)) return;
+  const rows = front.parentRows, values = front.values + (<usize>front.ownTiles << 4), parent = front.parent.values;
+  for (let row: usize = 0, end = <usize>(front.boundaryNodes * body.dim) << 2; row < end; row += 4) {
+    if (isUpward) addTo(parent + load<usize>(rows + row), load<f32>(values + row));
+    else store<f32>(values + row, load<f32>(parent + load<usize>(rows + row)));
+  }
+}
+
+export function forwardFront(body: Solid, front: Front): void {
+  const end = front.values + (<usize>front.tiles << 4);
+  memory.fill(front.values, 0, end - front.values);
+  copyOwnRows(body, front, true);
+  passBoundary(body, front.firstChild, true);
+  passBoundary(body, front.secondChild, true);
+  for (let own = front.values, last = own + (<usize>front.ownTiles << 4), tile = front.panel; own < last; own += 16) {
+    const a = flushed(load<f32>(own) * load<f32>(tile));
+    const b = flushed((load<f32>(own, 4) - a * load<f32>(tile, 4)) * load<f32>(tile, 20));
+    const c = flushed((load<f32>(own, 8) - a * load<f32>(tile, 8) - b * load<f32>(tile, 24)) * load<f32>(tile, 40));
+    const d = flushed((load<f32>(own, 12) - a * load<f32>(tile, 12) - b * load<f32>(tile, 28) - c * load<f32>(tile, 44)) * load<f32>(tile, 60));
+    storeFour(own, a, b, c, d);
+    const wideA = splat<Wide>(a), wideB = splat<Wide>(b), wideC = splat<Wide>(c), wideD = splat<Wide>(d);
+    tile += TILE;
+    for (let rows = own + 16; rows < end; rows += 16, tile += TILE) {
+      for (let lane: usize = 0; lane < TILE_COLUMN; lane += sizeof<Wide>()) {
+        const early = addProduct(multiply(load<Wide>(tile + lane), wideA), load<Wide>(tile + lane, 16), wideB);
+        const late = addProduct(multiply(load<Wide>(tile + lane, 32), wideC), load<Wide>(tile + lane, 48), wideD);
+        store<Wide>(rows + lane, subtract(load<Wide>(rows + lane), add(early, late)));
+        if (ASC_FEATURE_SIMD) break;
+      }
+    }
+  }
+}
+
+@inline function storeFour(address: usize, a: f32, b: f32, c: f32, d: f32): void {
+  store<f32>(address, a);
+  store<f32>(address, b, 4);
+  store<f32>(address, c, 8);
+  store<f32>(address, d, 12);
+}
+
+export function backwardFront(body: Solid, front: Front): void {
+  const sums = threadScratch, values = front.values, tiles = front.tiles;
+  if (front.boundaryNodes > 0) passBoundary(body, front, false);
+  for (let strip = front.ownTiles - 1; strip >= 0; strip--) {
+    const columns = stripOf(front, strip), own = values + (<usize>strip << 4), tile = columns + <usize>strip * TILE;
+    // From the bottom up, so that the whole panel is read in one direction and the newest values are needed last.
+    for (let lane: usize = 0; lane < TILE_COLUMN; lane += sizeof<Wide>()) {
+      let a = splat<Wide>(0), b = a, c = a, d = a;
+      for (let at = columns + <usize>(tiles - 1) * TILE + lane, rows = values + (<usize>(tiles - 1) << 4) + lane; at >= tile + TILE; at -= TILE, rows -= 16) {
+        const known = load<Wide>(rows);
+        a = addProduct(a, load<Wide>(at), known);
+        b = addProduct(b, load<Wide>(at, 16), known);
+        c = addProduct(c, load<Wide>(at, 32), known);
+        d = addProduct(d, load<Wide>(at, 48), known);
+      }
+      store<Wide>(sums + lane, a);
+      store<Wide>(sums + lane, b, 16);
+      store<Wide>(sums + lane, c, 32);
+      store<Wide>(sums + lane, d, 48);
+    }
+    const d = flushed((load<f32>(own, 12) - sumOfFour(sums + 48)) * load<f32>(tile, 60));
+    const c = flushed((load<f32>(own, 8) - sumOfFour(sums + 32) - d * load<f32>(tile, 44)) * load<f32>(tile, 40));
+    const b = flushed((load<f32>(own, 4) - sumOfFour(sums + 16) - d * load<f32>(tile, 28) - c * load<f32>(tile, 24)) * load<f32>(tile, 20));
+    const a = flushed((load<f32>(own) - sumOfFour(sums) - d * load<f32>(tile, 12) - c * load<f32>(tile, 8) - b * load<f32>(tile, 4)) * load<f32>(tile));
+    storeFour(own, a, b, c, d);
+  }
+  copyOwnRows(body, front, false);
+}

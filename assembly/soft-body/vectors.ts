@@ -1,0 +1,55 @@
+// Arithmetic on whole vectors. Each axis is summed apart, so one lane and four give the same bits.
+import { absolute, add, addProduct, loadSplat, maximum, multiply, splat } from '../lanes/lanes';
+import { addressAt, AXES, Solid, Link, vectorOf, VERTEX } from './body';
+
+const LANE_RESULTS = memory.data(16, 16);
+
+export function copy(body: Solid, target: i32, source: i32): void {
+  memory.copy(vectorOf(body, target), vectorOf(body, source), body.vectorBytes);
+}
+
+/** target = base + scale·term. */
+export function combine(body: Solid, target: i32, base: i32, scale: f32, term: i32): void {
+  const to = vectorOf(body, target), from = vectorOf(body, base), other = vectorOf(body, term), factor = splat<Wide>(scale);
+  for (let at: usize = 0, end = body.vectorBytes; at < end; at += sizeof<Wide>()) {
+    store<Wide>(to + at, addProduct(load<Wide>(from + at), factor, load<Wide>(other + at)));
+  }
+}
+
+/** Vectors are padded to an even number of vertices, and two sums hide the latency of one. */
+export function inner(body: Solid, first: i32, second: i32): f32 {
+  const a = vectorOf(body, first), b = vectorOf(body, second), end = body.vectorBytes;
+  for (let lane: usize = 0; lane < AXES; lane += sizeof<Wide>()) {
+    let even = splat<Wide>(0), odd = even;
+    for (let at = lane; at < end; at += 2 * VERTEX) {
+      even = addProduct(even, load<Wide>(a + at), load<Wide>(b + at));
+      odd = add(odd, multiply(load<Wide>(a + at, VERTEX), load<Wide>(b + at, VERTEX)));
+    }
+    store<Wide>(LANE_RESULTS + lane, add(even, odd));
+  }
+  return load<f32>(LANE_RESULTS) + load<f32>(LANE_RESULTS, 4) + load<f32>(LANE_RESULTS, 8);
+}
+
+/** The largest component, ignoring its sign and any NaN. */
+export function largest(body: Solid, vector: i32): f32 {
+  const begin = vectorOf(body, vector), end = begin + body.vectorBytes;
+  for (let lane: usize = 0; lane < AXES; lane += sizeof<Wide>()) {
+    let most = splat<Wide>(0);
+    for (let at = begin + lane; at < end; at += VERTEX) most = maximum(most, absolute(load<Wide>(at)));
+    store<Wide>(LANE_RESULTS + lane, most);
+  }
+  return max(max(load<f32>(LANE_RESULTS), load<f32>(LANE_RESULTS, 4)), load<f32>(LANE_RESULTS, 8));
+}
+
+/** Adds the product of a sparse matrix and `source` to the first `count` vertices of `target`. */
+export function addLinked(target: usize, rows: usize, source: usize, count: i32): void {
+  for (let row = 0; row < count; row++, target += VERTEX) {
+    for (let lane: usize = 0; lane < AXES; lane += sizeof<Wide>()) {
+      let sum = load<Wide>(target + lane);
+      for (let link = addressAt(rows, row), end = addressAt(rows, row + 1); link < end; link += offsetof<Link>()) {
+        sum = addProduct(sum, loadSplat<Wide>(link + offsetof<Link>('weight')), load<Wide>(source + lane + changetype<Link>(link).offset));
+      }
+      store<Wide>(target + lane, sum);
+    }
+  }
+}

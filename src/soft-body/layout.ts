@@ -1,0 +1,148 @@
+// Lays a mesh out for the solver: the order of its vertices, its groups of elements, the Hessian's pattern and the factor's.
+import { Chunk, Group, Operand, Solid, Solver, Vector } from '../../build/generated/bindings.js';
+import type { Storage } from '../system/storage.js';
+import { planFactor } from './coarse.js';
+import { dissect } from './dissection.js';
+import { ascending, boundsOf, graphOf, listOf, piecesOf, transpose, type Graph, type Links } from './graph.js';
+import type { Settings } from './options.js';
+import { setFields, startsOf, storeLinks, storeList, storeTree } from './records.js';
+
+export interface Layout {
+  /** The solver's index of each of the user's vertices. */
+  rank: Int32Array;
+  vectors: Float32Array;
+  /** The sum over the elements of V·μ·‖Dm⁻¹‖², in N/m. */
+  stiffness: number;
+}
+
+/** With less work than this in a factor, every iteration gets a new one. */
+const CHEAP_WORK = 300000;
+
+/** The address of the lane of a group that holds the element at `place`. */
+const laneOf = (groups: number, place: number): number => groups + (place >> 2) * Group.byteLength + 4 * (place & 3);
+
+/** Sets the rest shapes of the elements in `sequence`, and returns their stiffness. */
+function storeRestShapes(storage: Storage, body: number, groups: number, sequence: number[], settings: Settings): number {
+  const { dim, position, elements, youngsModulus, poissonRatio } = settings, { floats, exports } = storage.core;
+  const rest = storage.f32(position).byteOffset, corners = storage.u32(elements);
+  const operand = setFields(storage, storage.bytes(Operand.byteLength), {
+    [Operand.x]: rest, [Operand.y]: rest + 4, [Operand.z]: rest + 8, [Operand.stride]: 4 * dim, [Operand.dim]: dim,
+  });
+  let stiffness = 0, flat = Infinity;
+  sequence.forEach((element, place) => {
+    const lane = laneOf(groups, place);
+    exports.softBodyRestShape(lane, operand, corners.byteOffset + 4 * (dim + 1) * element, youngsModulus[element], poissonRatio[element]);
+    let squared = 0;
+    for (let at = lane; at < lane + Group.mu; at += 16) squared += floats[at >> 2] * floats[at >> 2];
+    if (squared === 0) flat = Math.min(flat, element);
+    stiffness += squared * floats[(lane + Group.mu) >> 2];
+  });
+  if (flat < Infinity) {
+    const vertices = elements.subarray(flat * (dim + 1), (flat + 1) * (dim + 1)).join(', ');
+    throw new RangeError(`SoftBody: elements must have ${dim === 2 ? 'an area' : 'a volume'} above 0 at rest, got a degenerate element ${flat} (vertices ${vertices})`);
+  }
+  storage.release(corners);
+  setFields(storage, body, { [Solid.restPosition]: rest });
+  return stiffness;
+}
+
+/** Gives each chunk a slot for each of its vertices. `corners` holds ranks, for whole groups. */
+function storeChunks(storage: Storage, body: number, groups: number, corners: Int32Array, width: number, count: number, shape: number): void {
+  const { words } = storage.core, chunkElements = 4 * Solver.chunkGroups, places = corners.length / width;
+  const chunks = storage.bytes(Math.ceil(places / chunkElements) * Chunk.byteLength), links: Links = listOf(count, () => []);
+  for (let first = 0, chunk = chunks; first < places; first += chunkElements, chunk += Chunk.byteLength) {
+    const own = corners.subarray(first * width, (first + chunkElements) * width), vertices = [...new Set(own)];
+    const slotBytes = vertices.length * Solver.vertexBytes, slots = storage.bytes(slotBytes);
+    setFields(storage, chunk, { [Chunk.slots]: slots, [Chunk.slotBytes]: slotBytes });
+    vertices.forEach((vertex, slot) => links[vertex].push(slots / Solver.vertexBytes + slot, 1));
+    own.forEach((vertex, entry) => {
+      const at = laneOf(groups, first + Math.floor(entry / width)) + 16 * (entry % width);
+      words[(at + Group.corners) >> 2] = shape + vertex * Solver.vertexBytes;
+      words[(at + Group.slots) >> 2] = links[vertex][links[vertex].length - 2] * Solver.vertexBytes;
+    });
+  }
+  setFields(storage, body, { [Solid.chunks]: chunks, [Solid.slotLinks]: storeLinks(storage, links) });
+}
+
+/** `rows` holds each rank's neighbours by rank, in order. */
+function storeHessian(storage: Storage, body: number, rows: Graph, corners: Int32Array, width: number): void {
+  const starts = startsOf(rows.map((row) => row.length)), blocks = storage.bytes(starts[rows.length] * Solver.blockBytes);
+  function entryOf(row: number, column: number): number {
+    let low = 0;
+    for (let high = rows[row].length; high - low > 1;) {
+      const middle = (low + high) >> 1;
+      if (rows[row][middle] > column) high = middle;
+      else low = middle;
+    }
+    return starts[row] + low;
+  }
+  const pairBlocks = storage.u32(corners.length * width);
+  for (let first = 0, at = 0; first < corners.length; first += 4 * width) {
+    for (let pair = 0; pair < width * width; pair++) {
+      for (let lane = first; lane < first + 4 * width; lane += width) {
+        pairBlocks[at++] = blocks + entryOf(corners[lane + Math.floor(pair / width)], corners[lane + (pair % width)]) * Solver.blockBytes;
+      }
+    }
+  }
+  setFields(storage, body, {
+    [Solid.rowStarts]: storeList(storage, starts),
+    [Solid.diagonals]: storeList(storage, rows.map((_, row) => entryOf(row, row))),
+    [Solid.columns]: storeList(storage, rows.flat().map((column) => column * Solver.vertexBytes)),
+    [Solid.blocks]: blocks,
+    [Solid.pairBlocks]: pairBlocks.byteOffset,
+  });
+}
+
+export function layOut(storage: Storage, body: number, settings: Settings): Layout {
+  const { dim, position, elements, pinned } = settings, width = dim + 1, count = position.length / dim;
+  const elementCount = elements.length / width, groupCount = Math.ceil(elementCount / 4), vectorBytes = (count + (count & 1)) * Solver.vertexBytes;
+  // The large areas come first, so that a mesh which cannot fit is refused at once.
+  const groups = storage.bytes(groupCount * Group.byteLength), vectors = storage.f32((Vector.count * vectorBytes) / 4);
+
+  const elementsAt: number[][] = listOf(count, () => []);
+  elements.forEach((vertex, entry) => elementsAt[vertex].push(Math.floor(entry / width)));
+  const graph = graphOf(count, (vertex, join) => {
+    for (const element of elementsAt[vertex]) for (let corner = 0; corner < width; corner++) join(elements[element * width + corner]);
+  });
+  const vertices = dissect(graph, position, dim), { order, rank } = vertices;
+  const sequence = [...new Set(order.flatMap((vertex) => elementsAt[vertex]))];
+  const stiffness = storeRestShapes(storage, body, groups, sequence, settings);
+  // Spare lanes repeat the last element's corners, with no stiffness.
+  const corners = new Int32Array(4 * groupCount * width).map((_, entry) =>
+    rank[elements[sequence[Math.min(Math.floor(entry / width), elementCount - 1)] * width + (entry % width)]]);
+  storeChunks(storage, body, groups, corners, width, count, vectors.byteOffset + Vector.shape * vectorBytes);
+  storeHessian(storage, body, order.map((vertex) => graph[vertex].map((other) => rank[other]).sort(ascending)), corners, width);
+
+  const pieces = piecesOf(graph), anchors = storage.i32(count), pins = storage.i32(count).fill(-1);
+  let size = Infinity;
+  for (const piece of pieces) {
+    for (const vertex of piece) anchors[rank[vertex]] = piece[0];
+    if (piece.length > 1) size = Math.min(size, boundsOf(piece, position, dim).diagonal);
+  }
+  pinned.forEach((vertex, pin) => (pins[rank[vertex]] = pin));
+  storage.core.floats[(body + Solid.size) >> 2] = size < Infinity ? size : 1;
+
+  const { nodes, links } = planFactor(graph, vertices, pieces, position, dim);
+  const isCoarse = nodes !== vertices, nodeCount = nodes.order.length;
+  // Both in units of one multiplication of the factorisation.
+  const iterationCost = 5 * nodes.entries + (isCoarse ? 1500 : 400) * elementCount, factorCost = 1.5 * nodes.work + (isCoarse ? 12000 : 3000) * elementCount;
+  setFields(storage, body, {
+    [Solid.dim]: dim,
+    [Solid.count]: count,
+    [Solid.groupCount]: groupCount,
+    [Solid.factorCost]: nodes.work < CHEAP_WORK && !isCoarse ? 0 : Math.ceil(factorCost / iterationCost) * (isCoarse ? 3 : 1),
+    [Solid.order]: storeList(storage, order),
+    [Solid.anchors]: anchors.byteOffset,
+    [Solid.pins]: pins.byteOffset,
+    [Solid.vectors]: vectors.byteOffset,
+    [Solid.vectorBytes]: vectorBytes,
+    [Solid.groups]: groups,
+    [Solid.nodeCount]: nodeCount,
+    [Solid.vertexLinks]: storeLinks(storage, links),
+    [Solid.nodeLinks]: storeLinks(storage, transpose(links, nodeCount)),
+    [Solid.factorTree]: storeTree(storage, nodes, dim),
+    [Solid.vertexTree]: isCoarse ? storeTree(storage, vertices, 0) : 0,
+    [Solid.nodeVector]: isCoarse ? storage.bytes(nodeCount * Solver.vertexBytes) : vectors.byteOffset + Vector.direction * vectorBytes,
+  });
+  return { rank, vectors, stiffness };
+}

@@ -1,0 +1,152 @@
+import { FactorHistory, Solid, Solver, StepOutcome, Vector } from '../../build/generated/bindings.js';
+import { checkValues } from '../arguments/arrays.js';
+import { FINITE, orDefault } from '../arguments/values.js';
+import type { Contact } from '../contact/contact.js';
+import { lumpedMass } from '../meshes/mass.js';
+import { loadObstacles } from '../obstacles/table.js';
+import type { Obstacle } from '../obstacles/types.js';
+import type { Pack } from '../pack/types.js';
+import { fingerprintOf, SnapshotReader, SystemKind, writeSnapshot } from '../system/snapshot.js';
+import { Storage } from '../system/storage.js';
+import type { Energy } from '../system/types.js';
+import { listOf } from './graph.js';
+import { layOut, type Layout } from './layout.js';
+import { checkOptions, UP_TO_INFINITY, type SoftBodyOptions } from './options.js';
+import { setFields } from './records.js';
+
+/** What {@link SoftBody.step} reports. @public */
+export interface SoftBodyStep {
+  /** Linear solves, each with a new factor or a kept one. */
+  iterations: number;
+  /** If false, the state is finite, and the best that the step found. */
+  converged: boolean;
+  /** At the end of the step. */
+  contact: Contact;
+}
+
+/** The default contact stiffness, as a multiple of the mesh's own stiffness for each kilogram, and its least value in 1/s². */
+const CONTACT_RATIO = 20;
+const LEAST_CONTACT = 1e5;
+const LIVE_ARRAYS = ['position', 'velocity', 'force', 'mass', 'pinTargets'] as const;
+
+/** A Neo-Hookean solid of triangles or tetrahedra, with pins and penalty contact, stepped by backward Euler. @public */
+export class SoftBody {
+  /** m, interleaved. */
+  readonly position!: Float32Array;
+  /** m/s, interleaved. */
+  readonly velocity!: Float32Array;
+  /** N, interleaved: an outside force on each vertex. It stays until you change it. */
+  readonly force!: Float32Array;
+  /** kg, one a vertex. A vertex of mass `Infinity`, or 0 (as when no element uses it), keeps its velocity. */
+  readonly mass!: Float32Array;
+  /** m, interleaved: one point for each entry of `pinned`, in that order. */
+  readonly pinTargets!: Float32Array;
+  /** In 1/s²: the option, or the value that was chosen in its place. */
+  readonly contactStiffness!: number;
+
+  private readonly storage: Storage;
+  private readonly dim!: number;
+  private readonly obstacles!: readonly Obstacle[];
+  private readonly record!: number;
+  private readonly layout!: Layout;
+  private readonly history!: Uint32Array;
+  private readonly fingerprint!: number;
+
+  constructor(pack: Pack, options: SoftBodyOptions) {
+    const call = 'SoftBody', storage = (this.storage = new Storage(pack, call));
+    Object.assign(this, storage.build(() => {
+      const settings = checkOptions(call, options), { dim, elements, density, pinned } = settings, obstacles = orDefault(options.obstacles, []);
+      loadObstacles(storage.core, call, obstacles, dim);
+      const record = storage.bytes(Solid.byteLength), layout = layOut(storage, record, settings), history = storage.u32(FactorHistory.byteLength / 4);
+      const position = storage.f32(settings.position), velocity = storage.f32(settings.velocity), force = storage.f32(position.length);
+      const mass = storage.f32(lumpedMass(pack, { dim, position, elements, density }));
+      const pinTargets = storage.f32(listOf(dim * pinned.length, (entry) => position[dim * pinned[Math.floor(entry / dim)] + (entry % dim)]));
+      const chosen = Math.max(LEAST_CONTACT, (CONTACT_RATIO * layout.stiffness) / mass.reduce((sum, each) => sum + each, 0) || 0);
+      const contactStiffness = Math.fround(settings.contactStiffness < 0 ? chosen : settings.contactStiffness);
+      storage.core.floats[(record + Solid.contactStiffness) >> 2] = contactStiffness;
+      storage.core.floats[(record + Solid.pinStiffness) >> 2] = settings.pinStiffness;
+      setFields(storage, record, {
+        [Solid.maxIterations]: settings.maxIterations,
+        [Solid.position]: position.byteOffset,
+        [Solid.velocity]: velocity.byteOffset,
+        [Solid.force]: force.byteOffset,
+        [Solid.mass]: mass.byteOffset,
+        [Solid.pinTargets]: pinTargets.byteOffset,
+        [Solid.gravity]: storage.f32(settings.gravity).byteOffset,
+        [Solid.history]: history.byteOffset,
+      });
+      const fingerprint = fingerprintOf(dim, position, elements, settings.youngsModulus, settings.poissonRatio, density, settings.gravity,
+        pinned, settings.pinStiffness, settings.contactStiffness);
+      return { position, velocity, force, mass, pinTargets, contactStiffness, dim, obstacles, record, layout, history, fingerprint };
+    }));
+  }
+
+  /** Advances by `dt` seconds. */
+  step(dt: number): SoftBodyStep {
+    const call = 'SoftBody.step', { record, storage } = this, { words, floats, doubles, exports } = storage.core;
+    const seconds = storage.openStep(call, dt);
+    this.readObstacles(call);
+    const outcome = exports.softBodyStep(record, seconds);
+    this.finish(call, outcome);
+    return {
+      iterations: words[(record + Solid.iterations) >> 2],
+      converged: outcome === StepOutcome.converged,
+      contact: {
+        energy: doubles[(record + Solid.contactEnergy) >> 3],
+        count: words[(record + Solid.contactVertices) >> 2],
+        maxDepth: floats[(record + Solid.contactDepth) >> 2],
+      },
+    };
+  }
+
+  /** The potential energy is that of elasticity, gravity, contact and the pins' springs. */
+  energy(): Energy {
+    const call = 'SoftBody.energy', { doubles, exports } = this.storage.open(call);
+    this.readObstacles(call);
+    this.finish(call, exports.softBodyEnergy(this.record));
+    return { kinetic: doubles[(this.record + Solid.kinetic) >> 3], potential: doubles[(this.record + Solid.potential) >> 3] };
+  }
+
+  /** The whole state. It restores, on any back end, into a body that was built with the same options. */
+  snapshot(): Uint8Array {
+    this.storage.open('SoftBody.snapshot');
+    const lasting = listOf(Vector.lasting, (vector) => this.position.map((_, entry) => this.layout.vectors[this.placeOf(vector, entry)]));
+    return writeSnapshot(SystemKind.softBody, this.fingerprint, [...LIVE_ARRAYS.map((name) => this[name]), ...lasting, this.history]);
+  }
+
+  /** Goes back to a snapshot. Obstacles are your own objects, so put them back yourself. */
+  restore(bytes: Uint8Array): void {
+    const call = 'SoftBody.restore', { exports } = this.storage.open(call), reader = new SnapshotReader(call, bytes, SystemKind.softBody, this.fingerprint);
+    const live = LIVE_ARRAYS.map((name) => reader.f32(this[name].length)), lasting = listOf(Vector.lasting, () => reader.f32(this.position.length));
+    const history = reader.u32(this.history.length), remedy = history[FactorHistory.factor / 4] - 1;
+    reader.end();
+    if (remedy > Solver.lastRemedy || !lasting.every((section) => section.every(Number.isFinite))) reader.refuse('is damaged: a value is out of range');
+    LIVE_ARRAYS.forEach((name, section) => this[name].set(live[section]));
+    lasting.forEach((section, vector) => section.forEach((value, entry) => (this.layout.vectors[this.placeOf(vector, entry)] = value)));
+    this.history.set(history);
+    if (remedy >= 0 && !exports.softBodyFactor(this.record, remedy)) this.history.fill(0);
+  }
+
+  /** Gives the body's memory back to the pack. */
+  dispose(): void {
+    this.storage.dispose();
+  }
+
+  /** Where an entry of an interleaved array in the user's order lies in one of the solver's vectors. */
+  private placeOf(vector: number, entry: number): number {
+    const { rank, vectors } = this.layout;
+    return (vector * vectors.length) / Vector.count + (rank[Math.floor(entry / this.dim)] * Solver.vertexBytes) / 4 + (entry % this.dim);
+  }
+
+  private readObstacles(call: string): void {
+    const { core } = this.storage;
+    core.words[(this.record + Solid.obstacleCount) >> 2] = loadObstacles(core, call, this.obstacles, this.dim);
+  }
+
+  /** WASM only tells that a live array holds a wrong value; this finds it and names it. */
+  private finish(call: string, outcome: StepOutcome): void {
+    this.storage.core.returnBorrowed();
+    if (outcome !== StepOutcome.invalid) return;
+    for (const name of LIVE_ARRAYS) checkValues(call, name, this[name], name === 'mass' ? UP_TO_INFINITY : FINITE);
+  }
+}

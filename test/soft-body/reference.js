@@ -1,0 +1,150 @@
+// The same physics in float64, written plainly and apart from the package: F from the positions, the element Hessian
+// by differences of the gradient, and Newton's method with a banded Cholesky solve from the current positions.
+const range = (length) => Array.from({ length }, (_, index) => index);
+const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
+const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+const cofactors = (m) => (m.length === 2 ? [[m[1][1], -m[1][0]], [-m[0][1], m[0][0]]] : [cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])]);
+const pick = (value, index) => (typeof value === 'number' ? value : value[index]);
+
+/** Each element's coordinates, volume, and a function from those coordinates' values to its energy and gradient. */
+export function elementsOf({ dim, position, elements, youngsModulus, poissonRatio }) {
+  const axes = range(dim), edgesOf = (x) => axes.map((axis) => axes.map((edge) => x[dim * (edge + 1) + axis] - x[axis]));
+  return range(elements.length / (dim + 1)).map((element) => {
+    const coordinates = range(dim + 1).flatMap((corner) => axes.map((axis) => dim * elements[element * (dim + 1) + corner] + axis));
+    const rest = edgesOf(coordinates.map((index) => position[index])), determinant = dot(rest[0], cofactors(rest)[0]);
+    const inverseColumns = cofactors(rest).map((row) => row.map((value) => value / determinant)), volume = Math.abs(determinant) / (dim === 2 ? 2 : 6);
+    const inverseRows = axes.map((row) => inverseColumns.map((column) => column[row]));
+    const modulus = pick(youngsModulus, element), ratio = pick(poissonRatio, element);
+    const mu = modulus / (2 * (1 + ratio)), lambda = (modulus * ratio) / ((1 + ratio) * (1 - 2 * ratio));
+    function law(x) {
+      const f = edgesOf(x).map((row) => inverseColumns.map((column) => dot(row, column))), c = cofactors(f), swelling = dot(f[0], c[0]) - 1;
+      const stress = f.map((row, i) => row.map((value, j) => volume * (mu * value + (lambda * swelling - mu) * c[i][j])));
+      const gradient = new Array(x.length).fill(0);
+      let squared = 0;
+      for (const axis of axes) {
+        squared += dot(f[axis], f[axis]);
+        for (const edge of axes) gradient[axis] -= gradient[dim * (edge + 1) + axis] = dot(stress[axis], inverseRows[edge]);
+      }
+      return { energy: volume * ((mu / 2) * (squared - dim) - mu * swelling + (lambda / 2) * swelling * swelling), gradient };
+    }
+    return { coordinates, volume, law };
+  });
+}
+
+/** The rows of the derivative of `law`'s gradient, by central differences. */
+export function hessianOf(law, x, step) {
+  return x.map((_, moved) => {
+    const [ahead, behind] = [step, -step].map((change) => law(x.map((value, index) => (index === moved ? value + change : value))).gradient);
+    return ahead.map((value, index) => (value - behind[index]) / (2 * step));
+  });
+}
+
+/** Boxes are not rotated, and grids are left to the tests that sample a plane. */
+function distanceTo(obstacle, point) {
+  const from = (origin) => point.map((value, axis) => value - origin[axis]), length = (vector) => Math.sqrt(dot(vector, vector));
+  let distance;
+  if (obstacle.type === 'plane') distance = dot(from(obstacle.point), obstacle.normal) / length(obstacle.normal);
+  if (obstacle.type === 'sphere') distance = length(from(obstacle.center)) - obstacle.radius;
+  if (obstacle.type === 'capsule') {
+    const axis = obstacle.end.map((value, index) => value - obstacle.start[index]), offset = from(obstacle.start);
+    const along = Math.min(1, Math.max(0, dot(offset, axis) / dot(axis, axis)));
+    distance = length(offset.map((value, index) => value - along * axis[index])) - obstacle.radius;
+  }
+  if (obstacle.type === 'box') {
+    const past = from(obstacle.center).map((value, axis) => Math.abs(value) - obstacle.halfExtents[axis]);
+    distance = length(past.map((value) => Math.max(value, 0))) + Math.min(0, Math.max(...past));
+  }
+  return obstacle.inside ? -distance : distance;
+}
+
+/** Solves with a symmetric matrix that is given by its lower triangle. Undefined unless it is positive definite. */
+function solve(matrix, right) {
+  const firsts = matrix.map((row) => row.findIndex((value) => value !== 0)), x = Float64Array.from(right);
+  for (let i = 0; i < x.length; i++) {
+    const row = matrix[i];
+    for (let j = firsts[i]; j <= i; j++) {
+      let sum = row[j];
+      for (let k = Math.max(firsts[i], firsts[j]), other = matrix[j]; k < j; k++) sum -= row[k] * other[k];
+      if (j === i && !(sum > 0)) return undefined;
+      row[j] = j < i ? sum / matrix[j][j] : Math.sqrt(sum);
+      x[i] = j < i ? x[i] - row[j] * x[j] : x[i] / row[j];
+    }
+  }
+  for (let i = x.length - 1; i >= 0; i--) {
+    x[i] /= matrix[i][i];
+    for (let j = firsts[i]; j < i; j++) x[j] -= matrix[i][j] * x[i];
+  }
+  return x;
+}
+
+/** Takes the options of `SoftBody`, and has its arrays. */
+export class ReferenceBody {
+  constructor(options) {
+    const { dim, position, velocity, density, pinned = [] } = (this.options = options);
+    this.position = Float64Array.from(position);
+    this.velocity = Float64Array.from(velocity ?? position.map(() => 0));
+    this.force = new Float64Array(position.length);
+    this.mass = new Float64Array(position.length / dim);
+    this.pinTargets = Float64Array.from([...pinned].flatMap((vertex) => range(dim).map((axis) => position[dim * vertex + axis])));
+    this.elements = elementsOf(options);
+    this.elements.forEach(({ coordinates, volume }, element) => {
+      for (const index of coordinates) if (index % dim === 0) this.mass[index / dim] += (pick(density, element) * volume) / (dim + 1);
+    });
+    this.pinOf = new Map([...pinned].flatMap((vertex, pin) => range(dim).map((axis) => [dim * vertex + axis, dim * pin + axis])));
+    this.tiny = 1e-6 * this.elements[0].volume ** (1 / dim);
+  }
+
+  /** The objective of a step of `dt` at `x`, and its gradient. Its Hessian is added to `matrix`, if that is given. */
+  objective(x, dt, matrix) {
+    const { dim, gravity = [0, 0, 0], pinStiffness = 0, obstacles = [], contactStiffness } = this.options, gradient = new Float64Array(x.length);
+    let energy = 0;
+    const addTerm = (coordinates, term, hessian) => {
+      energy += term.energy;
+      coordinates.forEach((row, i) => {
+        gradient[row] += term.gradient[i];
+        if (matrix) coordinates.forEach((column, j) => (matrix[row][column] += hessian[i][j]));
+      });
+    };
+    const addSpring = (index, stiffness, stretch) => addTerm([index], { energy: (stiffness * stretch ** 2) / 2, gradient: [stiffness * stretch] }, [[stiffness]]);
+    for (const { coordinates, law } of this.elements) {
+      const values = coordinates.map((index) => x[index]);
+      addTerm(coordinates, law(values), matrix && hessianOf(law, values, 100 * this.tiny));
+    }
+    x.forEach((value, index) => {
+      const mass = this.mass[Math.floor(index / dim)], load = mass * gravity[index % dim] + this.force[index];
+      addSpring(index, mass / dt ** 2, value - this.position[index] - dt * this.velocity[index]);
+      addTerm([index], { energy: -load * (value - this.position[index]), gradient: [-load] }, [[0]]);
+      if (this.pinOf.has(index)) addSpring(index, pinStiffness, value - this.pinTargets[this.pinOf.get(index)]);
+    });
+    this.mass.forEach((mass, vertex) => obstacles.forEach((obstacle) => {
+      const coordinates = range(dim).map((axis) => dim * vertex + axis), point = coordinates.map((index) => x[index]), depth = distanceTo(obstacle, point);
+      if (depth >= 0) return;
+      const moved = (axis, change) => distanceTo(obstacle, point.map((value, each) => (each === axis ? value + change : value)));
+      const normal = range(dim).map((axis) => (moved(axis, this.tiny) - moved(axis, -this.tiny)) / (2 * this.tiny)), weight = contactStiffness * mass;
+      addTerm(coordinates, { energy: (weight * depth ** 2) / 2, gradient: normal.map((n) => weight * depth * n) }, normal.map((a) => normal.map((b) => weight * a * b)));
+    }));
+    return { energy, gradient };
+  }
+
+  step(dt) {
+    const held = this.options.pinStiffness === undefined ? [...this.pinOf.keys()] : [];
+    let x = this.position.slice();
+    for (const index of held) x[index] = this.pinTargets[this.pinOf.get(index)];
+    for (let iteration = 0; ; iteration++) {
+      if (iteration === 1000) throw new Error('the reference did not converge');
+      const matrix = Array.from(x, () => new Float64Array(x.length)), { energy, gradient } = this.objective(x, dt, matrix);
+      for (const index of held) [matrix[index][index], gradient[index]] = [1e30, 0];
+      let change;
+      for (let shift = 0; !change; shift = 4 * shift + 0.25) {
+        change = solve(matrix.map((row, i) => row.slice(0, i + 1).fill(row[i] + (shift * this.mass[Math.floor(i / this.options.dim)]) / dt ** 2, i)), gradient);
+      }
+      const size = Math.max(...change.map(Math.abs)), movedBy = (length) => x.map((value, index) => value - length * change[index]);
+      let length = 1;
+      while (length * size > 100 * this.tiny && this.objective(movedBy(length), dt).energy > energy - 0.01 * length * dot(gradient, change)) length /= 2;
+      x = movedBy(length);
+      if (size < this.tiny / 10) break;
+    }
+    this.velocity.set(x.map((value, index) => (value - this.position[index]) / dt));
+    this.position.set(x);
+  }
+}
