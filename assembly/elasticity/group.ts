@@ -17,7 +17,7 @@ export const REST_BYTES: usize = REST_LAMBDA + FIELD;
 // A group's working space. The caller fills in the edges.
 /** Row a is the displacement of corner a + 1, less that of corner 0. */
 export const EDGES: usize = 0;
-/** G = F − I. Unlike F, it keeps small strains in f32. */
+/** G = F − I. Unlike F, it keeps small strains in f32. Once the stress is known, it becomes F. */
 export const STRAIN: usize = EDGES + MATRIX;
 /** C − I, where C = ∂J/∂F. */
 export const COFACTOR: usize = STRAIN + MATRIX;

@@ -24,10 +24,9 @@ import { minor, rowTimes, toCorners } from './law';
  */
 export function prepareHessian(work: usize, rest: usize, dim: i32, limit: f32): void {
   for (const end = work + FIELD, one = splat<Wide>(1); work < end; work += sizeof<Wide>(), rest += sizeof<Wide>()) {
-    // G and C − I become F and C, and the stress makes room for the identity.
+    // C − I becomes C, and the stress makes room for the identity.
     for (let at = work; at < work + 3 * ROW; at += FIELD) {
       const identity = (at - work) & (4 * FIELD - 1) ? splat<Wide>(0) : one;
-      store<Wide>(at, add(load<Wide>(at, STRAIN), identity), STRAIN);
       store<Wide>(at, add(load<Wide>(at, COFACTOR), identity), COFACTOR);
       store<Wide>(at, identity, STRESS);
     }

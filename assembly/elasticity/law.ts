@@ -53,11 +53,27 @@ function findStress(work: usize, rest: usize): void {
     store<Wide>(row, addProduct(multiply(mu, y), pressure, load<Wide>(row, COFACTOR + FIELD)), STRESS + FIELD);
     store<Wide>(row, addProduct(multiply(mu, z), pressure, load<Wide>(row, COFACTOR + 2 * FIELD)), STRESS + 2 * FIELD);
     store<Wide>(diagonal, add(load<Wide>(diagonal, STRESS), bulk), STRESS);
+    store<Wide>(diagonal, add(load<Wide>(diagonal, STRAIN), splat<Wide>(1)), STRAIN);
   }
   const positive = multiply(half, addProduct(multiply(mu, squared), bulk, swelling));
   store<Wide>(work, add(load<Wide>(work, ENERGY), subtract(positive, multiply(mu, beyondTrace))), ENERGY);
   store<Wide>(work, add(load<Wide>(work, MAGNITUDE), positive), MAGNITUDE);
   store<Wide>(work, pressure, PRESSURE);
+}
+
+/**
+ * P·Fᵀ is symmetric, but in a turned element rounding leaves a skew part of 1e-7·μ. That is a torque, and
+ * in a stiff, free body only a little inertia resists it. This takes it out.
+ */
+function removeTorque(work: usize): void {
+  for (let first = work + 2 * ROW, second = work; second < work + 3 * ROW; first = second, second += ROW) {
+    const ax = load<Wide>(first, STRAIN), ay = load<Wide>(first, STRAIN + FIELD), az = load<Wide>(first, STRAIN + 2 * FIELD);
+    const bx = load<Wide>(second, STRAIN), by = load<Wide>(second, STRAIN + FIELD), bz = load<Wide>(second, STRAIN + 2 * FIELD);
+    const skew = subtract(rowTimes(second + STRESS, ax, ay, az), rowTimes(first + STRESS, bx, by, bz));
+    store<Wide>(first, addProduct(load<Wide>(first, STRESS), skew, bx), STRESS);
+    store<Wide>(first, addProduct(load<Wide>(first, STRESS + FIELD), skew, by), STRESS + FIELD);
+    store<Wide>(first, addProduct(load<Wide>(first, STRESS + 2 * FIELD), skew, bz), STRESS + 2 * FIELD);
+  }
 }
 
 /** Writes a row for each corner: `matrix` times the gradient of its shape function. */
@@ -78,6 +94,7 @@ export function deform(work: usize, rest: usize): void {
   for (let lane: usize = 0; lane < FIELD; lane += sizeof<Wide>()) {
     findStrain(work + lane, rest + lane);
     findStress(work + lane, rest + lane);
+    removeTorque(work + lane);
     toCorners(work + lane + GRADIENT, work + lane + STRESS, rest + lane);
   }
 }

@@ -9,10 +9,6 @@ export const enum Solver {
   tileBytes = 64,
   /** Groups of four elements in a chunk, which is one thread's task. */
   chunkGroups = 64,
-  /** Pairs of a step and a change in the gradient that the quasi-Newton update remembers. */
-  memory = 8,
-  /** The last, and safest, of the Hessians that are tried in turn. */
-  lastRemedy = 8,
   /** The factor's nodes at most: a thread's scratch holds a word for each. */
   mostNodes = 32768,
 }
@@ -51,7 +47,7 @@ export const enum Vector {
   spare,
   /** Three columns: the inverses of the Hessian's diagonal blocks. */
   inverse,
-  /** The remembered pairs. */
+  /** Eight pairs of a step and a change in the gradient, for the quasi-Newton update. */
   pairs = 23,
   count = 39,
 }
@@ -110,20 +106,8 @@ export const enum Group {
   depth: i32;
 }
 
-/** Counts that last from step to step. */
-export const enum FactorHistory {
-  /** 1 + the remedy that the kept factor was made with, or 0 without one. */
-  factor = 0,
-  /** Contacts in the kept factor. */
-  contacts = 4,
-  /** The fewest iterations that a whole step has taken with it, or 0. */
-  fewest = 8,
-  /** Iterations beyond that, summed over its steps. */
-  excess = 12,
-  byteLength = 16,
-}
-
 @unmanaged export class Solid {
+  dt: f64;
   kinetic: f64;
   potential: f64;
   /** The step's objective at `Vector.move`, and the size of the terms in it. */
@@ -135,21 +119,18 @@ export const enum FactorHistory {
   /** Contacts of free vertices, and how many of those are at a vertex that has one in the kept factor. */
   contacts: i32;
   keptContacts: i32;
-  iterations: i32;
+  /** The largest rounding error of a contact's depth. */
+  contactNoise: f32;
+  /** Set by the beginning of a step: a user's array holds a value that is not allowed, or the kept weights no longer fit. */
+  isInvalid: i32;
+  isOutdated: i32;
 
   dim: i32;
   count: i32;
   groupCount: i32;
   obstacleCount: i32;
-  maxIterations: i32;
-  /** What a new factor costs, in iterations. 0 if it is so cheap that every iteration gets one. */
-  factorCost: i32;
-  /** The diagonal of the smallest piece's bounding box. */
-  size: f32;
   pinStiffness: f32;
   contactStiffness: f32;
-  /** The largest coordinate when the step began. */
-  reach: f32;
 
   position: usize;
   velocity: usize;
@@ -158,13 +139,11 @@ export const enum FactorHistory {
   pinTargets: usize;
   restPosition: usize;
   gravity: usize;
-  history: usize;
   /** For each vertex: the user's index, that of the vertex whose displacement shifts its piece, and its pin or −1. */
   order: usize;
   anchors: usize;
   pins: usize;
 
-  vectors: usize;
   vectorBytes: usize;
   groups: usize;
   chunks: usize;
@@ -196,8 +175,9 @@ export const VERTEX: usize = Solver.vertexBytes;
 /** The bytes of a vertex that hold its components. */
 export const AXES: usize = 12;
 
-export function vectorOf(body: Solid, vector: i32): usize {
-  return body.vectors + <usize>vector * body.vectorBytes;
+/** The record is followed by the address of each vector. */
+@inline export function vectorOf(body: Solid, vector: i32): usize {
+  return load<usize>(changetype<usize>(body) + (<usize>vector << 2), offsetof<Solid>());
 }
 
 @inline export function addressAt(list: usize, entry: i32): usize {

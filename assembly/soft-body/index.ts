@@ -1,5 +1,7 @@
-export { Solid, Chunk, Front, Group, FactorHistory, Link, Solver, Tree, Vector } from './body';
+export { Chunk, Front, Group, Link, Solid, Solver, Tree, Vector } from './body';
 export { softBodyRestShape } from './elements';
-export { softBodyEnergy } from './objective';
-export { softBodyFactor } from './preconditioner';
-export { StepOutcome, softBodyStep } from './step';
+export { softBodyEvaluate } from './objective';
+export { ContactBlocks, softBodyContact } from './obstacles';
+export { softBodyFactor, softBodyPrecondition } from './preconditioner';
+export { softBodyBegin, softBodyEnd } from './state';
+export { softBodyCombine, softBodyInner, softBodyLargest } from './vectors';

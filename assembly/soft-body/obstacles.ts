@@ -1,5 +1,6 @@
 // The contact part of the objective.
 import { contactEnergy, contactSlope, contactWeight } from '../contact/law';
+import { maximum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { measure } from '../obstacles/distance';
 import { listMeasured } from '../obstacles/near';
@@ -15,22 +16,26 @@ const LEFT_OVER: usize = LIST + COLUMN;
 /** A word for each probe, so that a vertex inside two obstacles is counted once. */
 const COUNTED: usize = LEFT_OVER + 3 * COLUMN;
 
-/** What is added to `Vector.keptContact`: nothing, k·m·nnᵀ, or that and the curvature of spheres. */
-export const enum Blocks { none, flat, curved }
+/** With `none` the gradient is added to. Otherwise `Vector.keptContact` is: k·m·nnᵀ, or that and the curvature of spheres. */
+export const enum ContactBlocks { none, flat, curved }
 
-function stageProbes(body: Solid, begin: i32, end: i32): void {
+/** Returns a bound on how far rounding has moved a probe. */
+function stageProbes(body: Solid, begin: i32, end: i32): f32 {
+  let most: f32 = 0;
   const origin = vectorOf(body, Vector.origin), fine = vectorOf(body, Vector.fine), move = vectorOf(body, Vector.move);
   for (let axis: usize = 0; axis < 3; axis++) {
     for (let at = <usize>begin * VERTEX + 4 * axis, probe = threadScratch + axis * COLUMN; at < <usize>end * VERTEX; at += VERTEX, probe += 4) {
-      const point = load<f32>(origin + at) + load<f32>(move + at);
+      const point = load<f32>(origin + at) + load<f32>(move + at), leftOver = load<f32>(origin + at) - point + load<f32>(move + at) + load<f32>(fine + at);
       store<f32>(probe, point, PROBE_X);
-      store<f32>(probe, load<f32>(origin + at) - point + load<f32>(move + at) + load<f32>(fine + at), LEFT_OVER);
+      store<f32>(probe, leftOver, LEFT_OVER);
+      most = maximum<f32>(most, abs(leftOver));
     }
   }
   memory.fill(threadScratch + COUNTED, 0, COLUMN);
+  return 2 * most;
 }
 
-function touch(body: Solid, obstacle: ObstacleRecord, vertex: i32, probe: usize, blocks: Blocks): void {
+function touch(body: Solid, obstacle: ObstacleRecord, vertex: i32, probe: usize, blocks: ContactBlocks): void {
   const dim = <usize>body.dim, offset = <usize>vertex * VERTEX;
   // Far from the origin, the rounding of a probe would be a large part of its depth.
   let distance = load<f32>(probe, PROBE_DISTANCE);
@@ -38,36 +43,38 @@ function touch(body: Solid, obstacle: ObstacleRecord, vertex: i32, probe: usize,
   const mass = load<f32>(body.mass + 4 * indexAt(body.order, vertex));
   if (!(distance < 0 && mass > 0)) return;
   const weight = contactWeight<f32>(body.contactStiffness, mass, distance), slope = contactSlope<f32>(weight, distance);
-  const energy = <f64>contactEnergy<f32>(weight, distance);
-  body.contactEnergy += energy;
+  body.contactEnergy += <f64>contactEnergy<f32>(weight, distance);
   body.contactDepth = max(body.contactDepth, -distance);
   body.contactVertices += 1 - load<i32>(probe, COUNTED);
   store<i32>(probe, 1, COUNTED);
   if (load<f32>(vectorOf(body, Vector.weight) + offset) == 0 || weight == 0) return;
   const fromCenter = obstacle.radius + obstacle.side * distance;
-  const bend = blocks == Blocks.curved && obstacle.shape == Shape.sphere && fromCenter > 0 ? (obstacle.side * slope) / fromCenter : 0;
-  let isKept = false;
+  const bend = blocks == ContactBlocks.curved && obstacle.shape == Shape.sphere && fromCenter > 0 ? (obstacle.side * slope) / fromCenter : 0;
+  let isKept = false, lever: f32 = 0;
   for (let axis: usize = 0; axis < dim; axis++) {
     const normal = load<f32>(probe + axis * COLUMN, PROBE_NORMAL_X), column = vectorOf(body, Vector.keptContact + <i32>axis) + offset;
-    addTo(vectorOf(body, Vector.gradient) + offset + 4 * axis, slope * normal);
-    for (let row: usize = 0; row < dim && blocks != Blocks.none; row++) {
+    if (blocks == ContactBlocks.none) addTo(vectorOf(body, Vector.gradient) + offset + 4 * axis, slope * normal);
+    for (let row: usize = 0; row < dim && blocks != ContactBlocks.none; row++) {
       addTo(column + 4 * row, (weight - bend) * (normal * load<f32>(probe + row * COLUMN, PROBE_NORMAL_X)) + (row == axis ? bend : 0));
     }
     if (load<f32>(column + 4 * axis) != 0) isKept = true;
+    lever += abs(normal * (load<f32>(probe + axis * COLUMN, PROBE_X) - load<f32>(changetype<usize>(obstacle) + 4 * axis, offsetof<ObstacleRecord>('x'))));
   }
+  // A depth is rounded like the distance to the obstacle's own point, which may be far larger.
+  body.contactNoise = max(body.contactNoise, <f32>1e-7 * lever);
+  body.magnitude -= <f64>(slope * (lever / 16 - distance));
   body.contacts++;
   body.keptContacts += <i32>isKept;
 }
 
-/** Sums up the contact at `Vector.move`, and adds its gradient. */
-export function addContact(body: Solid, blocks: Blocks): void {
-  const probes = threadScratch, margin = <f32>1e-6 * (body.reach + body.size);
+/** Sums up the contact at `Vector.move`, and adds its gradient or its Hessian. */
+export function softBodyContact(body: Solid, blocks: ContactBlocks): void {
+  const probes = threadScratch;
   body.contactEnergy = 0;
-  body.contactDepth = 0;
+  body.contactDepth = body.contactNoise = 0;
   body.contactVertices = body.contacts = body.keptContacts = 0;
   for (let begin = 0; begin < body.count && body.obstacleCount > 0; begin += BLOCK) {
-    const count = min(BLOCK, body.count - begin);
-    stageProbes(body, begin, begin + count);
+    const count = min(BLOCK, body.count - begin), margin = stageProbes(body, begin, begin + count);
     for (let index = 0; index < body.obstacleCount; index++) {
       measure(obstacleAt(index), probes, count);
       for (let entry = 0, near = listMeasured(probes + LIST, probes, 0, count, margin); entry < near; entry++) {

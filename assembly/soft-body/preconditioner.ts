@@ -3,14 +3,13 @@
 import { drop, equal, splat } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { addTo } from '../pack/operand';
-import { addressAt, Solid, FactorHistory, Solver, Vector, vectorOf, VERTEX } from './body';
+import { addressAt, Solid, Solver, Vector, vectorOf, VERTEX } from './body';
 import { addElasticHessian } from './elements';
 import { factorFront } from './factor';
-import { addContact, Blocks } from './obstacles';
 import { findResiduals, invertDiagonals, relaxBackward, relaxForward } from './smooth';
 import { backwardFront, forwardFront } from './substitute';
 import { sweep } from './tree';
-import { addLinked, copy } from './vectors';
+import { addLinked } from './vectors';
 
 @inline function isCoarse(body: Solid): bool {
   return changetype<usize>(body.vertexTree) != 0;
@@ -38,25 +37,6 @@ export function softBodyFactor(body: Solid, remedy: i32): bool {
   return !body.isIndefinite;
 }
 
-/** Makes a new factor at the point last evaluated. False if no remedy helps, as after an overflow. */
-export function refresh(body: Solid): bool {
-  memory.fill(body.history, 0, FactorHistory.byteLength);
-  copy(body, Vector.keptShape, Vector.shape);
-  copy(body, Vector.keptWeight, Vector.weight);
-  copy(body, Vector.spare, Vector.gradient);
-  for (let remedy = 0; remedy <= Solver.lastRemedy; remedy++) {
-    memory.fill(vectorOf(body, Vector.keptContact), 0, 3 * body.vectorBytes);
-    addContact(body, remedy == 0 ? Blocks.curved : Blocks.flat);
-    if (!softBodyFactor(body, remedy)) continue;
-    copy(body, Vector.gradient, Vector.spare);
-    store<i32>(body.history, remedy + 1, FactorHistory.factor);
-    store<i32>(body.history, body.contacts, FactorHistory.contacts);
-    return true;
-  }
-  memory.fill(vectorOf(body, Vector.keptShape), 0, body.vectorBytes * (Vector.lasting - Vector.keptShape));
-  return false;
-}
-
 /** Zeroes a vector at the held vertices. */
 export function dropHeld(body: Solid, vector: i32): void {
   const values = vectorOf(body, vector), weights = vectorOf(body, Vector.weight), zero = splat<Wide>(0);
@@ -66,10 +46,10 @@ export function dropHeld(body: Solid, vector: i32): void {
 }
 
 /** Multiplies `Vector.direction` by the approximate inverse: with a coarse grid, one symmetric two-level cycle. */
-export function precondition(body: Solid): void {
+export function softBodyPrecondition(body: Solid): void {
   const direction = vectorOf(body, Vector.direction);
   if (isCoarse(body)) {
-    copy(body, Vector.residual, Vector.direction);
+    memory.copy(vectorOf(body, Vector.residual), direction, body.vectorBytes);
     memory.fill(direction, 0, body.vectorBytes);
     memory.fill(body.nodeVector, 0, <usize>body.nodeCount * VERTEX);
     sweep(body, body.vertexTree, relaxForward, true);

@@ -1,14 +1,14 @@
 // Between the user's arrays and the solver's vectors. In f64, since both ends subtract nearly equal positions.
 import { indexAt } from '../lanes/lists';
-import { Solid, Vector, VERTEX } from './body';
+import { parallelFor } from '../threads/team';
+import { Solid, Vector, vectorOf, VERTEX } from './body';
 
 /** Beyond this, m/dt² would overflow in the solver, and no force could turn the vertex within the step. */
 const HEAVIEST: f64 = 1e30;
+const LEAST_SHARED = 1000;
 const LIGHTEST: f64 = 1e-30;
 /** The kept factor is dropped when a vertex's weight has changed by more than this share. */
 const WEIGHT_DRIFT: f32 = 0.3;
-
-export const enum Start { ready, outdated, invalid }
 
 @inline function read(array: usize, offset: usize): f64 {
   return <f64>load<f32>(array + offset);
@@ -18,55 +18,65 @@ export const enum Start { ready, outdated, invalid }
  * Sets up the objective, and sums the energies that do not need the mesh. `Vector.lastMove` gets the move in which
  * only held vertices go anywhere, and `Vector.direction` what the others are predicted to add. Nothing lasting is written.
  */
-export function beginStep(body: Solid, dt: f64): Start {
-  const width = <usize>body.dim << 2, step = body.vectorBytes, position = body.position, rest = body.restPosition, pinStiffness = <f64>body.pinStiffness;
-  let kinetic: f64 = 0, potential: f64 = 0, total: f64 = 0, reach: f32 = 0, start = Start.ready;
-  for (let vertex = 0; vertex < body.count; vertex++) {
+function beginVertices(context: usize, begin: i32, end: i32): void {
+  const body = changetype<Solid>(context), dt = body.dt;
+  const width = <usize>body.dim << 2, position = body.position, rest = body.restPosition, pinStiffness = <f64>body.pinStiffness;
+  let kinetic: f64 = 0, potential: f64 = 0, total: f64 = 0;
+  for (let vertex = begin; vertex < end; vertex++) {
     const index = <usize>indexAt(body.order, vertex), anchor = <usize>indexAt(body.anchors, vertex) * width, pin = indexAt(body.pins, vertex);
     const given = read(body.mass, index << 2), mass = given < Infinity ? given : 0, inertia = given / (dt * dt);
-    if (!(given >= 0)) return Start.invalid;
+    if (!(given >= 0)) body.isInvalid = 1;
     const isFree = given > 0 && inertia < HEAVIEST && !(pin >= 0 && pinStiffness == Infinity);
     const spring = pin >= 0 && pinStiffness < Infinity ? pinStiffness : 0, weight = isFree ? <f32>(max(inertia, LIGHTEST) + spring) : 0;
-    const row = body.vectors + <usize>vertex * VERTEX;
-    if (abs(weight - load<f32>(row + step * Vector.keptWeight)) > WEIGHT_DRIFT * weight) start = Start.outdated;
+    const row = <usize>vertex * VERTEX;
+    if (abs(weight - load<f32>(vectorOf(body, Vector.keptWeight) + row)) > WEIGHT_DRIFT * weight) body.isOutdated = 1;
     for (let axis: usize = 0; axis < width; axis += 4) {
-      const user = index * width + axis, at = row + axis, origin = load<f32>(position + user), remainder = load<f32>(at + step * Vector.remainder);
+      const user = index * width + axis, at = row + axis, origin = load<f32>(position + user), remainder = load<f32>(vectorOf(body, Vector.remainder) + at);
       const fine = origin + remainder == origin ? remainder : 0, x = <f64>origin + <f64>fine, velocity = read(body.velocity, user);
       const toPin = pin >= 0 ? read(body.pinTargets, <usize>pin * width + axis) - x : 0, force = read(body.force, user), gravity = mass * read(body.gravity, axis);
-      store<f32>(at + step * Vector.origin, origin);
-      store<f32>(at + step * Vector.fine, fine);
-      store<f32>(at + step * Vector.startShape, <f32>(x - read(rest, user) - (read(position, anchor + axis) - read(rest, anchor + axis))));
-      store<f32>(at + step * Vector.weight, weight);
-      store<f32>(at + step * Vector.load, isFree ? <f32>(inertia * dt * velocity + gravity + force + spring * toPin) : 0);
-      store<f32>(at + step * Vector.lastMove, isFree ? 0 : <f32>(pin >= 0 && pinStiffness == Infinity ? toPin : dt * velocity));
-      store<f32>(at + step * Vector.direction, isFree ? <f32>(dt * (velocity + dt * read(at, step * Vector.acceleration))) : 0);
+      store<f32>(vectorOf(body, Vector.origin) + at, origin);
+      store<f32>(vectorOf(body, Vector.fine) + at, fine);
+      store<f32>(vectorOf(body, Vector.startShape) + at, <f32>(x - read(rest, user) - (read(position, anchor + axis) - read(rest, anchor + axis))));
+      store<f32>(vectorOf(body, Vector.weight) + at, weight);
+      store<f32>(vectorOf(body, Vector.load) + at, isFree ? <f32>(inertia * dt * velocity + gravity + force + spring * toPin) : 0);
+      store<f32>(vectorOf(body, Vector.lastMove) + at, isFree ? 0 : <f32>(pin >= 0 && pinStiffness == Infinity ? toPin : dt * velocity));
+      store<f32>(vectorOf(body, Vector.direction) + at, isFree ? <f32>(dt * (velocity + dt * read(vectorOf(body, Vector.acceleration), at))) : 0);
       kinetic += mass * velocity * velocity;
       potential += 0.5 * spring * toPin * toPin - gravity * x;
       total += x + velocity + toPin + force;
-      reach = max(reach, abs(origin));
     }
   }
   body.kinetic = kinetic / 2;
   body.potential = potential;
-  body.reach = reach;
-  return total - total == 0 ? start : Start.invalid;
+  if (total - total != 0) body.isInvalid = 1;
 }
 
 /** Applies `Vector.move`. A component that would overflow stays where it is, at rest. */
-export function endStep(body: Solid, dt: f64): void {
-  const width = <usize>body.dim << 2, step = body.vectorBytes, rate = 1 / dt;
-  for (let vertex = 0; vertex < body.count; vertex++) {
+function endVertices(context: usize, begin: i32, end: i32): void {
+  const body = changetype<Solid>(context), width = <usize>body.dim << 2, rate = 1 / body.dt;
+  for (let vertex = begin; vertex < end; vertex++) {
     const index = <usize>indexAt(body.order, vertex), pin = body.pinStiffness == Infinity ? indexAt(body.pins, vertex) : -1;
     for (let axis: usize = 0; axis < width; axis += 4) {
-      const user = index * width + axis, at = body.vectors + <usize>vertex * VERTEX + axis, move = read(at, step * Vector.move);
-      const x = pin >= 0 ? read(body.pinTargets, <usize>pin * width + axis) : read(at, step * Vector.origin) + read(at, step * Vector.fine) + move;
-      const before = load<f32>(body.velocity + user), isCoasting = pin < 0 && load<f32>(at + step * Vector.weight) == 0;
+      const user = index * width + axis, at = <usize>vertex * VERTEX + axis, move = read(vectorOf(body, Vector.move), at);
+      const x = pin >= 0 ? read(body.pinTargets, <usize>pin * width + axis) : read(vectorOf(body, Vector.origin), at) + read(vectorOf(body, Vector.fine), at) + move;
+      const before = load<f32>(body.velocity + user), isCoasting = pin < 0 && load<f32>(vectorOf(body, Vector.weight) + at) == 0;
       const velocity = isCoasting ? before : <f32>(move * rate), acceleration = <f32>((<f64>velocity - <f64>before) * rate), position = <f32>x;
       const isFinite = position - position + (acceleration - acceleration) == 0;
       if (isFinite || pin >= 0) store<f32>(body.position + user, position);
       store<f32>(body.velocity + user, isFinite ? velocity : 0);
-      store<f32>(at + step * Vector.remainder, isFinite ? <f32>(x - <f64>position) : 0);
-      store<f32>(at + step * Vector.acceleration, isFinite ? acceleration : 0);
+      store<f32>(vectorOf(body, Vector.remainder) + at, isFinite ? <f32>(x - <f64>position) : 0);
+      store<f32>(vectorOf(body, Vector.acceleration) + at, isFinite ? acceleration : 0);
     }
   }
+}
+
+/** `kinetic` and `potential` are whole only if one thread does all the work, so ask for that with `isAlone`. */
+export function softBodyBegin(body: Solid, dt: f64, isAlone: bool): void {
+  body.dt = dt;
+  body.isInvalid = body.isOutdated = 0;
+  parallelFor(beginVertices, changetype<usize>(body), body.count, 4, isAlone ? i32.MAX_VALUE : LEAST_SHARED);
+}
+
+export function softBodyEnd(body: Solid): void {
+  parallelFor(endVertices, changetype<usize>(body), body.count, 4, LEAST_SHARED);
 }

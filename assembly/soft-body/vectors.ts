@@ -4,12 +4,8 @@ import { addressAt, AXES, Solid, Link, vectorOf, VERTEX } from './body';
 
 const LANE_RESULTS = memory.data(16, 16);
 
-export function copy(body: Solid, target: i32, source: i32): void {
-  memory.copy(vectorOf(body, target), vectorOf(body, source), body.vectorBytes);
-}
-
 /** target = base + scale·term. */
-export function combine(body: Solid, target: i32, base: i32, scale: f32, term: i32): void {
+export function softBodyCombine(body: Solid, target: i32, base: i32, scale: f32, term: i32): void {
   const to = vectorOf(body, target), from = vectorOf(body, base), other = vectorOf(body, term), factor = splat<Wide>(scale);
   for (let at: usize = 0, end = body.vectorBytes; at < end; at += sizeof<Wide>()) {
     store<Wide>(to + at, addProduct(load<Wide>(from + at), factor, load<Wide>(other + at)));
@@ -17,7 +13,7 @@ export function combine(body: Solid, target: i32, base: i32, scale: f32, term: i
 }
 
 /** Vectors are padded to an even number of vertices, and two sums hide the latency of one. */
-export function inner(body: Solid, first: i32, second: i32): f32 {
+export function softBodyInner(body: Solid, first: i32, second: i32): f32 {
   const a = vectorOf(body, first), b = vectorOf(body, second), end = body.vectorBytes;
   for (let lane: usize = 0; lane < AXES; lane += sizeof<Wide>()) {
     let even = splat<Wide>(0), odd = even;
@@ -31,7 +27,7 @@ export function inner(body: Solid, first: i32, second: i32): f32 {
 }
 
 /** The largest component, ignoring its sign and any NaN. */
-export function largest(body: Solid, vector: i32): f32 {
+export function softBodyLargest(body: Solid, vector: i32): f32 {
   const begin = vectorOf(body, vector), end = begin + body.vectorBytes;
   for (let lane: usize = 0; lane < AXES; lane += sizeof<Wide>()) {
     let most = splat<Wide>(0);

@@ -13,10 +13,11 @@ export interface Layout {
   vectors: Float32Array;
   /** The sum over the elements of V·μ·‖Dm⁻¹‖², in N/m. */
   stiffness: number;
+  /** The diagonal of the smallest piece's bounding box. */
+  size: number;
+  /** How many iterations are worth as much as a new factor. */
+  factorCost: number;
 }
-
-/** With less work than this in a factor, every iteration gets a new one. */
-const CHEAP_WORK = 300000;
 
 /** The address of the lane of a group that holds the element at `place`. */
 const laneOf = (groups: number, place: number): number => groups + (place >> 2) * Group.byteLength + 4 * (place & 3);
@@ -98,6 +99,7 @@ export function layOut(storage: Storage, body: number, settings: Settings): Layo
   const elementCount = elements.length / width, groupCount = Math.ceil(elementCount / 4), vectorBytes = (count + (count & 1)) * Solver.vertexBytes;
   // The large areas come first, so that a mesh which cannot fit is refused at once.
   const groups = storage.bytes(groupCount * Group.byteLength), vectors = storage.f32((Vector.count * vectorBytes) / 4);
+  storage.core.words.set(listOf(Vector.count, (vector) => vectors.byteOffset + vector * vectorBytes), (body + Solid.byteLength) >> 2);
 
   const elementsAt: number[][] = listOf(count, () => []);
   elements.forEach((vertex, entry) => elementsAt[vertex].push(Math.floor(entry / width)));
@@ -120,21 +122,18 @@ export function layOut(storage: Storage, body: number, settings: Settings): Layo
     if (piece.length > 1) size = Math.min(size, boundsOf(piece, position, dim).diagonal);
   }
   pinned.forEach((vertex, pin) => (pins[rank[vertex]] = pin));
-  storage.core.floats[(body + Solid.size) >> 2] = size < Infinity ? size : 1;
 
   const { nodes, links } = planFactor(graph, vertices, pieces, position, dim);
   const isCoarse = nodes !== vertices, nodeCount = nodes.order.length;
-  // Both in units of one multiplication of the factorisation.
-  const iterationCost = 5 * nodes.entries + (isCoarse ? 1500 : 400) * elementCount, factorCost = 1.5 * nodes.work + (isCoarse ? 12000 : 3000) * elementCount;
+  // The weights are measured times. A coarse grid's factor leaves most of the error to the sweeps, so a new one helps less.
+  const factorCost = isCoarse ? 30 : Math.ceil((nodes.work + 1500 * elementCount + 1) / (5 * nodes.entries + 400 * elementCount + 1));
   setFields(storage, body, {
     [Solid.dim]: dim,
     [Solid.count]: count,
     [Solid.groupCount]: groupCount,
-    [Solid.factorCost]: nodes.work < CHEAP_WORK && !isCoarse ? 0 : Math.ceil(factorCost / iterationCost) * (isCoarse ? 3 : 1),
     [Solid.order]: storeList(storage, order),
     [Solid.anchors]: anchors.byteOffset,
     [Solid.pins]: pins.byteOffset,
-    [Solid.vectors]: vectors.byteOffset,
     [Solid.vectorBytes]: vectorBytes,
     [Solid.groups]: groups,
     [Solid.nodeCount]: nodeCount,
@@ -144,5 +143,5 @@ export function layOut(storage: Storage, body: number, settings: Settings): Layo
     [Solid.vertexTree]: isCoarse ? storeTree(storage, vertices, 0) : 0,
     [Solid.nodeVector]: isCoarse ? storage.bytes(nodeCount * Solver.vertexBytes) : vectors.byteOffset + Vector.direction * vectorBytes,
   });
-  return { rank, vectors, stiffness };
+  return { rank, vectors, stiffness, size, factorCost };
 }

@@ -1,4 +1,4 @@
-import { FactorHistory, Solid, Solver, StepOutcome, Vector } from '../../build/generated/bindings.js';
+import { Solid, Solver, Vector } from '../../build/generated/bindings.js';
 import { checkValues } from '../arguments/arrays.js';
 import { FINITE, orDefault } from '../arguments/values.js';
 import type { Contact } from '../contact/contact.js';
@@ -11,6 +11,7 @@ import { Storage } from '../system/storage.js';
 import type { Energy } from '../system/types.js';
 import { listOf } from './graph.js';
 import { layOut, type Layout } from './layout.js';
+import { History, LAST_REMEDY, minimiserOf, type Minimiser } from './minimise.js';
 import { checkOptions, UP_TO_INFINITY, type SoftBodyOptions } from './options.js';
 import { setFields } from './records.js';
 
@@ -49,7 +50,7 @@ export class SoftBody {
   private readonly obstacles!: readonly Obstacle[];
   private readonly record!: number;
   private readonly layout!: Layout;
-  private readonly history!: Uint32Array;
+  private readonly minimiser!: Minimiser;
   private readonly fingerprint!: number;
 
   constructor(pack: Pack, options: SoftBodyOptions) {
@@ -57,7 +58,7 @@ export class SoftBody {
     Object.assign(this, storage.build(() => {
       const settings = checkOptions(call, options), { dim, elements, density, pinned } = settings, obstacles = orDefault(options.obstacles, []);
       loadObstacles(storage.core, call, obstacles, dim);
-      const record = storage.bytes(Solid.byteLength), layout = layOut(storage, record, settings), history = storage.u32(FactorHistory.byteLength / 4);
+      const record = storage.bytes(Solid.byteLength + 4 * Vector.count), layout = layOut(storage, record, settings);
       const position = storage.f32(settings.position), velocity = storage.f32(settings.velocity), force = storage.f32(position.length);
       const mass = storage.f32(lumpedMass(pack, { dim, position, elements, density }));
       const pinTargets = storage.f32(listOf(dim * pinned.length, (entry) => position[dim * pinned[Math.floor(entry / dim)] + (entry % dim)]));
@@ -66,31 +67,30 @@ export class SoftBody {
       storage.core.floats[(record + Solid.contactStiffness) >> 2] = contactStiffness;
       storage.core.floats[(record + Solid.pinStiffness) >> 2] = settings.pinStiffness;
       setFields(storage, record, {
-        [Solid.maxIterations]: settings.maxIterations,
         [Solid.position]: position.byteOffset,
         [Solid.velocity]: velocity.byteOffset,
         [Solid.force]: force.byteOffset,
         [Solid.mass]: mass.byteOffset,
         [Solid.pinTargets]: pinTargets.byteOffset,
         [Solid.gravity]: storage.f32(settings.gravity).byteOffset,
-        [Solid.history]: history.byteOffset,
       });
       const fingerprint = fingerprintOf(dim, position, elements, settings.youngsModulus, settings.poissonRatio, density, settings.gravity,
         pinned, settings.pinStiffness, settings.contactStiffness);
-      return { position, velocity, force, mass, pinTargets, contactStiffness, dim, obstacles, record, layout, history, fingerprint };
+      const minimiser = minimiserOf(storage.core, record, layout, settings.maxIterations);
+      return { position, velocity, force, mass, pinTargets, contactStiffness, dim, obstacles, record, layout, minimiser, fingerprint };
     }));
   }
 
   /** Advances by `dt` seconds. */
   step(dt: number): SoftBodyStep {
-    const call = 'SoftBody.step', { record, storage } = this, { words, floats, doubles, exports } = storage.core;
+    const call = 'SoftBody.step', { record, storage, minimiser } = this, { core } = storage, { words, floats, doubles } = core;
     const seconds = storage.openStep(call, dt);
-    this.readObstacles(call);
-    const outcome = exports.softBodyStep(record, seconds);
-    this.finish(call, outcome);
+    this.begin(call, seconds);
+    const converged = minimiser.run(seconds > 0);
+    core.returnBorrowed();
     return {
-      iterations: words[(record + Solid.iterations) >> 2],
-      converged: outcome === StepOutcome.converged,
+      iterations: seconds > 0 ? minimiser.history[History.iterations] : 0,
+      converged,
       contact: {
         energy: doubles[(record + Solid.contactEnergy) >> 3],
         count: words[(record + Solid.contactVertices) >> 2],
@@ -101,30 +101,31 @@ export class SoftBody {
 
   /** The potential energy is that of elasticity, gravity, contact and the pins' springs. */
   energy(): Energy {
-    const call = 'SoftBody.energy', { doubles, exports } = this.storage.open(call);
-    this.readObstacles(call);
-    this.finish(call, exports.softBodyEnergy(this.record));
-    return { kinetic: doubles[(this.record + Solid.kinetic) >> 3], potential: doubles[(this.record + Solid.potential) >> 3] };
+    const call = 'SoftBody.energy', { record } = this, core = this.storage.open(call), { doubles } = core;
+    this.begin(call, 0);
+    this.minimiser.run(false);
+    core.returnBorrowed();
+    return { kinetic: doubles[(record + Solid.kinetic) >> 3], potential: doubles[(record + Solid.potential) >> 3] + doubles[(record + Solid.energy) >> 3] };
   }
 
   /** The whole state. It restores, on any back end, into a body that was built with the same options. */
   snapshot(): Uint8Array {
     this.storage.open('SoftBody.snapshot');
     const lasting = listOf(Vector.lasting, (vector) => this.position.map((_, entry) => this.layout.vectors[this.placeOf(vector, entry)]));
-    return writeSnapshot(SystemKind.softBody, this.fingerprint, [...LIVE_ARRAYS.map((name) => this[name]), ...lasting, this.history]);
+    return writeSnapshot(SystemKind.softBody, this.fingerprint, [...LIVE_ARRAYS.map((name) => this[name]), ...lasting, this.minimiser.history]);
   }
 
   /** Goes back to a snapshot. Obstacles are your own objects, so put them back yourself. */
   restore(bytes: Uint8Array): void {
     const call = 'SoftBody.restore', { exports } = this.storage.open(call), reader = new SnapshotReader(call, bytes, SystemKind.softBody, this.fingerprint);
     const live = LIVE_ARRAYS.map((name) => reader.f32(this[name].length)), lasting = listOf(Vector.lasting, () => reader.f32(this.position.length));
-    const history = reader.u32(this.history.length), remedy = history[FactorHistory.factor / 4] - 1;
+    const kept = this.minimiser.history, history = reader.u32(kept.length), remedy = history[History.factor] - 1;
     reader.end();
-    if (remedy > Solver.lastRemedy || !lasting.every((section) => section.every(Number.isFinite))) reader.refuse('is damaged: a value is out of range');
+    if (remedy > LAST_REMEDY || !lasting.every((section) => section.every(Number.isFinite))) reader.refuse('is damaged: a value is out of range');
     LIVE_ARRAYS.forEach((name, section) => this[name].set(live[section]));
     lasting.forEach((section, vector) => section.forEach((value, entry) => (this.layout.vectors[this.placeOf(vector, entry)] = value)));
-    this.history.set(history);
-    if (remedy >= 0 && !exports.softBodyFactor(this.record, remedy)) this.history.fill(0);
+    kept.set(history);
+    if (remedy >= 0 && !exports.softBodyFactor(this.record, remedy)) kept.fill(0);
   }
 
   /** Gives the body's memory back to the pack. */
@@ -138,15 +139,11 @@ export class SoftBody {
     return (vector * vectors.length) / Vector.count + (rank[Math.floor(entry / this.dim)] * Solver.vertexBytes) / 4 + (entry % this.dim);
   }
 
-  private readObstacles(call: string): void {
-    const { core } = this.storage;
-    core.words[(this.record + Solid.obstacleCount) >> 2] = loadObstacles(core, call, this.obstacles, this.dim);
-  }
-
-  /** WASM only tells that a live array holds a wrong value; this finds it and names it. */
-  private finish(call: string, outcome: StepOutcome): void {
-    this.storage.core.returnBorrowed();
-    if (outcome !== StepOutcome.invalid) return;
-    for (const name of LIVE_ARRAYS) checkValues(call, name, this[name], name === 'mass' ? UP_TO_INFINITY : FINITE);
+  /** Reads the obstacles and the live arrays. WASM only tells that one holds a wrong value, which is then found and named. */
+  private begin(call: string, dt: number): void {
+    const { record, storage: { core } } = this;
+    core.exports.softBodyBegin(record, dt || 1, +!dt);
+    if (core.words[(record + Solid.isInvalid) >> 2]) for (const name of LIVE_ARRAYS) checkValues(call, name, this[name], name === 'mass' ? UP_TO_INFINITY : FINITE);
+    core.words[(record + Solid.obstacleCount) >> 2] = loadObstacles(core, call, this.obstacles, this.dim);
   }
 }

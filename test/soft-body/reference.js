@@ -1,7 +1,7 @@
 // The same physics in float64, written plainly and apart from the package: F from the positions, the element Hessian
 // by differences of the gradient, and Newton's method with a banded Cholesky solve from the current positions.
 const range = (length) => Array.from({ length }, (_, index) => index);
-const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
+const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + (a.length > 2 ? a[2] * b[2] : 0);
 const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 const cofactors = (m) => (m.length === 2 ? [[m[1][1], -m[1][0]], [-m[0][1], m[0][0]]] : [cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])]);
 const pick = (value, index) => (typeof value === 'number' ? value : value[index]);
@@ -9,21 +9,32 @@ const pick = (value, index) => (typeof value === 'number' ? value : value[index]
 /** Each element's coordinates, volume, and a function from those coordinates' values to its energy and gradient. */
 export function elementsOf({ dim, position, elements, youngsModulus, poissonRatio }) {
   const axes = range(dim), edgesOf = (x) => axes.map((axis) => axes.map((edge) => x[dim * (edge + 1) + axis] - x[axis]));
+  const F = axes.map(() => axes.map(() => 0.5));
   return range(elements.length / (dim + 1)).map((element) => {
     const coordinates = range(dim + 1).flatMap((corner) => axes.map((axis) => dim * elements[element * (dim + 1) + corner] + axis));
     const rest = edgesOf(coordinates.map((index) => position[index])), determinant = dot(rest[0], cofactors(rest)[0]);
-    const inverseColumns = cofactors(rest).map((row) => row.map((value) => value / determinant)), volume = Math.abs(determinant) / (dim === 2 ? 2 : 6);
-    const inverseRows = axes.map((row) => inverseColumns.map((column) => column[row]));
+    const inverse = axes.map((column) => cofactors(rest).map((row) => row[column] / determinant)), volume = Math.abs(determinant) / (dim === 2 ? 2 : 6);
     const modulus = pick(youngsModulus, element), ratio = pick(poissonRatio, element);
     const mu = modulus / (2 * (1 + ratio)), lambda = (modulus * ratio) / ((1 + ratio) * (1 - 2 * ratio));
     function law(x) {
-      const f = edgesOf(x).map((row) => inverseColumns.map((column) => dot(row, column))), c = cofactors(f), swelling = dot(f[0], c[0]) - 1;
-      const stress = f.map((row, i) => row.map((value, j) => volume * (mu * value + (lambda * swelling - mu) * c[i][j])));
       const gradient = new Array(x.length).fill(0);
+      for (let i = 0; i < dim; i++) {
+        for (let j = 0; j < dim; j++) {
+          F[i][j] = 0;
+          for (let edge = 0; edge < dim; edge++) F[i][j] += (x[dim * (edge + 1) + i] - x[i]) * inverse[edge][j];
+        }
+      }
+      const c = cofactors(F), swelling = dot(F[0], c[0]) - 1;
       let squared = 0;
-      for (const axis of axes) {
-        squared += dot(f[axis], f[axis]);
-        for (const edge of axes) gradient[axis] -= gradient[dim * (edge + 1) + axis] = dot(stress[axis], inverseRows[edge]);
+      for (let i = 0; i < dim; i++) {
+        for (let j = 0; j < dim; j++) {
+          const stress = volume * (mu * F[i][j] + (lambda * swelling - mu) * c[i][j]);
+          squared += F[i][j] * F[i][j];
+          for (let edge = 0; edge < dim; edge++) {
+            gradient[dim * (edge + 1) + i] += stress * inverse[edge][j];
+            gradient[i] -= stress * inverse[edge][j];
+          }
+        }
       }
       return { energy: volume * ((mu / 2) * (squared - dim) - mu * swelling + (lambda / 2) * swelling * swelling), gradient };
     }
@@ -31,11 +42,16 @@ export function elementsOf({ dim, position, elements, youngsModulus, poissonRati
   });
 }
 
-/** The rows of the derivative of `law`'s gradient, by central differences. */
+/** The rows of the derivative of `law`'s gradient. It is quadratic in any one coordinate, so central differences are exact. */
 export function hessianOf(law, x, step) {
-  return x.map((_, moved) => {
-    const [ahead, behind] = [step, -step].map((change) => law(x.map((value, index) => (index === moved ? value + change : value))).gradient);
-    return ahead.map((value, index) => (value - behind[index]) / (2 * step));
+  return x.map((value, moved) => {
+    x[moved] = value + step;
+    const ahead = law(x).gradient;
+    x[moved] = value - step;
+    const behind = law(x).gradient;
+    x[moved] = value;
+    for (let index = 0; index < x.length; index++) ahead[index] = (ahead[index] - behind[index]) / (2 * step);
+    return ahead;
   });
 }
 
@@ -57,22 +73,22 @@ function distanceTo(obstacle, point) {
   return obstacle.inside ? -distance : distance;
 }
 
-/** Solves with a symmetric matrix that is given by its lower triangle. Undefined unless it is positive definite. */
-function solve(matrix, right) {
-  const firsts = matrix.map((row) => row.findIndex((value) => value !== 0)), x = Float64Array.from(right);
+/** Solves with a symmetric band matrix, whose entry (i, j ≤ i) is `matrix[i * band + j]`. Undefined unless it is positive definite. */
+function solve(matrix, band, right) {
+  const x = right.slice();
   for (let i = 0; i < x.length; i++) {
-    const row = matrix[i];
-    for (let j = firsts[i]; j <= i; j++) {
-      let sum = row[j];
-      for (let k = Math.max(firsts[i], firsts[j]), other = matrix[j]; k < j; k++) sum -= row[k] * other[k];
+    const first = Math.max(0, i - band), row = i * band;
+    for (let j = first; j <= i; j++) {
+      let sum = matrix[row + j];
+      for (let k = first; k < j; k++) sum -= matrix[row + k] * matrix[j * band + k];
       if (j === i && !(sum > 0)) return undefined;
-      row[j] = j < i ? sum / matrix[j][j] : Math.sqrt(sum);
-      x[i] = j < i ? x[i] - row[j] * x[j] : x[i] / row[j];
+      matrix[row + j] = j < i ? sum / matrix[j * band + j] : Math.sqrt(sum);
+      x[i] = j < i ? x[i] - matrix[row + j] * x[j] : x[i] / matrix[row + j];
     }
   }
   for (let i = x.length - 1; i >= 0; i--) {
-    x[i] /= matrix[i][i];
-    for (let j = firsts[i]; j < i; j++) x[j] -= matrix[i][j] * x[i];
+    x[i] /= matrix[i * band + i];
+    for (let j = Math.max(0, i - band); j < i; j++) x[j] -= matrix[i * band + j] * x[i];
   }
   return x;
 }
@@ -91,6 +107,7 @@ export class ReferenceBody {
       for (const index of coordinates) if (index % dim === 0) this.mass[index / dim] += (pick(density, element) * volume) / (dim + 1);
     });
     this.pinOf = new Map([...pinned].flatMap((vertex, pin) => range(dim).map((axis) => [dim * vertex + axis, dim * pin + axis])));
+    this.band = this.elements.reduce((most, { coordinates }) => Math.max(most, Math.max(...coordinates) - Math.min(...coordinates)), 0);
     this.tiny = 1e-6 * this.elements[0].volume ** (1 / dim);
   }
 
@@ -100,15 +117,17 @@ export class ReferenceBody {
     let energy = 0;
     const addTerm = (coordinates, term, hessian) => {
       energy += term.energy;
-      coordinates.forEach((row, i) => {
-        gradient[row] += term.gradient[i];
-        if (matrix) coordinates.forEach((column, j) => (matrix[row][column] += hessian[i][j]));
-      });
+      for (let i = 0; i < coordinates.length; i++) {
+        gradient[coordinates[i]] += term.gradient[i];
+        for (let j = 0; matrix && j < coordinates.length; j++) {
+          if (coordinates[j] <= coordinates[i]) matrix[coordinates[i] * this.band + coordinates[j]] += hessian[i][j];
+        }
+      }
     };
     const addSpring = (index, stiffness, stretch) => addTerm([index], { energy: (stiffness * stretch ** 2) / 2, gradient: [stiffness * stretch] }, [[stiffness]]);
     for (const { coordinates, law } of this.elements) {
       const values = coordinates.map((index) => x[index]);
-      addTerm(coordinates, law(values), matrix && hessianOf(law, values, 100 * this.tiny));
+      addTerm(coordinates, law(values), matrix && hessianOf(law, values, 1e4 * this.tiny));
     }
     x.forEach((value, index) => {
       const mass = this.mass[Math.floor(index / dim)], load = mass * gravity[index % dim] + this.force[index];
@@ -128,19 +147,23 @@ export class ReferenceBody {
 
   step(dt) {
     const held = this.options.pinStiffness === undefined ? [...this.pinOf.keys()] : [];
+    const { band, mass, options: { dim } } = this;
     let x = this.position.slice();
     for (const index of held) x[index] = this.pinTargets[this.pinOf.get(index)];
     for (let iteration = 0; ; iteration++) {
-      if (iteration === 1000) throw new Error('the reference did not converge');
-      const matrix = Array.from(x, () => new Float64Array(x.length)), { energy, gradient } = this.objective(x, dt, matrix);
-      for (const index of held) [matrix[index][index], gradient[index]] = [1e30, 0];
+      if (iteration === 300) throw new Error('the reference did not converge');
+      const matrix = new Float64Array(x.length * (band + 1)), { energy, gradient } = this.objective(x, dt, matrix);
+      for (const index of held) [matrix[index * (band + 1)], gradient[index]] = [1e30, 0];
       let change;
       for (let shift = 0; !change; shift = 4 * shift + 0.25) {
-        change = solve(matrix.map((row, i) => row.slice(0, i + 1).fill(row[i] + (shift * this.mass[Math.floor(i / this.options.dim)]) / dt ** 2, i)), gradient);
+        const shifted = matrix.slice();
+        for (let index = 0; index < x.length; index++) shifted[index * (band + 1)] += (shift * mass[Math.floor(index / dim)]) / dt ** 2;
+        change = solve(shifted, band, gradient);
       }
       const size = Math.max(...change.map(Math.abs)), movedBy = (length) => x.map((value, index) => value - length * change[index]);
+      const descent = change.reduce((sum, value, index) => sum + value * gradient[index], 0);
       let length = 1;
-      while (length * size > 100 * this.tiny && this.objective(movedBy(length), dt).energy > energy - 0.01 * length * dot(gradient, change)) length /= 2;
+      while (length * size > 100 * this.tiny && this.objective(movedBy(length), dt).energy > energy - 0.01 * length * descent) length /= 2;
       x = movedBy(length);
       if (size < this.tiny / 10) break;
     }

@@ -1,0 +1,154 @@
+// Steers one step: what to evaluate next, and when to make a new factor. With a fresh factor an iteration is Newton's;
+// with a kept one it is L-BFGS, started from that factor. All work on the mesh and on vectors is done in assembly/.
+import { ContactBlocks, Solid, Vector } from '../../build/generated/bindings.js';
+import type { PackCore } from '../pack/core.js';
+import type { Layout } from './layout.js';
+
+/** Counts that last from step to step. Snapshots hold them. */
+export const enum History {
+  /** 1 + the remedy that the kept factor was made with, or 0 without one. */
+  factor,
+  /** Contacts in the kept factor. */
+  contacts,
+  /** The fewest iterations that a step has taken with it, or 0. */
+  fewest,
+  /** Iterations beyond that, summed over its steps. */
+  excess,
+  /** Those of the last step. */
+  iterations,
+  length,
+}
+
+export interface Minimiser {
+  readonly history: Uint32Array;
+  /** Follows `softBodyBegin`. Takes the step, or only evaluates the body where it is. False if it did not converge. */
+  run(isStepping: boolean): boolean;
+}
+
+export const LAST_REMEDY = 8;
+const MEMORY = (Vector.count - Vector.pairs) / 2;
+/** The last correction must be below this share of the body's size. */
+const TOLERANCE = 7e-7;
+/** The rounding error of a displacement, and of the energy, as shares of their size. */
+const MOVE_NOISE = 4e-7;
+const ENERGY_NOISE = 2e-6;
+/** After a step with no more iterations than this, the motion is smooth enough to trust the prediction. */
+const SMOOTH = 4;
+
+export function minimiserOf({ exports, words, floats, doubles }: PackCore, body: number, { vectors, size, factorCost }: Layout, maxIterations: number): Minimiser {
+  const history = new Uint32Array(History.length), curvatures = new Float64Array(MEMORY), shares = new Float64Array(MEMORY), length = vectors.length / Vector.count;
+  const count = (field: Solid): number => words[(body + field) >> 2], energy = (): number => doubles[(body + Solid.energy) >> 3];
+  const clear = (first: Vector, end: Vector): unknown => vectors.fill(0, first * length, end * length);
+  const copy = (target: Vector, source: Vector): unknown => vectors.copyWithin(target * length, source * length, (source + 1) * length);
+  const combine = (target: Vector, base: Vector, scale: number, term: Vector): void => exports.softBodyCombine(body, target, base, scale, term);
+  const inner = (first: Vector, second: Vector): number => exports.softBodyInner(body, first, second);
+  const pairAt = (index: number): Vector => Vector.pairs + 2 * (index % MEMORY);
+
+  function moveBy(scale: number): number {
+    combine(Vector.move, Vector.lastMove, scale, Vector.direction);
+    exports.softBodyEvaluate(body);
+    return energy();
+  }
+
+  /** Makes a new factor at the point last evaluated. False if no remedy helps, as after an overflow. */
+  function refresh(): boolean {
+    history.fill(0, 0, History.iterations);
+    copy(Vector.keptShape, Vector.shape);
+    copy(Vector.keptWeight, Vector.weight);
+    for (let remedy = 0; remedy <= LAST_REMEDY; remedy++) {
+      clear(Vector.keptContact, Vector.lasting);
+      exports.softBodyContact(body, remedy > 0 ? ContactBlocks.flat : ContactBlocks.curved);
+      if (!exports.softBodyFactor(body, remedy)) continue;
+      history[History.factor] = remedy + 1;
+      history[History.contacts] = count(Solid.contacts);
+      return true;
+    }
+    clear(Vector.keptShape, Vector.lasting);
+    return false;
+  }
+
+  /** The two-loop recursion over the latest of `pairs` pairs. The move is to go against the direction. */
+  function findDirection(pairs: number): void {
+    const oldest = Math.max(0, pairs - MEMORY);
+    copy(Vector.direction, Vector.gradient);
+    for (let index = pairs - 1; index >= oldest; index--) {
+      shares[index % MEMORY] = inner(pairAt(index), Vector.direction) / curvatures[index % MEMORY];
+      combine(Vector.direction, Vector.direction, -shares[index % MEMORY], pairAt(index) + 1);
+    }
+    exports.softBodyPrecondition(body);
+    for (let index = oldest; index < pairs; index++) {
+      combine(Vector.direction, Vector.direction, shares[index % MEMORY] - inner(pairAt(index) + 1, Vector.direction) / curvatures[index % MEMORY], pairAt(index));
+    }
+  }
+
+  /**
+   * Goes downhill along the direction, and returns how far, or 0. Where f32 cannot resolve the energy, the slope decides.
+   * A shortened step is lengthened again until the slope flattens, so that it ends inside the contact that blocked it.
+   */
+  function searchLine(descent: number, shortest: number): number {
+    const start = energy(), noise = ENERGY_NOISE * doubles[(body + Solid.magnitude) >> 3];
+    let low = 0;
+    for (let high = 1, scale = 1; descent > 0 && high - low > Math.max(shortest, 1e-9); scale = (low + high) / 2) {
+      const rise = moveBy(-scale) - start, remaining = inner(Vector.gradient, Vector.direction) / descent;
+      if (!(rise <= -0.01 * scale * descent - noise || (rise <= noise && remaining > -0.9))) high = scale;
+      else if (scale === 1 || remaining < 0.9) return scale;
+      else low = scale;
+    }
+    moveBy(-low);
+    return low;
+  }
+
+  function minimise(isStale: boolean): boolean {
+    for (let pairs = 0, age = 1; history[History.iterations] < maxIterations && Number.isFinite(energy());) {
+      const kept = count(Solid.keptContacts), released = history[History.contacts] - kept;
+      if (isStale || 2 * (Math.abs(released) + count(Solid.contacts) - kept) > factorCost) {
+        if (!refresh()) break;
+        pairs = age = 0;
+      }
+      findDirection(pairs);
+      history[History.iterations]++;
+      const descent = inner(Vector.gradient, Vector.direction), correction = exports.softBodyLargest(body, Vector.direction);
+      const noise = MOVE_NOISE * exports.softBodyLargest(body, Vector.shape) + floats[(body + Solid.contactNoise) >> 2];
+      const tolerance = Math.max(TOLERANCE * size, noise);
+      if (!Number.isFinite(descent)) break;
+      // A kept factor that is too stiff hides errors: it needs one update to find its scale, and must hold no contact that has let go.
+      if (correction <= (age === 0 || pairs > 0 ? tolerance : noise)) {
+        isStale = age > 0 && released > 0;
+        if (isStale) continue;
+        combine(Vector.move, Vector.move, -1, Vector.direction);
+        return true;
+      }
+      copy(Vector.lastMove, Vector.move);
+      copy(Vector.lastGradient, Vector.gradient);
+      const scale = searchLine(descent, Math.min(0.1, (0.1 * tolerance) / correction)), pair = pairAt(pairs);
+      if (scale === 0 && age === 0) return correction <= 10 * tolerance;
+      combine(pair, Vector.move, -1, Vector.lastMove);
+      combine(pair + 1, Vector.gradient, -1, Vector.lastGradient);
+      pairs = (curvatures[pairs % MEMORY] = inner(pair, pair + 1)) > 0 ? pairs + 1 : 0;
+      isStale = ++age > factorCost || scale < 0.1;
+    }
+    return false;
+  }
+
+  function run(isStepping: boolean): boolean {
+    if (!isStepping) {
+      clear(Vector.move, Vector.move + 1);
+      exports.softBodyEvaluate(body);
+      return true;
+    }
+    // Start from the predicted move, unless standing still has less energy.
+    const predicted = moveBy(1), isSmooth = history[History.factor] > 0 && history[History.iterations] <= SMOOTH && count(Solid.contacts) === 0;
+    if (!(isSmooth && predicted < Infinity) && predicted < moveBy(0)) moveBy(1);
+    history[History.iterations] = 0;
+    // A new factor is due once the iterations that it might have saved would have paid for it.
+    const isConverged = minimise(count(Solid.isOutdated) > 0 || history[History.factor] === 0 || history[History.excess] >= factorCost);
+    const iterations = history[History.iterations];
+    history[History.fewest] = Math.min(history[History.fewest] || iterations, iterations);
+    history[History.excess] += iterations - history[History.fewest];
+    exports.softBodyEnd(body);
+    exports.softBodyContact(body, ContactBlocks.none);
+    return isConverged;
+  }
+
+  return { history, run };
+}
