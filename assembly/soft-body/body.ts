@@ -41,6 +41,8 @@ export const enum Vector {
   move,
   gradient,
   lastMove,
+  /** See `Solid.probed`. */
+  frozenMove,
   lastGradient,
   direction,
   residual,
@@ -48,8 +50,8 @@ export const enum Vector {
   /** Three columns: the inverses of the Hessian's diagonal blocks. */
   inverse,
   /** Eight pairs of a step and a change in the gradient, for the quasi-Newton update. */
-  pairs = 23,
-  count = 39,
+  pairs = 24,
+  count = 40,
 }
 
 /** Four elements: their rest shape as in ../elasticity/group.ts, then two lists with four addresses for each corner. */
@@ -129,6 +131,8 @@ export const enum Group {
   count: i32;
   groupCount: i32;
   obstacleCount: i32;
+  /** The move at which obstacles are measured: the current one, or a frozen one, which makes each a tangent plane. */
+  probed: Vector;
   pinStiffness: f32;
   contactStiffness: f32;
 

@@ -11,7 +11,7 @@ import { addTo } from '../pack/operand';
 import { Solid, Vector, vectorOf, VERTEX } from './body';
 
 const LIST: usize = PROBES_BYTES;
-/** Three columns: what rounding each probe to f32 left over. */
+/** Three columns: from each probe to its vertex. Far from the origin, rounding alone makes this a large part of a depth. */
 const LEFT_OVER: usize = LIST + COLUMN;
 /** A word for each probe, so that a vertex inside two obstacles is counted once. */
 const COUNTED: usize = LEFT_OVER + 3 * COLUMN;
@@ -19,13 +19,14 @@ const COUNTED: usize = LEFT_OVER + 3 * COLUMN;
 /** With `none` the gradient is added to. Otherwise `Vector.keptContact` is: k·m·nnᵀ, or that and the curvature of spheres. */
 export const enum ContactBlocks { none, flat, curved }
 
-/** Returns a bound on how far rounding has moved a probe. */
+/** Returns a bound on how far a probe is from its vertex. */
 function stageProbes(body: Solid, begin: i32, end: i32): f32 {
   let most: f32 = 0;
   const origin = vectorOf(body, Vector.origin), fine = vectorOf(body, Vector.fine), move = vectorOf(body, Vector.move);
   for (let axis: usize = 0; axis < 3; axis++) {
     for (let at = <usize>begin * VERTEX + 4 * axis, probe = threadScratch + axis * COLUMN; at < <usize>end * VERTEX; at += VERTEX, probe += 4) {
-      const point = load<f32>(origin + at) + load<f32>(move + at), leftOver = load<f32>(origin + at) - point + load<f32>(move + at) + load<f32>(fine + at);
+      const point = load<f32>(origin + at) + load<f32>(vectorOf(body, body.probed) + at);
+      const leftOver = load<f32>(origin + at) - point + load<f32>(move + at) + load<f32>(fine + at);
       store<f32>(probe, point, PROBE_X);
       store<f32>(probe, leftOver, LEFT_OVER);
       most = maximum<f32>(most, abs(leftOver));
@@ -37,7 +38,6 @@ function stageProbes(body: Solid, begin: i32, end: i32): f32 {
 
 function touch(body: Solid, obstacle: ObstacleRecord, vertex: i32, probe: usize, blocks: ContactBlocks): void {
   const dim = <usize>body.dim, offset = <usize>vertex * VERTEX;
-  // Far from the origin, the rounding of a probe would be a large part of its depth.
   let distance = load<f32>(probe, PROBE_DISTANCE);
   for (let column = probe; column < probe + dim * COLUMN; column += COLUMN) distance += load<f32>(column, PROBE_NORMAL_X) * load<f32>(column, LEFT_OVER);
   const mass = load<f32>(body.mass + 4 * indexAt(body.order, vertex));

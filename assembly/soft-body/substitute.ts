@@ -1,5 +1,5 @@
 // Solves with the factor, in place in `nodeVector`: forward from the leaves, then backward from the root.
-import { add, addProduct, multiply, splat, subtract } from '../lanes/lanes';
+import { add, addProduct, loadSplat, multiply, splat, subtract } from '../lanes/lanes';
 import { addTo } from '../pack/operand';
 import { threadScratch } from '../pack/memory';
 import { Solid, Front, VERTEX } from './body';
@@ -9,8 +9,11 @@ import { stripOf, TILE, TILE_COLUMN } from './factor';
 /** Far from any load a solution decays into subnormal numbers, which are very slow. Adding this and taking it away leaves 0 instead. */
 const TINY: f32 = 1e-20;
 
-@inline function flushed(value: f32): f32 {
-  return value + TINY - TINY;
+/** Divides one row's value by its pivot, whose reciprocal lies at `diagonal`. */
+@inline function finish(row: usize, diagonal: usize): f32 {
+  const value = load<f32>(row) * load<f32>(diagonal) + TINY - TINY;
+  store<f32>(row, value);
+  return value;
 }
 
 function copyOwnRows(body: Solid, front: Front, isIn: bool): void {
@@ -37,29 +40,21 @@ export function forwardFront(body: Solid, front: Front): void {
   passBoundary(body, front.firstChild, true);
   passBoundary(body, front.secondChild, true);
   for (let own = front.values, last = own + (<usize>front.ownTiles << 4), tile = front.panel; own < last; own += 16) {
-    const a = flushed(load<f32>(own) * load<f32>(tile));
-    const b = flushed((load<f32>(own, 4) - a * load<f32>(tile, 4)) * load<f32>(tile, 20));
-    const c = flushed((load<f32>(own, 8) - a * load<f32>(tile, 8) - b * load<f32>(tile, 24)) * load<f32>(tile, 40));
-    const d = flushed((load<f32>(own, 12) - a * load<f32>(tile, 12) - b * load<f32>(tile, 28) - c * load<f32>(tile, 44)) * load<f32>(tile, 60));
-    storeFour(own, a, b, c, d);
-    const wideA = splat<Wide>(a), wideB = splat<Wide>(b), wideC = splat<Wide>(c), wideD = splat<Wide>(d);
+    for (let at = own, diagonal = tile; at < own + 16; at += 4, diagonal += TILE_COLUMN + 4) {
+      const value = finish(at, diagonal);
+      for (let below: usize = 4; at + below < own + 16; below += 4) addTo(at + below, -value * load<f32>(diagonal + below));
+    }
+    const a = loadSplat<Wide>(own), b = loadSplat<Wide>(own + 4), c = loadSplat<Wide>(own + 8), d = loadSplat<Wide>(own + 12);
     tile += TILE;
     for (let rows = own + 16; rows < end; rows += 16, tile += TILE) {
       for (let lane: usize = 0; lane < TILE_COLUMN; lane += sizeof<Wide>()) {
-        const early = addProduct(multiply(load<Wide>(tile + lane), wideA), load<Wide>(tile + lane, 16), wideB);
-        const late = addProduct(multiply(load<Wide>(tile + lane, 32), wideC), load<Wide>(tile + lane, 48), wideD);
+        const early = addProduct(multiply(load<Wide>(tile + lane), a), load<Wide>(tile + lane, 16), b);
+        const late = addProduct(multiply(load<Wide>(tile + lane, 32), c), load<Wide>(tile + lane, 48), d);
         store<Wide>(rows + lane, subtract(load<Wide>(rows + lane), add(early, late)));
         if (ASC_FEATURE_SIMD) break;
       }
     }
   }
-}
-
-@inline function storeFour(address: usize, a: f32, b: f32, c: f32, d: f32): void {
-  store<f32>(address, a);
-  store<f32>(address, b, 4);
-  store<f32>(address, c, 8);
-  store<f32>(address, d, 12);
 }
 
 export function backwardFront(body: Solid, front: Front): void {
@@ -82,11 +77,11 @@ export function backwardFront(body: Solid, front: Front): void {
       store<Wide>(sums + lane, c, 32);
       store<Wide>(sums + lane, d, 48);
     }
-    const d = flushed((load<f32>(own, 12) - sumOfFour(sums + 48)) * load<f32>(tile, 60));
-    const c = flushed((load<f32>(own, 8) - sumOfFour(sums + 32) - d * load<f32>(tile, 44)) * load<f32>(tile, 40));
-    const b = flushed((load<f32>(own, 4) - sumOfFour(sums + 16) - d * load<f32>(tile, 28) - c * load<f32>(tile, 24)) * load<f32>(tile, 20));
-    const a = flushed((load<f32>(own) - sumOfFour(sums) - d * load<f32>(tile, 12) - c * load<f32>(tile, 8) - b * load<f32>(tile, 4)) * load<f32>(tile));
-    storeFour(own, a, b, c, d);
+    for (let at = own + 12, diagonal = tile + TILE - 4; at >= own; at -= 4, diagonal -= TILE_COLUMN + 4) {
+      addTo(at, -sumOfFour(sums + 4 * (at - own)));
+      for (let below: usize = 4; at + below < own + 16; below += 4) addTo(at, -load<f32>(at + below) * load<f32>(diagonal + below));
+      finish(at, diagonal);
+    }
   }
   copyOwnRows(body, front, false);
 }

@@ -21,7 +21,7 @@ export interface Dissection {
   work: number;
 }
 
-const LEAF_NODES = 8;
+const LEAF_NODES = 12;
 
 /** Halves `nodes` across the axis that needs the smallest cut. Returns both sides and the cut. */
 function bisect(nodes: number[], graph: Graph, position: ArrayLike<number>, dim: number, sideOf: Uint8Array): number[][] {

@@ -126,7 +126,7 @@ export function layOut(storage: Storage, body: number, settings: Settings): Layo
   const { nodes, links } = planFactor(graph, vertices, pieces, position, dim);
   const isCoarse = nodes !== vertices, nodeCount = nodes.order.length;
   // The weights are measured times. A coarse grid's factor leaves most of the error to the sweeps, so a new one helps less.
-  const factorCost = isCoarse ? 30 : Math.ceil((nodes.work + 1500 * elementCount + 1) / (5 * nodes.entries + 400 * elementCount + 1));
+  const factorCost = isCoarse ? 30 : Math.ceil((1.6 * nodes.work + 1300 * elementCount + 1) / (5 * nodes.entries + 400 * elementCount + 1));
   setFields(storage, body, {
     [Solid.dim]: dim,
     [Solid.count]: count,

@@ -21,14 +21,18 @@ export const enum History {
 
 export interface Minimiser {
   readonly history: Uint32Array;
-  /** Follows `softBodyBegin`. Takes the step, or only evaluates the body where it is. False if it did not converge. */
-  run(isStepping: boolean): boolean;
+  /** Follows `softBodyBegin`. Takes the step, or only evaluates the body where it is. False if it did not converge.
+   * `hasCreases` tells that an obstacle is a grid. */
+  run(isStepping: boolean, hasCreases?: boolean): boolean;
 }
 
 export const LAST_REMEDY = 8;
 const MEMORY = (Vector.count - Vector.pairs) / 2;
 /** The last correction must be below this share of the body's size. */
 const TOLERANCE = 7e-7;
+const MOST_SLACK = 50;
+/** A shortened step below this share of the body's size counts as a stall. */
+const STALL = 1e-3;
 /** The rounding error of a displacement, and of the energy, as shares of their size. */
 const MOVE_NOISE = 4e-7;
 const ENERGY_NOISE = 2e-6;
@@ -42,6 +46,8 @@ export function minimiserOf({ exports, words, floats, doubles }: PackCore, body:
   const copy = (target: Vector, source: Vector): unknown => vectors.copyWithin(target * length, source * length, (source + 1) * length);
   const combine = (target: Vector, base: Vector, scale: number, term: Vector): void => exports.softBodyCombine(body, target, base, scale, term);
   const inner = (first: Vector, second: Vector): number => exports.softBodyInner(body, first, second);
+  const probed = (body + Solid.probed) >> 2;
+  words[probed] = Vector.move;
   const pairAt = (index: number): Vector => Vector.pairs + 2 * (index % MEMORY);
 
   function moveBy(scale: number): number {
@@ -98,8 +104,8 @@ export function minimiserOf({ exports, words, floats, doubles }: PackCore, body:
     return low;
   }
 
-  function minimise(isStale: boolean): boolean {
-    for (let pairs = 0, age = 1; history[History.iterations] < maxIterations && Number.isFinite(energy());) {
+  function minimise(isStale: boolean, hasCreases?: boolean): boolean {
+    for (let pairs = 0, age = 1, slack = 1, stalls = 0; history[History.iterations] < maxIterations && Number.isFinite(energy());) {
       const kept = count(Solid.keptContacts), released = history[History.contacts] - kept;
       if (isStale || 2 * (Math.abs(released) + count(Solid.contacts) - kept) > factorCost) {
         if (!refresh()) break;
@@ -111,9 +117,12 @@ export function minimiserOf({ exports, words, floats, doubles }: PackCore, body:
       const noise = MOVE_NOISE * exports.softBodyLargest(body, Vector.shape) + floats[(body + Solid.contactNoise) >> 2];
       const tolerance = Math.max(TOLERANCE * size, noise);
       if (!Number.isFinite(descent)) break;
-      // A kept factor that is too stiff hides errors: it needs one update to find its scale, and must hold no contact that has let go.
-      if (correction <= (age === 0 || pairs > 0 ? tolerance : noise)) {
-        isStale = age > 0 && released > 0;
+      // Under great stress, rounding keeps corrections a little above the tolerance, however new the factor is.
+      const isClose = correction <= MOST_SLACK * tolerance;
+      if (age === 0 && isClose) slack *= 2;
+      // A kept factor that is too stiff hides errors: it needs one update to find its scale, and one for each contact that has let go.
+      if (correction <= (age === 0 || pairs > 0 ? slack * tolerance : noise)) {
+        isStale = age > 0 && released > 0 && released >= pairs;
         if (isStale) continue;
         combine(Vector.move, Vector.move, -1, Vector.direction);
         return true;
@@ -121,16 +130,22 @@ export function minimiserOf({ exports, words, floats, doubles }: PackCore, body:
       copy(Vector.lastMove, Vector.move);
       copy(Vector.lastGradient, Vector.gradient);
       const scale = searchLine(descent, Math.min(0.1, (0.1 * tolerance) / correction)), pair = pairAt(pairs);
-      if (scale === 0 && age === 0) return correction <= 10 * tolerance;
+      isStale = ++age > factorCost || scale < 0.1;
+      if (hasCreases && scale < 0.5 && scale * correction < STALL * size && ++stalls === 3) {
+        // A grid's slope jumps from cell to cell, and a vertex that belongs in such a crease would zigzag across it for ever.
+        copy(Vector.frozenMove, Vector.move);
+        words[probed] = Vector.frozenMove;
+      } else if (scale === 0 && age === 1 && (!hasCreases || stalls > 3)) {
+        return isClose;
+      }
       combine(pair, Vector.move, -1, Vector.lastMove);
       combine(pair + 1, Vector.gradient, -1, Vector.lastGradient);
       pairs = (curvatures[pairs % MEMORY] = inner(pair, pair + 1)) > 0 ? pairs + 1 : 0;
-      isStale = ++age > factorCost || scale < 0.1;
     }
     return false;
   }
 
-  function run(isStepping: boolean): boolean {
+  function run(isStepping: boolean, hasCreases?: boolean): boolean {
     if (!isStepping) {
       clear(Vector.move, Vector.move + 1);
       exports.softBodyEvaluate(body);
@@ -141,10 +156,11 @@ export function minimiserOf({ exports, words, floats, doubles }: PackCore, body:
     if (!(isSmooth && predicted < Infinity) && predicted < moveBy(0)) moveBy(1);
     history[History.iterations] = 0;
     // A new factor is due once the iterations that it might have saved would have paid for it.
-    const isConverged = minimise(count(Solid.isOutdated) > 0 || history[History.factor] === 0 || history[History.excess] >= factorCost);
+    const isConverged = minimise(count(Solid.isOutdated) > 0 || history[History.factor] === 0 || history[History.excess] >= factorCost, hasCreases);
     const iterations = history[History.iterations];
     history[History.fewest] = Math.min(history[History.fewest] || iterations, iterations);
     history[History.excess] += iterations - history[History.fewest];
+    words[probed] = Vector.move;
     exports.softBodyEnd(body);
     exports.softBodyContact(body, ContactBlocks.none);
     return isConverged;

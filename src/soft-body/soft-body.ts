@@ -29,6 +29,7 @@ export interface SoftBodyStep {
 const CONTACT_RATIO = 20;
 const LEAST_CONTACT = 1e5;
 const LIVE_ARRAYS = ['position', 'velocity', 'force', 'mass', 'pinTargets'] as const;
+const isGrid = ({ type }: Obstacle): boolean => type === 'grid';
 
 /** A Neo-Hookean solid of triangles or tetrahedra, with pins and penalty contact, stepped by backward Euler. @public */
 export class SoftBody {
@@ -86,7 +87,7 @@ export class SoftBody {
     const call = 'SoftBody.step', { record, storage, minimiser } = this, { core } = storage, { words, floats, doubles } = core;
     const seconds = storage.openStep(call, dt);
     this.begin(call, seconds);
-    const converged = minimiser.run(seconds > 0);
+    const converged = minimiser.run(seconds > 0, this.obstacles.some(isGrid));
     core.returnBorrowed();
     return {
       iterations: seconds > 0 ? minimiser.history[History.iterations] : 0,
