@@ -1,1 +1,2 @@
-export {};
+export { SpringNetwork } from './network.js';
+export type { SpringNetworkOptions } from './options.js';

@@ -1,0 +1,171 @@
+// The working memory of a network, which src/spring-network/ lays out. A row is four floats, one a lane,
+// and a vector is three rows. 1D and 2D networks have zeros on the axes that they lack.
+
+/**
+ * Four particles, one from each quarter of the user's list: lane l of group g is particle g + l·groupCount.
+ * A mesh that repeats itself then has the same springs in every lane, and their ends load as whole rows.
+ */
+export const enum Group {
+  /** The position when the step began. */
+  start = 0,
+  /** 0 for a pin. */
+  inverseMass = 48,
+  /** The position, less `start`. Small numbers keep their digits far from the origin. Between steps, what rounding left over. */
+  shift = 64,
+  /** While the square of `shift` is less than this, no obstacle can be touched. */
+  clearance = 112,
+  /** XPBD: `shift` when the substep began. Verlet: the springs' acceleration. */
+  work = 128,
+  velocity = 176,
+  byteLength = 224,
+}
+
+/** What a group seldom needs, kept out of the cache's way. It lies `Network.toDetail` bytes after its group. */
+export const enum Detail {
+  /** From gravity and the outside force. */
+  acceleration = 0,
+  /** Verlet: the velocity that dampers see. */
+  ahead = 48,
+  mass = 96,
+  drag = 112,
+  radius = 128,
+  friction = 144,
+  /** Twice: a row of pins' byte offsets in `position`, and a row of distances to them along rods. */
+  tethers = 160,
+  tetherBytes = 32,
+}
+
+/** Four springs with no end in common. A lane with no spring has no stiffness or damping. */
+export const enum Bundle {
+  /** The group of the first ends, or the `Scatter` if the ends are not two whole groups. */
+  first = 0,
+  /** The group of the second ends, or 0. */
+  second = 4,
+  /** The address of its `Material`. */
+  material = 8,
+  restLength = 16,
+  /** Stiffness, in the units that the solver works in. */
+  gain = 32,
+  byteLength = 48,
+}
+
+export const enum Material {
+  dampingGain = 0,
+  /** The least tension: 0 for a tension-only spring, else −∞. */
+  least = 16,
+  stiffness = 32,
+  damping = 48,
+  byteLength = 64,
+}
+
+/** Ends that lie anywhere. What is constant in a step is gathered once. */
+export const enum Scatter {
+  /** Each end's group address, plus 4·lane. */
+  first = 0,
+  second = 16,
+  startSpan = 32,
+  firstInverseMass = 80,
+  secondInverseMass = 96,
+  byteLength = 112,
+}
+
+/** A row of tethers that may be taut in this step. */
+export const enum Tether {
+  group = 0,
+  length = 16,
+  /** From where the pin ends the step to the particle's start. */
+  span = 32,
+  pinVelocity = 80,
+  byteLength = 128,
+}
+
+/** Bundles that one thread takes in order: those within a tile of groups, or those of a seam between two tiles. */
+@unmanaged export class Patch {
+  /** Addresses of bundles: springs, and then rods. */
+  springs: usize;
+  rods: usize;
+  end: usize;
+  /** A tile's groups, by number. */
+  firstGroup: i32;
+  endGroup: i32;
+  /** The end of a tile's list of tethers. */
+  tethersEnd: usize;
+}
+
+export const enum Method {
+  verlet,
+  /** XPBD for rods, with springs as forces. */
+  mixed,
+  /** XPBD for springs too, when the substep is too long for their forces. */
+  projected,
+}
+
+@unmanaged export class Network {
+  dim: i32;
+  groupCount: i32;
+  /** The user's arrays, padded to whole groups. */
+  position: usize;
+  velocity: usize;
+  force: usize;
+  groups: usize;
+  toDetail: usize;
+  /** Room for two a group. */
+  tethers: usize;
+  patches: usize;
+  /** The first patch of each phase, and one entry more. Phase 0 is the tiles; the patches of a phase share no group. */
+  phases: usize;
+  phaseCount: i32;
+  /** Four floats an obstacle: its velocity and its speed. */
+  obstacleVelocities: usize;
+  obstacleCount: i32;
+  gravityX: f32;
+  gravityY: f32;
+  gravityZ: f32;
+
+  method: Method;
+  hasDampers: i32;
+  hasTensionOnly: i32;
+  hasDrag: i32;
+  hasTethers: i32;
+  hasForce: i32;
+  /** Set when the gains no longer fit the substep or the pins. */
+  isStale: i32;
+  dt: f32;
+  substeps: i32;
+  /** The length of a substep. */
+  h: f32;
+  /** The share of a constraint's error that one projection removes. */
+  relaxation: f32;
+
+  /** Substeps that have been begun. */
+  substep: i32;
+  /** The first patch of the current phase, and which ways it is swept. */
+  phaseStart: i32;
+  isForward: i32;
+  isBackward: i32;
+
+  kinetic: f64;
+  potential: f64;
+}
+
+/** Bytes from x to y, and from y to z. */
+export const ROW: usize = 16;
+
+@inline export function groupAt(network: Network, group: i32): usize {
+  return network.groups + <usize>group * Group.byteLength;
+}
+
+@inline export function patchAt(network: Network, patch: i32): Patch {
+  return changetype<Patch>(network.patches + <usize>patch * offsetof<Patch>());
+}
+
+/** The next lanes of a run of groups: in one lane, each group is visited four times. */
+@inline export function nextLanes(at: usize): usize {
+  if (ASC_FEATURE_SIMD) return at + Group.byteLength;
+  else return (at & 12) == 12 ? at + Group.byteLength - 12 : at + 4;
+}
+
+/** Time from the end of the current substep to the end of the step. */
+@inline export function timeLeft(network: Network): f32 {
+  return <f32>(network.substeps - network.substep) * network.h;
+}

@@ -1,0 +1,181 @@
+import { Group, Method, Network, Survey } from '../../build/generated/bindings.js';
+import { wrongValue } from '../arguments/errors.js';
+import { checkInteger, orDefault } from '../arguments/values.js';
+import { loadObstacles } from '../obstacles/table.js';
+import type { Obstacle } from '../obstacles/types.js';
+import type { Pack } from '../pack/types.js';
+import { fingerprintOf, SnapshotReader, SystemKind, writeSnapshot } from '../system/snapshot.js';
+import { Storage } from '../system/storage.js';
+import type { Energy } from '../system/types.js';
+import { Layout } from './layout.js';
+import { ObstacleMotion } from './obstacle-motion.js';
+import { MOST_SUBSTEPS, readOptions, type Model, type SpringNetworkOptions } from './options.js';
+import { Pins } from './pins.js';
+
+/** Substeps times particles and springs: some tens of seconds. */
+const MOST_WORK = 2 ** 33;
+/** A step shorter than this, in s, has no square in f32 worth the name, and is skipped. */
+const SHORTEST_STEP = 1e-12;
+/** With `substeps` given, steps shorter than this, in s, make the rods no stiffer. */
+const BRIEF_STEP = 1 / 240;
+
+/** Particles joined by springs, dampers and rods: ropes, cloth and nets. @public */
+export class SpringNetwork {
+  /** m, interleaved. Write to it between steps to move a pin or a particle. */
+  readonly position: Float32Array;
+  /** m/s, interleaved. A pin's is set by each step, from how far the pin was moved. */
+  readonly velocity: Float32Array;
+  /** An outside force on each particle, in N, interleaved. It acts in every step until it is changed. */
+  readonly force: Float32Array;
+  /** The number of particles. */
+  readonly count: number;
+  /** The solver in use. */
+  readonly solver: 'verlet' | 'xpbd';
+
+  private readonly storage: Storage;
+  private readonly model: Model;
+  private readonly layout: Layout;
+  private readonly pins: Pins;
+  private readonly obstacles: readonly Obstacle[];
+  private readonly motion: ObstacleMotion;
+  private fingerprint: number | undefined;
+  private lastDt = 0;
+  private lastSubsteps = 0;
+
+  constructor(pack: Pack, options: SpringNetworkOptions) {
+    const call = 'SpringNetwork', storage = (this.storage = new Storage(pack, call)), model = (this.model = readOptions(call, options));
+    const rod = model.stiffness.indexOf(Infinity);
+    if (model.solver === 'verlet' && rod >= 0) throw wrongValue(call, `stiffness[${rod}]`, "finite with solver 'verlet' (rods need 'xpbd')", Infinity);
+    this.obstacles = orDefault(options.obstacles, []);
+    [this.layout, this.pins, this.motion] = storage.build(() => {
+      const obstacleCount = loadObstacles(storage.core, call, this.obstacles, model.dim), layout = new Layout(storage, model);
+      return [layout, new Pins(model, layout), new ObstacleMotion(layout, obstacleCount)] as const;
+    });
+    ({ position: this.position, velocity: this.velocity, force: this.force } = this.layout);
+    this.count = model.count;
+    const pace = this.pins.refresh();
+    // No step is known yet, so given substeps are judged at 30 Hz.
+    const suitsVerlet = rod < 0 && pace.stable <= (model.substeps ? 30 * model.substeps : pace.affordable);
+    this.solver = model.solver === 'auto' ? (suitsVerlet ? 'verlet' : 'xpbd') : model.solver;
+  }
+
+  /** How many substeps the last step took. */
+  get substeps(): number {
+    return this.lastSubsteps;
+  }
+
+  /** Advances by `dt` seconds. */
+  step(dt: number): void {
+    const call = 'SpringNetwork.step', { storage, layout, model } = this, { core } = storage;
+    dt = storage.openStep(call, dt);
+    if (dt < SHORTEST_STEP) return;
+    this.survey(call, 'position');
+    this.survey(call, 'velocity');
+    const hasForce = this.survey(call, 'force'), pace = this.pins.refresh(), rate = pace[this.solver];
+    // The allowance keeps a dt that f32 has rounded up from costing a substep.
+    const substeps = model.substeps || Math.ceil(dt * rate * (1 - 1e-6)), needed = Math.floor(dt * pace.stable) + 1;
+    if (model.solver === 'verlet' && substeps < needed) {
+      throw new RangeError(`${call}: substeps must be at least ${needed} for solver 'verlet' to be stable at dt = ${+dt.toPrecision(6)}, got ${substeps}`);
+    }
+    const most = Math.min(MOST_SUBSTEPS, Math.floor(MOST_WORK / (model.count + model.restLength.length)));
+    if (!(substeps <= most)) throw new RangeError(`${call}: dt = ${+dt.toPrecision(6)} takes ${substeps} substeps, and this network may take at most ${most} in a step`);
+    this.motion.reserve(this.obstacles.length);
+    this.motion.follow(loadObstacles(core, call, this.obstacles, model.dim), dt);
+    this.pins.setVelocities(dt);
+    if (dt !== this.lastDt) layout.setWord(Network.isStale, 1);
+    // A much shorter substep would remove the error that longer ones left, and turn it into speed.
+    const firmness = model.substeps ? dt / BRIEF_STEP : (2 * rate * dt) / substeps;
+    layout.setFloat(Network.relaxation, Math.min(1, firmness * firmness));
+    layout.setWord(Network.method, substeps < needed ? Method.projected : this.solver === 'verlet' ? Method.verlet : Method.mixed);
+    layout.setWord(Network.hasForce, +hasForce);
+    layout.setWord(Network.substeps, (this.lastSubsteps = substeps));
+    layout.setFloat(Network.dt, (this.lastDt = dt));
+    layout.setFloat(Network.h, dt / substeps);
+    core.exports.networkStep(layout.record);
+    core.returnBorrowed();
+  }
+
+  /** Holds a particle where it is. Move it by writing to `position`. */
+  pin(index: number): void {
+    this.setPinned('SpringNetwork.pin', index, 1);
+  }
+
+  /** Lets a particle go, with its own mass and the velocity that the pin had. */
+  unpin(index: number): void {
+    this.setPinned('SpringNetwork.unpin', index, 0);
+  }
+
+  /** Whether a particle is pinned. */
+  isPinned(index: number): boolean {
+    return this.pins.flags[this.openParticle('SpringNetwork.isPinned', index)] === 1;
+  }
+
+  /** The potential is that of the springs and of gravity, which is zero at the origin. Pins and rods have none. */
+  energy(): Energy {
+    const { exports, doubles } = this.storage.open('SpringNetwork.energy'), { record } = this.layout;
+    this.pins.refresh();
+    exports.networkEnergy(record);
+    return { kinetic: doubles[(record + Network.kinetic) >> 3], potential: doubles[(record + Network.potential) >> 3] };
+  }
+
+  /** The whole state, for `restore`. The obstacles themselves are the caller's to save. */
+  snapshot(): Uint8Array {
+    this.storage.open('SpringNetwork.snapshot');
+    const { layout } = this, { dim } = this.model;
+    return writeSnapshot(SystemKind.springNetwork, this.identify(), [
+      this.position, this.velocity, this.force, layout.readVectors(Group.start, dim), layout.readVectors(Group.shift, dim), this.pins.flags, this.motion.places,
+    ]);
+  }
+
+  /** Returns to a snapshot of a network that was built with the same options, on any back end. */
+  restore(bytes: Uint8Array): void {
+    const call = 'SpringNetwork.restore', { layout, pins } = this, { dim, count } = this.model;
+    this.storage.open(call);
+    const reader = new SnapshotReader(call, bytes, SystemKind.springNetwork, this.identify());
+    const [position, velocity, force, start, shift] = Array.from({ length: 5 }, () => reader.f32(dim * count));
+    const flags = reader.u32(count), places = reader.f32();
+    reader.end();
+    if (flags.some((flag) => flag > 1) || places.length % 4 || ![start, shift, places].every((section) => section.every(Number.isFinite))) {
+      reader.refuse('is damaged: it holds values that no network can have');
+    }
+    this.position.set(position);
+    this.velocity.set(velocity);
+    this.force.set(force);
+    layout.writeVectors(Group.start, start, dim);
+    layout.writeVectors(Group.shift, shift, dim);
+    pins.hasChanged ||= flags.some((flag, particle) => flag !== pins.flags[particle]);
+    pins.flags.set(flags);
+    this.motion.places = places.slice();
+  }
+
+  /** Gives its memory back to the pack. */
+  dispose(): void {
+    this.storage.dispose();
+  }
+
+  /** Refuses an array that is not finite, and tells whether it holds anything but zeros. */
+  private survey(call: string, name: 'position' | 'velocity' | 'force'): boolean {
+    const values = this[name], { dim } = this.model;
+    const found = this.storage.core.exports.networkSurvey(values.byteOffset, 4 * this.layout.groupCount * dim);
+    if (found !== Survey.broken) return found === Survey.finite;
+    const entry = values.findIndex((value) => !Number.isFinite(value));
+    throw wrongValue(call, `${name}[${entry}] (particle ${Math.floor(entry / dim)})`, 'a finite number', values[entry]);
+  }
+
+  private openParticle(call: string, index: number): number {
+    this.storage.open(call);
+    return checkInteger(call, 'index', index, 0, this.count - 1);
+  }
+
+  private setPinned(call: string, index: number, flag: number): void {
+    const { pins } = this, particle = this.openParticle(call, index);
+    pins.hasChanged ||= pins.flags[particle] !== flag;
+    pins.flags[particle] = flag;
+  }
+
+  private identify(): number {
+    const { dim, mass, drag, radius, friction, springs, restLength, stiffness, damping, tensionOnly, gravity, solver, substeps } = this.model;
+    return (this.fingerprint ??= fingerprintOf(
+      dim, mass, drag, radius, friction, springs, restLength, stiffness, damping, tensionOnly, gravity, ['auto', 'verlet', 'xpbd'].indexOf(solver), substeps));
+  }
+}

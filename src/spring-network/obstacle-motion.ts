@@ -1,0 +1,46 @@
+// Obstacles are given by where they are, so their velocities come from where they were.
+import { Network, ObstacleRecord, ObstacleTable } from '../../build/generated/bindings.js';
+import type { Layout } from './layout.js';
+
+/** An obstacle that would have to go faster, in m/s, has been put in a new place and has not travelled there. */
+const FASTEST = 50;
+
+export class ObstacleMotion {
+  /** Four floats for each obstacle of the last step: x, y, z and its shape. */
+  places = new Float32Array(0);
+  private velocities: Float32Array;
+
+  constructor(private readonly layout: Layout, count: number) {
+    this.velocities = layout.storage.f32(4 * count);
+  }
+
+  /** Makes room for a list that has grown. */
+  reserve(count: number): void {
+    const { storage } = this.layout, old = this.velocities;
+    if (4 * count <= old.length) return;
+    this.velocities = storage.f32(8 * count);
+    storage.release(old);
+  }
+
+  /** Reads the pack's table of obstacles. When their number changes, none is known to be the same as before. */
+  follow(count: number, dt: number): void {
+    const { layout, velocities } = this, { floats, words, obstacleAddress } = layout.storage.core, isSameList = this.places.length === 4 * count;
+    if (!isSameList) this.places = new Float32Array(4 * count);
+    const { places } = this;
+    for (let index = 0, at = 0; index < count; index++, at += 4) {
+      const record = obstacleAddress + index * ObstacleTable.stride, shape = words[(record + ObstacleRecord.shape) >> 2];
+      let squared = 0;
+      for (let axis = 0; axis < 3; axis++) {
+        const place = floats[((record + ObstacleRecord.x) >> 2) + axis], velocity = (place - places[at + axis]) / dt;
+        squared += velocity * velocity;
+        velocities[at + axis] = velocity;
+        places[at + axis] = place;
+      }
+      velocities[at + 3] = Math.sqrt(squared);
+      if (!isSameList || shape !== places[at + 3] || squared > FASTEST * FASTEST) velocities.fill(0, at, at + 4);
+      places[at + 3] = shape;
+    }
+    layout.setWord(Network.obstacleCount, count);
+    layout.setWord(Network.obstacleVelocities, velocities.byteOffset);
+  }
+}

@@ -1,0 +1,124 @@
+// The options of a network, and their checked copies.
+import { checkDistinctEnds, checkLength, checkPoint } from '../arguments/arrays.js';
+import { copyIndices, copyScalars, copyVectors } from '../arguments/copies.js';
+import type { Numbers, Scalars, Vectors } from '../arguments/types.js';
+import { checkChoice, checkInteger, FINITE, Keys, MASS, NOT_NEGATIVE, orDefault, type Rule } from '../arguments/values.js';
+import { typedArrayName, wrongType, wrongValue } from '../arguments/errors.js';
+import type { Obstacle } from '../obstacles/types.js';
+
+/** Options of {@link SpringNetwork}. @public */
+export interface SpringNetworkOptions {
+  /** Floats in a vector: 1, 2 or 3. */
+  dim: number;
+  /** m, one a particle. */
+  position: Vectors;
+  /** m/s. Defaults to rest. */
+  velocity?: Vectors;
+  /** kg, one a particle. A particle of mass `Infinity` is pinned for good. */
+  mass: Scalars;
+  /** Indices of the particles that start pinned. */
+  pinned?: Numbers;
+  /** Indices of particles: a0, b0, a1, b1, … */
+  springs: Numbers;
+  /** m, one a spring. Defaults to the lengths at the start. */
+  restLength?: Scalars;
+  /** N/m, one a spring. `Infinity` makes a rod. */
+  stiffness: Scalars;
+  /** N·s/m along each spring, one a spring. Defaults to 0. */
+  damping?: Scalars;
+  /** N·s/m against each particle's velocity, one a particle. Defaults to 0. */
+  drag?: Scalars;
+  /** Springs that go slack and never push: one flag for all, or one a spring (true or 1). */
+  tensionOnly?: boolean | ArrayLike<boolean | number>;
+  /** m/s². Defaults to none. */
+  gravity?: Numbers;
+  /** Kept by reference, and read afresh at every step. At most 4,096. */
+  obstacles?: readonly Obstacle[];
+  /** m that each particle keeps from the obstacles. Defaults to 0. */
+  radius?: Scalars;
+  /** Coulomb's coefficient against the obstacles, one a particle. Defaults to 0. */
+  friction?: Scalars;
+  /** `'auto'`, the default, is `'verlet'` unless there are rods or springs too stiff for it. */
+  solver?: 'auto' | 'verlet' | 'xpbd';
+  /** Substeps in every step. By default their length follows from the network, whatever the step's. */
+  substeps?: number;
+}
+
+/** Checked copies, in the user's order. */
+export interface Model {
+  readonly dim: number;
+  readonly count: number;
+  readonly position: Float32Array;
+  readonly velocity: Float32Array;
+  readonly mass: Float32Array;
+  readonly drag: Float32Array;
+  readonly radius: Float32Array;
+  readonly friction: Float32Array;
+  readonly pinned: Uint32Array;
+  readonly springs: Uint32Array;
+  readonly restLength: Float32Array;
+  readonly stiffness: Float32Array;
+  readonly damping: Float32Array;
+  readonly tensionOnly: Uint32Array;
+  readonly gravity: Float32Array;
+  readonly solver: 'auto' | 'verlet' | 'xpbd';
+  /** 0 if they are left to the network. */
+  readonly substeps: number;
+}
+
+export const MOST_SUBSTEPS = 1 << 20;
+const MOST_PARTICLES = 1 << 22;
+const MOST_SPRINGS = 1 << 24;
+const STIFFNESS: Rule = { least: 0, most: Infinity, text: 'a number, 0 or more, or Infinity' };
+const KEYS = new Keys([
+  'dim', 'position', 'velocity', 'mass', 'pinned', 'springs', 'restLength', 'stiffness', 'damping', 'drag', 'tensionOnly',
+  'gravity', 'obstacles', 'radius', 'friction', 'solver', 'substeps',
+]);
+
+function copyFlags(call: string, name: string, value: unknown, count: number): Uint32Array {
+  if (typeof value === 'boolean') return new Uint32Array(count).fill(+value);
+  if (!Array.isArray(value) && !typedArrayName(value)) throw wrongType(call, name, 'true, false or an array of them', value);
+  checkLength(call, name, (value as unknown[]).length, count, 1);
+  return Uint32Array.from(value as unknown[], (flag, index) => {
+    if (typeof flag !== 'boolean' && flag !== 0 && flag !== 1) throw wrongValue(call, `${name}[${index}]`, 'true, false, 1 or 0', flag);
+    return +(flag as number);
+  });
+}
+
+function lengthsOf(position: Float32Array, springs: Uint32Array, dim: number): Float32Array {
+  return new Float32Array(springs.length / 2).map((_, spring) => {
+    let squared = 0;
+    for (let axis = 0; axis < dim; axis++) {
+      const span = position[dim * springs[2 * spring + 1] + axis] - position[dim * springs[2 * spring] + axis];
+      squared += span * span;
+    }
+    return Math.sqrt(squared);
+  });
+}
+
+export function readOptions(call: string, options: SpringNetworkOptions): Model {
+  KEYS.check(call, 'options', options);
+  const dim = checkInteger(call, 'dim', options.dim, 1, 3), position = copyVectors(call, 'position', options.position, dim);
+  const count = checkInteger(call, 'the number of particles', position.length / dim, 0, MOST_PARTICLES);
+  const springs = copyIndices(call, 'springs', options.springs, 2, count);
+  const springCount = checkInteger(call, 'the number of springs', springs.length / 2, 0, MOST_SPRINGS);
+  checkDistinctEnds(call, 'springs', springs);
+  const amounts = (name: 'drag' | 'radius' | 'friction' | 'damping' | 'restLength', items: number): Float32Array =>
+    copyScalars(call, name, orDefault(options[name], 0), items, NOT_NEGATIVE);
+  return {
+    dim, count, position, springs,
+    velocity: options.velocity === undefined ? new Float32Array(dim * count) : copyVectors(call, 'velocity', options.velocity, dim, count),
+    mass: copyScalars(call, 'mass', options.mass, count, MASS),
+    drag: amounts('drag', count),
+    radius: amounts('radius', count),
+    friction: amounts('friction', count),
+    pinned: copyIndices(call, 'pinned', orDefault(options.pinned, []), 1, count),
+    restLength: options.restLength === undefined ? lengthsOf(position, springs, dim) : amounts('restLength', springCount),
+    stiffness: copyScalars(call, 'stiffness', options.stiffness, springCount, STIFFNESS),
+    damping: amounts('damping', springCount),
+    tensionOnly: copyFlags(call, 'tensionOnly', orDefault(options.tensionOnly, false), springCount),
+    gravity: options.gravity === undefined ? new Float32Array(dim) : new Float32Array(checkPoint(call, 'gravity', options.gravity, dim, FINITE)),
+    solver: checkChoice(call, 'solver', orDefault(options.solver, 'auto'), ['auto', 'verlet', 'xpbd']),
+    substeps: options.substeps === undefined ? 0 : checkInteger(call, 'substeps', options.substeps, 1, MOST_SUBSTEPS),
+  };
+}

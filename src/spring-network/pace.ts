@@ -1,0 +1,52 @@
+// How many substeps a second a network needs. docs/spring-network.md states these rules.
+import type { Model } from './options.js';
+
+/** Rates, in substeps a second. */
+export interface Pace {
+  /** Below this, the springs' forces may be unstable. */
+  readonly stable: number;
+  /** The most that accuracy may ask for. */
+  readonly affordable: number;
+  /** Each solver's default. */
+  readonly verlet: number;
+  readonly xpbd: number;
+}
+
+const LEAST_RATE = 480;
+const MOST_RATE = 120_000;
+/** Springs times substeps a second: a few milliseconds of each frame. */
+const BUDGET = 6e7;
+/** Verlet takes 20 substeps in the period of any one spring, which is then right to 0.4%. */
+const SUBSTEPS_A_RADIAN = 20 / (2 * Math.PI);
+/** The strain that XPBD may allow a rod under the weight of the heaviest particle. */
+const ROD_STRAIN = 1e-3;
+
+export function paceOf({ count, mass, drag, springs, restLength, stiffness, damping, gravity }: Model, inverseMass: Float32Array): Pace {
+  // Gershgorin's bounds on ω² and on the rate of damping, at each particle.
+  const squared = new Float64Array(count), decay = new Float64Array(count).map((_, particle) => drag[particle] * inverseMass[particle]);
+  let ownSquared = 0, rodGive = 0;
+  for (let end = 0; end < springs.length; end++) {
+    const spring = end >> 1, particle = springs[end], own = inverseMass[particle], other = inverseMass[springs[end ^ 1]];
+    if (stiffness[spring] < Infinity) {
+      const weight = own + Math.sqrt(own * other);
+      squared[particle] += stiffness[spring] * weight;
+      decay[particle] += damping[spring] * weight;
+      ownSquared = Math.max(ownSquared, stiffness[spring] * (own + other));
+    } else if (restLength[spring] > 0) {
+      rodGive = Math.max(rodGive, (own + other) / restLength[spring]);
+    }
+  }
+  const largest = (values: Float64Array): number => Math.fround(values.reduce((most, value) => Math.max(most, value), 0));
+  const mostDecay = largest(decay), own = Math.sqrt(ownSquared);
+  // The root of ω²h² + 4γh = 4.
+  const stable = (mostDecay + Math.sqrt(mostDecay * mostDecay + largest(squared))) / 2;
+  const heaviest = mass.reduce((most, value, particle) => (inverseMass[particle] > 0 ? Math.max(most, value) : most), 0);
+  const forRods = Math.sqrt((rodGive * heaviest * Math.sqrt(gravity.reduce((sum, value) => sum + value * value, 0))) / ROD_STRAIN);
+  const affordable = Math.max(LEAST_RATE, Math.min(MOST_RATE, BUDGET / restLength.length));
+  return {
+    stable,
+    affordable,
+    verlet: Math.max(LEAST_RATE, 1.25 * stable, Math.min(affordable, own * SUBSTEPS_A_RADIAN)),
+    xpbd: Math.max(LEAST_RATE, Math.min(affordable, Math.max(1.05 * stable, own, forRods))),
+  };
+}
