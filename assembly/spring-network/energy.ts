@@ -1,7 +1,6 @@
 import { indexAt } from '../lanes/lists';
 import { springEnergy } from '../springs/law';
-import { Bundle, Detail, Group, groupAt, Material, Network, patchAt, ROW } from './records';
-import { endOf } from './springs';
+import { Bundle, BundleDetail, Detail, gravityAlong, Group, groupAt, Network, patchAt, ROW } from './records';
 
 /** One component of a particle in a user's array. `lanes` is its group's address, plus 4·lane. */
 function componentOf(network: Network, array: usize, lanes: usize, axis: i32): f64 {
@@ -10,14 +9,15 @@ function componentOf(network: Network, array: usize, lanes: usize, axis: i32): f
 }
 
 function elasticEnergy(network: Network, bundle: usize, lane: usize): f32 {
-  const material = load<usize>(bundle, Bundle.material) + lane, stiffness = load<f32>(material, Material.stiffness);
+  const detail = load<usize>(bundle, Bundle.detail) + lane, stiffness = load<f32>(detail, BundleDetail.stiffness);
   let squared: f64 = 0;
   for (let axis = 0; axis < network.dim; axis++) {
-    const span = componentOf(network, network.position, endOf(bundle, 1, lane), axis) - componentOf(network, network.position, endOf(bundle, 0, lane), axis);
+    const span = componentOf(network, network.position, load<usize>(detail, BundleDetail.second), axis)
+      - componentOf(network, network.position, load<usize>(detail, BundleDetail.first), axis);
     squared += span * span;
   }
   const stretch = <f32>(sqrt<f64>(squared) - load<f32>(bundle + lane, Bundle.restLength));
-  return stiffness == 0 || stiffness == Infinity ? 0 : springEnergy<f32>(stiffness, max<f32>(stretch, load<f32>(material, Material.least)));
+  return stiffness == 0 || stiffness == Infinity ? 0 : springEnergy<f32>(stiffness, max<f32>(stretch, load<f32>(detail, BundleDetail.least)));
 }
 
 /** Sums the energy of the user's arrays as they are now. Pins and rods have none. */
@@ -27,7 +27,7 @@ export function networkEnergy(network: Network): void {
     const lanes = groupAt(network, particle >> 2) + (<usize>(particle & 3) << 2), mass = <f64>load<f32>(lanes + network.toDetail, Detail.mass);
     for (let axis = 0; load<f32>(lanes, Group.inverseMass) > 0 && axis < network.dim; axis++) {
       const velocity = componentOf(network, network.velocity, lanes, axis);
-      const gravity = load<f32>(changetype<usize>(network) + (<usize>axis << 2), offsetof<Network>('gravityX'));
+      const gravity = gravityAlong(network, <usize>axis << 2);
       kinetic += (mass * velocity * velocity) / 2;
       potential -= mass * gravity * componentOf(network, network.position, lanes, axis);
     }

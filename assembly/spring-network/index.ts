@@ -1,4 +1,4 @@
 export { networkEnergy } from './energy';
-export { Bundle, Detail, Group, Material, Method, Network, Patch, Scatter, Tether } from './records';
+export { Bundle, BundleDetail, Detail, Group, Network, Patch, Tether } from './records';
 export { networkStep } from './step';
-export { networkSurvey, Survey } from './transfer';
+export { networkLargestBits } from './transfer';

@@ -6,26 +6,28 @@
  * A mesh that repeats itself then has the same springs in every lane, and their ends load as whole rows.
  */
 export const enum Group {
-  /** The position when the step began. */
-  start = 0,
+  /** The position, less `start`. Small numbers keep their digits far from the origin. Between steps, what rounding left over. */
+  shift = 0,
   /** 0 for a pin. */
   inverseMass = 48,
-  /** The position, less `start`. Small numbers keep their digits far from the origin. Between steps, what rounding left over. */
-  shift = 64,
+  /** The acceleration, while forces are summed. During a projection, the `shift` that they led to. Otherwise zeros. */
+  work = 64,
   /** While the square of `shift` is less than this, no obstacle can be touched. */
   clearance = 112,
-  /** XPBD: `shift` when the substep began. Verlet: the springs' acceleration. */
-  work = 128,
-  velocity = 176,
-  byteLength = 224,
+  velocity = 128,
+  /** The acceleration that the last projection amounted to. */
+  reaction = 176,
+  /** The position when the step began. */
+  start = 224,
+  byteLength = 272,
 }
 
 /** What a group seldom needs, kept out of the cache's way. It lies `Network.toDetail` bytes after its group. */
 export const enum Detail {
   /** From gravity and the outside force. */
   acceleration = 0,
-  /** Verlet: the velocity that dampers see. */
-  ahead = 48,
+  /** For dampers: the velocity that Verlet expects, or the `shift` from which projected springs set out. */
+  forDampers = 48,
   mass = 96,
   drag = 112,
   radius = 128,
@@ -37,36 +39,29 @@ export const enum Detail {
 
 /** Four springs with no end in common. A lane with no spring has no stiffness or damping. */
 export const enum Bundle {
-  /** The group of the first ends, or the `Scatter` if the ends are not two whole groups. */
+  /** The groups of the first and second ends. The first is 0 if the ends are scattered. */
   first = 0,
-  /** The group of the second ends, or 0. */
   second = 4,
-  /** The address of its `Material`. */
-  material = 8,
+  /** The address of its `BundleDetail`. */
+  detail = 8,
   restLength = 16,
-  /** Stiffness, in the units that the solver works in. */
+  /** Stiffness, as a force or a projection needs it. */
   gain = 32,
-  byteLength = 48,
+  /** Second end − first end, when the step began. */
+  startSpan = 48,
+  byteLength = 96,
 }
 
-export const enum Material {
-  dampingGain = 0,
-  /** The least tension: 0 for a tension-only spring, else −∞. */
-  least = 16,
-  stiffness = 32,
-  damping = 48,
-  byteLength = 64,
-}
-
-/** Ends that lie anywhere. What is constant in a step is gathered once. */
-export const enum Scatter {
+export const enum BundleDetail {
   /** Each end's group address, plus 4·lane. */
   first = 0,
   second = 16,
-  startSpan = 32,
-  firstInverseMass = 80,
-  secondInverseMass = 96,
-  byteLength = 112,
+  /** The least tension: 0 for a tension-only spring, else −∞. */
+  least = 32,
+  dampingGain = 48,
+  stiffness = 64,
+  damping = 80,
+  byteLength = 96,
 }
 
 /** A row of tethers that may be taut in this step. */
@@ -81,23 +76,20 @@ export const enum Tether {
 
 /** Bundles that one thread takes in order: those within a tile of groups, or those of a seam between two tiles. */
 @unmanaged export class Patch {
-  /** Addresses of bundles: springs, and then rods. */
+  /** Four lists of bundles, end to end. */
   springs: usize;
+  scatteredSprings: usize;
   rods: usize;
+  scatteredRods: usize;
   end: usize;
+  /** The rods that the sweep back must meet again. The first and the last colour of all would only repeat themselves. */
+  firstMirrored: usize;
+  endMirrored: usize;
   /** A tile's groups, by number. */
   firstGroup: i32;
   endGroup: i32;
   /** The end of a tile's list of tethers. */
   tethersEnd: usize;
-}
-
-export const enum Method {
-  verlet,
-  /** XPBD for rods, with springs as forces. */
-  mixed,
-  /** XPBD for springs too, when the substep is too long for their forces. */
-  projected,
 }
 
 @unmanaged export class Network {
@@ -109,7 +101,7 @@ export const enum Method {
   force: usize;
   groups: usize;
   toDetail: usize;
-  /** Room for two a group. */
+  /** Room for two a group, or 0 if there are no rods. */
   tethers: usize;
   patches: usize;
   /** The first patch of each phase, and one entry more. Phase 0 is the tiles; the patches of a phase share no group. */
@@ -122,11 +114,14 @@ export const enum Method {
   gravityY: f32;
   gravityZ: f32;
 
-  method: Method;
+  isVerlet: i32;
+  /** Set when the substep is too long for the springs' forces. */
+  projectsSprings: i32;
+  hasSprings: i32;
   hasDampers: i32;
   hasTensionOnly: i32;
   hasDrag: i32;
-  hasTethers: i32;
+  hasFriction: i32;
   hasForce: i32;
   /** Set when the gains no longer fit the substep or the pins. */
   isStale: i32;
@@ -136,13 +131,14 @@ export const enum Method {
   h: f32;
   /** The share of a constraint's error that one projection removes. */
   relaxation: f32;
+  /** The share of the last projection that the next one sets out from. */
+  warmth: f32;
 
   /** Substeps that have been begun. */
   substep: i32;
-  /** The first patch of the current phase, and which ways it is swept. */
+  /** The first patch of the current phase, and what is to be done to each. */
   phaseStart: i32;
-  isForward: i32;
-  isBackward: i32;
+  jobs: i32;
 
   kinetic: f64;
   potential: f64;
@@ -159,10 +155,20 @@ export const ROW: usize = 16;
   return changetype<Patch>(network.patches + <usize>patch * offsetof<Patch>());
 }
 
-/** The next lanes of a run of groups: in one lane, each group is visited four times. */
-@inline export function nextLanes(at: usize): usize {
-  if (ASC_FEATURE_SIMD) return at + Group.byteLength;
-  else return (at & 12) == 12 ? at + Group.byteLength - 12 : at + 4;
+/** `axis` is 0, 4 or 8. */
+@inline export function gravityAlong(network: Network, axis: usize): f32 {
+  return load<f32>(changetype<usize>(network) + axis, offsetof<Network>('gravityX'));
+}
+
+/** The next lanes of a run of records. In one lane, each record is visited four times. */
+@inline export function nextLanes(at: usize, recordBytes: usize = Group.byteLength): usize {
+  if (ASC_FEATURE_SIMD) return at + recordBytes;
+  else return (at & 12) == 12 ? at + recordBytes - 12 : at + 4;
+}
+
+/** The next byte offset within a row, or 0 at its end. A `do` loop on this vanishes from the SIMD build. */
+@inline export function nextLane(lane: usize): usize {
+  return ASC_FEATURE_SIMD ? 0 : (lane + 4) & 12;
 }
 
 /** Time from the end of the current substep to the end of the step. */

@@ -1,7 +1,22 @@
-// Reads and writes rows, whole or lane by lane.
-import { add, multiply } from '../lanes/lanes';
+// Reads and writes rows, whole or lane by lane. `axis` is a constant: 0, 1 or 2.
+import { addProduct } from '../lanes/lanes';
 import { gatherFour } from '../lanes/layout';
 import { ROW } from './records';
+
+@inline export function loadRow(vector: usize, axis: i32): Wide {
+  return axis == 0 ? load<Wide>(vector) : axis == 1 ? load<Wide>(vector, ROW) : load<Wide>(vector, 2 * ROW);
+}
+
+@inline export function storeVector(vector: usize, x: Wide, y: Wide, z: Wide): void {
+  store<Wide>(vector, x);
+  store<Wide>(vector, y, ROW);
+  store<Wide>(vector, z, 2 * ROW);
+}
+
+/** Adds `scale`·(x, y, z) to a vector. */
+@inline export function addScaled(vector: usize, scale: Wide, x: Wide, y: Wide, z: Wide): void {
+  storeVector(vector, addProduct(loadRow(vector, 0), scale, x), addProduct(loadRow(vector, 1), scale, y), addProduct(loadRow(vector, 2), scale, z));
+}
 
 /** The floats at `offset` from each address of a row of addresses. */
 @inline export function gather(addresses: usize, offset: usize): Wide {
@@ -11,38 +26,6 @@ import { ROW } from './records';
   } else {
     return load<Wide>(load<usize>(addresses) + offset);
   }
-}
-
-/** The same, as a call, for loops that run once a step. */
-export function gatherSeldom(addresses: usize, offset: usize): Wide {
-  return gather(addresses, offset);
-}
-
-@inline function addToLane(at: usize, x: f32, y: f32, z: f32): void {
-  store<f32>(at, load<f32>(at) + x);
-  store<f32>(at, load<f32>(at, ROW) + y, ROW);
-  store<f32>(at, load<f32>(at, 2 * ROW) + z, 2 * ROW);
-}
-
-/** Adds to the vector at `offset` from each address of a row of addresses. */
-@inline export function scatterAdd(addresses: usize, offset: usize, x: v128, y: v128, z: v128): void {
-  addToLane(load<usize>(addresses) + offset, f32x4.extract_lane(x, 0), f32x4.extract_lane(y, 0), f32x4.extract_lane(z, 0));
-  addToLane(load<usize>(addresses, 4) + offset, f32x4.extract_lane(x, 1), f32x4.extract_lane(y, 1), f32x4.extract_lane(z, 1));
-  addToLane(load<usize>(addresses, 8) + offset, f32x4.extract_lane(x, 2), f32x4.extract_lane(y, 2), f32x4.extract_lane(z, 2));
-  addToLane(load<usize>(addresses, 12) + offset, f32x4.extract_lane(x, 3), f32x4.extract_lane(y, 3), f32x4.extract_lane(z, 3));
-}
-
-@inline export function storeVector(at: usize, x: Wide, y: Wide, z: Wide): void {
-  store<Wide>(at, x);
-  store<Wide>(at, y, ROW);
-  store<Wide>(at, z, 2 * ROW);
-}
-
-/** Adds `scale`·(x, y, z) to a vector. */
-@inline export function addScaled(at: usize, scale: Wide, x: Wide, y: Wide, z: Wide): void {
-  store<Wide>(at, add(load<Wide>(at), multiply(scale, x)));
-  store<Wide>(at, add(load<Wide>(at, ROW), multiply(scale, y)), ROW);
-  store<Wide>(at, add(load<Wide>(at, 2 * ROW), multiply(scale, z)), 2 * ROW);
 }
 
 /** One float from each quarter of a user's array. */

@@ -1,141 +1,108 @@
-// One loop serves forces and constraints. Either way a spring moves its ends along itself, by their inverse masses times
-// gain·stretch + dampingGain·rate; the methods differ in the gains, and in which vectors are read and written.
-import {
-  add, anyLane, choose, divide, dot, drop, equal, keep, LANES, lengthSquared, less, maximum, multiply, negate, splat, squareRoot, subtract,
-} from '../lanes/lanes';
+// One law serves forces and projections. Either way a spring acts on its ends along itself, by their inverse masses times
+// gain·stretch + dampingGain·rate. A force adds that to their accelerations, and a projection to their positions.
+import { add, divide, dot, drop, lengthSquared, less, maximum, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
 import { SHORTEST, tension } from '../springs/law';
-import { Bundle, Detail, Group, Material, Method, Network, Patch, ROW, Scatter } from './records';
-import { addScaled, gather, gatherSeldom, scatterAdd } from './rows';
+import { Bundle, BundleDetail, Detail, Group, Network, Patch, ROW } from './records';
+import { gather, loadRow } from './rows';
 
-/** The address of one lane's end: 0 for the first and 1 for the second. */
-@inline export function endOf(bundle: usize, end: usize, lane: usize): usize {
-  if (load<usize>(bundle, Bundle.second)) return load<usize>(bundle + 4 * end) + lane;
-  return load<usize>(load<usize>(bundle, Bundle.first) + end * ROW + lane);
+/** One row of a vector at one end. `end` is a group, or if `isScattered` a row of addresses. */
+@inline function readEnd(isScattered: bool, end: usize, vector: usize, axis: i32): Wide {
+  return isScattered ? gather(end, vector + <usize>axis * ROW) : loadRow(end + vector, axis);
 }
 
-/** Second end − first end, for one row. */
-@inline function across(isScattered: bool, a: usize, b: usize, offset: usize, row: usize): Wide {
-  if (isScattered) return subtract(gather(b, offset + row), gather(a, offset + row));
-  return subtract(load<Wide>(b + offset + row), load<Wide>(a + offset + row));
+@inline function across(isScattered: bool, a: usize, b: usize, vector: usize, axis: i32): Wide {
+  return subtract(readEnd(isScattered, b, vector, axis), readEnd(isScattered, a, vector, axis));
 }
 
-@inline function startSpan(isScattered: bool, a: usize, b: usize, row: usize): Wide {
-  return isScattered ? load<Wide>(a + Scatter.startSpan + row) : across(false, a, b, Group.start, row);
+@inline function change<T>(value: T, isOpposed: bool, by: T): T {
+  return isOpposed ? subtract<T>(value, by) : add<T>(value, by);
 }
 
-/** `rates` is where the dampers find the velocity. If it is `Group.work`, they act on the travel since then. */
-@inline function pullLanes(
-  isScattered: bool, bundle: usize, lane: usize, a: usize, b: usize, read: usize, write: usize, rates: usize, hasTensionOnly: bool, shortest: Wide,
-): void {
-  const movedX = across(isScattered, a, b, read, 0), movedY = across(isScattered, a, b, read, ROW), movedZ = across(isScattered, a, b, read, 2 * ROW);
-  let x = add(startSpan(isScattered, a, b, 0), movedX);
-  const y = add(startSpan(isScattered, a, b, ROW), movedY), z = add(startSpan(isScattered, a, b, 2 * ROW), movedZ);
-  let length = squareRoot(lengthSquared(x, y, z));
-  const coincide = less(length, shortest);
-  if (anyLane(coincide)) {
-    x = choose(coincide, shortest, x);
-    length = maximum(length, shortest);
+@inline function changeVector<T>(at: usize, isOpposed: bool, x: T, y: T, z: T): void {
+  store<T>(at, change<T>(load<T>(at), isOpposed, x));
+  store<T>(at, change<T>(load<T>(at, ROW), isOpposed, y), ROW);
+  store<T>(at, change<T>(load<T>(at, 2 * ROW), isOpposed, z), 2 * ROW);
+}
+
+@inline function moveEnd(isScattered: bool, end: usize, vector: usize, isOpposed: bool, scale: Wide, spanX: Wide, spanY: Wide, spanZ: Wide): void {
+  const x = multiply(scale, spanX), y = multiply(scale, spanY), z = multiply(scale, spanZ);
+  if (ASC_FEATURE_SIMD && isScattered) {
+    changeVector(load<usize>(end) + vector, isOpposed, f32x4.extract_lane(x, 0), f32x4.extract_lane(y, 0), f32x4.extract_lane(z, 0));
+    changeVector(load<usize>(end, 4) + vector, isOpposed, f32x4.extract_lane(x, 1), f32x4.extract_lane(y, 1), f32x4.extract_lane(z, 1));
+    changeVector(load<usize>(end, 8) + vector, isOpposed, f32x4.extract_lane(x, 2), f32x4.extract_lane(y, 2), f32x4.extract_lane(z, 2));
+    changeVector(load<usize>(end, 12) + vector, isOpposed, f32x4.extract_lane(x, 3), f32x4.extract_lane(y, 3), f32x4.extract_lane(z, 3));
+  } else {
+    changeVector(end + vector, isOpposed, x, y, z);
   }
-  const stretch = subtract(length, load<Wide>(bundle + lane, Bundle.restLength)), gain = load<Wide>(bundle + lane, Bundle.gain);
+}
+
+/** `detail` is 0 for springs that are neither damped nor tension-only. `rates` is the vector that dampers read, or 0. */
+@inline function pullEnds(isScattered: bool, bundle: usize, detail: usize, a: usize, b: usize, write: usize, rates: usize, shortest: Wide): void {
+  const movedX = across(isScattered, a, b, Group.shift, 0), x = add(load<Wide>(bundle, Bundle.startSpan), movedX);
+  const movedY = across(isScattered, a, b, Group.shift, 1), y = add(load<Wide>(bundle, Bundle.startSpan + 16), movedY);
+  const movedZ = across(isScattered, a, b, Group.shift, 2), z = add(load<Wide>(bundle, Bundle.startSpan + 32), movedZ);
+  const length = maximum(shortest, squareRoot(lengthSquared(x, y, z)));
+  const stretch = subtract(length, load<Wide>(bundle, Bundle.restLength)), gain = load<Wide>(bundle, Bundle.gain);
   let pull = multiply(gain, stretch);
-  if (rates) {
-    let rateX = across(isScattered, a, b, rates, 0), rateY = across(isScattered, a, b, rates, ROW), rateZ = across(isScattered, a, b, rates, 2 * ROW);
-    if (rates == Group.work) {
-      rateX = subtract(movedX, rateX);
-      rateY = subtract(movedY, rateY);
-      rateZ = subtract(movedZ, rateZ);
+  if (detail) {
+    if (rates) {
+      let rate = dot(x, y, z, across(isScattered, a, b, rates, 0), across(isScattered, a, b, rates, 1), across(isScattered, a, b, rates, 2));
+      // In a projection, dampers act on the travel since the substep began.
+      if (write == Group.shift) rate = subtract(dot(x, y, z, movedX, movedY, movedZ), rate);
+      pull = tension(gain, stretch, load<Wide>(detail, BundleDetail.dampingGain), divide(rate, length));
     }
-    const dampingGain = load<Wide>(load<usize>(bundle, Bundle.material) + lane, Material.dampingGain);
-    pull = tension(gain, stretch, dampingGain, divide(dot(x, y, z, rateX, rateY, rateZ), length));
-  }
-  if (hasTensionOnly) {
-    const least = load<Wide>(load<usize>(bundle, Bundle.material) + lane, Material.least);
+    const least = load<Wide>(detail, BundleDetail.least);
     pull = drop(less(stretch, least), maximum(pull, least));
   }
   const scale = divide(pull, length);
-  if (ASC_FEATURE_SIMD && isScattered) {
-    const forFirst = multiply(scale, load<Wide>(a, Scatter.firstInverseMass)), forSecond = negate(multiply(scale, load<Wide>(a, Scatter.secondInverseMass)));
-    scatterAdd(a, write, multiply(forFirst, x), multiply(forFirst, y), multiply(forFirst, z));
-    scatterAdd(b, write, multiply(forSecond, x), multiply(forSecond, y), multiply(forSecond, z));
-  } else {
-    const forSecond = negate(multiply(scale, load<Wide>(b, Group.inverseMass)));
-    addScaled(a + write, multiply(scale, load<Wide>(a, Group.inverseMass)), x, y, z);
-    addScaled(b + write, forSecond, x, y, z);
-  }
+  moveEnd(isScattered, a, write, false, multiply(scale, readEnd(isScattered, a, Group.inverseMass, 0)), x, y, z);
+  moveEnd(isScattered, b, write, true, multiply(scale, readEnd(isScattered, b, Group.inverseMass, 0)), x, y, z);
 }
 
-function pullBundles(network: Network, bundle: usize, end: usize, stride: isize, read: usize, write: usize, rates: usize): void {
-  const hasTensionOnly = network.hasTensionOnly != 0, shortest = splat<Wide>(max<f32>(SHORTEST, -network.h));
-  for (; bundle != end; bundle += stride) {
+@inline function pullWhole(bundle: usize, end: usize, stride: usize, isPlain: bool, write: usize, rates: usize): void {
+  const shortest = splat<Wide>(SHORTEST);
+  do {
+    pullEnds(false, bundle, isPlain ? 0 : load<usize>(bundle, Bundle.detail), load<usize>(bundle, Bundle.first), load<usize>(bundle, Bundle.second), write, rates, shortest);
+  } while ((bundle += stride) != end);
+}
+
+function pullScattered(bundle: usize, end: usize, stride: usize, write: usize, rates: usize): void {
+  const shortest = splat<Wide>(SHORTEST);
+  do {
+    const detail = load<usize>(bundle, Bundle.detail);
     if (ASC_FEATURE_SIMD) {
-      const a = load<usize>(bundle, Bundle.first), b = load<usize>(bundle, Bundle.second);
-      if (b) pullLanes(false, bundle, 0, a, b, read, write, rates, hasTensionOnly, shortest);
-      else pullLanes(true, bundle, 0, a, a + Scatter.second, read, write, rates, hasTensionOnly, shortest);
+      pullEnds(true, bundle, detail, detail + BundleDetail.first, detail + BundleDetail.second, write, rates, shortest);
     } else {
       for (let lane: usize = 0; lane < ROW; lane += 4) {
-        pullLanes(false, bundle, lane, endOf(bundle, 0, lane), endOf(bundle, 1, lane), read, write, rates, hasTensionOnly, shortest);
+        pullEnds(false, bundle + lane, detail + lane, load<usize>(detail + lane, BundleDetail.first), load<usize>(detail + lane, BundleDetail.second), write, rates, shortest);
       }
     }
+  } while ((bundle += stride) != end);
+}
+
+export const enum Sweep { forces, forward, backward }
+
+/**
+ * Applies a patch's forces, or projects its constraints. A sweep forward must be followed by its mirror image:
+ * alone it has complex eigenvalues, which feed an undamped cloth until it blows up.
+ */
+export function sweep(network: Network, patch: Patch, kind: Sweep): void {
+  const isBackward = kind == Sweep.backward, write: usize = kind == Sweep.forces ? Group.work : Group.shift;
+  const stride: usize = isBackward ? -Bundle.byteLength : Bundle.byteLength;
+  let from = patch.springs, to = kind == Sweep.forces ? patch.rods : patch.end;
+  if (kind != Sweep.forces && !network.projectsSprings) {
+    from = isBackward ? patch.firstMirrored : patch.rods;
+    if (isBackward) to = patch.endMirrored;
   }
-}
-
-/** Applies a patch's forces, and projects its constraints from first to last. */
-export function sweepForward(network: Network, patch: Patch): void {
-  const method = network.method;
-  const rates: usize = method == Method.verlet ? network.toDetail + Detail.ahead : method == Method.mixed ? Group.velocity : Group.work;
-  pullBundles(network, patch.springs, patch.rods, Bundle.byteLength,
-    method == Method.mixed ? Group.work : Group.shift, method == Method.verlet ? Group.work : Group.shift, network.hasDampers ? rates : 0);
-  pullBundles(network, patch.rods, patch.end, Bundle.byteLength, Group.shift, Group.shift, 0);
-}
-
-/** Projects from last to first. A sweep one way alone has complex eigenvalues, which feed an undamped cloth until it blows up. */
-export function sweepBackward(network: Network, patch: Patch): void {
-  const back = -Bundle.byteLength;
-  pullBundles(network, patch.end + back, patch.rods + back, back, Group.shift, Group.shift, 0);
-  if (network.method != Method.projected) return;
-  pullBundles(network, patch.rods + back, patch.springs + back, back, Group.shift, Group.shift, network.hasDampers ? <usize>Group.work : 0);
-}
-
-/** One row's values at one end of a bundle. */
-@inline function atEnd(bundle: usize, end: usize, lane: usize, offset: usize): Wide {
-  if (LANES == 1 || load<usize>(bundle, Bundle.second)) return load<Wide>(endOf(bundle, end, lane) + offset);
-  return gatherSeldom(load<usize>(bundle, Bundle.first) + end * ROW, offset);
-}
-
-/** A spring this much stiffer than its ends' inertia is a rod in f32. */
-const RIGID: f32 = 1e12;
-
-function setGains(network: Network, bundle: usize, lane: usize): void {
-  const material = load<usize>(bundle, Bundle.material) + lane, method = network.method, h = network.h;
-  // A projected spring is met twice a substep, and each visit stands for half of it.
-  const forStiffness: f32 = method == Method.verlet ? 1 : method == Method.mixed ? h * h : (h * h) / 2;
-  let gain = multiply(load<Wide>(material, Material.stiffness), splat<Wide>(forStiffness));
-  let dampingGain = multiply(load<Wide>(material, Material.damping), splat<Wide>(method == Method.projected ? h / 2 : forStiffness));
-  const one = splat<Wide>(1), isRod = equal(gain, splat<Wide>(Infinity));
-  const give = divide(add(atEnd(bundle, 0, lane, Group.inverseMass), atEnd(bundle, 1, lane, Group.inverseMass)), splat<Wide>(network.relaxation));
-  const canMove = less(splat<Wide>(0), give);
-  if (method == Method.projected) {
-    gain = choose(less(splat<Wide>(RIGID), multiply(gain, give)), divide(splat<Wide>(RIGID), give), gain);
-    const divisor = add(one, multiply(add(gain, dampingGain), give));
-    gain = divide(gain, divisor);
-    dampingGain = divide(dampingGain, divisor);
-  }
-  store<Wide>(bundle + lane, keep(canMove, choose(isRod, divide(one, give), gain)), Bundle.gain);
-  store<Wide>(material, keep(canMove, dampingGain), Material.dampingGain);
-}
-
-/** Readies a patch's bundles for a step, once its groups are loaded. */
-export function prepareBundles(network: Network, patch: Patch): void {
-  const isStale = network.isStale;
-  for (let bundle = patch.springs, end = patch.end; bundle < end; bundle += Bundle.byteLength) {
-    for (let lane: usize = 0; isStale && lane < ROW; lane += sizeof<Wide>()) setGains(network, bundle, lane);
-    if (!ASC_FEATURE_SIMD || load<usize>(bundle, Bundle.second)) continue;
-    const scatter = load<usize>(bundle, Bundle.first);
-    for (let row: usize = 0; row < 3 * ROW; row += ROW) {
-      store<Wide>(scatter + row, across(true, scatter, scatter + Scatter.second, Group.start, row), Scatter.startSpan);
-    }
-    if (!isStale) continue;
-    store<Wide>(scatter, gatherSeldom(scatter, Group.inverseMass), Scatter.firstInverseMass);
-    store<Wide>(scatter, gatherSeldom(scatter + Scatter.second, Group.inverseMass), Scatter.secondInverseMass);
+  for (let turn = 0; turn < 4; turn++) {
+    const list = isBackward ? 3 - turn : turn, bounds = changetype<usize>(patch) + (<usize>list << 2);
+    const low = max(from, load<usize>(bounds)), high = min(to, load<usize>(bounds, 4));
+    if (low >= high) continue;
+    const first = isBackward ? high + stride : low, end = isBackward ? low + stride : high;
+    let rates: usize = network.isVerlet | network.projectsSprings ? network.toDetail + Detail.forDampers : <usize>Group.velocity;
+    if (list >= 2 || !network.hasDampers) rates = 0;
+    if (!ASC_FEATURE_SIMD || list & 1) pullScattered(first, end, stride, write, rates);
+    else if (rates || network.hasTensionOnly) pullWhole(first, end, stride, false, write, rates);
+    else pullWhole(first, end, stride, true, write, 0);
   }
 }

@@ -2,82 +2,81 @@
 import { indexAt } from '../lanes/lists';
 import { parallelFor, Task } from '../threads/team';
 import { Touch, touchObstacles } from './contacts';
-import { kickAndDrift, lookAhead, predict, recoverVelocities } from './motion';
-import { Method, Network, Patch, patchAt } from './records';
-import { prepareBundles, sweepBackward, sweepForward } from './springs';
+import { kickAndDrift, lookAhead, needsDetail, react } from './motion';
+import { prepareBundles } from './prepare';
+import { Network, patchAt } from './records';
+import { Sweep, sweep } from './springs';
 import { listTethers, pullTethers } from './tethers';
 import { loadTile, saveTile } from './transfer';
 
-/** Velocity Verlet, from one evaluation of the forces to the next. Two half kicks in a row are one whole kick. */
-function advanceVerlet(network: Network, tile: Patch): void {
-  const h = network.h, substep = network.substep;
-  if (network.isBackward) {
-    kickAndDrift(network, tile, substep == 1 || !network.isForward ? h / 2 : h, network.isForward ? h : 0);
-    touchObstacles(network, tile, network.isForward ? Touch.stop : Touch.settle);
-  }
-  if (network.isForward) lookAhead(network, tile, substep == 0 ? 0 : substep == 1 ? 1 : 0.5);
+/** What a stage does to each patch, in this order. Seams have only the jobs on bundles. */
+const enum Job {
+  load = 1,
+  prepare = 2,
+  /** Verlet, from one sum of the forces to the next. */
+  leap = 4,
+  /** XPBD: the end of a substep, from the sweep back on. */
+  finish = 8,
+  forces = 16,
+  /** XPBD: the start of a substep. */
+  predict = 32,
+  forward = 64,
+  backward = 128,
+  save = 256,
 }
 
-/** Ends one substep, and begins the next. */
-function advanceXpbd(network: Network, tile: Patch): void {
-  if (network.isBackward) {
-    sweepBackward(network, tile);
-    pullTethers(network, tile);
-    recoverVelocities(network, tile);
-    touchObstacles(network, tile, Touch.stop);
-  }
-  if (network.isForward) predict(network, tile);
-}
-
-/** The first stage of a step has nothing behind it to finish, and the last one nothing to begin. */
-function runTiles(context: usize, begin: i32, end: i32): void {
-  const network = changetype<Network>(context);
+function runPatches(context: usize, begin: i32, end: i32): void {
+  const network = changetype<Network>(context), jobs = network.jobs, h = network.h, substep = network.substep;
   for (; begin < end; begin++) {
-    const tile = patchAt(network, begin);
-    if (!network.isBackward) {
-      loadTile(network, tile);
-      prepareBundles(network, tile);
-      listTethers(network, tile);
-      touchObstacles(network, tile, Touch.survey);
+    const patch = patchAt(network, network.phaseStart + begin), isLast = (jobs & Job.save) != 0;
+    if (jobs & Job.load) {
+      loadTile(network, patch);
+      listTethers(network, patch);
+      touchObstacles(network, patch, Touch.survey);
     }
-    if (network.method == Method.verlet) advanceVerlet(network, tile);
-    else advanceXpbd(network, tile);
-    if (network.isForward) sweepForward(network, tile);
-    else saveTile(network, tile);
+    if (jobs & Job.prepare) prepareBundles(network, patch);
+    // Two half kicks in a row are one whole kick.
+    if (jobs & Job.leap) kickAndDrift(network, patch, substep == 1 || isLast ? h / 2 : h, isLast ? 0 : h);
+    if (jobs & Job.finish) {
+      sweep(network, patch, Sweep.backward);
+      react(network, patch);
+      pullTethers(network, patch);
+    }
+    if (jobs & (Job.leap | Job.finish)) touchObstacles(network, patch, jobs & Job.leap && isLast ? Touch.settle : Touch.stop);
+    if (jobs & (Job.load | Job.leap) && network.isVerlet && needsDetail(network)) lookAhead(network, patch, substep < 2 ? <f32>substep : 0.5);
+    if (jobs & Job.forces) sweep(network, patch, Sweep.forces);
+    if (jobs & Job.predict) kickAndDrift(network, patch, h, h);
+    if (jobs & Job.forward) sweep(network, patch, Sweep.forward);
+    if (jobs & Job.backward) sweep(network, patch, Sweep.backward);
+    if (isLast) saveTile(network, patch);
   }
 }
 
-function runSeams(context: usize, begin: i32, end: i32): void {
-  const network = changetype<Network>(context);
-  for (; begin < end; begin++) {
-    const seam = patchAt(network, network.phaseStart + begin);
-    if (network.isForward) {
-      if (network.substep == 0) prepareBundles(network, seam);
-      sweepForward(network, seam);
-    }
-    if (network.isBackward) sweepBackward(network, seam);
-  }
-}
-
-function runPhase(network: Network, phase: i32, isForward: bool, isBackward: bool): void {
-  const first = indexAt(network.phases, phase), tiles: Task = runTiles, seams: Task = runSeams, count = indexAt(network.phases, phase + 1) - first;
+function runPhase(network: Network, phase: i32, jobs: i32): void {
+  const task: Task = runPatches, first = indexAt(network.phases, phase), count = indexAt(network.phases, phase + 1) - first;
   network.phaseStart = first;
-  network.isForward = isForward;
-  network.isBackward = isBackward;
-  parallelFor(phase ? seams : tiles, changetype<usize>(network), count, 1, max(count >> 1, 2));
+  network.jobs = jobs;
+  parallelFor(task, changetype<usize>(network), count, 1, max(count >> 1, 2));
+}
+
+/** The tiles, and then their seams. A projection turns round in the last phase, and comes back as far as the tiles. */
+function runStages(network: Network, jobs: i32): void {
+  const lastPhase = network.phaseCount - 1, back = jobs & Job.forward ? Job.backward : 0;
+  runPhase(network, 0, jobs);
+  jobs &= Job.prepare | Job.forces | Job.forward;
+  for (let phase = 1; jobs && phase <= lastPhase; phase++) runPhase(network, phase, phase == lastPhase ? jobs | back : jobs);
+  for (let phase = lastPhase - 1; back && phase > 0; phase--) runPhase(network, phase, back);
 }
 
 export function networkStep(network: Network): void {
-  const isXpbd = network.method != Method.verlet, lastPhase = network.phaseCount - 1;
-  // Verlet needs the forces at both ends of the step.
-  const sweeps = network.substeps + <i32>!isXpbd;
-  for (let sweep = 0; sweep < sweeps; sweep++) {
-    network.substep = sweep;
-    runPhase(network, 0, true, sweep > 0);
-    for (let phase = 1; phase <= lastPhase; phase++) runPhase(network, phase, true, isXpbd && phase == lastPhase);
-    for (let phase = lastPhase - 1; isXpbd && phase > 0; phase--) runPhase(network, phase, false, true);
+  const isVerlet = network.isVerlet, hasForces = isVerlet || (network.hasSprings && !network.projectsSprings);
+  let jobs = Job.load | Job.prepare;
+  for (network.substep = 0; network.substep < network.substeps + isVerlet; network.substep++) {
+    if (hasForces) runStages(network, jobs | Job.forces);
+    if (!isVerlet) runStages(network, (hasForces ? 0 : jobs) | Job.predict | Job.forward);
+    jobs = isVerlet ? Job.leap : Job.finish;
   }
   network.substep = network.substeps;
-  runPhase(network, 0, false, true);
+  runStages(network, jobs | Job.save);
   network.isStale = false;
 }

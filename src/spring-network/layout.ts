@@ -1,8 +1,8 @@
 // Lays a network out in the pack, as assembly/spring-network/records.ts describes.
-import { Bundle, Detail, Group, Material, Network, Patch, Scatter } from '../../build/generated/bindings.js';
+import { Bundle, BundleDetail, Detail, Group, Network, Patch } from '../../build/generated/bindings.js';
 import type { Storage } from '../system/storage.js';
 import type { Model } from './options.js';
-import { planSprings, type PlannedBundle } from './plan.js';
+import { planSprings } from './plan.js';
 
 /** Floats from one axis of a group's vector to the next. */
 export const ROW = 4;
@@ -44,6 +44,8 @@ export class Layout {
     this.setWord(Network.toDetail, this.toDetail);
     this.setWord(Network.hasDampers, isAny(model.damping));
     this.setWord(Network.hasTensionOnly, isAny(model.tensionOnly));
+    this.setWord(Network.hasSprings, +model.stiffness.some((value) => value < Infinity));
+    this.setWord(Network.hasFriction, isAny(model.friction));
     this.setWord(Network.hasDrag, isAny(model.drag));
     this.writeSprings(model);
   }
@@ -73,39 +75,43 @@ export class Layout {
 
   private writeSprings(model: Model): void {
     const { storage, lanes, groupCount } = this, { floats, words } = storage.core;
-    const { low, high, tileGroups, phases } = planSprings(model, groupCount), patches = phases.flat(), bundles = patches.flat(2);
-    let bundle = storage.bytes(bundles.length * Bundle.byteLength), material = storage.bytes(bundles.length * Material.byteLength);
-    let scatter = storage.bytes(bundles.filter(({ isWhole }) => !isWhole).length * Scatter.byteLength);
+    const { low, high, tileGroups, phases } = planSprings(model, groupCount), patches = phases.flat();
+    const bundleCount = patches.flat(3).length, records = storage.bytes(patches.length * Patch.byteLength);
+    let bundle = storage.bytes(bundleCount * Bundle.byteLength), detail = storage.bytes(bundleCount * BundleDetail.byteLength);
 
-    function writeBundle({ springs, isWhole }: PlannedBundle): void {
-      words.set(isWhole ? [lanes[low[springs[0]] % groupCount], lanes[high[springs[0]] % groupCount], material] : [scatter, 0, material], bundle >> 2);
-      springs.forEach((spring, entry) => {
-        const lane = isWhole ? Math.floor(low[spring] / groupCount) : entry;
+    function writeBundle(springs: number[], isWhole: boolean): void {
+      const [first, second] = [low, high].map((ends) => lanes[isWhole ? ends[springs[0]] % groupCount : ends[springs[0]]]);
+      words[(bundle + Bundle.first) >> 2] = isWhole ? first : 0;
+      words[(bundle + Bundle.second) >> 2] = second;
+      words[(bundle + Bundle.detail) >> 2] = detail;
+      for (let lane = 0; lane < 4; lane++) {
+        const spring = isWhole ? springs.find((each) => lanes[low[each]] === first + 4 * lane) : springs[lane], at = detail + 4 * lane;
+        // A spare lane adds nothing, and to ends that no other thread has.
+        const spare = isWhole ? 4 * lane : 0;
+        words[(at + BundleDetail.first) >> 2] = spring === undefined ? first + spare : lanes[low[spring]];
+        words[(at + BundleDetail.second) >> 2] = spring === undefined ? second + spare : lanes[high[spring]];
+        if (spring === undefined) continue;
         floats[((bundle + Bundle.restLength) >> 2) + lane] = model.restLength[spring];
-        floats[((material + Material.least) >> 2) + lane] = model.tensionOnly[spring] ? 0 : -Infinity;
-        floats[((material + Material.stiffness) >> 2) + lane] = model.stiffness[spring];
-        floats[((material + Material.damping) >> 2) + lane] = model.stiffness[spring] < Infinity ? model.damping[spring] : 0;
-      });
-      // A spare lane adds nothing to the first lane's ends, which no other thread has.
-      for (let lane = 0; !isWhole && lane < 4; lane++) {
-        words[((scatter + Scatter.first) >> 2) + lane] = lanes[low[springs[lane] ?? springs[0]]];
-        words[((scatter + Scatter.second) >> 2) + lane] = lanes[high[springs[lane] ?? springs[0]]];
+        floats[(at + BundleDetail.least) >> 2] = model.tensionOnly[spring] ? 0 : -Infinity;
+        floats[(at + BundleDetail.stiffness) >> 2] = model.stiffness[spring];
+        floats[(at + BundleDetail.damping) >> 2] = model.stiffness[spring] < Infinity ? model.damping[spring] : 0;
       }
-      if (!isWhole) scatter += Scatter.byteLength;
       bundle += Bundle.byteLength;
-      material += Material.byteLength;
+      detail += BundleDetail.byteLength;
     }
 
-    const records = storage.bytes(patches.length * Patch.byteLength);
-    patches.forEach(([springs, rods], index) => {
-      const set = (field: Patch, value: number): number => (words[(records + index * Patch.byteLength + field) >> 2] = value);
-      set(Patch.firstGroup, Math.min(index * tileGroups, groupCount));
-      set(Patch.endGroup, Math.min((index + 1) * tileGroups, groupCount));
-      set(Patch.springs, bundle);
-      springs.forEach(writeBundle);
-      set(Patch.rods, bundle);
-      rods.forEach(writeBundle);
-      set(Patch.end, bundle);
+    patches.forEach((patch, index) => {
+      const record = records + index * Patch.byteLength;
+      patch.forEach((colours, list) => {
+        words[((record + Patch.springs) >> 2) + list] = bundle;
+        for (const springs of colours.flat()) writeBundle(springs, list % 2 === 0);
+      });
+      const rods = patch.slice(2).flat(), bytesOf = (colour: number): number => (rods[colour]?.length ?? 0) * Bundle.byteLength;
+      words[(record + Patch.end) >> 2] = bundle;
+      words[(record + Patch.firstMirrored) >> 2] = words[(record + Patch.rods) >> 2] + (index < phases[0].length ? bytesOf(0) : 0);
+      words[(record + Patch.endMirrored) >> 2] = bundle - (index >= patches.length - phases[phases.length - 1].length ? bytesOf(rods.length - 1) : 0);
+      words[(record + Patch.firstGroup) >> 2] = Math.min(index * tileGroups, groupCount);
+      words[(record + Patch.endGroup) >> 2] = Math.min((index + 1) * tileGroups, groupCount);
     });
     let patchCount = 0;
     this.setWord(Network.patches, records);

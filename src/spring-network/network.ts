@@ -1,4 +1,4 @@
-import { Group, Method, Network, Survey } from '../../build/generated/bindings.js';
+import { Group, Network } from '../../build/generated/bindings.js';
 import { wrongValue } from '../arguments/errors.js';
 import { checkInteger, orDefault } from '../arguments/values.js';
 import { loadObstacles } from '../obstacles/table.js';
@@ -18,6 +18,10 @@ const MOST_WORK = 2 ** 33;
 const SHORTEST_STEP = 1e-12;
 /** With `substeps` given, steps shorter than this, in s, make the rods no stiffer. */
 const BRIEF_STEP = 1 / 240;
+
+/** What a snapshot keeps of the groups. */
+const HISTORY = [Group.start, Group.shift, Group.reaction];
+const INFINITY_BITS = 0x7f800000;
 
 /** Particles joined by springs, dampers and rods: ropes, cloth and nets. @public */
 export class SpringNetwork {
@@ -86,7 +90,9 @@ export class SpringNetwork {
     // A much shorter substep would remove the error that longer ones left, and turn it into speed.
     const firmness = model.substeps ? dt / BRIEF_STEP : (2 * rate * dt) / substeps;
     layout.setFloat(Network.relaxation, Math.min(1, firmness * firmness));
-    layout.setWord(Network.method, substeps < needed ? Method.projected : this.solver === 'verlet' ? Method.verlet : Method.mixed);
+    layout.setWord(Network.projectsSprings, +(substeps < needed));
+    layout.setWord(Network.isVerlet, +(this.solver === 'verlet' && substeps >= needed));
+    layout.setFloat(Network.warmth, (globalThis as any).OM ?? 0.45);
     layout.setWord(Network.hasForce, +hasForce);
     layout.setWord(Network.substeps, (this.lastSubsteps = substeps));
     layout.setFloat(Network.dt, (this.lastDt = dt));
@@ -123,7 +129,7 @@ export class SpringNetwork {
     this.storage.open('SpringNetwork.snapshot');
     const { layout } = this, { dim } = this.model;
     return writeSnapshot(SystemKind.springNetwork, this.identify(), [
-      this.position, this.velocity, this.force, layout.readVectors(Group.start, dim), layout.readVectors(Group.shift, dim), this.pins.flags, this.motion.places,
+      this.position, this.velocity, this.force, ...HISTORY.map((field) => layout.readVectors(field, dim)), this.pins.flags, this.motion.places,
     ]);
   }
 
@@ -132,17 +138,16 @@ export class SpringNetwork {
     const call = 'SpringNetwork.restore', { layout, pins } = this, { dim, count } = this.model;
     this.storage.open(call);
     const reader = new SnapshotReader(call, bytes, SystemKind.springNetwork, this.identify());
-    const [position, velocity, force, start, shift] = Array.from({ length: 5 }, () => reader.f32(dim * count));
+    const [position, velocity, force, ...history] = Array.from({ length: 6 }, () => reader.f32(dim * count));
     const flags = reader.u32(count), places = reader.f32();
     reader.end();
-    if (flags.some((flag) => flag > 1) || places.length % 4 || ![start, shift, places].every((section) => section.every(Number.isFinite))) {
+    if (flags.some((flag) => flag > 1) || places.length % 4 || ![...history, places].every((section) => section.every(Number.isFinite))) {
       reader.refuse('is damaged: it holds values that no network can have');
     }
     this.position.set(position);
     this.velocity.set(velocity);
     this.force.set(force);
-    layout.writeVectors(Group.start, start, dim);
-    layout.writeVectors(Group.shift, shift, dim);
+    HISTORY.forEach((field, section) => layout.writeVectors(field, history[section], dim));
     pins.hasChanged ||= flags.some((flag, particle) => flag !== pins.flags[particle]);
     pins.flags.set(flags);
     this.motion.places = places.slice();
@@ -156,8 +161,8 @@ export class SpringNetwork {
   /** Refuses an array that is not finite, and tells whether it holds anything but zeros. */
   private survey(call: string, name: 'position' | 'velocity' | 'force'): boolean {
     const values = this[name], { dim } = this.model;
-    const found = this.storage.core.exports.networkSurvey(values.byteOffset, 4 * this.layout.groupCount * dim);
-    if (found !== Survey.broken) return found === Survey.finite;
+    const largest = this.storage.core.exports.networkLargestBits(values.byteOffset, 4 * this.layout.groupCount * dim);
+    if (largest < INFINITY_BITS) return largest > 0;
     const entry = values.findIndex((value) => !Number.isFinite(value));
     throw wrongValue(call, `${name}[${entry}] (particle ${Math.floor(entry / dim)})`, 'a finite number', values[entry]);
   }

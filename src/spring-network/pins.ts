@@ -66,9 +66,7 @@ export class Pins {
       const at = (layout.lanes[particle] + layout.toDetail + Detail.tethers + rank * Detail.tetherBytes) >> 2;
       words[at] = 4 * model.dim * pin;
       floats[at + ROW] = length;
-      if (length < Infinity) layout.setWord(Network.hasTethers, 1);
     }
-    layout.setWord(Network.hasTethers, 0);
     for (let entry = 0; entry < 2 * layout.lanes.length; entry++) setTether(entry >> 1, entry & 1, 0, Infinity);
     findNearestPins(model, this.links, inverseMass, this.held, setTether);
   }

@@ -1,14 +1,11 @@
 // Orders and colours the springs, once. The plan depends on the set of springs, and not on how they were listed.
 import type { Model } from './options.js';
 
-/** Up to four springs. If `isWhole`, their ends are two whole groups, and each spring takes the lane of its ends. */
-export interface PlannedBundle {
-  readonly springs: number[];
-  readonly isWhole: boolean;
-}
-
-/** The bundles within one tile, or between two: first the springs, then the rods. */
-export type PlannedPatch = [PlannedBundle[], PlannedBundle[]];
+/**
+ * The springs within one tile, or between two, as the four lists of `Patch`: each by colour, and then by bundles of up to four.
+ * In the first and third list a bundle's ends are two whole groups, and a spring takes the lane of its ends.
+ */
+export type PlannedPatch = number[][][][];
 
 export interface Plan {
   /** Each spring's ends, the lower index first. */
@@ -24,6 +21,9 @@ const MOST_TILES = 256;
 /** What is left over at a particle with very many springs has this colour, and is taken one at a time. */
 const OVERFLOW = 31;
 
+const split = <T>(items: T[], size: number): T[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, part) => items.slice(part * size, (part + 1) * size));
+
 /** Sorts items into sets in which no two have an end in common. `taken` is all zeros before and after. */
 function colour<T>(items: T[], first: (item: T) => number, second: (item: T) => number, taken: Int32Array): T[][] {
   const colours: T[][] = [];
@@ -34,7 +34,7 @@ function colour<T>(items: T[], first: (item: T) => number, second: (item: T) => 
     (colours[31 - Math.clz32(lowest)] ??= []).push(item);
   }
   for (const item of items) taken[first(item)] = taken[second(item)] = 0;
-  return colours;
+  return colours.flatMap((set, index) => (index === OVERFLOW ? split(set, 1) : [set]));
 }
 
 export function planSprings({ springs, restLength, stiffness, damping, tensionOnly }: Model, groupCount: number): Plan {
@@ -54,8 +54,7 @@ export function planSprings({ springs, restLength, stiffness, damping, tensionOn
     || restLength[p] - restLength[q] || stiffness[p] - stiffness[q] || damping[p] - damping[q] || tensionOnly[p] - tensionOnly[q]);
 
   const taken = new Int32Array(4 * groupCount), laneOf = (particle: number): number => Math.floor(particle / groupCount);
-  /** Bundles one list. Whole bundles need no colours to be right, but a run of one colour never waits for a result. */
-  function bundle(sorted: Uint32Array): PlannedBundle[] {
+  function listsOf(sorted: Uint32Array): PlannedPatch {
     const whole: number[][] = [], loose: number[] = [];
     for (let entry = 0; entry < sorted.length;) {
       const together: number[] = [];
@@ -67,24 +66,21 @@ export function planSprings({ springs, restLength, stiffness, damping, tensionOn
       if (together.length > 1) whole.push(together);
       else loose.push(...together);
     }
-    const bundles = colour(whole, ([spring]) => low[spring] % groupCount, ([spring]) => high[spring] % groupCount, taken)
-      .flat().map((together) => ({ springs: together, isWhole: true }));
-    colour(loose, (spring) => low[spring], (spring) => high[spring], taken).forEach((apart, index) => {
-      const width = index === OVERFLOW ? 1 : 4;
-      for (let entry = 0; entry < apart.length; entry += width) bundles.push({ springs: apart.slice(entry, entry + width), isWhole: false });
-    });
-    return bundles;
+    return [
+      colour(whole, ([spring]) => low[spring] % groupCount, ([spring]) => high[spring] % groupCount, taken),
+      colour(loose, (spring) => low[spring], (spring) => high[spring], taken).map((set) => split(set, 4)),
+    ];
   }
 
-  const tiles = Array.from({ length: tileCount }, (): PlannedPatch => [[], []]);
+  const tiles = Array.from({ length: tileCount }, (): PlannedPatch => [[], [], [], []]);
   let seams: { patch: PlannedPatch; springs: Uint32Array }[] = [];
   for (let begin = 0, end = 0; begin < order.length; begin = end) {
     const pair = list[order[begin]] >> 1;
-    const patch = [0, 1].map((kind) => {
+    const patch = [0, 1].flatMap((kind) => {
       const from = end;
       while (list[order[end]] === 2 * pair + kind) end++;
-      return bundle(order.subarray(from, end));
-    }) as PlannedPatch;
+      return listsOf(order.subarray(from, end));
+    });
     if (pair % (tileCount + 1) === 0) tiles[pair / (tileCount + 1)] = patch;
     else seams.push({ patch, springs: order.subarray(begin, end) });
   }
