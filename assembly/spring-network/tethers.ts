@@ -1,0 +1,61 @@
+// No particle can be farther from a pin than the rods between them are long. The rods imply it, but pass the news on
+// by one link a sweep; a tether holds at once, whatever the load.
+import { add, addProduct, divide, keep, lengthSquared, less, maskBits, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
+import { Detail, Group, groupAt, Network, nextLane, Patch, ROW, Tether, timeLeft } from './records';
+import { addScaled, gather } from './rows';
+
+/** A tether is watched if its particle is heading beyond this share of its length. One that is missed is left to the rods. */
+const NEARLY_TAUT: f32 = 0.97;
+
+@inline function listOf(network: Network, tile: Patch): usize {
+  return network.tethers + <usize>tile.firstGroup * 2 * Tether.byteLength;
+}
+
+/** Lists the tile's rows of tethers that may be taut in this step. */
+export function listTethers(network: Network, tile: Patch): void {
+  const position = network.position, itemBytes = <usize>network.dim << 2, dt = splat<Wide>(network.dt), nearlyTaut = splat<Wide>(NEARLY_TAUT);
+  let tether = listOf(network, tile);
+  for (let group = groupAt(network, tile.firstGroup), end = groupAt(network, tile.endGroup); network.tethers && group < end; group += Group.byteLength) {
+    for (let row: usize = 0; row < 2 * Detail.tetherBytes; row += Detail.tetherBytes) {
+      const pins = group + network.toDetail + Detail.tethers + row;
+      let watched = 0, lane: usize = 0;
+      do {
+        const length = load<Wide>(pins + lane, ROW), near = multiply(length, nearlyTaut);
+        let reach = splat<Wide>(0);
+        for (let axis: usize = 0; axis < itemBytes; axis += 4) {
+          const at: usize = 4 * axis + lane, span = subtract(load<Wide>(group + at, Group.start), gather(pins + lane, position + axis));
+          const ahead = addProduct(span, load<Wide>(group + at, Group.velocity), dt);
+          reach = addProduct(reach, ahead, ahead);
+          store<Wide>(tether + at, span, Tether.span);
+        }
+        watched |= maskBits(less(multiply(near, near), reach));
+        store<Wide>(tether + lane, length, Tether.length);
+      } while ((lane = nextLane(lane)));
+      if (!watched) continue;
+      store<usize>(tether, group, Tether.group);
+      for (let at: usize = 0; at < 4 * itemBytes; at += sizeof<Wide>()) {
+        store<Wide>(tether + at, gather(pins + (at & 12), network.velocity + ((at >> 4) << 2)), Tether.pinVelocity);
+      }
+      tether += Tether.byteLength;
+    }
+  }
+  tile.tethersEnd = tether;
+}
+
+@inline function spanNow(tether: usize, lanes: usize, row: usize, left: Wide): Wide {
+  return add(load<Wide>(tether + row, Tether.span), addProduct(load<Wide>(lanes + row, Group.shift), load<Wide>(tether + row, Tether.pinVelocity), left));
+}
+
+export function pullTethers(network: Network, tile: Patch): void {
+  const left = splat<Wide>(timeLeft(network)), relaxation = splat<Wide>(network.relaxation), inverseH = splat<Wide>(1 / network.h);
+  for (let tether = listOf(network, tile), end = tile.tethersEnd; tether < end; tether += Tether.byteLength) {
+    let lane: usize = 0;
+    do {
+      const lanes = load<usize>(tether, Tether.group) + lane, at = tether + lane, most = load<Wide>(at, Tether.length);
+      const x = spanNow(at, lanes, 0, left), y = spanNow(at, lanes, ROW, left), z = spanNow(at, lanes, 2 * ROW, left);
+      const length = squareRoot(lengthSquared(x, y, z)), scale = keep(less(most, length), divide(multiply(relaxation, subtract(most, length)), length));
+      addScaled(lanes + Group.shift, scale, x, y, z);
+      addScaled(lanes + Group.velocity, multiply(scale, inverseH), x, y, z);
+    } while ((lane = nextLane(lane)));
+  }
+}

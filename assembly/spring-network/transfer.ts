@@ -1,0 +1,69 @@
+// Between the user's arrays and the groups.
+import { absolute, add, choose, drop, equal, keep, less, multiply, splat, subtract } from '../lanes/lanes';
+import { acceleration } from '../verlet/law';
+import { needsDetail } from './motion';
+import { Detail, gravityAlong, Group, groupAt, Network, nextLane, Patch } from './records';
+import { loadQuarters, storeQuarters } from './rows';
+
+/** Slower than this is rest, in m/s. A velocity left to decay would reach denormal numbers, which are slow. */
+const REST: f32 = 1e-15;
+
+/** The largest magnitude among `count` floats, as its bits, which sort NaN after Infinity. `count` is a multiple of four. */
+export function networkLargestBits(address: usize, count: i32): i32 {
+  const end = address + (<usize>count << 2);
+  let largest = 0;
+  if (ASC_FEATURE_SIMD) {
+    let four = i32x4.splat(0);
+    for (; address < end; address += 16) four = i32x4.max_s(four, f32x4.abs(v128.load(address)));
+    four = i32x4.max_s(four, v128.shuffle<i32>(four, four, 2, 3, 0, 1));
+    largest = max(i32x4.extract_lane(four, 0), i32x4.extract_lane(four, 1));
+  }
+  for (; address < end; address += 4) largest = max(largest, load<i32>(address) & 0x7fffffff);
+  return largest;
+}
+
+/** A pin starts the step where its velocity says that it came from. A particle that the user moved forgets its past. */
+export function loadTile(network: Network, tile: Patch): void {
+  const itemBytes = <usize>network.dim << 2, quarter = itemBytes * <usize>network.groupCount, toDetail = network.toDetail;
+  const position = network.position, velocity = network.velocity, isDetailed = needsDetail(network), zero = splat<Wide>(0), back = splat<Wide>(-network.dt);
+  for (let group = tile.firstGroup; group < tile.endGroup; group++) {
+    let lane: usize = 0;
+    do {
+      const lanes = groupAt(network, group) + lane, inverseMass = load<Wide>(lanes, Group.inverseMass), isPinned = equal(inverseMass, zero);
+      for (let axis: usize = 0; axis < itemBytes; axis += 4) {
+        const at = lanes + 4 * axis, item = <usize>group * itemBytes + (lane >> 2) * quarter + axis;
+        const start = loadQuarters(position + item, quarter), speed = loadQuarters(velocity + item, quarter);
+        const goesOn = drop(isPinned, equal(start, load<Wide>(at, Group.start)));
+        store<Wide>(at, start, Group.start);
+        // Adding 0 turns −0 into +0, which the lanes that have nothing to add then leave as it is.
+        store<Wide>(at, add(zero, choose(goesOn, load<Wide>(at, Group.shift), keep(isPinned, multiply(speed, back)))), Group.shift);
+        store<Wide>(at, add(zero, speed), Group.velocity);
+        store<Wide>(at, keep(goesOn, load<Wide>(at, Group.reaction)), Group.reaction);
+        if (!isDetailed) continue;
+        const force = loadQuarters(network.force + item, quarter);
+        store<Wide>(at + toDetail, acceleration(force, inverseMass, splat<Wide>(gravityAlong(network, axis))), Detail.acceleration);
+      }
+    } while ((lane = nextLane(lane)));
+  }
+}
+
+/** Pins keep the position that they were given. */
+export function saveTile(network: Network, tile: Patch): void {
+  const itemBytes = <usize>network.dim << 2, quarter = itemBytes * <usize>network.groupCount;
+  const position = network.position, velocity = network.velocity, zero = splat<Wide>(0), rest = splat<Wide>(REST);
+  for (let group = tile.firstGroup; group < tile.endGroup; group++) {
+    let lane: usize = 0;
+    do {
+      const lanes = groupAt(network, group) + lane, isPinned = equal(load<Wide>(lanes, Group.inverseMass), zero);
+      for (let axis: usize = 0; axis < itemBytes; axis += 4) {
+        const at = lanes + 4 * axis, item = <usize>group * itemBytes + (lane >> 2) * quarter + axis;
+        const start = load<Wide>(at, Group.start), shift = drop(isPinned, load<Wide>(at, Group.shift)), end = add(start, shift);
+        const speed = load<Wide>(at, Group.velocity);
+        store<Wide>(at, end, Group.start);
+        store<Wide>(at, subtract(shift, subtract(end, start)), Group.shift);
+        storeQuarters(position + item, quarter, end);
+        storeQuarters(velocity + item, quarter, drop(less(absolute(speed), rest), speed));
+      }
+    } while ((lane = nextLane(lane)));
+  }
+}
