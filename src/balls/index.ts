@@ -1,1 +1,3 @@
-export {};
+export { Balls } from './balls.js';
+export { writeInstanceMatrices, type InstanceArguments } from './instances.js';
+export type { BallImpacts, BallsOptions, NewBall } from './types.js';
