@@ -1,51 +1,23 @@
-// The contact solver's records.
-import { WORLD } from './world';
-
-/** A ball as the solver sees it: four rows of four floats. */
-@unmanaged export class Body {
-  vx: f32;
-  vy: f32;
-  vz: f32;
-  zero: f32;
-  /** How far it has moved in this slice. */
-  dx: f32;
-  dy: f32;
-  dz: f32;
-  inverseMass: f32;
-  /** Its velocity after the substep before. */
-  lastX: f32;
-  lastY: f32;
-  lastZ: f32;
-  lastZero: f32;
-  /** A move out of overlaps, which gives it no velocity. */
-  shiftX: f32;
-  shiftY: f32;
-  shiftZ: f32;
-  /** Its sorted index, or −1 for the body that stands for a region's surfaces and empty lanes. */
-  index: i32;
-}
-
-@inline export function bodyAt(index: i32): Body {
-  return changetype<Body>(WORLD.bodies + (<usize>index << 6));
-}
+// The contact solver's record of contacts.
 
 /**
- * Four contacts that share no ball. Every field is the first of four lanes, so a `Batch` at an address
+ * Four contacts that share no ball. Every field is the first of four lanes, so a `BallBatch` at an address
  * 4, 8 or 12 bytes on is one of the other contacts. A system without friction leaves out the fields from `frictionX` on.
  */
-@unmanaged export class Batch {
-  a: Body; a1: u32; a2: u32; a3: u32;
-  b: Body; b1: u32; b2: u32; b3: u32;
+@unmanaged export class BallBatch {
+  /** The two bodies. */
+  a: usize; a1: u32; a2: u32; a3: u32;
+  b: usize; b1: u32; b2: u32; b3: u32;
   /** The normal, from a to b. */
   x: f32; x1: f32; x2: f32; x3: f32;
   y: f32; y1: f32; y2: f32; y3: f32;
+  z: f32; z1: f32; z2: f32; z3: f32;
   gap: f32; gap1: f32; gap2: f32; gap3: f32;
   /** The reduced mass; 0 in an empty lane. */
   mass: f32; mass1: f32; mass2: f32; mass3: f32;
   /** The impulse of one substep, and the largest so far. */
   impulse: f32; impulse1: f32; impulse2: f32; impulse3: f32;
   peak: f32; peak1: f32; peak2: f32; peak3: f32;
-  z: f32; z1: f32; z2: f32; z3: f32;
   /** b's index in the user's order, or a surface's code. */
   partner: i32; partner1: i32; partner2: i32; partner3: i32;
   /** Friction's impulse on b in one substep. */

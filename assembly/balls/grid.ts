@@ -1,118 +1,109 @@
 // Sorts the balls into grid cells by counting, afresh for each slice, so that the result has no history.
 // Each doubling of radius has a grid of its own, a level. A level's cells wrap round a table, so distance costs nothing.
-import { clamp, lengthSquared, maximum } from '../lanes/lanes';
+import { maximum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { firstOf } from './regions';
-import { highestOn, lowestOn } from './survey';
-import { ballAt, BallStatus, Flag, floatAt, setFloat, setIndex, WORLD } from './world';
+import { clampRow, readRow, ROW, rowOf, times, weighFloors } from '../lanes/rows';
+import { forRegions } from './regions';
+import { extentOn } from './survey';
+import { BallLimits, floatAt, setIndex, WORLD } from './world';
 
-export const MOST_LEVELS = 16;
-/** In a smaller table, the cells round one cell could wrap onto each other. */
-export const LEAST_CELLS = 256;
 /** The least slack of an envelope, as a share of the ball's radius. */
-export const SLACK_SHARE: f32 = 0.1;
-/** Below this restitution, a jammed ball leaves its impacts to the contact solver. */
-const BOUNCY: f32 = 0.9;
+export const SLACK_SHARE: f32 = 0.05;
 
 @unmanaged export class Level {
+  /** From a cell to the next in the table, along each axis. */
+  strideX: i32;
+  strideY: i32;
+  strideZ: i32;
+  mask: i32;
+  firstCell: i32;
   /** Its balls, in sorted order. */
   begin: i32;
   end: i32;
   mostRadius: f32;
   mostReach: f32;
   cellsAMetre: f32;
-  firstCell: i32;
-  mask: i32;
-  strideY: i32;
-  strideZ: i32;
-  /** Puts the low corner of the balls' box in the table's first cell. */
-  offset: i32;
 }
 
-const LEVELS = memory.data(64 * MOST_LEVELS, 64);
+const LEVELS = memory.data(64 * BallLimits.levels, 64);
+/** Two rows. Farther out than this, an f32 cannot tell cells apart. */
+const FARTHEST_CELLS = memory.data<f32>([-4e6, -4e6, -4e6, 0, 4e6, 4e6, 4e6, 0], 16);
 
 @inline export function levelAt(index: i32): Level {
   return changetype<Level>(LEVELS + (<usize>index << 6));
 }
 
-@inline export function levelOf(radius: f32): Level {
+/** For a ball by its index in the user's order. */
+export function levelOf(id: i32): Level {
   let level = 0;
-  for (let limit = <f32>2 * WORLD.leastRadius; level < WORLD.levelCount - 1 && radius >= limit; limit *= 2) level++;
+  for (let limit = WORLD.leastRadius; level < BallLimits.levels - 1 && floatAt(WORLD.radius, id) >= (limit *= 2); ) level++;
   return levelAt(level);
 }
 
-@inline export function cellAlong(level: Level, coordinate: f32): i32 {
-  return <i32>floor<f32>(clamp<f32>(coordinate * level.cellsAMetre, -1e9, 1e9));
+/** A point, in cells. */
+@inline export function inCells<T>(level: Level, point: T): T {
+  return clampRow<T>(times<T>(point, level.cellsAMetre), rowOf(point, FARTHEST_CELLS, 0), rowOf(point, FARTHEST_CELLS, 16));
 }
 
-/** A cell's place in its level's table. */
-@inline export function wrapCell(level: Level, x: i32, y: i32, z: i32): i32 {
-  return (x + y * level.strideY + z * level.strideZ + level.offset) & level.mask;
+/** The place of a point's cell in its level's table. */
+@inline export function cellOf<T>(level: Level, point: T): i32 {
+  return weighFloors<T>(inCells<T>(level, point), changetype<usize>(level)) & level.mask;
 }
 
 function shapeLevel(level: Level, count: i32): void {
   level.mostReach = level.mostRadius * (1 + SLACK_SHARE) + WORLD.skin;
-  level.cellsAMetre = <f32>0.499 / level.mostReach;
-  const isSolid = WORLD.dim == 3;
-  const x = cellAlong(level, lowestOn(0)), y = cellAlong(level, lowestOn(1)), z = isSolid ? cellAlong(level, lowestOn(2)) : 0;
-  const row = <f64>(cellAlong(level, highestOn(0)) - x + 3), layer = row * <f64>(cellAlong(level, highestOn(1)) - y + 3);
-  const total = isSolid ? layer * <f64>(cellAlong(level, highestOn(2)) - z + 3) : layer;
-  let cells = LEAST_CELLS;
-  while (cells < 2 * count && <f64>cells < total) cells <<= 1;
+  const scale = level.cellsAMetre = <f32>0.499 / level.mostReach, isSolid = WORLD.dim == 3;
+  const row = floor<f32>(extentOn(0) * scale + 3), layer = row * floor<f32>(extentOn(1) * scale + 3);
+  const total = isSolid ? layer * (extentOn(2) * scale + 3) : layer;
+  let cells: i32 = BallLimits.leastCells;
+  while (cells < 2 * count && <f32>cells < total) cells <<= 1;
   // Rows in their natural order keep neighbours close in memory. Where those would pile up, irrational strides spread them.
-  const isNatural = total <= <f64>cells || 8 * (isSolid ? layer : row) <= <f64>cells && total <= 2 * <f64>cells;
-  level.strideY = <i32>(isNatural ? row : 0.618034 * <f64>cells);
-  level.strideZ = isSolid ? <i32>(isNatural ? layer : 0.414214 * <f64>cells) : 0;
+  const isNatural = total <= <f32>cells;
+  level.strideX = 1;
+  level.strideY = <i32>(isNatural ? row : <f32>0.618034 * <f32>cells);
+  level.strideZ = <i32>(isNatural ? layer : <f32>0.414214 * <f32>cells);
   level.mask = cells - 1;
-  level.offset = 1 - x - y * level.strideY - z * level.strideZ;
 }
 
 /** Returns how many cells the levels have in all. */
 function shapeLevels(): i32 {
-  const count = WORLD.count;
-  memory.fill(LEVELS, 0, 64 * MOST_LEVELS);
-  let levels = 1;
-  for (let limit = <f32>2 * WORLD.leastRadius; levels < MOST_LEVELS && WORLD.mostRadius >= limit; limit *= 2) levels++;
-  WORLD.levelCount = levels;
-  if (levels == 1) {
-    levelAt(0).end = count;
+  memory.fill(LEVELS, 0, 64 * BallLimits.levels);
+  if (WORLD.mostRadius < 2 * WORLD.leastRadius) {
+    levelAt(0).end = WORLD.count;
     levelAt(0).mostRadius = WORLD.mostRadius;
+  } else {
+    for (let id = 0; id < WORLD.count; id++) {
+      const level = levelOf(id);
+      level.end++;
+      level.mostRadius = maximum(level.mostRadius, floatAt(WORLD.radius, id));
+    }
   }
-  for (let id = 0; levels > 1 && id < count; id++) {
-    const radius = floatAt(WORLD.radius, id), level = levelOf(radius);
-    level.end++;
-    level.mostRadius = maximum(level.mostRadius, radius);
-  }
-  let cells = 0;
-  for (let index = 0, begin = 0; index < levels; index++) {
+  let cells = 0, index = 0;
+  for (let begin = 0; begin < WORLD.count; index++) {
     const level = levelAt(index), members = level.end;
     level.begin = begin;
     level.end = begin += members;
     level.firstCell = cells;
-    if (members == 0) continue;
     shapeLevel(level, members);
     cells += level.mask + 1;
   }
+  WORLD.levelCount = index;
   return cells;
 }
 
-export function findCells(region: i32): void {
+function findCells(_region: i32, id: i32, end: i32): void {
   const dim = WORLD.dim, keys = WORLD.keys, isMixed = WORLD.levelCount > 1;
-  for (let id = firstOf(region), end = firstOf(region + 1), at = WORLD.position + <usize>(4 * dim * id); id < end; id++, at += 4 * dim) {
-    const level = isMixed ? levelOf(floatAt(WORLD.radius, id)) : levelAt(0), z = dim == 3 ? cellAlong(level, load<f32>(at, 8)) : 0;
-    setIndex(keys, id, level.firstCell + wrapCell(level, cellAlong(level, load<f32>(at)), cellAlong(level, load<f32>(at, 4)), z));
+  for (let at = WORLD.position + <usize>(4 * dim * id); id < end; id++, at += 4 * dim) {
+    const level = isMixed ? levelOf(id) : levelAt(0);
+    setIndex(keys, id, level.firstCell + cellOf(level, readRow(ROW, at, 4, dim)));
   }
 }
 
-export function beginGrid(): i32 {
-  const cells = shapeLevels();
-  memory.fill(WORLD.cellStarts, 0, <usize>(cells + 1) << 2);
+export function sortByCell(): void {
+  const cells = shapeLevels(), starts = WORLD.cellStarts, keys = WORLD.keys, order = keys + WORLD.column, count = WORLD.count;
+  memory.fill(starts, 0, <usize>(cells + 1) << 2);
   memory.fill(WORLD.cellVisitors, 0, <usize>cells << 2);
-  return cells;
-}
-
-export function sortByCell(cells: i32): void {
-  const starts = WORLD.cellStarts, keys = WORLD.keys, order = WORLD.order, count = WORLD.count;
+  forRegions(findCells);
   for (let id = 0; id < count; id++) {
     const key = indexAt(keys, id);
     setIndex(starts, key, indexAt(starts, key) + 1);
@@ -122,44 +113,5 @@ export function sortByCell(cells: i32): void {
     const key = indexAt(keys, id), place = indexAt(starts, key) - 1;
     setIndex(starts, key, place);
     setIndex(order, place, id);
-  }
-}
-
-@inline export function isFrozen(id: i32): bool {
-  const status = indexAt(WORLD.status, id);
-  return status != BallStatus.free && (status == BallStatus.stalled || floatAt(WORLD.restitution, id) < BOUNCY);
-}
-
-/** Fills in the working records and envelopes of one region. */
-export function gatherBalls(region: i32): void {
-  const dim = WORLD.dim, span = WORLD.span, falls = WORLD.gravity > 0 ? Flag.falls : 0;
-  const leastSlack = WORLD.leastSlack, skin = WORLD.skin, drop = WORLD.gravity * span * span;
-  for (let index = firstOf(region), end = firstOf(region + 1); index < end; index++) {
-    const id = indexAt(WORLD.order, index), ball = ballAt(index), radius = floatAt(WORLD.radius, id), mass = floatAt(WORLD.mass, id);
-    const position = WORLD.position + <usize>(4 * dim * id), velocity = WORLD.velocity + <usize>(4 * dim * id);
-    const x = load<f32>(position), y = load<f32>(position, 4), z = dim == 3 ? load<f32>(position, 8) : 0;
-    const ux = load<f32>(velocity), uy = load<f32>(velocity, 4), uz = dim == 3 ? load<f32>(velocity, 8) : 0;
-    let flags = falls;
-    if (indexAt(WORLD.status, id) != BallStatus.free) flags |= Flag.wasJammed | (isFrozen(id) ? Flag.frozen : 0);
-    if (mass == Infinity) flags = Flag.immovable | Flag.frozen | Flag.wasJammed;
-    ball.x = x;
-    ball.y = y;
-    ball.z = z;
-    ball.radius = radius;
-    ball.ux = ux;
-    ball.uy = uy;
-    ball.uz = uz;
-    ball.since = ball.owedX = ball.owedY = ball.owedZ = ball.wear = 0;
-    ball.mass = mass;
-    ball.id = id;
-    ball.links = 0;
-    ball.turns = 0;
-    ball.flags = <u8>flags;
-    ball.status = <u8>BallStatus.free;
-    const travel = sqrt<f32>(lengthSquared<f32>(ux, uy, uz)) * span + drop;
-    setFloat(WORLD.centerX, index, x);
-    setFloat(WORLD.centerY, index, y);
-    setFloat(WORLD.centerZ, index, z);
-    setFloat(WORLD.reach, index, radius * (1 + SLACK_SHARE) + min(skin, max(travel, flags & Flag.frozen ? drop : leastSlack)));
   }
 }

@@ -1,7 +1,8 @@
 // The contacts that bore a load when the last slice ended. Each belongs to the smaller of its balls.
 import { equal, LANES, maskBits, splat } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { Ball, WORLD } from './world';
+import { Ball } from './ball';
+import { WORLD } from './world';
 
 /** Whether a contact between two balls belongs to `b`. */
 @inline export function belongsToSecond(a: Ball, b: Ball): bool {
@@ -9,7 +10,7 @@ import { Ball, WORLD } from './world';
 }
 
 /** The slot of a contact, or −1. */
-@inline export function findHeld(owner: i32, partner: i32): i32 {
+export function findHeld(owner: i32, partner: i32): i32 {
   const first = owner * WORLD.slots, partners = WORLD.heldPartner + (<usize>first << 2), wanted = splat<Wide>(<f32>partner);
   const count = indexAt(WORLD.heldCount, owner);
   let bits = 0;

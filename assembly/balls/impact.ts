@@ -1,119 +1,110 @@
 // One impact: Newton's law, Coulomb's, and what to do where impacts alone would never end.
 import { velocityChange } from '../impact/law';
-import { dot, lengthSquared, maximum, minimum } from '../lanes/lanes';
+import { maximum, minimum } from '../lanes/lanes';
+import { inner, minus, norm, plus, plusTimes, ROW, rowOf, setRow, square, writeRow, zeroRow } from '../lanes/rows';
 import { inverseMassOf } from '../verlet/law';
-import { leastClosing, MOST_WEAR } from './foresee';
+import { Ball, catchUp, fallOf, Flag, owe, owedAt, PACE, WALL } from './ball';
+import { isClosing, MOST_WEAR } from './foresee';
 import { coulombShare } from './solver';
-import { catchUp, LANDING_SHARE, obstacleOf, Touch } from './touch';
-import { Ball, ballAt, BallLimits, BallStatus, Flag, floatAt, partnerAt, setFloat, setIndex, WALL, WORLD } from './world';
+import { LANDING_SHARE, NORMAL, obstacleOf, RELATIVE, Touch } from './touch';
+import { BallLimits, BallStatus, floatAt, GRAVITY, setFloat, setIndex, WORLD } from './world';
 
 /** The wear of any impact. One that comes within `SHORT_SHARE` of a radius of the last adds 1 − restitution. */
 const LEAST_WEAR: f32 = 1.0 / 512;
 const SHORT_SHARE: f32 = 0.05;
+const JAMMED_WEAR: f32 = 8;
 
-function report(a: Ball, b: Ball, second: i32, touch: Touch, speed: f32, impulse: f32): void {
-  const entry = WORLD.impactTotal++;
+@unmanaged class Impact {
+  /** The change of velocity goes this way: along the normal, and leaning with friction. */
+  x: f32; y: f32; z: f32; zero: f32;
+  speed: f32;
+  restitution: f32;
+}
+
+const IMPACT = changetype<Impact>(memory.data(offsetof<Impact>(), 16));
+
+function report(a: Ball, b: Ball, second: i32, touch: Touch): void {
+  const entry = WORLD.impactTotal++, isSwapped = second >= 0 && b.id < a.id;
   if (entry >= WORLD.impactCapacity) return;
-  const isSwapped = second >= 0 && b.id < a.id, sign: f32 = select<f32>(-1, 1, isSwapped), dim = WORLD.dim;
   setIndex(WORLD.impactA, entry, select(b.id, a.id, isSwapped));
-  setIndex(WORLD.impactB, entry, second >= 0 ? max(a.id, b.id) : second >= -BallLimits.facesEach ? second : -1 - BallLimits.facesEach - obstacleOf(second));
+  setIndex(WORLD.impactB, entry, second >= 0 ? max(a.id, b.id) : max(second, -1 - BallLimits.facesEach - max(obstacleOf(second), 0)));
   setFloat(WORLD.impactTime, entry, WORLD.elapsed + WORLD.now);
-  setFloat(WORLD.impactSpeed, entry, speed);
-  setFloat(WORLD.impactImpulse, entry, impulse);
+  setFloat(WORLD.impactSpeed, entry, IMPACT.speed);
+  setFloat(WORLD.impactImpulse, entry, (IMPACT.restitution + 1) * IMPACT.speed / (inverseMassOf<f32>(a.mass) + inverseMassOf<f32>(b.mass)));
   // Adding 0 turns −0 into 0.
-  for (let axis = 0; axis < dim; axis++) setFloat(WORLD.impactNormal, entry * dim + axis, sign * floatAt(changetype<usize>(touch) + offsetof<Touch>('x'), axis) + 0);
+  const normal = plusTimes(zeroRow(ROW), rowOf(ROW, touch, NORMAL), isSwapped ? -1 : 1);
+  writeRow(WORLD.impactNormal + <usize>(4 * entry * WORLD.dim), 4, WORLD.dim, normal);
 }
 
-/** Brings a ball to the impact and wears it. */
-function arrive(ball: Ball, loss: f32): void {
-  if (ball == WALL) return;
-  const time = WORLD.now - ball.since, short = SHORT_SHARE * ball.radius;
-  const isShort = lengthSquared<f32>(ball.ux, ball.uy, ball.uz) * time * time < short * short;
-  if (!(ball.flags & Flag.immovable)) ball.wear += LEAST_WEAR + <f32>isShort * (ball.flags & Flag.wasJammed ? 8 * loss : loss);
-  catchUp(ball);
-}
-
-function changeVelocity(ball: Ball, x: f32, y: f32, z: f32): void {
-  if (ball.flags & Flag.immovable) return;
-  x += ball.owedX;
-  y += ball.owedY;
-  z += ball.owedZ;
-  if (!(ball.flags & Flag.frozen)) {
-    ball.ux += x;
-    ball.uy += y;
-    ball.uz += z;
-    ball.turns++;
-    // Knocked off what it rested on.
-    if (dot<f32>(x, y, z, WORLD.gravityX, WORLD.gravityY, WORLD.gravityZ) < <f32>-0.25 * WORLD.gravity * WORLD.gravity * WORLD.span) ball.flags |= <u8>Flag.falls;
-    x = y = z = 0;
+/** One ball's side of `IMPACT`. `side` is 1 for the first ball and −1 for the second. */
+function strike(ball: Ball, other: Ball, side: i32): void {
+  const flags = ball.flags, time = WORLD.now - ball.since, short = SHORT_SHARE * ball.radius;
+  const isShort = square(rowOf(ROW, ball, PACE)) * time * time < short * short;
+  if (ball != WALL) catchUp(ball);
+  if (flags & Flag.immovable) return;
+  ball.wear += LEAST_WEAR + <f32>isShort * (1 - IMPACT.restitution) * (flags & Flag.wasJammed ? JAMMED_WEAR : 1);
+  // In the ball's own frame, where a drift that the two share costs no precision.
+  const amount = velocityChange<f32>(ball.mass, 0, other.mass, <f32>-side * IMPACT.speed, IMPACT.restitution);
+  const change = plusTimes(rowOf(ROW, owedAt(ball), 0), rowOf(ROW, IMPACT, 0), amount);
+  if (flags & Flag.frozen) {
+    setRow(owe(ball), 0, change);
+    return;
   }
-  ball.owedX = x;
-  ball.owedY = y;
-  ball.owedZ = z;
+  setRow(ball, PACE, plus(rowOf(ROW, ball, PACE), change));
+  ball.turns++;
+  const isKnockedOff = inner(change, rowOf(ROW, WORLD, GRAVITY)) < <f32>-0.25 * WORLD.gravity * WORLD.fallSpeed;
+  ball.flags = <u8>((flags & ~Flag.owed) | <i32>isKnockedOff);
 }
 
 /** Until the slice ends `follower` moves as `leader` does. It keeps its own velocity, for the contact solver to settle. */
-function carry(follower: Ball, leader: Ball): void {
-  const fall = <f32>(<i32>(follower.flags & Flag.falls) - <i32>(leader.flags & Flag.falls)) * (WORLD.span - WORLD.now);
-  follower.owedX += follower.ux - leader.ux + WORLD.gravityX * fall;
-  follower.owedY += follower.uy - leader.uy + WORLD.gravityY * fall;
-  follower.owedZ += follower.uz - leader.uz + WORLD.gravityZ * fall;
-  follower.ux = leader.ux;
-  follower.uy = leader.uy;
-  follower.uz = leader.uz;
+export function carry(follower: Ball, leader: Ball): void {
+  const owed = owe(follower), fall = (fallOf(follower) - fallOf(leader)) * (WORLD.span - WORLD.now);
+  const lost = plusTimes(minus(rowOf(ROW, follower, PACE), rowOf(ROW, leader, PACE)), rowOf(ROW, WORLD, GRAVITY), fall);
+  setRow(owed, 0, plus(rowOf(ROW, owed, 0), lost));
+  setRow(follower, PACE, rowOf(ROW, leader, PACE));
   follower.flags = <u8>((follower.flags & ~Flag.falls) | (leader.flags & Flag.falls) | Flag.frozen | Flag.carried);
   follower.wear = maximum(follower.wear, MOST_WEAR) + 1;
   follower.status = leader.status = <u8>BallStatus.stalled;
   follower.turns++;
 }
 
-/** A free ball follows a frozen one, unless it is the heavier. Otherwise the faster follows the slower. */
-function stall(a: Ball, b: Ball): void {
-  let isFirst = lengthSquared<f32>(a.ux, a.uy, a.uz) > lengthSquared<f32>(b.ux, b.uy, b.uz);
-  if (b.flags & Flag.frozen & ~a.flags && a.mass <= b.mass || b.flags & Flag.immovable) isFirst = true;
-  if (a.flags & Flag.frozen & ~b.flags && b.mass <= a.mass || a.flags & Flag.immovable) isFirst = false;
-  carry(isFirst ? a : b, isFirst ? b : a);
+/** A free ball follows a frozen one, unless it is the heavier; any ball follows an immovable one. Otherwise the faster follows the slower. */
+function mustFollow(ball: Ball, other: Ball): bool {
+  return (other.flags & Flag.immovable) != 0 || ((other.flags & ~ball.flags & Flag.frozen) != 0 && ball.mass <= other.mass);
 }
 
 /** `touch` holds the pair as it is now. */
-export function collide(first: i32, second: i32, touch: Touch): void {
-  const a = ballAt(first), b = partnerAt(second), x = touch.x, y = touch.y, z = touch.z;
-  let restitution = floatAt(WORLD.restitution, a.id);
-  if (second >= 0) restitution = minimum(restitution, floatAt(WORLD.restitution, b.id));
-  const owedX = a.owedX - b.owedX, owedY = a.owedY - b.owedY, owedZ = a.owedZ - b.owedZ, owed = dot<f32>(owedX, owedY, owedZ, x, y, z);
-  const speed = maximum<f32>(0, touch.closing + owed), landing = LANDING_SHARE * touch.pressing * WORLD.span;
+export function collide(a: Ball, b: Ball, second: i32, touch: Touch): void {
+  const normal = rowOf(ROW, touch, NORMAL), owed = minus(rowOf(ROW, owedAt(a), 0), rowOf(ROW, owedAt(b), 0)), owedClosing = inner(owed, normal);
+  const restitution = minimum(floatAt(WORLD.restitution, a.id), floatAt(WORLD.restitution, second < 0 ? a.id : b.id));
+  const speed = maximum<f32>(0, touch.closing + owedClosing), landing = LANDING_SHARE * touch.pressing * WORLD.span;
   const isLanding = restitution * speed < landing;
-  // What a supported ball is owed is half of what it gains in a slice, so this pair would be back within one.
-  const isPressed = restitution * speed < 2 * owed || (isLanding && second >= 0);
-  arrive(a, 1 - restitution);
-  arrive(b, 1 - restitution);
-  if (isLanding) restitution = 0;
-
-  // In b's frame, where a drift that the two share costs no precision.
-  const changeA = velocityChange<f32>(a.mass, speed, b.mass, 0, restitution), changeB = velocityChange<f32>(b.mass, 0, a.mass, speed, restitution);
-  let towardX = x, towardY = y, towardZ = z;
-  if (WORLD.friction > 0 && speed > 0) {
+  IMPACT.speed = speed;
+  IMPACT.restitution = isLanding ? 0 : restitution;
+  setRow(IMPACT, 0, normal);
+  if (WORLD.friction > 0 && speed > 1e-20) {
     // Friction leans the impulse towards the slip, as far as stops it.
-    const turn = (restitution + 1) * speed, slipX = touch.ux + owedX - speed * x, slipY = touch.uy + owedY - speed * y, slipZ = touch.uz + owedZ - speed * z;
-    const lean = minimum<f32>(1e30, coulombShare<f32>(WORLD.friction, turn, slipX, slipY, slipZ) / turn);
-    towardX += lean * slipX;
-    towardY += lean * slipY;
-    towardZ += lean * slipZ;
+    const turn = (IMPACT.restitution + 1) * speed, slip = plusTimes(plus(rowOf(ROW, touch, RELATIVE), owed), normal, -speed);
+    setRow(IMPACT, 0, plusTimes(normal, slip, coulombShare<f32>(WORLD.friction, turn, norm(slip)) / turn));
   }
-  changeVelocity(a, changeA * towardX, changeA * towardY, changeA * towardZ);
-  changeVelocity(b, changeB * towardX, changeB * towardY, changeB * towardZ);
-  if (speed > maximum<f32>(0, landing)) report(a, b, second, touch, speed, (1 + restitution) * speed / (inverseMassOf<f32>(a.mass) + inverseMassOf<f32>(b.mass)));
+  strike(a, b, 1);
+  strike(b, a, -1);
+  if (speed > maximum<f32>(0, landing)) report(a, b, second, touch);
 
-  if (isPressed) {
+  // What a supported ball is owed is half of what it gains in a slice, so this pair would be back within one.
+  if (restitution * speed < 2 * owedClosing || (isLanding && second >= 0)) {
     a.status = max(a.status, <u8>BallStatus.jammed);
     b.status = max(b.status, <u8>BallStatus.jammed);
   }
   if (isLanding) {
-    const lander = a.flags & Flag.falls ? a : b;
-    if (lander.flags & Flag.falls) lander.turns++;
+    a.turns += a.flags & Flag.falls;
+    b.turns += b.flags & Flag.falls;
     a.flags &= <u8>~Flag.falls;
     b.flags &= <u8>~Flag.falls;
   }
-  const isWorn = maximum(a.wear, b.wear) > MOST_WEAR || WORLD.eventsLeft < 0;
-  if (isWorn || ((a.flags | b.flags) & Flag.frozen && dot<f32>(a.ux - b.ux, a.uy - b.uy, a.uz - b.uz, x, y, z) > leastClosing(a, b))) stall(a, b);
+  touch.closing = inner(minus(rowOf(ROW, a, PACE), rowOf(ROW, b, PACE)), normal);
+  if (maximum(a.wear, b.wear) > MOST_WEAR || WORLD.eventsLeft < 0 || ((a.flags | b.flags) & Flag.frozen && isClosing(touch, a, b))) {
+    const isFirst = mustFollow(a, b) || (!mustFollow(b, a) && square(rowOf(ROW, a, PACE)) > square(rowOf(ROW, b, PACE)));
+    carry(isFirst ? a : b, isFirst ? b : a);
+  }
 }

@@ -1,4 +1,3 @@
-export { ballsWorkingBytes } from './layout';
+export { BallBatch } from './batches';
 export { ballsEnergy, ballsStep } from './step';
-export { BallRange } from './survey';
 export { BallLimits, BallsRecord, BallStatus } from './world';

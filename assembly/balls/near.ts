@@ -1,47 +1,49 @@
 // Finds the balls whose envelopes meet a sphere.
-import { lengthSquared } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { obstacleAt, Shape } from '../obstacles/obstacle';
-import { cellAlong, Level, levelAt, wrapCell } from './grid';
+import { minus, norm, plusTimes, readRow, ROW, rowOf, setRow, square, times } from '../lanes/rows';
+import { obstacleAt, ObstacleRecord, Shape } from '../obstacles/obstacle';
+import { cellOf, inCells, Level, levelAt } from './grid';
 import { floatAt, setIndex, WORLD } from './world';
 
 @unmanaged export class Sphere {
-  x: f32;
-  y: f32;
-  z: f32;
+  x: f32; y: f32; z: f32; zero: f32;
   radius: f32;
-
-  setToEnvelope(index: i32): void {
-    this.x = floatAt(WORLD.centerX, index);
-    this.y = floatAt(WORLD.centerY, index);
-    this.z = floatAt(WORLD.centerZ, index);
-    this.radius = floatAt(WORLD.reach, index);
-  }
-
-  /** False for an obstacle that no sphere holds. */
-  setToObstacle(index: i32): bool {
-    const obstacle = obstacleAt(index), shape = obstacle.shape;
-    if (obstacle.side < 0 || shape == Shape.plane || shape == Shape.grid) return false;
-    const half: f32 = shape == Shape.capsule ? 0.5 : 0, sizeZ = WORLD.dim == 3 ? obstacle.sizeZ : 0;
-    this.x = obstacle.x;
-    this.y = obstacle.y;
-    this.z = obstacle.z;
-    this.radius = shape == Shape.box ? 0 : obstacle.radius;
-    if (shape == Shape.sphere) return true;
-    this.x += half * obstacle.sizeX;
-    this.y += half * obstacle.sizeY;
-    this.z += half * sizeZ;
-    this.radius += (1 - half) * sqrt<f32>(lengthSquared<f32>(obstacle.sizeX, obstacle.sizeY, sizeZ));
-    return true;
-  }
-
-  @inline meets(index: i32): bool {
-    const both = this.radius + floatAt(WORLD.reach, index), z = floatAt(WORLD.centerZ, index) - this.z;
-    return lengthSquared<f32>(floatAt(WORLD.centerX, index) - this.x, floatAt(WORLD.centerY, index) - this.y, z) < both * both;
-  }
 }
 
+/** What the next search looks round. */
 export const SPHERE = changetype<Sphere>(memory.data(offsetof<Sphere>(), 16));
+/** Two rows: the corners of its box, in cells. */
+const CORNERS = memory.data(32, 16);
+const ONES = memory.data<f32>([1, 1, 1], 16);
+
+@inline export function centerOf<T>(like: T, index: i32): T {
+  return readRow<T>(like, WORLD.envelopes + (<usize>index << 2), WORLD.column, 3);
+}
+
+@inline export function reachOf(index: i32): f32 {
+  return floatAt(WORLD.envelopes + 3 * WORLD.column, index);
+}
+
+export function aimAtEnvelope(index: i32): void {
+  setRow(SPHERE, 0, centerOf(ROW, index));
+  SPHERE.radius = reachOf(index);
+}
+
+/** False for an obstacle that no sphere holds. */
+export function aimAtObstacle(index: i32): bool {
+  const obstacle = obstacleAt(index), shape = obstacle.shape, half = <f32>0.5 * <f32>(shape == Shape.capsule);
+  if (obstacle.side < 0 || shape == Shape.plane || shape == Shape.grid) return false;
+  const start = readRow(ROW, changetype<usize>(obstacle) + offsetof<ObstacleRecord>('x'), 4, 3);
+  const size = readRow(ROW, changetype<usize>(obstacle) + offsetof<ObstacleRecord>('sizeX'), 4, WORLD.dim);
+  setRow(SPHERE, 0, shape == Shape.capsule ? plusTimes(start, size, half) : start);
+  SPHERE.radius = (shape == Shape.box ? 0 : obstacle.radius) + (shape == Shape.sphere ? 0 : (1 - half) * norm(size));
+  return true;
+}
+
+export function meetsSphere(index: i32): bool {
+  const both = SPHERE.radius + reachOf(index);
+  return square(minus(centerOf(ROW, index), rowOf(ROW, SPHERE, 0))) < both * both;
+}
 
 /** An entry in a list of a ball's neighbours, or of the balls that have moved into a cell since the sort. */
 @unmanaged export class Link {
@@ -49,45 +51,44 @@ export const SPHERE = changetype<Sphere>(memory.data(offsetof<Sphere>(), 16));
   next: usize;
 }
 
-export type Visit = (index: i32, context: i32) => void;
+export type Visit = (context: i32, found: i32) => void;
 
 function visitRange(first: i32, end: i32, visit: Visit, context: i32): void {
-  for (; first < end; first++) {
-    if (!SPHERE.meets(first) || indexAt(WORLD.stamps, first) == WORLD.stamp) continue;
-    setIndex(WORLD.stamps, first, WORLD.stamp);
-    visit(first, context);
+  for (const stamps = WORLD.keys + 2 * WORLD.column; first < end; first++) {
+    if (!meetsSphere(first) || indexAt(stamps, first) == WORLD.stamp) continue;
+    setIndex(stamps, first, WORLD.stamp);
+    visit(context, first);
   }
 }
 
+function cellsAlong(axis: i32): i32 {
+  return <i32>(floor<f32>(floatAt(CORNERS + 16, axis)) - floor<f32>(floatAt(CORNERS, axis))) + 1;
+}
+
 function findInLevel(level: Level, visit: Visit, context: i32): void {
-  const range = SPHERE.radius + level.mostReach, rangeZ = WORLD.dim == 3 ? range : 0;
-  const lowX = cellAlong(level, SPHERE.x - range), lowY = cellAlong(level, SPHERE.y - range), lowZ = cellAlong(level, SPHERE.z - rangeZ);
-  const width = cellAlong(level, SPHERE.x + range) - lowX + 1, highY = cellAlong(level, SPHERE.y + range), highZ = cellAlong(level, SPHERE.z + rangeZ);
-  if (<f64>width * <f64>(highY - lowY + 1) * <f64>(highZ - lowZ + 1) >= <f64>(level.end - level.begin)) {
+  const range = times(readRow(ROW, ONES, 4, WORLD.dim), SPHERE.radius + level.mostReach), low = minus(rowOf(ROW, SPHERE, 0), range);
+  setRow(CORNERS, 0, inCells(level, low));
+  setRow(CORNERS, 16, inCells(level, plusTimes(low, range, 2)));
+  const corner = cellOf(level, low), width = cellsAlong(0), height = cellsAlong(1), depth = cellsAlong(2);
+  if (<f64>width * <f64>height * <f64>depth >= <f64>(level.end - level.begin)) {
     visitRange(level.begin, level.end, visit, context);
     return;
   }
-  const starts = WORLD.cellStarts + (<usize>level.firstCell << 2), visitors = WORLD.cellVisitors + (<usize>level.firstCell << 2);
-  for (let z = lowZ; z <= highZ; z++) {
-    for (let y = lowY; y <= highY; y++) {
-      for (let cell = wrapCell(level, lowX, y, z), left = width; left > 0; cell = 0) {
-        const end = min(cell + left, level.mask + 1);
-        left -= end - cell;
-        visitRange(indexAt(starts, cell), indexAt(starts, end), visit, context);
-        for (; cell < end; cell++) {
-          for (let link = <usize>indexAt(visitors, cell); link != 0; link = changetype<Link>(link).next) {
-            visitRange(changetype<Link>(link).other, changetype<Link>(link).other + 1, visit, context);
-          }
+  for (let z = 0; z < depth; z++) {
+    for (let y = 0; y < height; y++) {
+      for (let x = 0; x < width; x++) {
+        const cell = level.firstCell + ((corner + x + y * level.strideY + z * level.strideZ) & level.mask);
+        visitRange(indexAt(WORLD.cellStarts, cell), indexAt(WORLD.cellStarts, cell + 1), visit, context);
+        for (let link = <usize>indexAt(WORLD.cellVisitors, cell); link != 0; link = changetype<Link>(link).next) {
+          visitRange(changetype<Link>(link).other, changetype<Link>(link).other + 1, visit, context);
         }
       }
     }
   }
 }
 
-/** Visits, once each, the balls of the first `levels` levels that meet `SPHERE`. */
-export function findNear(levels: i32, visit: Visit, context: i32): void {
-  if (WORLD.stamp++ == 0) memory.fill(WORLD.stamps, 0, <usize>WORLD.count << 2);
-  for (let index = 0; index < levels; index++) {
-    if (levelAt(index).end > levelAt(index).begin) findInLevel(levelAt(index), visit, context);
-  }
+/** Visits, once each, the balls of the levels [first, end) that meet `SPHERE`. */
+export function findNear(first: i32, end: i32, visit: Visit, context: i32): void {
+  if (WORLD.stamp++ == 0) memory.fill(WORLD.keys + 2 * WORLD.column, 0, WORLD.column);
+  for (; first < end; first++) findInLevel(levelAt(first), visit, context);
 }

@@ -1,52 +1,46 @@
 // Lists the pairs whose envelopes overlap: ball and ball, or ball and surface.
-import { add, LANES, lengthSquared, less, loadSplat, maskBits, multiply, splat, subtract } from '../lanes/lanes';
+import { add, addProduct, LANES, less, loadSplat, maskBits, multiply, splat, subtract } from '../lanes/lanes';
 import { appendLanes, indexAt } from '../lanes/lists';
-import { Operand } from '../pack/operand';
 import { listNear } from '../obstacles/near';
 import { obstacleAt } from '../obstacles/obstacle';
 import { PROBES_BYTES } from '../obstacles/probes';
 import { BLOCK, threadScratch } from '../pack/memory';
-import { levelAt } from './grid';
-import { findNear, SPHERE } from './near';
-import { firstOf, PAIR_PADDING, regionAt, regionPairBytes } from './regions';
-import { facesOf, isNearSurface, surfaceCode } from './touch';
-import { boundAt, WORLD } from './world';
+import { Operand } from '../pack/operand';
+import { ballAt } from './ball';
+import { Level, levelAt } from './grid';
+import { aimAtEnvelope, aimAtObstacle, findNear, SPHERE } from './near';
+import { pairsOf, regionAt } from './regions';
+import { surfaceCode, visitFaces } from './touch';
+import { boundAt, storeIndexLanes, WORLD } from './world';
 
-/** Appends the balls [first, end) whose envelopes meet that of ball `index`. It may go a few entries past `limit`. */
-@inline function scan(
-  list: usize, limit: usize, index: i32, first: i32, end: i32, x: Wide, y: Wide, z: Wide, reach: Wide,
-  centerX: usize, column: usize, pairColumn: usize, isSolid: bool,
-): usize {
-  do {
-    const at = centerX + (<usize>first << 2), both = add(load<Wide>(at + 3 * column), reach);
-    const dx = subtract(load<Wide>(at), x), dy = subtract(load<Wide>(at + column), y);
-    const squared = isSolid ? lengthSquared(dx, dy, subtract(load<Wide>(at + 2 * column), z)) : add(multiply(dx, dx), multiply(dy, dy));
-    if (ASC_FEATURE_SIMD) v128.store(list - pairColumn, i32x4.splat(index));
-    else store<i32>(list - pairColumn, index);
-    list = appendLanes<Wide>(list, first, maskBits(less(squared, multiply(both, both))) & ((1 << min(end - first, LANES)) - 1));
-    first += LANES;
-  } while (first < end && list < limit);
-  return list;
-}
+/** Bytes that a search may write past its limit. */
+const PAIR_PADDING: usize = 256;
 
-/** Each ball looks at its own row from itself on, and at the rows after it: one in 2D, four in 3D. */
-function pairWithinLevel(list: usize, listEnd: usize, levelIndex: i32, index: i32, end: i32): usize {
-  const level = levelAt(levelIndex), starts = WORLD.cellStarts + (<usize>level.firstCell << 2), mask = level.mask;
-  const centerX = WORLD.centerX, column = WORLD.centerY - centerX, pairColumn = WORLD.pairColumn, isSolid = WORLD.dim == 3;
+/** Each ball looks along its own row of cells from itself on, and along the rows after it: one in 2D, four in 3D. */
+function pairWithinLevel(list: usize, listEnd: usize, level: Level, index: i32, end: i32): usize {
+  const starts = WORLD.cellStarts + (<usize>level.firstCell << 2), mask = level.mask;
+  const centers = WORLD.envelopes, column = WORLD.column, rows = WORLD.dim == 3 ? 4 : 1;
   for (; index < end; index++) {
-    const at = centerX + (<usize>index << 2), limit = min(listEnd, list + (<usize>WORLD.pairLimit << 2));
-    const x = loadSplat<Wide>(at), y = loadSplat<Wide>(at + column), z = loadSplat<Wide>(at + 2 * column), reach = loadSplat<Wide>(at + 3 * column);
-    const own = indexAt(WORLD.keys, indexAt(WORLD.order, index)) - level.firstCell;
-    let first = index + 1, last = own + 2;
-    for (let row = 0; ; ) {
-      list = scan(list, limit, index, first, indexAt(starts, min(last, mask + 1)), x, y, z, reach, centerX, column, pairColumn, isSolid);
+    const own = centers + (<usize>index << 2), limit = min(listEnd, list + (<usize>WORLD.pairLimit << 2));
+    const x = loadSplat<Wide>(own), y = loadSplat<Wide>(own + column), z = loadSplat<Wide>(own + 2 * column), reach = loadSplat<Wide>(own + 3 * column);
+    const home = indexAt(WORLD.keys, ballAt(index).id) - level.firstCell;
+    for (let row = 0, first = index + 1, last = home + 2; ; ) {
+      const stop = indexAt(starts, min(last, mask + 1));
+      do {
+        const at = centers + (<usize>first << 2), both = add(load<Wide>(at + 3 * column), reach);
+        const dx = subtract(load<Wide>(at), x), dy = subtract(load<Wide>(at + column), y), dz = subtract(load<Wide>(at + 2 * column), z);
+        const bits = maskBits(less(addProduct(addProduct(multiply(dx, dx), dy, dy), dz, dz), multiply(both, both)));
+        storeIndexLanes(list - WORLD.pairColumn, index);
+        list = appendLanes<Wide>(list, first, bits & ((1 << min(stop - first, LANES)) - 1));
+        first += LANES;
+      } while (first < stop && list < limit);
       if (last > mask + 1) {
         first = level.begin;
         last &= mask;
         continue;
       }
-      if (row == (isSolid ? 4 : 1)) break;
-      const cell = (own - 1 + (row == 0 ? level.strideY : level.strideZ + (row - 2) * level.strideY)) & mask;
+      if (row == rows) break;
+      const cell = (home - 1 + (row == 0 ? level.strideY : level.strideZ + (row - 2) * level.strideY)) & mask;
       first = indexAt(starts, cell);
       last = cell + 3;
       row++;
@@ -60,78 +54,68 @@ function pairWithinLevel(list: usize, listEnd: usize, levelIndex: i32, index: i3
 
 function pairWithBounds(list: usize, listEnd: usize, begin: i32, end: i32): usize {
   for (let face = 0; face < 2 * WORLD.dim; face++) {
-    const centers = WORLD.centerX + <usize>(face >> 1) * (WORLD.centerY - WORLD.centerX), reaches = WORLD.reach;
+    const centers = WORLD.envelopes + <usize>(face >> 1) * WORLD.column, reaches = WORLD.envelopes + 3 * WORLD.column;
     const bound = splat<Wide>(boundAt(face)), inward = splat<Wide>(face & 1 ? -1 : 1);
     for (let first = begin; first < end; first += LANES) {
       const offset = <usize>first << 2;
       let bits = maskBits(less(multiply(subtract(load<Wide>(centers + offset), bound), inward), load<Wide>(reaches + offset)));
-      for (let index = first; bits != 0 && index < end && list < listEnd; bits >>= 1, index++) {
-        store<i32>(list - WORLD.pairColumn, index);
+      for (; bits != 0 && first + ctz(bits) < end && list < listEnd; bits &= bits - 1, list += 4) {
+        store<i32>(list - WORLD.pairColumn, first + ctz(bits));
         store<i32>(list, surfaceCode(-1, face));
-        list += (bits & 1) << 2;
       }
     }
   }
   return list;
 }
 
-/** `region.pairs` points at the second balls. The first lie a column before them, and the colours a column after. */
-export function findPairs(index: i32): void {
-  const region = regionAt(index), begin = firstOf(index), end = firstOf(index + 1);
-  let list = WORLD.pairs + WORLD.pairColumn + <usize>index * regionPairBytes();
-  const listEnd = list + regionPairBytes() - PAIR_PADDING;
-  region.pairs = list;
-  list = pairWithBounds(list, listEnd, begin, end);
-  for (let level = 0; level < WORLD.levelCount; level++) {
-    list = pairWithinLevel(list, listEnd, level, max(begin, levelAt(level).begin), min(end, levelAt(level).end));
+export function findPairs(region: i32, begin: i32, end: i32): void {
+  const listEnd = pairsOf(region + 1) - PAIR_PADDING;
+  let list = pairWithBounds(regionAt(region).pairsEnd, listEnd, begin, end);
+  for (let index = 0; index < WORLD.levelCount; index++) {
+    const level = levelAt(index);
+    list = pairWithinLevel(list, listEnd, level, max(begin, level.begin), min(end, level.end));
   }
-  region.pairsEnd = list;
+  regionAt(region).pairsEnd = list;
 }
 
-function addFarPair(a: i32, b: i32): void {
+function addFarPair(first: i32, second: i32): void {
   const region = regionAt(WORLD.regionCount), list = region.pairsEnd;
   if (list >= WORLD.pairs + 2 * WORLD.pairColumn) {
     WORLD.isCrowded = 1;
     return;
   }
-  store<i32>(list - WORLD.pairColumn, a);
-  store<i32>(list, b);
+  store<i32>(list - WORLD.pairColumn, first);
+  store<i32>(list, second);
   region.pairsEnd = list + 4;
 }
 
-function pairWithObstacle(index: i32, obstacle: i32): void {
-  for (let face = facesOf(obstacle) - 1; face >= 0; face--) {
-    if (isNearSurface(index, surfaceCode(obstacle, face))) addFarPair(index, surfaceCode(obstacle, face));
-  }
+function pairWithObstacle(obstacle: i32, index: i32): void {
+  visitFaces(index, obstacle, addFarPair);
 }
 
 const CENTERS = changetype<Operand>(memory.data(offsetof<Operand>()));
 
 /** The pairs of the last region: a ball with the smaller ones round it, and with obstacles. */
 export function findFarPairs(): void {
-  const region = regionAt(WORLD.regionCount);
-  region.pairs = region.pairsEnd = WORLD.pairs + WORLD.pairColumn + <usize>WORLD.regionCount * regionPairBytes();
-  for (let level = 1; level < WORLD.levelCount; level++) {
-    for (let index = levelAt(level).begin; index < levelAt(level).end; index++) {
-      SPHERE.setToEnvelope(index);
-      findNear(level, addFarPair, index);
-    }
-  }
-  CENTERS.x = WORLD.centerX;
-  CENTERS.y = WORLD.centerY;
-  CENTERS.z = WORLD.centerZ;
+  const region = regionAt(WORLD.regionCount), list = threadScratch + PROBES_BYTES;
+  region.pairs = region.pairsEnd = pairsOf(WORLD.regionCount);
+  CENTERS.z = (CENTERS.y = (CENTERS.x = WORLD.envelopes) + WORLD.column) + WORLD.column;
   CENTERS.stride = 4;
   CENTERS.dim = 3;
-  const list = threadScratch + PROBES_BYTES;
-  for (let obstacle = 0; obstacle < WORLD.obstacleCount; obstacle++) {
-    if (SPHERE.setToObstacle(obstacle) && SPHERE.radius * levelAt(0).cellsAMetre < 4) {
-      findNear(WORLD.levelCount, pairWithObstacle, obstacle);
-      continue;
+  for (let levels = 0; levels < WORLD.levelCount; levels++) {
+    const level = levelAt(levels);
+    for (let index = level.begin; levels > 0 && index < level.end; index++) {
+      aimAtEnvelope(index);
+      findNear(0, levels, addFarPair, index);
     }
-    for (let level = 0; level < WORLD.levelCount; level++) {
-      for (let begin = levelAt(level).begin, end = levelAt(level).end; begin < end; begin += BLOCK) {
-        const near = listNear(list, threadScratch, obstacleAt(obstacle), CENTERS, begin, min(begin + BLOCK, end), levelAt(level).mostReach);
-        for (let entry = 0; entry < near; entry++) pairWithObstacle(indexAt(list, entry), obstacle);
+    for (let obstacle = 0; obstacle < WORLD.obstacleCount; obstacle++) {
+      if (aimAtObstacle(obstacle) && SPHERE.radius * level.cellsAMetre < 4) {
+        findNear(levels, levels + 1, pairWithObstacle, obstacle);
+        continue;
+      }
+      for (let begin = level.begin; begin < level.end; begin += BLOCK) {
+        const near = listNear(list, threadScratch, obstacleAt(obstacle), CENTERS, begin, min(begin + BLOCK, level.end), level.mostReach);
+        for (let entry = 0; entry < near; entry++) pairWithObstacle(obstacle, indexAt(list, entry));
       }
     }
   }

@@ -1,6 +1,8 @@
 // The events foreseen in this slice, in a binary heap by time. An event that a change of path has voided stays until its turn.
-import { minimum } from '../lanes/lanes';
-import { ballAt, partnerAt, WORLD } from './world';
+import { indexAt } from '../lanes/lists';
+import { ballAt, partnerAt } from './ball';
+import { touchRecord } from './touch';
+import { setIndex, WORLD } from './world';
 
 @unmanaged export class Event {
   time: f32;
@@ -16,14 +18,12 @@ import { ballAt, partnerAt, WORLD } from './world';
 }
 
 @inline export function turnsOf(first: i32, second: i32): i32 {
-  return <i32>ballAt(first).turns + <i32>partnerAt(second).turns;
+  return ballAt(first).turns + partnerAt(second).turns;
 }
 
-@inline function copy(to: Event, from: Event): void {
-  for (let offset: usize = 0; offset < offsetof<Event>(); offset += ASC_FEATURE_SIMD ? 16 : 4) {
-    if (ASC_FEATURE_SIMD) v128.store(changetype<usize>(to), v128.load(changetype<usize>(from)));
-    else store<i32>(changetype<usize>(to) + offset, load<i32>(changetype<usize>(from) + offset));
-  }
+function copy(to: Event, from: Event): void {
+  if (ASC_FEATURE_SIMD) v128.store(changetype<usize>(to), v128.load(changetype<usize>(from)));
+  else for (let word = 0; word < 4; word++) setIndex(changetype<usize>(to), word, indexAt(changetype<usize>(from), word));
 }
 
 /** Moves the gap at `place` up to where an event at `time` belongs. The heap's top is place 1. */
@@ -32,11 +32,12 @@ import { ballAt, partnerAt, WORLD } from './world';
   return eventAt(place);
 }
 
-/** With no room for an event, the slice ends when it is due, and the next slice finds it again. */
-export function schedule(time: f32, first: i32, second: i32): void {
+/** For the time in `touchRecord`. With no room for the event, the slice ends when it is due, and the next slice finds it again. */
+export function schedule(first: i32, second: i32): void {
+  const time = touchRecord().time;
   if (!(time <= WORLD.horizon)) return;
   if (WORLD.queued == WORLD.queueCapacity) {
-    WORLD.horizon = minimum(WORLD.horizon, time);
+    WORLD.horizon = time;
     return;
   }
   const event = rise(++WORLD.queued, time);

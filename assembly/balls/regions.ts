@@ -1,48 +1,54 @@
 // Sorted balls are cut into regions, by their number alone. A region's pairs reach into the next region at most, so all
 // even regions can be worked on at once, and then all odd ones. One last region, done alone, takes the pairs that reach farther.
 import { parallelFor, Task } from '../threads/team';
-import { LEAST_SHARED, WORLD } from './world';
+import { BallLimits, WORLD } from './world';
 
 export const COLORS = 32;
+/** Fewer balls than this stay on one thread. */
+const LEAST_SHARED = 2048;
 
+/** One word for each colour follows it, from byte 64. */
 @unmanaged export class Region {
+  /** Its part of the column of second balls. */
   pairs: usize;
   pairsEnd: usize;
-  /** Whether it lists solver pairs that belong to the last region. */
+  /** Whether it lists contacts that belong to the last region. */
   hasFar: i32;
   batches: usize;
   batchesEnd: usize;
 }
 
-/** A region's record is followed by one word a colour. */
-export const REGION_BYTES: usize = 64 + 4 * COLORS;
-export const LEAST_REGION_SHIFT = 8;
-/** Bytes that a search may write past a region's pairs. */
-export const PAIR_PADDING: usize = 256;
-
 @inline export function regionAt(index: i32): Region {
-  return changetype<Region>(WORLD.regions + <usize>index * REGION_BYTES);
+  return changetype<Region>(WORLD.regions + <usize>index * BallLimits.regionBytes);
 }
 
 @inline export function colorsOf(region: Region): usize {
   return changetype<usize>(region) + 64;
 }
 
-/** log₂ of the balls in a region: a few rows of a square crowd, or a layer or two of a cubic one. */
-export function regionShiftFor(count: i32): i32 {
-  const bits = 32 - clz(count);
-  return max(LEAST_REGION_SHIFT, WORLD.dim == 2 ? (bits + 4) >> 1 : (2 * bits + 3) / 3);
+/** A region is a few rows of a square crowd, or a layer or two of a cubic one. */
+export function cutRegions(): void {
+  const bits = 32 - clz(WORLD.count);
+  WORLD.regionShift = max<i32>(BallLimits.regionShift, WORLD.dim == 2 ? (bits + 4) >> 1 : (2 * bits + 3) / 3);
+  WORLD.regionCount = ((WORLD.count - 1) >> WORLD.regionShift) + 1;
 }
 
-@inline export function regionPairBytes(): usize {
-  return (<usize>WORLD.pairsEach << (WORLD.regionShift + 2)) + PAIR_PADDING;
+export function firstOf(region: i32): i32 {
+  return min(region << WORLD.regionShift, WORLD.count);
 }
 
-export type RegionTask = (region: i32) => void;
+export function pairsOf(region: i32): usize {
+  return WORLD.pairs + WORLD.pairColumn + <usize>(4 * (WORLD.pairsEach * firstOf(region) + BallLimits.sparePairs * region));
+}
+
+/** [begin, end) are the region's balls. */
+export type RegionTask = (region: i32, begin: i32, end: i32) => void;
 
 function runRegions(task: usize, begin: i32, end: i32): void {
-  const parity = WORLD.parity;
-  for (; begin < end; begin++) call_indirect<void>(<u32>task, parity < 0 ? begin : 2 * begin + parity);
+  for (const parity = WORLD.parity; begin < end; begin++) {
+    const region = parity < 0 ? begin : 2 * begin + parity;
+    call_indirect<void>(<u32>task, region, firstOf(region), firstOf(region + 1));
+  }
 }
 
 function share(task: RegionTask, parity: i32, count: i32): void {
@@ -60,9 +66,5 @@ export function forRegions(task: RegionTask): void {
 export function forRegionsInTurn(task: RegionTask): void {
   share(task, 0, (WORLD.regionCount + 1) >> 1);
   share(task, 1, WORLD.regionCount >> 1);
-  task(WORLD.regionCount);
-}
-
-@inline export function firstOf(region: i32): i32 {
-  return min(region << WORLD.regionShift, WORLD.count);
+  task(WORLD.regionCount, 0, 0);
 }

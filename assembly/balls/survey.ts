@@ -1,9 +1,6 @@
 // One look at the user's arrays before a slice: are they sound, and how far do they range?
 import { absolute, add, LANES, maximum, minimum, splat } from '../lanes/lanes';
-import { floatAt, setFloat, WORLD } from './world';
-
-/** The largest coordinate, speed or radius. Its square still fits an f32. */
-export const enum BallRange { largest = 1000000000 }
+import { BallLimits, floatAt, setFloat, WORLD } from './world';
 
 /** Twelve floats hold whole vectors in 2D and in 3D, and fill whole lanes. */
 const PERIOD = 12;
@@ -42,22 +39,18 @@ function summarize(array: usize, width: i32, least: f32, most: f32): bool {
   return isSound && total == total;
 }
 
-/** After `survey`, the box round the balls' centres. */
-@inline export function lowestOn(axis: i32): f32 {
-  return floatAt(LOWS, axis);
-}
-
-@inline export function highestOn(axis: i32): f32 {
-  return floatAt(HIGHS, axis);
+/** After `survey`, the size of the box round the balls' centres. */
+@inline export function extentOn(axis: i32): f32 {
+  return floatAt(HIGHS, axis) - floatAt(LOWS, axis);
 }
 
 /** False if a value is out of range. There must be a ball. */
 export function survey(): bool {
-  const largest = <f32>BallRange.largest, count = <f32>WORLD.count;
+  const largest = <f32>BallLimits.largest, count = <f32>WORLD.count;
   let isSound = <i32>summarize(WORLD.mass, 1, f32.MIN_NORMAL_VALUE, Infinity) & <i32>summarize(WORLD.restitution, 1, 0, 1);
   isSound &= <i32>summarize(WORLD.radius, 1, 1 / largest, largest);
-  WORLD.leastRadius = lowestOn(0);
-  WORLD.mostRadius = highestOn(0);
+  WORLD.leastRadius = load<f32>(LOWS);
+  WORLD.mostRadius = load<f32>(HIGHS);
   WORLD.meanRadius = load<f32>(SUMS) / count;
   isSound &= <i32>summarize(WORLD.velocity, WORLD.dim, -largest, largest);
   // For directions spread evenly, the sizes of the components add up to 4/π of the speed in 2D and 3/2 of it in 3D.

@@ -1,28 +1,31 @@
 // How a ball stands to another ball or to a surface, at one time.
-import { dot, lengthSquared } from '../lanes/lanes';
+import { inner, minus, norm, plus, plusTimes, readRow, ROW, rowOf, setRow, times, writeRow, zeroRow } from '../lanes/rows';
 import { measure } from '../obstacles/distance';
 import { obstacleAt, ObstacleRecord, Shape } from '../obstacles/obstacle';
-import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_NORMAL_Y, PROBE_NORMAL_Z, PROBE_X, PROBE_Y, PROBE_Z, PROBES_BYTES } from '../obstacles/probes';
+import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X, PROBES_BYTES } from '../obstacles/probes';
 import { threadScratch } from '../pack/memory';
-import { Ball, ballAt, BallLimits, boundAt, Flag, floatAt, partnerAt, setFloat, WORLD } from './world';
+import { Ball, fallOf, PACE, PLACE, travelOf } from './ball';
+import { centerOf, reachOf, Visit } from './near';
+import { BallLimits, boundAt, floatAt, GRAVITY, setFloat, WORLD } from './world';
 
 @unmanaged export class Touch {
+  x: f32; y: f32; z: f32; normalZero: f32;
+  ux: f32; uy: f32; uz: f32; slipZero: f32;
   /** The question: when in the slice. */
   time: f32;
   /** Between the two surfaces; negative where they overlap. */
   gap: f32;
-  /** The unit normal, from the first towards the second. */
-  x: f32;
-  y: f32;
-  z: f32;
-  /** The first one's velocity less the second's, along their paths. */
-  ux: f32;
-  uy: f32;
-  uz: f32;
-  /** The parts along the normal of that velocity, and of the acceleration that gravity gives it. */
+  /** The parts along the normal of their relative velocity, and of the acceleration that gravity gives it. */
   closing: f32;
   pressing: f32;
 }
+
+/** The unit normal, from the first towards the second. */
+export const NORMAL: usize = offsetof<Touch>('x');
+/** The first one's velocity less the second's, along their paths. */
+export const RELATIVE: usize = offsetof<Touch>('ux');
+/** A bounce that gravity would end within twice this share of a slice is a landing. */
+export const LANDING_SHARE: f32 = 0.0625;
 
 /** Each thread has its own, past a set of probes and a list. */
 @inline export function touchRecord(): Touch {
@@ -35,129 +38,87 @@ import { Ball, ballAt, BallLimits, boundAt, Flag, floatAt, partnerAt, setFloat, 
 }
 
 @inline export function obstacleOf(code: i32): i32 {
-  return ~code / BallLimits.facesEach - 1;
-}
-
-@inline function isHollowBox(obstacle: ObstacleRecord): bool {
-  return obstacle.shape == Shape.box && obstacle.side < 0;
+  return <i32>(<u32>~code / BallLimits.facesEach) - 1;
 }
 
 /** A box that holds balls is taken face by face, so that a ball can rest in a corner. */
-export function facesOf(obstacle: i32): i32 {
-  return isHollowBox(obstacleAt(obstacle)) ? 2 * WORLD.dim : 1;
+function hasFaces(obstacle: i32): bool {
+  return obstacle < 0 || (obstacleAt(obstacle).shape == Shape.box && obstacleAt(obstacle).side < 0);
 }
 
 /** Whether a surface can curve towards a ball that moves along it. */
 export function isConcave(code: i32): bool {
-  if (code >= -BallLimits.facesEach) return false;
   const obstacle = obstacleAt(obstacleOf(code));
-  return obstacle.shape == Shape.grid || (obstacle.side < 0 && obstacle.shape != Shape.plane && obstacle.shape != Shape.box);
+  return code < 0 && !hasFaces(obstacleOf(code)) && (obstacle.shape == Shape.grid || (obstacle.side < 0 && obstacle.shape != Shape.plane));
 }
 
-/** Replaces the point in (x, y, z) by the direction into the surface, and `gap` by the point's distance from it. */
+/** Replaces the point in `NORMAL` by the direction into the surface, and sets `gap` to the point's distance from it. */
 function measureSurface(touch: Touch, code: i32): void {
-  const index = obstacleOf(code), face = ~code % BallLimits.facesEach, axis = face >> 1, outward: f32 = face & 1 ? 1 : -1;
-  const vector = changetype<usize>(touch) + offsetof<Touch>('x'), obstacle = obstacleAt(index);
+  const index = obstacleOf(code), face = surfaceCode(index, 0) - code, axis = face >> 1, outward: f32 = face & 1 ? 1 : -1;
+  const obstacle = changetype<usize>(obstacleAt(index)), point = rowOf(ROW, touch, NORMAL);
   if (index < 0) {
-    touch.gap = outward * (boundAt(face) - floatAt(vector, axis));
-    touch.x = touch.y = touch.z = 0;
-    setFloat(vector, axis, outward);
-  } else if (isHollowBox(obstacle)) {
-    const own = changetype<usize>(obstacle) + offsetof<ObstacleRecord>('axisXx') + <usize>(12 * axis);
-    const x = outward * floatAt(own, 0), y = outward * floatAt(own, 1), z = outward * floatAt(own, 2);
-    touch.gap = floatAt(changetype<usize>(obstacle) + offsetof<ObstacleRecord>('sizeX'), axis)
-      - dot<f32>(touch.x - obstacle.x, touch.y - obstacle.y, touch.z - obstacle.z, x, y, z);
-    touch.x = x;
-    touch.y = y;
-    touch.z = z;
+    touch.gap = outward * (boundAt(face) - floatAt(changetype<usize>(touch), axis));
+    setRow(touch, NORMAL, zeroRow(ROW));
+    setFloat(changetype<usize>(touch), axis, outward);
+  } else if (hasFaces(index)) {
+    const normal = times(readRow(ROW, obstacle + offsetof<ObstacleRecord>('axisXx') + <usize>(12 * axis), 4, 3), outward);
+    const offset = minus(point, readRow(ROW, obstacle + offsetof<ObstacleRecord>('x'), 4, 3));
+    touch.gap = floatAt(obstacle + offsetof<ObstacleRecord>('sizeX'), axis) - inner(offset, normal);
+    setRow(touch, NORMAL, normal);
   } else {
-    const probe = threadScratch;
-    store<f32>(probe, touch.x, PROBE_X);
-    store<f32>(probe, touch.y, PROBE_Y);
-    store<f32>(probe, touch.z, PROBE_Z);
-    measure(obstacle, probe, 1);
-    touch.gap = load<f32>(probe, PROBE_DISTANCE);
-    touch.x = -load<f32>(probe, PROBE_NORMAL_X);
-    touch.y = -load<f32>(probe, PROBE_NORMAL_Y);
-    touch.z = -load<f32>(probe, PROBE_NORMAL_Z);
+    writeRow(threadScratch + PROBE_X, COLUMN, 3, point);
+    measure(changetype<ObstacleRecord>(obstacle), threadScratch, 1);
+    touch.gap = load<f32>(threadScratch, PROBE_DISTANCE);
+    setRow(touch, NORMAL, times(readRow(ROW, threadScratch + PROBE_NORMAL_X, COLUMN, 3), -1));
   }
 }
 
-export function isNearSurface(index: i32, code: i32): bool {
+/** Visits the faces of an obstacle that a ball's envelope reaches. */
+export function visitFaces(index: i32, obstacle: i32, visit: Visit): void {
   const touch = touchRecord();
-  touch.x = floatAt(WORLD.centerX, index);
-  touch.y = floatAt(WORLD.centerY, index);
-  touch.z = floatAt(WORLD.centerZ, index);
-  measureSurface(touch, code);
-  return touch.gap < floatAt(WORLD.reach, index);
+  for (let face = hasFaces(obstacle) ? 2 * WORLD.dim : 1; face-- > 0; ) {
+    setRow(touch, NORMAL, centerOf(ROW, index));
+    measureSurface(touch, surfaceCode(obstacle, face));
+    if (touch.gap < reachOf(index)) visit(index, surfaceCode(obstacle, face));
+  }
 }
 
-/** How long gravity has acted on a ball's path since its record was set. */
-@inline export function fallTime(ball: Ball, time: f32): f32 {
-  return <f32>(ball.flags & Flag.falls) * (time - ball.since);
+/** A direction for two that have none, which depends on nothing but who they are. */
+function scatter(touch: Touch, mixed: i32): void {
+  for (let axis = 0; axis < WORLD.dim; axis++) {
+    mixed = (mixed ^ (mixed >>> 15)) * 0x2c1b3c6d + 1;
+    setFloat(changetype<usize>(touch), axis, <f32>(mixed | 1));
+  }
 }
 
-/** How far a path goes along one axis in `time`. Gravity acts for `fall`, which is `time` or 0. */
-@inline export function travel(velocity: f32, gravity: f32, time: f32, fall: f32): f32 {
-  return (velocity + <f32>0.5 * gravity * fall) * time;
-}
-
-/** Moves a ball's record along its path to the present. */
-export function catchUp(ball: Ball): void {
-  const time = WORLD.now - ball.since, fall = fallTime(ball, WORLD.now);
-  ball.x += travel(ball.ux, WORLD.gravityX, time, fall);
-  ball.y += travel(ball.uy, WORLD.gravityY, time, fall);
-  ball.z += travel(ball.uz, WORLD.gravityZ, time, fall);
-  ball.ux += WORLD.gravityX * fall;
-  ball.uy += WORLD.gravityY * fall;
-  ball.uz += WORLD.gravityZ * fall;
-  ball.since = WORLD.now;
-}
-
-/** A number from −0.5 to 0.5, never 0, that depends on nothing but its arguments. */
-function scatter(a: i32, b: i32, axis: i32): f32 {
-  const mixed = (a * 0x2c1b3c6d + b * 0x297a2d39 + axis) * 0x45d9f3b;
-  return axis < WORLD.dim ? <f32>((((mixed ^ (mixed >>> 15)) * 0x2c1b3c6d) >> 16) | 1) / 65536 : 0;
+/** Finds the normal and the gap, given the offset from a to b in `NORMAL`. A surface stands at the origin. */
+@inline export function measureGap(touch: Touch, a: Ball, b: Ball, second: i32): void {
+  if (second < 0) {
+    setRow(touch, NORMAL, times(rowOf(ROW, touch, NORMAL), -1));
+    measureSurface(touch, second);
+  }
+  let length = norm(rowOf(ROW, touch, NORMAL));
+  touch.gap = (second < 0 ? touch.gap : length) - (a.radius + b.radius);
+  if (!(length > 1e-18)) {
+    scatter(touch, a.id * 0x297a2d39 + b.id * 0x45d9f3b);
+    length = norm(rowOf(ROW, touch, NORMAL));
+  }
+  setRow(touch, NORMAL, times(rowOf(ROW, touch, NORMAL), 1 / length));
 }
 
 /** Fills in `touch` for its time. */
-export function measureTouch(touch: Touch, first: i32, second: i32): void {
-  const a = ballAt(first), b = partnerAt(second), time = touch.time, gx = WORLD.gravityX, gy = WORLD.gravityY, gz = WORLD.gravityZ;
-  const timeA = time - a.since, timeB = time - b.since, fallA = fallTime(a, time), fallB = fallTime(b, time);
-  let x = (b.x - a.x) + (travel(b.ux, gx, timeB, fallB) - travel(a.ux, gx, timeA, fallA));
-  let y = (b.y - a.y) + (travel(b.uy, gy, timeB, fallB) - travel(a.uy, gy, timeA, fallA));
-  let z = (b.z - a.z) + (travel(b.uz, gz, timeB, fallB) - travel(a.uz, gz, timeA, fallA));
-  if (second < 0) {
-    touch.x = -x;
-    touch.y = -y;
-    touch.z = -z;
-    measureSurface(touch, second);
-    x = touch.x;
-    y = touch.y;
-    z = touch.z;
-  }
-  let length = sqrt<f32>(lengthSquared<f32>(x, y, z));
-  touch.gap = (second < 0 ? touch.gap : length) - (a.radius + b.radius);
-  if (!(length > 1e-18)) {
-    x = scatter(a.id, b.id, 0);
-    y = scatter(a.id, b.id, 1);
-    z = scatter(a.id, b.id, 2);
-    length = sqrt<f32>(lengthSquared<f32>(x, y, z));
-  }
-  touch.x = x /= length;
-  touch.y = y /= length;
-  touch.z = z /= length;
-  touch.ux = a.ux - b.ux + gx * (fallA - fallB);
-  touch.uy = a.uy - b.uy + gy * (fallA - fallB);
-  touch.uz = a.uz - b.uz + gz * (fallA - fallB);
-  touch.closing = dot<f32>(touch.ux, touch.uy, touch.uz, x, y, z);
-  touch.pressing = <f32>(<i32>(a.flags & Flag.falls) - <i32>(b.flags & Flag.falls)) * dot<f32>(gx, gy, gz, x, y, z);
+export function measureTouch(touch: Touch, a: Ball, b: Ball, second: i32): void {
+  const gravity = rowOf(ROW, WORLD, GRAVITY), timeA = touch.time - a.since, timeB = touch.time - b.since;
+  const fallA = fallOf(a) * timeA, fallB = fallOf(b) * timeB;
+  const travel = minus(travelOf(b, gravity, timeB, fallB), travelOf(a, gravity, timeA, fallA));
+  setRow(touch, NORMAL, plus(minus(rowOf(ROW, b, PLACE), rowOf(ROW, a, PLACE)), travel));
+  setRow(touch, RELATIVE, plusTimes(minus(rowOf(ROW, a, PACE), rowOf(ROW, b, PACE)), gravity, fallA - fallB));
+  measureGap(touch, a, b, second);
+  touch.closing = inner(rowOf(ROW, touch, RELATIVE), rowOf(ROW, touch, NORMAL));
+  touch.pressing = (fallOf(a) - fallOf(b)) * inner(rowOf(ROW, WORLD, GRAVITY), rowOf(ROW, touch, NORMAL));
 }
-
-/** A bounce that gravity would end within twice this share of a slice is a landing. */
-export const LANDING_SHARE: f32 = 0.0625;
 
 /** A gap this small is rounding: a thousandth of the radius, and more far from the origin. */
 @inline export function toleranceOf(ball: Ball): f32 {
-  return <f32>1e-3 * ball.radius + <f32>2.4e-7 * (abs(ball.x) + abs(ball.y) + abs(ball.z));
+  return <f32>1e-3 * ball.radius + <f32>2.4e-7 * norm(rowOf(ROW, ball, PLACE));
 }

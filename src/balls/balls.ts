@@ -10,6 +10,7 @@ import type { Energy } from '../system/types.js';
 import { HeldContacts } from './held.js';
 import { checkFit, FIELDS, readOptions, RULES } from './options.js';
 import type { BallImpacts, BallsOptions, NewBall } from './types.js';
+import { reserveWorkingMemory } from './working.js';
 
 const BALL_KEYS = new Keys(FIELDS);
 /** In s. The rates of a shorter step would overflow. */
@@ -59,21 +60,22 @@ export class Balls {
     storage.build(() => {
       loadObstacles(core, 'Balls', this.obstacles, dim);
       const record = (this.record = storage.u32(Field.byteLength >> 2));
-      record.set([dim, count, capacity, 0, substeps]);
-      core.floats.set(constants, (record.byteOffset + Field.friction) >> 2);
+      core.floats.set(constants, record.byteOffset >> 2);
+      record.set([dim, count, substeps], Field.dim >> 2);
       FIELDS.forEach((name, field) => {
         const array = storage.f32(capacity * this.widthOf(field));
         array.set(fields[field]);
         record[(Field.position >> 2) + field] = array.byteOffset;
         Object.assign(this, { [name]: array });
       });
-      this.held = new HeldContacts(storage, record, dim, capacity, constants[0] > 0);
+      const hasFriction = constants[Field.friction >> 2] > 0;
+      this.held = new HeldContacts(storage, record, dim, capacity, hasFriction);
       const arrays = {
         a: storage.i32(maxImpacts), b: storage.i32(maxImpacts), time: storage.f32(maxImpacts),
         normal: storage.f32(dim * maxImpacts), speed: storage.f32(maxImpacts), impulse: storage.f32(maxImpacts),
       };
       record.set([maxImpacts, 0, ...Object.values(arrays).map((array) => array.byteOffset)], Field.impactCapacity >> 2);
-      record[Field.working >> 2] = storage.bytes(core.exports.ballsWorkingBytes(record.byteOffset) >>> 0);
+      reserveWorkingMemory(storage, record, dim, capacity, hasFriction);
       Object.assign(this, { impacts: { count: 0, dropped: 0, ...arrays } });
     });
   }

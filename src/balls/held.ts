@@ -1,4 +1,4 @@
-import { BallLimits, BallsRecord as Field, BallStatus } from '../../build/generated/bindings.js';
+import { BallsRecord as Field, BallStatus } from '../../build/generated/bindings.js';
 import { FINITE, obeys } from '../arguments/values.js';
 import type { PackArray } from '../pack/core.js';
 import type { SnapshotReader } from '../system/snapshot.js';
@@ -6,6 +6,7 @@ import type { Storage } from '../system/storage.js';
 
 /** What balls remember between steps: which are jammed, and the forces of the contacts that they rest on. */
 export class HeldContacts {
+  /** Contacts that one ball can own: as many equal balls as can touch it, in whole lanes. */
   private readonly slots: number;
   private readonly status: Uint32Array;
   private readonly counts: Uint32Array;
@@ -15,11 +16,12 @@ export class HeldContacts {
   private readonly frictions: Float32Array;
 
   constructor(storage: Storage, record: Uint32Array, dim: number, capacity: number, hasFriction: boolean) {
-    const total = capacity * (this.slots = dim === 2 ? BallLimits.flatSlots : BallLimits.solidSlots);
+    const total = capacity * (this.slots = dim === 2 ? 8 : 12);
     record.set([
       this.status = storage.u32(capacity), this.counts = storage.u32(capacity),
       this.partners = storage.f32(total), this.forces = storage.f32(total), this.frictions = storage.f32(hasFriction ? 3 * total : 0),
     ].map((array) => array.byteOffset), Field.status >> 2);
+    record[Field.slots >> 2] = this.slots;
   }
 
   /** Gives ball `to` the memory of ball `from`, which is left with none. */

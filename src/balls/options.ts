@@ -1,5 +1,5 @@
 // Checks the options of a system of balls.
-import { BallRange } from '../../build/generated/bindings.js';
+import { BallLimits, BallsRecord as Field } from '../../build/generated/bindings.js';
 import { checkPoint, checkValues } from '../arguments/arrays.js';
 import { copyScalars, copyVectors } from '../arguments/copies.js';
 import { wrongValue } from '../arguments/errors.js';
@@ -12,12 +12,14 @@ const KEYS = new Keys([
   'gravity', 'bounds', 'obstacles', 'capacity', 'maxImpacts', 'substeps',
 ]);
 const BOUNDS_KEYS = new Keys(['min', 'max']);
+const LEAST = Field.leastX >> 2;
+const MOST = Field.mostX >> 2;
 const MOST_BALLS = 2000000;
 const MOST_IMPACTS = 1 << 24;
 
-export const COORDINATE: Rule = { least: -BallRange.largest, most: BallRange.largest, text: 'a finite number from -1e9 to 1e9' };
-const RADIUS: Rule = { least: Math.fround(1 / BallRange.largest), most: BallRange.largest, text: 'a number above 0, from 1e-9 to 1e9' };
-const COEFFICIENT: Rule = { least: 0, most: BallRange.largest, text: 'a number from 0 to 1e9' };
+export const COORDINATE: Rule = { least: -BallLimits.largest, most: BallLimits.largest, text: 'a finite number from -1e9 to 1e9' };
+const RADIUS: Rule = { least: Math.fround(1 / BallLimits.largest), most: BallLimits.largest, text: 'a number above 0, from 1e-9 to 1e9' };
+const COEFFICIENT: Rule = { least: 0, most: BallLimits.largest, text: 'a number from 0 to 1e9' };
 const BOUND: Rule = { least: -Infinity, most: Infinity, text: 'a number' };
 
 /** What each ball has, in the order of a snapshot's sections. The first two are vectors. */
@@ -32,26 +34,23 @@ export interface Settings {
   substeps: number;
   /** One array for each of `FIELDS`. */
   fields: Float32Array[];
-  /** Friction, rolling resistance, gravity and the bounds, as the record has them. */
+  /** The start of the record: gravity, the bounds, friction and rolling resistance. Snapshots are matched by it, so it never changes. */
   constants: Float32Array;
 }
 
-/** The faces of the bounds: least x, most x, least y and so on. */
-function readBounds(bounds: BallsOptions['bounds'], dim: number): number[] {
-  const faces = [-Infinity, Infinity, -Infinity, Infinity, -Infinity, Infinity];
-  if (bounds === undefined) return faces;
+function readBounds(bounds: Required<BallsOptions>['bounds'], dim: number, constants: Float32Array): void {
   BOUNDS_KEYS.check(CALL, 'bounds', bounds);
-  const min = checkPoint(CALL, 'bounds.min', bounds.min, dim, BOUND), max = checkPoint(CALL, 'bounds.max', bounds.max, dim, BOUND);
+  const { min, max } = bounds;
+  constants.set(checkPoint(CALL, 'bounds.min', min, dim, BOUND), LEAST);
+  constants.set(checkPoint(CALL, 'bounds.max', max, dim, BOUND), MOST);
   for (let axis = 0; axis < dim; axis++) {
-    if (!(Math.fround(min[axis]) < Math.fround(max[axis]))) throw wrongValue(CALL, `bounds.max[${axis}]`, `above bounds.min[${axis}], ${min[axis]}`, max[axis]);
-    faces.splice(2 * axis, 2, min[axis], max[axis]);
+    if (constants[LEAST + axis] >= constants[MOST + axis]) throw wrongValue(CALL, `bounds.max[${axis}]`, `above bounds.min[${axis}], ${min[axis]}`, max[axis]);
   }
-  return faces;
 }
 
 /** Refuses a ball that is wider than the bounds, beyond rounding. `constants` is that of `Settings`. */
 export function checkFit(call: string, name: string, radius: number, constants: Float32Array): void {
-  const most = Math.min(constants[6] - constants[5], constants[8] - constants[7], constants[10] - constants[9]) / 2;
+  const most = Math.min(...[0, 1, 2].map((axis) => constants[MOST + axis] - constants[LEAST + axis])) / 2;
   if (radius > 1.001 * most) throw wrongValue(call, name, `at most ${most}, to fit the bounds`, radius);
 }
 
@@ -65,11 +64,11 @@ export function readOptions(options: BallsOptions): Settings {
     checkValues(CALL, name, vectors, COORDINATE);
     return vectors;
   });
-  const constants = new Float32Array(11);
-  constants[0] = checkNumber(CALL, 'friction', orDefault(options.friction, 0), COEFFICIENT);
-  constants[1] = checkNumber(CALL, 'rollingResistance', orDefault(options.rollingResistance, 0), COEFFICIENT);
-  if (options.gravity !== undefined) constants.set(checkPoint(CALL, 'gravity', options.gravity, dim, COORDINATE), 2);
-  constants.set(readBounds(options.bounds, dim), 5);
+  const constants = new Float32Array(Field.dim >> 2).fill(-Infinity, LEAST, LEAST + 3).fill(Infinity, MOST, MOST + 3);
+  constants[Field.friction >> 2] = checkNumber(CALL, 'friction', orDefault(options.friction, 0), COEFFICIENT);
+  constants[Field.rollingResistance >> 2] = checkNumber(CALL, 'rollingResistance', orDefault(options.rollingResistance, 0), COEFFICIENT);
+  if (options.gravity !== undefined) constants.set(checkPoint(CALL, 'gravity', options.gravity, dim, COORDINATE));
+  if (options.bounds !== undefined) readBounds(options.bounds, dim, constants);
   const widest = fields[2].reduce((best, radius, index, radii) => (radius > radii[best] ? index : best), 0);
   checkFit(CALL, `radius[${widest}]`, fields[2][widest], constants);
   const capacity = checkInteger(CALL, 'capacity', orDefault(options.capacity, count), count, MOST_BALLS);

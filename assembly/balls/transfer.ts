@@ -1,0 +1,79 @@
+// Takes the balls from the user's arrays into a slice, and back.
+import { maximum, minimum } from '../lanes/lanes';
+import { indexAt } from '../lanes/lists';
+import { clampRow, norm, plus, plusTimes, readRow, ROW, rowOf, setRow, writeRow } from '../lanes/rows';
+import { ballAt, bodyOf, fallOf, Flag, LAST, PACE, PLACE, SHIFT, travelOf } from './ball';
+import { SLACK_SHARE } from './grid';
+import { pairsOf, regionAt } from './regions';
+import { BallStatus, floatAt, GRAVITY, LEAST, MOST, setIndex, WORLD } from './world';
+
+/** Below this restitution, a jammed ball leaves its impacts to the contact solver. */
+const BOUNCY: f32 = 0.9;
+/** Rolling resistance is a share of this, whatever the system's own gravity. */
+export const STANDARD_GRAVITY: f32 = 9.81;
+
+@inline export function isFrozen(id: i32): bool {
+  const status = indexAt(WORLD.status, id);
+  return status != BallStatus.free && (status == BallStatus.stalled || floatAt(WORLD.restitution, id) < BOUNCY);
+}
+
+/** Fills in a region's balls and envelopes. A ball that is too fast for its envelope is listed as a pair with itself. */
+export function gatherBalls(region: i32, index: i32, end: i32): void {
+  const dim = WORLD.dim, span = WORLD.span, column = WORLD.column, falls = <i32>(WORLD.gravity > 0), skin = WORLD.skin;
+  const drop = WORLD.fallSpeed * span, usual = WORLD.meanSpeed * span;
+  let list = regionAt(region).pairs = pairsOf(region);
+  for (; index < end; index++) {
+    const id = indexAt(WORLD.keys + column, index), ball = ballAt(index), offset = <usize>(4 * dim * id), envelope = WORLD.envelopes + <usize>(4 * index);
+    const place = readRow(ROW, WORLD.position + offset, 4, dim), pace = readRow(ROW, WORLD.velocity + offset, 4, dim);
+    const radius = floatAt(WORLD.radius, id), mass = floatAt(WORLD.mass, id), travel = norm(pace) * span + drop;
+    let flags = falls, least = usual;
+    if (indexAt(WORLD.status, id) != BallStatus.free) flags |= Flag.wasJammed | (isFrozen(id) ? Flag.frozen : 0);
+    if (mass == Infinity) flags = Flag.immovable | Flag.frozen | Flag.wasJammed;
+    if (flags & Flag.frozen) least = 0;
+    setRow(ball, PLACE, place);
+    setRow(ball, PACE, pace);
+    ball.since = ball.wear = 0;
+    ball.links = ball.turns = 0;
+    ball.radius = radius;
+    ball.mass = mass;
+    ball.id = id;
+    ball.flags = <u8>flags;
+    ball.status = <u8>BallStatus.free;
+    writeRow(envelope, column, 3, place);
+    store<f32>(envelope + 3 * column, radius * (1 + SLACK_SHARE) + clampOne(travel, least, skin));
+    store<i32>(list - WORLD.pairColumn, index);
+    store<i32>(list, index);
+    list += <usize>(travel > skin) << 2;
+  }
+  regionAt(region).pairsEnd = list;
+}
+
+/** With lanes, since a single float's minimum is a branch, and this one cannot be predicted. */
+@inline function clampOne(value: f32, low: f32, high: f32): f32 {
+  if (ASC_FEATURE_SIMD) return f32x4.extract_lane(minimum(maximum(f32x4.splat(value), f32x4.splat(low)), f32x4.splat(high)), 0);
+  else return minimum(maximum(value, low), high);
+}
+
+/** Ends a region's paths, and writes them to the user's arrays. */
+export function writeBack(_region: i32, index: i32, end: i32): void {
+  const dim = WORLD.dim, now = WORLD.now, resistance = WORLD.rollingResistance * STANDARD_GRAVITY * now, gravity = rowOf(ROW, WORLD, GRAVITY);
+  for (; index < end; index++) {
+    const ball = ballAt(index), offset = <usize>(4 * dim * ball.id), time = now - ball.since, fall = fallOf(ball) * time;
+    let place = plus(rowOf(ROW, ball, PLACE), travelOf(ball, gravity, time, fall));
+    let velocity = plusTimes(rowOf(ROW, ball, PACE), gravity, fall), status = 0;
+    if (!(ball.flags & Flag.immovable)) {
+      status = ball.status;
+      if (ball.flags & Flag.owed) velocity = plus(velocity, rowOf(ROW, bodyOf(ball), LAST));
+      if (resistance > 0) {
+        // A steady deceleration, which stops the ball at most, takes off half the way that its loss of speed would go.
+        const lost = minimum<f32>(1, resistance / norm(velocity));
+        place = plusTimes(place, velocity, <f32>-0.5 * lost * now);
+        velocity = plusTimes(velocity, velocity, -lost);
+      }
+      if (WORLD.hasContacts) place = clampRow(plus(place, rowOf(ROW, bodyOf(ball), SHIFT)), rowOf(ROW, WORLD, LEAST), rowOf(ROW, WORLD, MOST));
+    }
+    writeRow(WORLD.position + offset, 4, dim, place);
+    writeRow(WORLD.velocity + offset, 4, dim, velocity);
+    setIndex(WORLD.status, ball.id, status);
+  }
+}
