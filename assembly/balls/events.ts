@@ -1,0 +1,123 @@
+// Takes a slice's impacts in order of time.
+import { minimum } from '../lanes/lanes';
+import { indexAt } from '../lanes/lists';
+import { norm, plusTimes, ROW, rowOf, writeRow } from '../lanes/rows';
+import { Ball, ballAt, catchUp, Flag, PACE, partnerAt, PLACE, WALL } from './ball';
+import { foresee, foreseeLeaving } from './foresee';
+import { cellOf, levelOf, SLACK_SHARE } from './grid';
+import { carry, collide } from './impact';
+import { aimAtEnvelope, aimAtObstacle, findNear, Link, meetsSphere } from './near';
+import { eventAt, removeFirst, turnsOf } from './queue';
+import { Region, regionAt } from './regions';
+import { Color } from './resting';
+import { measureTouch, toleranceOf, touchRecord, visitFaces } from './touch';
+import { setFloat, WORLD } from './world';
+
+/** Puts `other` on the list whose head is at `head`. With no room, the slice ends now. */
+@inline function prepend(head: usize, other: i32): void {
+  const used = WORLD.linksUsed, link = WORLD.links + used;
+  if (used < WORLD.linkBytes) {
+    changetype<Link>(link).other = other;
+    changetype<Link>(link).next = load<usize>(head);
+    store<usize>(head, link);
+    WORLD.linksUsed = used + offsetof<Link>();
+  } else {
+    WORLD.horizon = WORLD.now;
+  }
+}
+
+@inline function linksOf(ball: Ball): usize {
+  return changetype<usize>(ball) + offsetof<Ball>('links');
+}
+
+/** Lists `other`, unless it is among the latest entries. */
+function include(head: usize, other: i32): void {
+  for (let link = load<usize>(head), looked = 0; link != 0 && looked < 16; link = changetype<Link>(link).next, looked++) {
+    if (changetype<Link>(link).other == other) return;
+  }
+  prepend(head, other);
+}
+
+function foreseePairs(region: Region): void {
+  for (let pair = region.pairs, end = region.pairsEnd, column = WORLD.pairColumn; pair < end; pair += 4) {
+    const first = load<i32>(pair - column), second = load<i32>(pair), color = load<i32>(pair + column), a = ballAt(first), b = partnerAt(second);
+    if (first == second) {
+      if (!(a.flags & Flag.owed)) foreseeLeaving(first);
+      continue;
+    }
+    if (second >= 0) {
+      if (color >= 0 && a.flags & b.flags & Flag.frozen) continue;
+      prepend(linksOf(b), first);
+    }
+    prepend(linksOf(a), second);
+    if (color != Color.apart || (a.flags | b.flags) & Flag.owed) foresee(first, second, color >= 0);
+  }
+}
+
+function foreseeAll(index: i32): void {
+  for (let link = ballAt(index).links; link != 0; link = changetype<Link>(link).next) foresee(index, changetype<Link>(link).other, false);
+  foreseeLeaving(index);
+}
+
+function meet(index: i32, other: i32): void {
+  if (other == index) return;
+  include(linksOf(ballAt(index)), other);
+  if (other >= 0) include(linksOf(ballAt(other)), index);
+}
+
+/** Gives a ball that leaves its envelope a new one, ahead of it, and new neighbours. */
+function moveEnvelope(index: i32): void {
+  const ball = ballAt(index), level = levelOf(ball.id), slack = SLACK_SHARE * ball.radius + WORLD.skin;
+  catchUp(ball);
+  // Too fast to follow: it waits here, and keeps its velocity.
+  if (WORLD.eventsLeft < 0) carry(ball, WALL);
+  const pace = rowOf(ROW, ball, PACE);
+  const center = plusTimes(rowOf(ROW, ball, PLACE), pace, minimum(<f32>0.5 * (WORLD.span - WORLD.now), <f32>0.45 * slack / norm(pace)));
+  const cell = level.firstCell + cellOf(level, center);
+  writeRow(WORLD.envelopes + (<usize>index << 2), WORLD.column, 3, center);
+  setFloat(WORLD.envelopes + 3 * WORLD.column, index, ball.radius + slack);
+  if (cell != indexAt(WORLD.keys, ball.id)) include(WORLD.cellVisitors + (<usize>cell << 2), index);
+  ball.links = 0;
+  aimAtEnvelope(index);
+  findNear(0, WORLD.levelCount, meet, index);
+  for (let obstacle = -1; obstacle < WORLD.obstacleCount; obstacle++) {
+    if (obstacle < 0 || !aimAtObstacle(obstacle) || meetsSphere(index)) visitFaces(index, obstacle, meet);
+  }
+  foreseeAll(index);
+}
+
+function takeImpact(first: i32, second: i32): void {
+  const a = ballAt(first), b = partnerAt(second), turnsA = a.turns, turnsB = b.turns, touch = touchRecord();
+  touch.time = WORLD.now;
+  measureTouch(touch, a, b, second);
+  // A search that ran out of rounds, and is taken up again. Time itself is rounded, so a fast ball may stop short.
+  if (touch.gap > toleranceOf(a) + <f32>2.4e-7 * WORLD.now * abs(touch.closing) + <f32>1e-3 * b.radius) {
+    foresee(first, second, false);
+    return;
+  }
+  collide(a, b, second, touch);
+  if (a.turns != turnsA) foreseeAll(first);
+  if (b.turns != turnsB) foreseeAll(second);
+}
+
+/** Runs to `WORLD.horizon`, which comes early if memory runs out, or `overdraft`, the events allowed past the step's share. */
+export function runEvents(overdraft: i32): void {
+  WORLD.queued = 0;
+  WORLD.linksUsed = 0;
+  for (let index = 0; index <= WORLD.regionCount; index++) foreseePairs(regionAt(index));
+  for (let index = 0; WORLD.hasContacts && index < WORLD.count; index++) {
+    if (ballAt(index).flags & Flag.owed) foreseeLeaving(index);
+  }
+  while (WORLD.queued > 0 && eventAt(1).time <= WORLD.horizon) {
+    const event = eventAt(1), first = event.first, second = event.second, isValid = event.turns == turnsOf(first, second);
+    WORLD.now = event.time;
+    removeFirst();
+    if (!isValid) continue;
+    if (--WORLD.eventsLeft < -overdraft) {
+      WORLD.horizon = WORLD.now;
+      return;
+    }
+    if (first == second) moveEnvelope(first);
+    else takeImpact(first, second);
+  }
+}

@@ -1,0 +1,3 @@
+export { BallBatch } from './batches';
+export { ballsEnergy, ballsStep } from './step';
+export { BallLimits, BallsRecord, BallStatus } from './world';

@@ -1,0 +1,70 @@
+// Sorted balls are cut into regions, by their number alone. A region's pairs reach into the next region at most, so all
+// even regions can be worked on at once, and then all odd ones. One last region, done alone, takes the pairs that reach farther.
+import { parallelFor, Task } from '../threads/team';
+import { BallLimits, WORLD } from './world';
+
+export const COLORS = 32;
+/** Fewer balls than this stay on one thread. */
+const LEAST_SHARED = 2048;
+
+/** One word for each colour follows it, from byte 64. */
+@unmanaged export class Region {
+  /** Its part of the column of second balls. */
+  pairs: usize;
+  pairsEnd: usize;
+  /** Whether it lists contacts that belong to the last region. */
+  hasFar: i32;
+  batches: usize;
+  batchesEnd: usize;
+}
+
+@inline export function regionAt(index: i32): Region {
+  return changetype<Region>(WORLD.regions + <usize>index * BallLimits.regionBytes);
+}
+
+@inline export function colorsOf(region: Region): usize {
+  return changetype<usize>(region) + 64;
+}
+
+/** A region is a few rows of a square crowd, or a layer or two of a cubic one. */
+export function cutRegions(): void {
+  const bits = 32 - clz(WORLD.count);
+  WORLD.regionShift = max<i32>(BallLimits.regionShift, WORLD.dim == 2 ? (bits + 4) >> 1 : (2 * bits + 3) / 3);
+  WORLD.regionCount = ((WORLD.count - 1) >> WORLD.regionShift) + 1;
+}
+
+export function firstOf(region: i32): i32 {
+  return min(region << WORLD.regionShift, WORLD.count);
+}
+
+export function pairsOf(region: i32): usize {
+  return WORLD.pairs + WORLD.pairColumn + <usize>(4 * (WORLD.pairsEach * firstOf(region) + BallLimits.sparePairs * region));
+}
+
+/** [begin, end) are the region's balls. */
+export type RegionTask = (region: i32, begin: i32, end: i32) => void;
+
+function runRegions(task: usize, begin: i32, end: i32): void {
+  for (const parity = WORLD.parity; begin < end; begin++) {
+    const region = parity < 0 ? begin : 2 * begin + parity;
+    call_indirect<void>(<u32>task, region, firstOf(region), firstOf(region + 1));
+  }
+}
+
+function share(task: RegionTask, parity: i32, count: i32): void {
+  const run: Task = runRegions;
+  WORLD.parity = parity;
+  parallelFor(run, task.index, count, 1, WORLD.count < LEAST_SHARED ? count + 1 : 2);
+}
+
+/** For a task that writes only to its own region's balls. It leaves out the last region, which has none. */
+export function forRegions(task: RegionTask): void {
+  share(task, -1, WORLD.regionCount);
+}
+
+/** For a task that writes to both balls of its region's pairs. */
+export function forRegionsInTurn(task: RegionTask): void {
+  share(task, 0, (WORLD.regionCount + 1) >> 1);
+  share(task, 1, WORLD.regionCount >> 1);
+  task(WORLD.regionCount, 0, 0);
+}

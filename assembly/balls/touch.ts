@@ -1,0 +1,124 @@
+// How a ball stands to another ball or to a surface, at one time.
+import { inner, minus, norm, plus, plusTimes, readRow, ROW, rowOf, setRow, times, writeRow, zeroRow } from '../lanes/rows';
+import { measure } from '../obstacles/distance';
+import { obstacleAt, ObstacleRecord, Shape } from '../obstacles/obstacle';
+import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X, PROBES_BYTES } from '../obstacles/probes';
+import { threadScratch } from '../pack/memory';
+import { Ball, fallOf, PACE, PLACE, travelOf } from './ball';
+import { centerOf, reachOf, Visit } from './near';
+import { BallLimits, boundAt, floatAt, GRAVITY, setFloat, WORLD } from './world';
+
+@unmanaged export class Touch {
+  x: f32; y: f32; z: f32; normalZero: f32;
+  ux: f32; uy: f32; uz: f32; slipZero: f32;
+  /** The question: when in the slice. */
+  time: f32;
+  /** Between the two surfaces; negative where they overlap. */
+  gap: f32;
+  /** The parts along the normal of their relative velocity, and of the acceleration that gravity gives it. */
+  closing: f32;
+  pressing: f32;
+}
+
+/** The unit normal, from the first towards the second. */
+export const NORMAL: usize = offsetof<Touch>('x');
+/** The first one's velocity less the second's, along their paths. */
+export const RELATIVE: usize = offsetof<Touch>('ux');
+/** A bounce that gravity would end within twice this share of a slice is a landing. */
+export const LANDING_SHARE: f32 = 0.0625;
+
+/** Each thread has its own, past a set of probes and a list. */
+@inline export function touchRecord(): Touch {
+  return changetype<Touch>(threadScratch + PROBES_BYTES + COLUMN);
+}
+
+/** The bounds count as obstacle −1. */
+@inline export function surfaceCode(obstacle: i32, face: i32): i32 {
+  return -1 - face - BallLimits.facesEach * (1 + obstacle);
+}
+
+@inline export function obstacleOf(code: i32): i32 {
+  return <i32>(<u32>~code / BallLimits.facesEach) - 1;
+}
+
+/** A box that holds balls is taken face by face, so that a ball can rest in a corner. */
+function hasFaces(obstacle: i32): bool {
+  return obstacle < 0 || (obstacleAt(obstacle).shape == Shape.box && obstacleAt(obstacle).side < 0);
+}
+
+/** Whether a surface can curve towards a ball that moves along it. */
+export function isConcave(code: i32): bool {
+  const obstacle = obstacleAt(obstacleOf(code));
+  return code < 0 && !hasFaces(obstacleOf(code)) && (obstacle.shape == Shape.grid || (obstacle.side < 0 && obstacle.shape != Shape.plane));
+}
+
+/** Replaces the point in `NORMAL` by the direction into the surface, and sets `gap` to the point's distance from it. */
+function measureSurface(touch: Touch, code: i32): void {
+  const index = obstacleOf(code), face = surfaceCode(index, 0) - code, axis = face >> 1, outward: f32 = face & 1 ? 1 : -1;
+  const obstacle = changetype<usize>(obstacleAt(index)), point = rowOf(ROW, touch, NORMAL);
+  if (index < 0) {
+    touch.gap = outward * (boundAt(face) - floatAt(changetype<usize>(touch), axis));
+    setRow(touch, NORMAL, zeroRow(ROW));
+    setFloat(changetype<usize>(touch), axis, outward);
+  } else if (hasFaces(index)) {
+    const normal = times(readRow(ROW, obstacle + offsetof<ObstacleRecord>('axisXx') + <usize>(12 * axis), 4, 3), outward);
+    const offset = minus(point, readRow(ROW, obstacle + offsetof<ObstacleRecord>('x'), 4, 3));
+    touch.gap = floatAt(obstacle + offsetof<ObstacleRecord>('sizeX'), axis) - inner(offset, normal);
+    setRow(touch, NORMAL, normal);
+  } else {
+    writeRow(threadScratch + PROBE_X, COLUMN, 3, point);
+    measure(changetype<ObstacleRecord>(obstacle), threadScratch, 1);
+    touch.gap = load<f32>(threadScratch, PROBE_DISTANCE);
+    setRow(touch, NORMAL, times(readRow(ROW, threadScratch + PROBE_NORMAL_X, COLUMN, 3), -1));
+  }
+}
+
+/** Visits the faces of an obstacle that a ball's envelope reaches. */
+export function visitFaces(index: i32, obstacle: i32, visit: Visit): void {
+  const touch = touchRecord();
+  for (let face = hasFaces(obstacle) ? 2 * WORLD.dim : 1; face-- > 0; ) {
+    setRow(touch, NORMAL, centerOf(ROW, index));
+    measureSurface(touch, surfaceCode(obstacle, face));
+    if (touch.gap < reachOf(index)) visit(index, surfaceCode(obstacle, face));
+  }
+}
+
+/** A direction for two that have none, which depends on nothing but who they are. */
+function scatter(touch: Touch, mixed: i32): void {
+  for (let axis = 0; axis < WORLD.dim; axis++) {
+    mixed = (mixed ^ (mixed >>> 15)) * 0x2c1b3c6d + 1;
+    setFloat(changetype<usize>(touch), axis, <f32>(mixed | 1));
+  }
+}
+
+/** Finds the normal and the gap, given the offset from a to b in `NORMAL`. A surface stands at the origin. */
+@inline export function measureGap(touch: Touch, a: Ball, b: Ball, second: i32): void {
+  if (second < 0) {
+    setRow(touch, NORMAL, times(rowOf(ROW, touch, NORMAL), -1));
+    measureSurface(touch, second);
+  }
+  let length = norm(rowOf(ROW, touch, NORMAL));
+  touch.gap = (second < 0 ? touch.gap : length) - (a.radius + b.radius);
+  if (!(length > 1e-18)) {
+    scatter(touch, a.id * 0x297a2d39 + b.id * 0x45d9f3b);
+    length = norm(rowOf(ROW, touch, NORMAL));
+  }
+  setRow(touch, NORMAL, times(rowOf(ROW, touch, NORMAL), 1 / length));
+}
+
+/** Fills in `touch` for its time. */
+export function measureTouch(touch: Touch, a: Ball, b: Ball, second: i32): void {
+  const gravity = rowOf(ROW, WORLD, GRAVITY), timeA = touch.time - a.since, timeB = touch.time - b.since;
+  const fallA = fallOf(a) * timeA, fallB = fallOf(b) * timeB;
+  const travel = minus(travelOf(b, gravity, timeB, fallB), travelOf(a, gravity, timeA, fallA));
+  setRow(touch, NORMAL, plus(minus(rowOf(ROW, b, PLACE), rowOf(ROW, a, PLACE)), travel));
+  setRow(touch, RELATIVE, plusTimes(minus(rowOf(ROW, a, PACE), rowOf(ROW, b, PACE)), gravity, fallA - fallB));
+  measureGap(touch, a, b, second);
+  touch.closing = inner(rowOf(ROW, touch, RELATIVE), rowOf(ROW, touch, NORMAL));
+  touch.pressing = (fallOf(a) - fallOf(b)) * inner(rowOf(ROW, WORLD, GRAVITY), rowOf(ROW, touch, NORMAL));
+}
+
+/** A gap this small is rounding: a thousandth of the radius, and more far from the origin. */
+@inline export function toleranceOf(ball: Ball): f32 {
+  return <f32>1e-3 * ball.radius + <f32>2.4e-7 * norm(rowOf(ROW, ball, PLACE));
+}
