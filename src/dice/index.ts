@@ -1,1 +1,2 @@
-export {};
+export * from './dice-boxes.js';
+export type * from './types.js';

@@ -1,0 +1,97 @@
+// The second pass of a step: takes one world from event to event.
+import { DiceBatch, DiceColumn } from './batch';
+import { strike, support } from './contact';
+import { confine } from './pose';
+import { survey } from './survey';
+import { fly, larger, lengthOf, loadWorld, smaller, storeWorld, World } from './world';
+
+/** A longer step is cut into slices, each with its own budget of work. */
+const LONGEST_SLICE = 0.04;
+/** Flights in a slice that end where they should. What is left after them is flown blind, in equal parts. */
+const EXACT_FLIGHTS = 1024;
+const BLIND_FLIGHTS = 32;
+/** While a contact is held, bend·time² of a flight is at most this fraction of the die's radius. */
+const LARGEST_SAG = 2e-3;
+/** Support forces bend the other gaps too. */
+const CAUTION_WHEN_HELD = 4;
+/** A die is at rest if its acceleration in the box is below this fraction of the one that the walls resist. */
+const REST_FRACTION = 1e-4;
+
+function runSlice(world: World): void {
+  for (let flight = 0, supported = 0; ; flight++) {
+    confine(world);
+    if (supported) strike(world, supported, 0, false);
+    survey(world, 1);
+    if (world.isStruck) {
+      strike(world, world.touching, world.restitution, true);
+      survey(world, 1);
+    }
+    const left = world.timeLeft, isBlind = flight >= EXACT_FLIGHTS;
+    if (!(left > 0)) return;
+    let time = world.clearTime;
+    supported = 0;
+    if (isBlind) time = left / (EXACT_FLIGHTS + BLIND_FLIGHTS - flight);
+    else if (world.held) {
+      survey(world, CAUTION_WHEN_HELD);
+      time = smaller(world.clearTime, left / ceil(left * sqrt(world.bend / (LARGEST_SAG * world.die.radius))));
+      if (time > 0) supported = support(world, time);
+    }
+    fly(world.die, time);
+    fly(world.box, time);
+    world.time += time;
+    world.timeLeft = left - time;
+    if (time == left && !world.held && !isBlind) return;
+  }
+}
+
+/** A bound on the speed of any point of the die in the box's frame, less what rounding the velocities to f32 can cause. */
+function unrestOf(world: World): f64 {
+  const die = world.die, box = world.box;
+  const speed = lengthOf(die.vx - box.vx + box.spin * (die.y - box.y), die.vy - box.vy - box.spin * (die.x - box.x));
+  return speed + abs(die.spin - box.spin) * die.radius - 4e-7 * (lengthOf(box.vx, box.vy) + abs(box.spin) * box.radius);
+}
+
+/**
+ * The velocity of an immovable box changes in jumps, one a step, and each would make a resting die hop or slip.
+ * If the die's weight over one step is enough to carry it through a small jump, it is carried.
+ */
+function carry(world: World): void {
+  const die = world.die, dt: f64 = world.batch.dt, fall = lengthOf(die.ax, die.ay) * dt, vx = die.vx, vy = die.vy, spin = die.spin;
+  const unrest = unrestOf(world);
+  if (!(unrest > 0 && unrest < 2 * fall)) return;
+  world.timeLeft = 0;
+  confine(world);
+  survey(world, 1);
+  die.vx += die.ax * dt;
+  die.vy += die.ay * dt;
+  strike(world, world.touching, 0, false);
+  if (unrestOf(world) <= REST_FRACTION * fall) return;
+  die.vx = vx;
+  die.vy = vy;
+  die.spin = spin;
+}
+
+export function stepWorld(batch: DiceBatch, index: i32): void {
+  const world = loadWorld(batch, index), die = world.die, box = world.box, resting = batch.columnsOf(index) + DiceColumn.resting;
+  const isBoxImmovable = box.inverseMass + box.inverseInertia == 0, dt: f64 = batch.dt, slices = ceil(dt / LONGEST_SLICE);
+  if (isBoxImmovable && load<f32>(resting) > 0) carry(world);
+  store<f32>(resting, 0);
+  // Every number that the user can write is in this sum. A world with a NaN or an infinity stays as it is.
+  const unrest = unrestOf(world);
+  if (!isFinite(unrest + die.angle + box.angle + box.ax + box.ay + box.alpha)) return;
+  for (let slice = 0; slice < slices; slice++) {
+    world.timeLeft = dt / slices;
+    runSlice(world);
+  }
+  // On one corner a die is only balanced, unless it cannot turn.
+  const isPropped = (die.inverseInertia > 0 ? world.held & (world.held - 1) : world.held) != 0;
+  if (isPropped && larger(unrest, unrestOf(world)) <= REST_FRACTION * world.bend * dt) {
+    store<f32>(resting, 1);
+    if (isBoxImmovable && box.spin == 0) {
+      die.vx = box.vx;
+      die.vy = box.vy;
+      die.spin = 0;
+    }
+  }
+  storeWorld(world);
+}
