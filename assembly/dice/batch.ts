@@ -1,4 +1,4 @@
-// How a batch of worlds lies in memory. Every array is padded to a multiple of four worlds.
+// How a batch of worlds lies in memory. The number of worlds is padded to a multiple of four.
 
 export const enum DiceSizes {
   /** Worlds in a chunk. A chunk is stepped by one thread and has its own part of the list of impacts. */
@@ -7,64 +7,46 @@ export const enum DiceSizes {
 }
 
 /**
- * What users do not see of a world, as byte offsets. Four worlds share a group, in which each column is four floats.
- * A body's `low` columns hold what f32 rounded off its x, y and angle. They count only while the live arrays still
- * equal its `seen` columns, so a value that the user writes is taken exactly.
+ * A plane has a float for each coordinate of q: the dice's (x, y) pairs, their angles, and then the same for the boxes.
+ * These three follow one another, and the live arrays are parts of them. The dice's forces stay 0.
  */
-export const enum DiceColumn {
-  low = 0,
-  seen = 48,
-  halfX = 96,
-  halfY = 112,
-  mass = 128,
-  inertia = 144,
-  /** The columns above are the die's, and the box's are this much further on. */
-  box = 160,
-  resting = 320,
-  restitution = 336,
-  friction = 352,
-  groupBytes = 368,
-}
+export const enum DicePlane { value, rate, force, count }
+
+/**
+ * What users do not see of a coordinate, as byte offsets in a group that four neighbours in a plane share.
+ * `low` is what f32 rounded off the value. It counts only while the value equals `seen`, so what the user writes is taken exactly.
+ * `trait` is the half extent for an x or a y, the restitution for a die's angle, and the friction for a box's.
+ */
+export const enum DiceColumn { low = 0, seen = 16, inverseMass = 32, trait = 48, groupBytes = 64 }
 
 /** The list of impacts is these columns, one after another. */
 export const enum DiceImpactColumn { world, corner, wall, time, speed, impulse, count }
 
-/** The addresses of the live arrays of the dice, or of the boxes. */
-@unmanaged export class BodyArrays {
-  position: usize;
-  angle: usize;
-  velocity: usize;
-  angularVelocity: usize;
-}
-
-/** In memory, the dice's `BodyArrays` and the boxes' follow it. */
 @unmanaged export class DiceBatch {
+  /** Gravity along a plane: (x, y) twice for four floats of pairs, and then zeros for angles. */
+  gravity: f32;
+  gravityY: f32;
+  gravityAgain: f64;
+  noGravity: f64;
+  noGravityAgain: f64;
   kinetic: f64;
   potential: f64;
-  droppedCount: f64;
   count: i32;
-  dt: f32;
-  gravityX: f32;
-  gravityY: f32;
-  force: usize;
-  torque: usize;
+  /** The size of an array with a float for each world. A plane is six of them. */
+  arrayBytes: usize;
+  planes: usize;
   groups: usize;
+  /** A float for each world: 1 if its die is at rest, or 0. */
+  resting: usize;
   impacts: usize;
   impactColumnBytes: usize;
   /** For each chunk, the number of impacts that it had in this step, dropped ones included. */
   chunkImpacts: usize;
-  impactCount: i32;
+  dt: f32;
+  allowsLeaning: bool;
 
-  @inline get dice(): BodyArrays {
-    return changetype<BodyArrays>(changetype<usize>(this) + offsetof<DiceBatch>());
-  }
-
-  @inline get boxes(): BodyArrays {
-    return changetype<BodyArrays>(changetype<usize>(this) + offsetof<DiceBatch>() + offsetof<BodyArrays>());
-  }
-
-  /** The address to which a `DiceColumn` is added. */
-  @inline columnsOf(world: i32): usize {
-    return this.groups + <usize>(world >> 2) * DiceColumn.groupBytes + (<usize>(world & 3) << 2);
+  /** The address to which a `DiceColumn` is added, for the coordinate at a byte offset in a plane. */
+  @inline columnsOf(offset: usize): usize {
+    return this.groups + ((offset & ~15) << 2) + (offset & 15);
   }
 }

@@ -8,9 +8,13 @@ const MOST_AIMS = 6;
 /** As a fraction of the slop. */
 const AIM_TOLERANCE = 1e-3;
 
-/** An impact on a set of contacts at once: the rate of each gap that takes an impulse is multiplied by −restitution. */
-export function strike(world: World, contacts: i32, restitution: f64, isReported: bool): void {
-  gatherRows(world, contacts);
+/**
+ * An impact on a set of contacts at once: the rate of each gap that takes an impulse is multiplied by −restitution.
+ * Lasting contacts are stopped instead, and are not listed.
+ */
+export function strike(world: World, contacts: i32, isLasting: bool): void {
+  const restitution = isLasting ? 0 : world.die.material;
+  gatherRows(world, contacts, isLasting);
   let scale = 1.0;
   // Friction first tries to stop the slip. With Newton's law that can add energy (Kane's example);
   // then it aims to reverse the slip as the gap's rate is reversed, which never does.
@@ -34,7 +38,7 @@ export function strike(world: World, contacts: i32, restitution: f64, isReported
   }
   for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) {
     setImpulse(world, row, scale * row.impulse);
-    if (isReported && !row.isFriction && row.impulse > 0 && row.before < -world.stillSpeed) recordImpact(world, row);
+    if (!isLasting && !row.isFriction && row.impulse > 0 && row.before < -world.stillSpeed) recordImpact(world, row);
   }
 }
 
@@ -45,11 +49,11 @@ function reachOf(pose: usize, row: Row): f64 {
 
 /**
  * The first half of a RATTLE step: gives the held contacts the impulses after which free flight for `time` ends with
- * them on their walls, and not slipped if friction can help it. Returns those that pushed, for an inelastic `strike` afterwards.
+ * them on their walls, and not slipped if friction can help it. Returns those that pushed, for a lasting `strike` afterwards.
  */
 export function support(world: World, time: f64): i32 {
   const trial = changetype<usize>(world) + Part.trialPose;
-  gatherRows(world, world.held);
+  gatherRows(world, world.held, true);
   for (let aim = 0; aim < MOST_AIMS; aim++) {
     findPose(world, trial, time);
     let change = 0.0;

@@ -1,7 +1,7 @@
 // The second pass of a step: takes one world from event to event.
-import { DiceBatch, DiceColumn } from './batch';
+import { DiceBatch } from './batch';
+import { confine } from './confine';
 import { strike, support } from './contact';
-import { confine } from './pose';
 import { survey } from './survey';
 import { fly, larger, lengthOf, loadWorld, smaller, storeWorld, World } from './world';
 
@@ -20,10 +20,12 @@ const REST_FRACTION = 1e-4;
 function runSlice(world: World): void {
   for (let flight = 0, supported = 0; ; flight++) {
     confine(world);
-    if (supported) strike(world, supported, 0, false);
-    survey(world, 1);
+    if (supported) {
+      strike(world, supported, true);
+      survey(world, 1);
+    }
     if (world.isStruck) {
-      strike(world, world.touching, world.restitution, true);
+      strike(world, world.touching, false);
       survey(world, 1);
     }
     const left = world.timeLeft, isBlind = flight >= EXACT_FLIGHTS;
@@ -33,13 +35,10 @@ function runSlice(world: World): void {
     if (isBlind) time = left / (EXACT_FLIGHTS + BLIND_FLIGHTS - flight);
     else if (world.held) {
       survey(world, CAUTION_WHEN_HELD);
-      time = smaller(world.clearTime, left / ceil(left * sqrt(world.bend / (LARGEST_SAG * world.die.radius))));
+      time = smaller(world.clearTime, left / ceil(left * sqrt(world.bend / (LARGEST_SAG * world.dieRadius))));
       if (time > 0) supported = support(world, time);
     }
-    fly(world.die, time);
-    fly(world.box, time);
-    world.time += time;
-    world.timeLeft = left - time;
+    fly(world, time);
     if (time == left && !world.held && !isBlind) return;
   }
 }
@@ -48,7 +47,7 @@ function runSlice(world: World): void {
 function unrestOf(world: World): f64 {
   const die = world.die, box = world.box;
   const speed = lengthOf(die.vx - box.vx + box.spin * (die.y - box.y), die.vy - box.vy - box.spin * (die.x - box.x));
-  return speed + abs(die.spin - box.spin) * die.radius - 4e-7 * (lengthOf(box.vx, box.vy) + abs(box.spin) * box.radius);
+  return speed + abs(die.spin - box.spin) * world.dieRadius - 4e-7 * (lengthOf(box.vx, box.vy) + abs(box.spin) * world.boxRadius);
 }
 
 /**
@@ -56,29 +55,23 @@ function unrestOf(world: World): f64 {
  * If the die's weight over one step is enough to carry it through a small jump, it is carried.
  */
 function carry(world: World): void {
-  const die = world.die, dt: f64 = world.batch.dt, fall = lengthOf(die.ax, die.ay) * dt, vx = die.vx, vy = die.vy, spin = die.spin;
-  const unrest = unrestOf(world);
+  const die = world.die, dt: f64 = world.batch.dt, fall = lengthOf(die.ax, die.ay) * dt, unrest = unrestOf(world);
   if (!(unrest > 0 && unrest < 2 * fall)) return;
-  world.timeLeft = 0;
   confine(world);
-  survey(world, 1);
   die.vx += die.ax * dt;
   die.vy += die.ay * dt;
-  strike(world, world.touching, 0, false);
-  if (unrestOf(world) <= REST_FRACTION * fall) return;
-  die.vx = vx;
-  die.vy = vy;
-  die.spin = spin;
+  strike(world, world.touching, true);
+  if (unrestOf(world) > REST_FRACTION * fall) loadWorld(world.batch, world.index);
 }
 
 export function stepWorld(batch: DiceBatch, index: i32): void {
-  const world = loadWorld(batch, index), die = world.die, box = world.box, resting = batch.columnsOf(index) + DiceColumn.resting;
+  const world = loadWorld(batch, index), die = world.die, box = world.box, resting = batch.resting + 4 * index;
   const isBoxImmovable = box.inverseMass + box.inverseInertia == 0, dt: f64 = batch.dt, slices = ceil(dt / LONGEST_SLICE);
   if (isBoxImmovable && load<f32>(resting) > 0) carry(world);
   store<f32>(resting, 0);
-  // Every number that the user can write is in this sum. A world with a NaN or an infinity stays as it is.
+  // All twelve numbers of the state are in the sum below. A world with a NaN or an infinity costs no more work.
   const unrest = unrestOf(world);
-  if (!isFinite(unrest + die.angle + box.angle + box.ax + box.ay + box.alpha)) return;
+  if (!isFinite(unrest + die.angle + box.angle)) return;
   for (let slice = 0; slice < slices; slice++) {
     world.timeLeft = dt / slices;
     runSlice(world);

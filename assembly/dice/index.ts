@@ -1,3 +1,3 @@
-export { BodyArrays, DiceBatch, DiceColumn, DiceImpactColumn, DiceSizes } from './batch';
-export { diceEnergy, diceMisfit, diceSideUp, DiceMisfit } from './queries';
+export { DiceBatch, DiceColumn, DiceImpactColumn, DicePlane, DiceSizes } from './batch';
+export { diceEnergy, diceMisfit, DiceMisfit } from './queries';
 export { diceStep } from './step';

@@ -1,6 +1,6 @@
 // The die as the box sees it. Walls 0 to 3 are +x, +y, −x and −y; corners 0 to 3 are (+, +), (−, +), (−, −) and (+, −).
 import { storeCosines } from '../lanes/trigonometry';
-import { flown, larger, Part, smaller, World } from './world';
+import { flown, Part, World } from './world';
 
 /**
  * A pose is a few vectors, each stored as its four components along the walls' outward normals.
@@ -38,61 +38,12 @@ export const enum Vector { corner = 0, centre = 64, worldX = 96, dieX = 128 }
 
 /** Finds the pose that free flight reaches after `time`. */
 export function findPose(world: World, pose: usize, time: f64): void {
-  const die = world.die, box = world.box;
-  storeCosines(pose + Vector.worldX, -flown(box.angle, box.spin, box.alpha, time));
-  storeCosines(pose + Vector.dieX, flown(die.angle - box.angle, die.spin - box.spin, -box.alpha, time));
-  const x = flown(die.x - box.x, die.vx - box.vx, die.ax - box.ax, time), y = flown(die.y - box.y, die.vy - box.vy, die.ay - box.ay, time);
+  const boxAngle = flown(world.coordinate(5), time), halfX = world.die.halfX, halfY = world.die.halfY;
+  storeCosines(pose + Vector.worldX, -boxAngle);
+  storeCosines(pose + Vector.dieX, flown(world.coordinate(2), time) - boxAngle);
+  const x = flown(world.coordinate(0), time) - flown(world.coordinate(3), time), y = flown(world.coordinate(1), time) - flown(world.coordinate(4), time);
   storeVector(pose + Vector.centre, x * normalX(pose, 0) + y * normalY(pose, 0), x * normalX(pose, 1) + y * normalY(pose, 1));
-  const cos = component(pose, Vector.dieX, 0), sin = component(pose, Vector.dieX, 1), halfX = die.halfX, halfY = die.halfY;
+  const cos = component(pose, Vector.dieX, 0), sin = component(pose, Vector.dieX, 1);
   storeVector(pose + Vector.corner, halfX * cos - halfY * sin, halfX * sin + halfY * cos);
   storeVector(pose + Vector.corner + 32, -halfX * cos - halfY * sin, halfY * cos - halfX * sin);
-}
-
-/** How far the die's centre may be from the box's along an axis of the box. Below 0, the die does not fit at its angle. */
-@inline export function playOf(world: World, axis: i32): f64 {
-  const pose = poseOf(world);
-  return world.depthOf(axis) - larger(abs(cornerComponent(pose, 0, axis)), abs(cornerComponent(pose, 1, axis)));
-}
-
-/** How far the die reaches through a wall. */
-export function overlapOf(world: World): f64 {
-  const pose = poseOf(world);
-  return larger(abs(component(pose, Vector.centre, 0)) - playOf(world, 0), abs(component(pose, Vector.centre, 1)) - playOf(world, 1));
-}
-
-const NEWTON_STEPS = 16;
-const LARGEST_TURN = 0.2;
-
-/**
- * Turns the die until it fits, by Newton's method. If that fails it starts afresh from 0°, 45° and 90°,
- * one of which leads to a fit for any die that has one.
- */
-function turnToFit(world: World): void {
-  const pose = poseOf(world), die = world.die, box = world.box;
-  for (let step = 1; step < 4 * NEWTON_STEPS; step++) {
-    const axis = <i32>(playOf(world, 1) < playOf(world, 0)), play = playOf(world, axis);
-    if (play >= -0.5 * world.slop) return;
-    const corner = <i32>(abs(cornerComponent(pose, 0, axis)) < abs(cornerComponent(pose, 1, axis)));
-    const slope = cornerComponent(pose, corner, axis + (cornerComponent(pose, corner, axis) > 0 ? 3 : 1)), tilt = die.angle - box.angle;
-    let turn = larger(-LARGEST_TURN, smaller(LARGEST_TURN, play / slope));
-    if (step % NEWTON_STEPS == 0) turn = Math.PI * (floor(tilt / Math.PI) + 0.25 * (step / NEWTON_STEPS - 1)) - tilt;
-    if (die.inverseInertia == 0 && box.inverseInertia > 0) box.angle -= turn;
-    else die.angle += turn;
-    findPose(world, pose, 0);
-  }
-}
-
-/** Finds the present pose. A die that is outside is put back by the shortest way, with no change of velocity. */
-export function confine(world: World): void {
-  const pose = poseOf(world);
-  findPose(world, pose, 0);
-  if (!(overlapOf(world) > world.slop)) return;
-  turnToFit(world);
-  const movesDie = world.die.inverseMass > 0, body = movesDie ? world.die : world.box;
-  for (let wall = 0; wall < 4; wall++) {
-    const excess = larger(0, component(pose, Vector.centre, wall) - larger(0, playOf(world, wall))) * (movesDie ? 1 : -1);
-    body.x -= excess * normalX(pose, wall);
-    body.y -= excess * normalY(pose, wall);
-  }
-  findPose(world, pose, 0);
 }

@@ -1,34 +1,20 @@
 // Questions about worlds, which change nothing in them.
-import { storeCosines } from '../lanes/trigonometry';
 import { DiceBatch } from './batch';
-import { findPose, normalX, normalY, overlapOf, playOf, poseOf, Vector } from './pose';
-import { Body, loadWorld, smaller } from './world';
+import { confine } from './confine';
+import { loadWorld } from './world';
 
 export const enum DiceMisfit { none, tooLarge, outside }
 
 export function diceMisfit(batch: DiceBatch, index: i32): DiceMisfit {
-  const world = loadWorld(batch, index), box = world.box;
-  findPose(world, poseOf(world), 0);
-  if (smaller(playOf(world, 0), playOf(world, 1)) < -0.5 * world.slop) return DiceMisfit.tooLarge;
+  const world = loadWorld(batch, index);
+  if (!confine(world)) return DiceMisfit.tooLarge;
   // A die that was set against a wall may be through it by as much as rounding to f32 moved it.
-  const rounding = 2e-7 * (abs(box.x) + abs(box.y) + box.radius * (2 + abs(box.angle) + abs(world.die.angle)));
-  return overlapOf(world) > world.slop + rounding ? DiceMisfit.outside : DiceMisfit.none;
-}
-
-/** The side of the die that faces most nearly against gravity, or without gravity towards the box's +y. */
-export function diceSideUp(batch: DiceBatch, index: i32): i32 {
-  const world = loadWorld(batch, index), pose = poseOf(world), hasGravity = batch.gravityX != 0 || batch.gravityY != 0;
-  const upX: f64 = -batch.gravityX, upY: f64 = hasGravity ? -batch.gravityY : 1;
-  storeCosines(pose + Vector.worldX, (hasGravity ? 0 : world.box.angle) - world.die.angle);
-  const x = upX * normalX(pose, 0) + upY * normalY(pose, 0), y = upX * normalX(pose, 1) + upY * normalY(pose, 1);
-  return abs(x) > abs(y) ? (x > 0 ? 0 : 2) : y > 0 ? 1 : 3;
-}
-
-function addEnergy(batch: DiceBatch, body: Body): void {
-  if (body.inverseInertia > 0) batch.kinetic += (0.5 * body.spin * body.spin) / body.inverseInertia;
-  if (body.inverseMass == 0) return;
-  batch.kinetic += (0.5 * (body.vx * body.vx + body.vy * body.vy)) / body.inverseMass;
-  batch.potential -= (batch.gravityX * body.x + batch.gravityY * body.y) / body.inverseMass;
+  let excess = 0.0;
+  for (let place = 0; place < 6; place++) {
+    const coordinate = world.coordinate(place), given: f64 = load<f32>(batch.planes + coordinate.offset);
+    excess += (abs(coordinate.value - given) - 2e-7 * (abs(given) + <f64>(place == 5))) * (place % 3 == 2 ? world.boxRadius : 1);
+  }
+  return excess > 0 ? DiceMisfit.outside : DiceMisfit.none;
 }
 
 /** Leaves the totals in the batch. */
@@ -36,7 +22,11 @@ export function diceEnergy(batch: DiceBatch): void {
   batch.kinetic = batch.potential = 0;
   for (let index = 0; index < batch.count; index++) {
     const world = loadWorld(batch, index);
-    addEnergy(batch, world.die);
-    addEnergy(batch, world.box);
+    for (let place = 0; place < 6; place++) {
+      const coordinate = world.coordinate(place);
+      if (coordinate.inverseMass == 0) continue;
+      batch.kinetic += (0.5 * coordinate.rate * coordinate.rate) / coordinate.inverseMass;
+      batch.potential -= (coordinate.gravity * coordinate.value) / coordinate.inverseMass;
+    }
   }
 }

@@ -22,7 +22,7 @@ import { larger, Part, World } from './world';
 
 export const ROW_BYTES: usize = 72;
 const MOST_SWEEPS = 64;
-const TOLERANCE = 1e-8;
+const TOLERANCE = 1e-7;
 
 @inline export function firstRow(world: World): Row {
   return changetype<Row>(changetype<usize>(world) + Part.rows);
@@ -63,12 +63,13 @@ export function setImpulse(world: World, row: Row, impulse: f64): f64 {
 }
 
 /** Makes the rows for a set of contacts, at the present pose. */
-export function gatherRows(world: World, contacts: i32): void {
+export function gatherRows(world: World, contacts: i32, isLasting: bool): void {
   const pose = poseOf(world);
-  let row = firstRow(world);
+  let row = firstRow(world), walls = 0;
   for (let wall = 0; wall < 4; wall++) {
     const corners = (contacts >> (4 * wall)) & 15;
     if (corners == 0) continue;
+    walls++;
     for (let place = 0; place < 3; place++) {
       const corner = 31 - clz(place == 1 ? corners & -corners : corners), facing = wall + (place >> 1);
       row.corner = corner;
@@ -84,6 +85,9 @@ export function gatherRows(world: World, contacts: i32): void {
     }
   }
   world.rowsEnd = changetype<usize>(row);
+  // Friction can prop a die between two walls, a corner on each, where it shows no side. By default it slips instead.
+  const slips = isLasting && walls > 1 && popcnt(contacts) == walls && !world.batch.allowsLeaning;
+  world.friction = slips ? 0 : world.box.material;
 }
 
 /** Solves one wall's rows with the other walls' impulses fixed. Returns how much its impulses changed. */
@@ -106,22 +110,17 @@ export function gatherRows(world: World, contacts: i32): void {
 
   // The corners' impulses follow the friction so as to keep their rates, which makes one sweep exact for one wall.
   const firstLink = coupling(world, first, slide), secondLink = coupling(world, second, slide);
-  let firstFollow = -inverseA * firstLink - inverseB * secondLink, secondFollow = -inverseB * firstLink - inverseC * secondLink;
-  for (let attempt = 0; attempt < 2; attempt++) {
-    const follow = firstFollow + secondFollow, load = first.impulse + second.impulse - follow * slide.impulse;
-    let grip = slide.impulse + (slide.target - rateOf(world, slide)) / (coupling(world, slide, slide) + firstFollow * firstLink + secondFollow * secondLink);
-    if (abs(grip) > friction * (load + follow * grip)) {
-      const signed = grip < 0 ? -friction : friction;
-      grip = load > 0 ? (signed * load) / (1 - signed * follow) : 0;
-    }
-    const firstImpulse = first.impulse + firstFollow * (grip - slide.impulse), secondImpulse = second.impulse + secondFollow * (grip - slide.impulse);
-    if (firstImpulse >= 0 && secondImpulse >= 0) {
-      return change + setImpulse(world, first, firstImpulse) + setImpulse(world, second, secondImpulse) + setImpulse(world, slide, grip);
-    }
-    // A corner would have to pull, so friction moves alone.
-    firstFollow = secondFollow = 0;
+  const firstFollow = -inverseA * firstLink - inverseB * secondLink, secondFollow = -inverseB * firstLink - inverseC * secondLink;
+  const follow = firstFollow + secondFollow, load = first.impulse + second.impulse - follow * slide.impulse;
+  let grip = slide.impulse + (slide.target - rateOf(world, slide)) / (coupling(world, slide, slide) + firstFollow * firstLink + secondFollow * secondLink);
+  if (abs(grip) > friction * (load + follow * grip)) {
+    const signed = grip < 0 ? -friction : friction;
+    grip = load > 0 ? (signed * load) / (1 - signed * follow) : 0;
   }
-  return change;
+  // If that makes a corner pull, the next sweep lets it go.
+  setImpulse(world, first, first.impulse + firstFollow * (grip - slide.impulse));
+  setImpulse(world, second, second.impulse + secondFollow * (grip - slide.impulse));
+  return change + setImpulse(world, slide, grip);
 }
 
 /** Finds impulses that bring each corner's rate to at least its target, and friction's as near to it as Coulomb's law allows. */

@@ -1,24 +1,26 @@
-import { indexAt } from '../lanes/lists';
 import { threadScratch } from '../pack/memory';
 import { parallelFor } from '../threads/team';
+import { advance } from './advance';
 import { DiceBatch, DiceSizes } from './batch';
 import { stepWorld } from './events';
-import { flyClearWorlds } from './flight';
-import { counterOf, joinImpacts } from './impacts';
+import { counterOf } from './impacts';
+import { ANGLE_TIMES, screen } from './screen';
 import { Part } from './world';
 
-/** Both passes go a chunk at a time, so that the second finds its worlds in the cache. */
-function stepChunk(batch: DiceBatch, begin: i32, end: i32): void {
-  const list = threadScratch + Part.end, listed = <i32>(flyClearWorlds(batch, begin, end, list) - list) >> 2;
-  store<i32>(counterOf(batch, begin), 0);
-  for (let entry = 0; entry < listed && indexAt(list, entry) < end; entry++) stepWorld(batch, indexAt(list, entry));
-}
-
-function stepChunks(context: usize, begin: i32, end: i32): void {
-  for (; begin < end; begin += DiceSizes.chunk) stepChunk(changetype<DiceBatch>(context), begin, min(begin + DiceSizes.chunk, end));
+/** Every pass goes a chunk at a time, so that the later ones find their worlds in the cache. */
+function stepChunks(context: usize, begin: i32, last: i32): void {
+  const batch = changetype<DiceBatch>(context), times = threadScratch + Part.end, list = times + 2 * ANGLE_TIMES;
+  for (; begin < last; begin += DiceSizes.chunk) {
+    const end = min(begin + DiceSizes.chunk, last), listEnd = screen(batch, begin, end, times, list), bytes: usize = 4 * (end - begin);
+    for (let body: usize = 0; body <= batch.arrayBytes * 3; body += batch.arrayBytes * 3) {
+      advance(batch, body + 8 * begin, 2 * bytes, times, context + offsetof<DiceBatch>('gravity'));
+      advance(batch, body + batch.arrayBytes * 2 + 4 * begin, bytes, times + ANGLE_TIMES, context + offsetof<DiceBatch>('noGravity'));
+    }
+    store<i32>(counterOf(batch, begin), 0);
+    for (let entry = list; entry < listEnd && load<i32>(entry) < end; entry += 4) stepWorld(batch, load<i32>(entry));
+  }
 }
 
 export function diceStep(batch: DiceBatch): void {
   parallelFor(stepChunks, changetype<usize>(batch), batch.count, DiceSizes.chunk, 2 * DiceSizes.chunk);
-  joinImpacts(batch);
 }

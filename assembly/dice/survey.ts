@@ -13,7 +13,7 @@ const NOISE = 1e-3;
   const pull = lengthOf(die.ax - box.ax, die.ay - box.ay), alpha = abs(box.alpha);
   const speed = lengthOf(die.vx - box.vx, die.vy - box.vy) + pull * time;
   const spin = abs(box.spin) + alpha * time, tumble = abs(die.spin - box.spin) + alpha * time;
-  return pull + 2 * spin * speed + (spin * spin + alpha) * box.radius + (tumble * tumble + alpha) * die.radius;
+  return pull + 2 * spin * speed + (spin * spin + alpha) * world.boxRadius + (tumble * tumble + alpha) * world.dieRadius;
 }
 
 /** Fills in the world's sets of contacts and its `clearTime`, for which gaps may bend `caution` times as much as in free flight. */
@@ -21,16 +21,21 @@ export function survey(world: World, caution: i32): void {
   const pose = poseOf(world), die = world.die, box = world.box, slop = world.slop, crawl = slop / world.batch.dt;
   const freeBend = boundBend(world), halfBend = 0.5 * freeBend * caution, stillSpeed = sqrt(2 * freeBend * slop) + crawl;
   let time = world.timeLeft, touching = 0, held = 0, isStruck = false;
+  world.leastGap = 0;
   for (let wall = 0; wall < 4; wall++) {
     const centreGap = world.depthOf(wall) - component(pose, Vector.centre, wall);
     const centreRate = (box.vx - die.vx) * normalX(pose, wall) + (box.vy - die.vy) * normalY(pose, wall) - box.spin * component(pose, Vector.centre, wall + 1);
-    if (centreGap - (abs(centreRate) + halfBend * time) * time > die.radius + slop) continue;
+    if (centreGap - (abs(centreRate) + halfBend * time) * time > world.dieRadius + slop) continue;
     for (let corner = 0; corner < 4; corner++) {
       let gap = centreGap - cornerComponent(pose, corner, wall);
       const rate = centreRate + (die.spin - box.spin) * cornerComponent(pose, corner, wall + 1);
       if (gap < slop) {
         const bit = 1 << (4 * wall + corner), isStill = abs(rate) < stillSpeed;
         touching |= bit;
+        if (gap < world.leastGap) {
+          world.leastGap = gap;
+          world.deepest = 4 * wall + corner;
+        }
         if (rate < -NOISE * crawl && (isStill || gap < STRIKING_GAP * slop)) isStruck = true;
         if (isStill) {
           held |= bit;

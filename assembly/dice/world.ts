@@ -1,35 +1,37 @@
 // One world in f64, as the second pass of a step works on it. It lives in the thread's scratch.
 import { threadScratch } from '../pack/memory';
-import { BodyArrays, DiceBatch, DiceColumn } from './batch';
+import { DiceBatch, DiceColumn } from './batch';
 
 /** A corner touches a wall within this fraction of the die's radius. */
 const SLOP = 4e-6;
 
-@unmanaged export class Body {
-  x: f64;
-  y: f64;
-  angle: f64;
-  vx: f64;
-  vy: f64;
-  spin: f64;
-  ax: f64;
-  ay: f64;
-  alpha: f64;
+/** One of the six coordinates of q. */
+@unmanaged export class Coordinate {
+  value: f64;
+  rate: f64;
+  acceleration: f64;
   inverseMass: f64;
-  inverseInertia: f64;
-  halfX: f64;
-  halfY: f64;
-  /** From the centre to a corner. */
-  radius: f64;
+  trait: f64;
+  gravity: f32;
+  /** Its place in a plane. */
+  offset: usize;
+}
+
+/** Three coordinates, by name. */
+@unmanaged export class Body {
+  x: f64; vx: f64; ax: f64; inverseMass: f64; halfX: f64; private xRest: f64;
+  y: f64; vy: f64; ay: f64; private yInverseMass: f64; halfY: f64; private yRest: f64;
+  angle: f64; spin: f64; alpha: f64; inverseInertia: f64; material: f64;
 }
 
 /** Where the parts of a world lie, from its start. */
-export const enum Part { die = 128, box = 256, pose = 384, trialPose = 576, rows = 768, end = 2048 }
+export const enum Part { die = 128, box = 272, pose = 416, trialPose = 576, rows = 736, end = 2048 }
 
 /** A set of contacts has the bit 4·wall + corner for each. */
 @unmanaged export class World {
-  restitution: f64;
-  friction: f64;
+  /** From the centre to a corner. */
+  dieRadius: f64;
+  boxRadius: f64;
   slop: f64;
   /** Since the step began, and until the end of the current slice of it. */
   time: f64;
@@ -40,11 +42,16 @@ export const enum Part { die = 128, box = 256, pose = 384, trialPose = 576, rows
   stillSpeed: f64;
   /** No corner, held ones aside, can reach a wall sooner. */
   clearTime: f64;
+  /** The gap of the deepest contact, or 0 if none is below that. */
+  leastGap: f64;
+  /** Of the rows being solved. */
+  friction: f64;
   batch: DiceBatch;
   index: i32;
   touching: i32;
   /** The touching contacts that are still. */
   held: i32;
+  deepest: i32;
   isStruck: bool;
   rowsEnd: usize;
 
@@ -56,9 +63,13 @@ export const enum Part { die = 128, box = 256, pose = 384, trialPose = 576, rows
     return changetype<Body>(changetype<usize>(this) + Part.box);
   }
 
+  @inline coordinate(index: i32): Coordinate {
+    return changetype<Coordinate>(changetype<usize>(this.die) + <usize>index * offsetof<Coordinate>());
+  }
+
   /** From the box's centre to a wall. */
   @inline depthOf(wall: i32): f64 {
-    return load<f64>(changetype<usize>(this.box) + (<usize>(wall & 1) << 3), offsetof<Body>('halfX'));
+    return wall & 1 ? this.box.halfY : this.box.halfX;
   }
 }
 
@@ -74,78 +85,52 @@ export const enum Part { die = 128, box = 256, pose = 384, trialPose = 576, rows
   return b < a ? b : a;
 }
 
-@inline function loadCoordinate(live: usize, columns: usize): f64 {
-  const value = load<f32>(live);
-  return <f64>value + (value == load<f32>(columns, DiceColumn.seen) ? <f64>load<f32>(columns) : 0);
-}
-
-@inline function storeCoordinate(live: usize, columns: usize, value: f64): void {
-  const high = <f32>value;
-  store<f32>(live, high);
-  store<f32>(columns, high, DiceColumn.seen);
-  store<f32>(columns, <f32>(value - high));
-}
-
-function loadBody(body: Body, batch: DiceBatch, arrays: BodyArrays, index: usize, columns: usize): void {
-  const position = arrays.position + (index << 3), velocity = arrays.velocity + (index << 3);
-  body.x = loadCoordinate(position, columns);
-  body.y = loadCoordinate(position + 4, columns + 16);
-  body.angle = loadCoordinate(arrays.angle + (index << 2), columns + 32);
-  body.vx = load<f32>(velocity);
-  body.vy = load<f32>(velocity, 4);
-  body.spin = load<f32>(arrays.angularVelocity + (index << 2));
-  body.inverseMass = 1 / <f64>load<f32>(columns, DiceColumn.mass);
-  body.inverseInertia = 1 / <f64>load<f32>(columns, DiceColumn.inertia);
-  body.halfX = load<f32>(columns, DiceColumn.halfX);
-  body.halfY = load<f32>(columns, DiceColumn.halfY);
-  body.radius = lengthOf(body.halfX, body.halfY);
-  body.ax = body.inverseMass > 0 ? batch.gravityX : 0;
-  body.ay = body.inverseMass > 0 ? batch.gravityY : 0;
-  body.alpha = 0;
-}
-
-function storeBody(body: Body, arrays: BodyArrays, index: usize, columns: usize): void {
-  const position = arrays.position + (index << 3), velocity = arrays.velocity + (index << 3);
-  storeCoordinate(position, columns, body.x);
-  storeCoordinate(position + 4, columns + 16, body.y);
-  storeCoordinate(arrays.angle + (index << 2), columns + 32, body.angle);
-  store<f32>(velocity, <f32>body.vx);
-  store<f32>(velocity, <f32>body.vy, 4);
-  store<f32>(arrays.angularVelocity + (index << 2), <f32>body.spin);
-}
-
 export function loadWorld(batch: DiceBatch, index: i32): World {
-  const world = changetype<World>(threadScratch), box = world.box, columns = batch.columnsOf(index), force = batch.force + (<usize>index << 3);
-  loadBody(world.die, batch, batch.dice, index, columns);
-  loadBody(box, batch, batch.boxes, index, columns + DiceColumn.box);
-  box.ax += load<f32>(force) * box.inverseMass;
-  box.ay += load<f32>(force, 4) * box.inverseMass;
-  box.alpha = load<f32>(batch.torque + (<usize>index << 2)) * box.inverseInertia;
+  const world = changetype<World>(threadScratch), planeBytes = batch.arrayBytes * 6;
+  for (let place = 0; place < 6; place++) {
+    const axis = place < 3 ? place : place - 3, coordinate = world.coordinate(place);
+    const offset = batch.arrayBytes * (place - (axis & 1)) + (axis < 2 ? 8 * index + 4 * axis : 4 * index);
+    const values = batch.planes + offset, columns = batch.columnsOf(offset), inverseMass = load<f32>(columns, DiceColumn.inverseMass);
+    coordinate.offset = offset;
+    coordinate.value = <f64>load<f32>(values) + (load<f32>(values) == load<f32>(columns, DiceColumn.seen) ? load<f32>(columns, DiceColumn.low) : 0);
+    coordinate.rate = load<f32>(values + planeBytes);
+    coordinate.gravity = axis < 2 && inverseMass > 0 ? load<f32>(changetype<usize>(batch) + 4 * axis) : 0;
+    coordinate.acceleration = <f64>load<f32>(values + 2 * planeBytes) * inverseMass + coordinate.gravity;
+    coordinate.inverseMass = inverseMass;
+    coordinate.trait = load<f32>(columns, DiceColumn.trait);
+  }
   world.batch = batch;
   world.index = index;
-  world.restitution = load<f32>(columns, DiceColumn.restitution);
-  world.friction = load<f32>(columns, DiceColumn.friction);
-  world.slop = SLOP * world.die.radius;
-  world.time = 0;
+  world.dieRadius = lengthOf(world.die.halfX, world.die.halfY);
+  world.boxRadius = lengthOf(world.box.halfX, world.box.halfY);
+  world.slop = SLOP * world.dieRadius;
+  world.time = world.timeLeft = 0;
   return world;
 }
 
 export function storeWorld(world: World): void {
-  const batch = world.batch, columns = batch.columnsOf(world.index);
-  storeBody(world.die, batch.dice, world.index, columns);
-  storeBody(world.box, batch.boxes, world.index, columns + DiceColumn.box);
+  const batch = world.batch;
+  for (let place = 0; place < 6; place++) {
+    const coordinate = world.coordinate(place), values = batch.planes + coordinate.offset, columns = batch.columnsOf(coordinate.offset);
+    const high = <f32>coordinate.value;
+    store<f32>(values, high);
+    store<f32>(columns, high, DiceColumn.seen);
+    store<f32>(columns, <f32>(coordinate.value - high), DiceColumn.low);
+    store<f32>(values + batch.arrayBytes * 6, <f32>coordinate.rate);
+  }
 }
 
-/** A coordinate after free flight. */
-@inline export function flown(value: f64, rate: f64, acceleration: f64, time: f64): f64 {
-  return value + (rate + 0.5 * time * acceleration) * time;
+/** Where free flight takes a coordinate. */
+@inline export function flown(coordinate: Coordinate, time: f64): f64 {
+  return coordinate.value + (coordinate.rate + 0.5 * time * coordinate.acceleration) * time;
 }
 
-export function fly(body: Body, time: f64): void {
-  body.x = flown(body.x, body.vx, body.ax, time);
-  body.y = flown(body.y, body.vy, body.ay, time);
-  body.angle = flown(body.angle, body.spin, body.alpha, time);
-  body.vx += body.ax * time;
-  body.vy += body.ay * time;
-  body.spin += body.alpha * time;
+export function fly(world: World, time: f64): void {
+  for (let place = 0; place < 6; place++) {
+    const coordinate = world.coordinate(place);
+    coordinate.value = flown(coordinate, time);
+    coordinate.rate += coordinate.acceleration * time;
+  }
+  world.time += time;
+  world.timeLeft -= time;
 }

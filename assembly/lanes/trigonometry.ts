@@ -33,12 +33,12 @@ const enum Term { first = 0, third = 4, fifth = 8, seventh = 12, turnsPerRadian 
   return sineNearZero<T>(subtract<T>(term<T>(Term.quarter), absolute<T>(turns)));
 }
 
-/** Stores cos(angle − iπ/2) for i from 0 to 3, which is cos, sin, −cos and −sin, as f64 within 1e-12. */
+/** Stores cos(angle − iπ/2) for i from 0 to 3, which is cos, sin, −cos and −sin, as f64 within 1e-11. */
 @inline export function storeCosines(address: usize, angle: f64): void {
   const quarters = angle * (2 / Math.PI), whole = floor(quarters + 0.5);
-  const x = (quarters - whole) * (Math.PI / 2), x2 = x * x, x4 = x2 * x2;
-  const sin = x * (1 - x2 * (1.0 / 6) + x4 * (1.0 / 120 - x2 * (1.0 / 5040) + x4 * (1.0 / 362880 - x2 * (1.0 / 39916800) + x4 * (1.0 / 6227020800))));
-  const cos = 1 - x2 * 0.5 + x4 * (1.0 / 24 - x2 * (1.0 / 720) + x4 * (1.0 / 40320 - x2 * (1.0 / 3628800) + x4 * (1.0 / 479001600)));
+  const x = quarters - whole, square = x * x;
+  const sin = x * (1.570796326758 - 0.64596409452 * square + square * square * (0.07969255932 - square * (0.0046811415 - 0.0001579845 * square)));
+  const cos = sqrt(1 - sin * sin);
   const turn = whole - 4 * floor(whole * 0.25), first = turn > 0 ? <usize><i32>turn << 3 : 0;
   store<f64>(address + first, cos);
   store<f64>(address + ((first + 8) & 24), sin);

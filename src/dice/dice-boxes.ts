@@ -1,17 +1,18 @@
-import { BodyArrays, DiceBatch, DiceColumn, DiceImpactColumn, DiceMisfit, DiceSizes } from '../../build/generated/bindings.js';
+import { DiceBatch, DiceMisfit } from '../../build/generated/bindings.js';
 import { checkPoint, checkValues } from '../arguments/arrays.js';
 import { copyScalars } from '../arguments/copies.js';
 import { wrongType, wrongValue } from '../arguments/errors.js';
-import { checkInteger, FINITE, FRACTION, Keys, NOT_NEGATIVE, orDefault } from '../arguments/values.js';
+import { checkBoolean, checkInteger, FINITE, FRACTION, Keys, NOT_NEGATIVE, orDefault } from '../arguments/values.js';
 import type { Pack } from '../pack/types.js';
 import { fingerprintOf } from '../system/snapshot.js';
 import { Storage } from '../system/storage.js';
 import type { Energy } from '../system/types.js';
+import { allocate, joinImpacts, type Layout } from './layout.js';
 import { restoreWorlds, saveWorlds } from './snapshot.js';
 import type { DiceBoxesOptions, DiceBoxState, DiceImpacts, DiceState } from './types.js';
-import { copyWorld, NAME, ORIGIN, placeOf, SHAPE_FLOATS } from './worlds.js';
+import { copyWorld, NAME, ORIGIN } from './worlds.js';
 
-const KEYS = new Keys(['worlds', 'gravity', 'restitution', 'friction']);
+const KEYS = new Keys(['worlds', 'gravity', 'restitution', 'friction', 'allowLeaning']);
 /** In s. Work grows with the length of a step. */
 const LONGEST_STEP = 60;
 
@@ -19,24 +20,40 @@ const LONGEST_STEP = 60;
 export class DiceBoxes {
   /** The number of worlds. */
   readonly count: number;
-  readonly dice!: DiceState;
-  readonly boxes!: DiceBoxState;
-  readonly impacts!: DiceImpacts;
+  readonly dice: DiceState;
+  readonly boxes: DiceBoxState;
+  readonly impacts: DiceImpacts;
 
   private readonly storage: Storage;
-  private batch!: number;
-  private groups!: Float32Array;
-  private live!: Float32Array[];
-  private fingerprint!: number;
+  private readonly layout: Layout;
+  private readonly gravity: Float32Array;
+  private readonly fingerprint: number;
 
   constructor(pack: Pack, options: DiceBoxesOptions) {
-    this.storage = new Storage(pack, NAME);
+    const storage = (this.storage = new Storage(pack, NAME)), { floats, words, exports } = storage.core;
     KEYS.check(NAME, 'options', options);
-    if (!Array.isArray(options.worlds)) throw wrongType(NAME, 'worlds', 'an array of { die, box }', options.worlds);
-    this.count = options.worlds.length;
-    this.storage.build(() => {
-      Object.assign(this, this.allocate());
-      this.fill(options);
+    const { worlds } = options;
+    if (!Array.isArray(worlds)) throw wrongType(NAME, 'worlds', 'an array of { die, box }', worlds);
+    const count = (this.count = worlds.length);
+    const gravity = (this.gravity = new Float32Array(checkPoint(NAME, 'gravity', orDefault(options.gravity, ORIGIN), 2, FINITE)));
+    const allowsLeaning = +checkBoolean(NAME, 'allowLeaning', orDefault(options.allowLeaning, false));
+    const layout = (this.layout = storage.build(() => allocate(storage, count)));
+    ({ dice: this.dice, boxes: this.boxes, impacts: this.impacts } = layout);
+    floats.set([...gravity, ...gravity], (layout.batch + DiceBatch.gravity) >> 2);
+    words[(layout.batch + DiceBatch.allowsLeaning) >> 2] = allowsLeaning;
+    this.fingerprint = storage.build(() => {
+      const restitution = copyScalars(NAME, 'restitution', options.restitution, count, FRACTION);
+      const friction = copyScalars(NAME, 'friction', orDefault(options.friction, 0), count, NOT_NEGATIVE);
+      const shapes = new Float32Array(8 * count);
+      for (let index = 0; index < count; index++) {
+        shapes.set(copyWorld(layout, worlds[index], index, restitution[index], friction[index]), 8 * index);
+        const misfit: DiceMisfit = exports.diceMisfit(layout.batch, index);
+        if (misfit === DiceMisfit.none) continue;
+        const [given, room] = [worlds[index].die, worlds[index].box].map((body) => `halfExtents [${body.halfExtents}] at [${body.position}] and angle ${body.angle ?? 0}`);
+        const problem = misfit === DiceMisfit.tooLarge ? 'does not fit' : 'starts outside';
+        throw new RangeError(`${NAME}: worlds[${index}].die ${problem}: it must be inside a box of ${room}, got ${given}`);
+      }
+      return fingerprintOf(shapes, gravity, restitution, friction, allowsLeaning);
     });
   }
 
@@ -46,14 +63,14 @@ export class DiceBoxes {
     if (time > LONGEST_STEP) throw wrongValue(call, 'dt', `at most ${LONGEST_STEP}`, dt);
     if (core.checks) this.checkState(call);
     if (time === 0) return;
-    core.floats[(this.batch + DiceBatch.dt) >> 2] = time;
-    core.exports.diceStep(this.batch);
-    this.countImpacts(core.words[(this.batch + DiceBatch.impactCount) >> 2], core.doubles[(this.batch + DiceBatch.droppedCount) >> 3]);
+    core.floats[(this.layout.batch + DiceBatch.dt) >> 2] = time;
+    core.exports.diceStep(this.layout.batch);
+    joinImpacts(this.layout);
   }
 
   /** Whether a world's die lay against its box, and did not move in it, throughout the last step. */
   isResting(world: number): boolean {
-    return this.groups[placeOf(this.checkWorld('DiceBoxes.isResting', world), DiceColumn.resting)] > 0;
+    return this.layout.resting[this.checkWorld('DiceBoxes.isResting', world)] > 0;
   }
 
   /**
@@ -61,89 +78,34 @@ export class DiceBoxes {
    * Without gravity, up is the box's +y.
    */
   sideUp(world: number): number {
-    return this.storage.core.exports.diceSideUp(this.batch, this.checkWorld('DiceBoxes.sideUp', world));
+    const angle = this.dice.angle[this.checkWorld('DiceBoxes.sideUp', world)], { gravity } = this;
+    const up = gravity[0] || gravity[1] ? Math.atan2(-gravity[1], -gravity[0]) : this.boxes.angle[world] + Math.PI / 2;
+    return Math.round((up - angle) / (Math.PI / 2)) & 3;
   }
 
   /** Of all worlds together. The potential is gravity's, from the origin. An infinite mass or inertia adds nothing. */
   energy(): Energy {
-    const { exports, doubles } = this.storage.open('DiceBoxes.energy');
-    exports.diceEnergy(this.batch);
-    return { kinetic: doubles[(this.batch + DiceBatch.kinetic) >> 3], potential: doubles[(this.batch + DiceBatch.potential) >> 3] };
+    const { exports, doubles } = this.storage.open('DiceBoxes.energy'), { batch } = this.layout;
+    exports.diceEnergy(batch);
+    return { kinetic: doubles[(batch + DiceBatch.kinetic) >> 3], potential: doubles[(batch + DiceBatch.potential) >> 3] };
   }
 
   /** The state, forces and torques included, as bytes that restore on any back end. */
   snapshot(): Uint8Array {
     this.storage.open('DiceBoxes.snapshot');
-    return saveWorlds(this.fingerprint, this.live, this.groups);
+    return saveWorlds(this.layout, this.fingerprint);
   }
 
   /** Takes the state from a snapshot of a system with the same sizes, masses, gravity, restitution and friction. */
   restore(bytes: Uint8Array): void {
     const call = 'DiceBoxes.restore';
     this.storage.open(call);
-    restoreWorlds(call, bytes, this.fingerprint, this.live, this.groups);
-    this.countImpacts(0, 0);
+    restoreWorlds(call, bytes, this.layout, this.fingerprint);
   }
 
   /** Gives the system's memory back to the pack. Its arrays must not be used afterwards. */
   dispose(): void {
     this.storage.dispose();
-  }
-
-  private allocate(): Pick<DiceBoxes, 'dice' | 'boxes' | 'impacts'> {
-    const { storage, count } = this, { words, buffer } = storage.core;
-    const groupCount = Math.ceil(count / 4), chunks = Math.ceil(count / DiceSizes.chunk), room = chunks * DiceSizes.impactsInChunk;
-    const batch = (this.batch = storage.bytes(DiceBatch.byteLength + 2 * BodyArrays.byteLength));
-    const set = (field: number, value: number): number => (words[(batch + field) >> 2] = value);
-    const array = (field: number, width: number): Float32Array => new Float32Array(buffer, set(field, storage.bytes(16 * groupCount * width)), count * width);
-    const body = (first: number): DiceState => ({
-      position: array(first + BodyArrays.position, 2),
-      angle: array(first + BodyArrays.angle, 1),
-      velocity: array(first + BodyArrays.velocity, 2),
-      angularVelocity: array(first + BodyArrays.angularVelocity, 1),
-    });
-    const dice = body(DiceBatch.byteLength);
-    const boxes = { ...body(DiceBatch.byteLength + BodyArrays.byteLength), force: array(DiceBatch.force, 2), torque: array(DiceBatch.torque, 1) };
-    this.live = [...Object.values(dice), ...Object.values(boxes)];
-    this.groups = storage.f32((groupCount * DiceColumn.groupBytes) / 4);
-    set(DiceBatch.groups, this.groups.byteOffset);
-    set(DiceBatch.count, count);
-    set(DiceBatch.chunkImpacts, storage.bytes(4 * chunks));
-    const columnBytes = set(DiceBatch.impactColumnBytes, 4 * room), list = set(DiceBatch.impacts, storage.bytes(DiceImpactColumn.count * columnBytes));
-    const integers = (column: number): Uint32Array => new Uint32Array(buffer, list + column * columnBytes, room);
-    const floats = (column: number): Float32Array => new Float32Array(buffer, list + column * columnBytes, room);
-    const impacts = {
-      count: 0,
-      dropped: 0,
-      world: integers(DiceImpactColumn.world),
-      corner: integers(DiceImpactColumn.corner),
-      wall: integers(DiceImpactColumn.wall),
-      time: floats(DiceImpactColumn.time),
-      speed: floats(DiceImpactColumn.speed),
-      impulse: floats(DiceImpactColumn.impulse),
-    };
-    return { dice, boxes, impacts };
-  }
-
-  private fill(options: DiceBoxesOptions): void {
-    const { count, groups, batch } = this, { floats, exports } = this.storage.core;
-    const gravity = Float32Array.from(checkPoint(NAME, 'gravity', orDefault(options.gravity, ORIGIN), 2, FINITE));
-    const restitution = copyScalars(NAME, 'restitution', options.restitution, count, FRACTION);
-    const friction = copyScalars(NAME, 'friction', orDefault(options.friction, 0), count, NOT_NEGATIVE);
-    const shapes = new Float32Array(SHAPE_FLOATS * count);
-    floats.set(gravity, (batch + DiceBatch.gravityX) >> 2);
-    for (let world = 0; world < count; world++) {
-      copyWorld(options.worlds[world], world, this.dice, this.boxes, groups, shapes);
-      groups[placeOf(world, DiceColumn.restitution)] = restitution[world];
-      groups[placeOf(world, DiceColumn.friction)] = friction[world];
-      const misfit: DiceMisfit = exports.diceMisfit(batch, world);
-      if (misfit !== DiceMisfit.none) {
-        const { die, box } = options.worlds[world], isLarge = misfit === DiceMisfit.tooLarge;
-        const [given, limit] = [die, box].map((body) => `halfExtents [${body.halfExtents}] at position [${body.position}] and angle ${body.angle ?? 0}`);
-        throw new RangeError(`${NAME}: worlds[${world}].die ${isLarge ? 'does not fit' : 'starts outside'}: it must lie inside a box of ${limit}, got ${given}`);
-      }
-    }
-    this.fingerprint = fingerprintOf(shapes, gravity, restitution, friction);
   }
 
   private checkWorld(call: string, world: number): number {
@@ -155,11 +117,5 @@ export class DiceBoxes {
     for (const side of ['dice', 'boxes'] as const) {
       for (const [name, array] of Object.entries(this[side])) checkValues(call, `${side}.${name}`, array, FINITE);
     }
-  }
-
-  private countImpacts(count: number, dropped: number): void {
-    const impacts: { count: number; dropped: number } = this.impacts;
-    impacts.count = count;
-    impacts.dropped = dropped;
   }
 }

@@ -1,38 +1,36 @@
-// A snapshot's sections: the ten live arrays, the low parts of the six coordinates, and the resting flags.
+// A snapshot's sections: the ten live arrays, the low parts of the positions and angles, and the resting flags.
 import { DiceColumn } from '../../build/generated/bindings.js';
 import { SnapshotReader, SystemKind, writeSnapshot } from '../system/snapshot.js';
-import { placeOf } from './worlds.js';
+import { columnAt, placeOf, type Layout } from './layout.js';
 
-/** Visits x, y and angle of each world's die and then of its box. `live` is in the order of the sections. */
-function eachCoordinate(live: readonly Float32Array[], visit: (value: number, world: number, column: number, entry: number) => void): void {
-  for (let world = 0, entry = 0; world < live[1].length; world++) {
-    for (let body = 0; body < 2; body++) {
-      for (let axis = 0; axis < 3; axis++) {
-        visit(axis < 2 ? live[4 * body][2 * world + axis] : live[4 * body + 1][world], world, body * DiceColumn.box + 16 * axis, entry++);
-      }
-    }
-  }
+const liveOf = ({ dice, boxes }: Layout): Float32Array[] => [...Object.values(dice), ...Object.values(boxes)];
+const coordinatesOf = ({ dice, boxes }: Layout): Float32Array[] => [dice.position, dice.angle, boxes.position, boxes.angle];
+
+export function saveWorlds(layout: Layout, fingerprint: number): Uint8Array {
+  const { groups } = layout, resting = layout.resting.slice(0, layout.dice.angle.length);
+  const lows = coordinatesOf(layout).map((array, part) => array.map((value, index) => {
+    const place = placeOf(layout, array) + index;
+    if (value === groups[columnAt(place, DiceColumn.seen)]) return groups[columnAt(place, DiceColumn.low)];
+    // The user has written to it, which voids both, as the next step would find.
+    return (resting[part % 2 ? index : index >> 1] = 0);
+  }));
+  return writeSnapshot(SystemKind.diceBoxes, fingerprint, [...liveOf(layout), ...lows, resting]);
 }
 
-export function saveWorlds(fingerprint: number, live: readonly Float32Array[], groups: Float32Array): Uint8Array {
-  const resting = Uint32Array.from(live[1], (_, world) => groups[placeOf(world, DiceColumn.resting)]), low = new Float32Array(6 * resting.length);
-  eachCoordinate(live, (value, world, column, entry) => {
-    // What the user has written since the last step voids these, as the next step would find.
-    if (value === groups[placeOf(world, column + DiceColumn.seen)]) low[entry] = groups[placeOf(world, column + DiceColumn.low)];
-    else resting[world] = 0;
-  });
-  return writeSnapshot(SystemKind.diceBoxes, fingerprint, [...live, low, resting]);
-}
-
-export function restoreWorlds(call: string, bytes: Uint8Array, fingerprint: number, live: readonly Float32Array[], groups: Float32Array): void {
-  const reader = new SnapshotReader(call, bytes, SystemKind.diceBoxes, fingerprint), count = live[1].length;
-  const saved = live.map((array) => reader.f32(array.length)), low = reader.f32(6 * count), resting = reader.u32(count);
+export function restoreWorlds(call: string, bytes: Uint8Array, layout: Layout, fingerprint: number): void {
+  const reader = new SnapshotReader(call, bytes, SystemKind.diceBoxes, fingerprint), { groups } = layout;
+  const read = (array: Float32Array): Float32Array => {
+    const section = reader.f32(array.length);
+    return section.every(Number.isFinite) ? section : reader.refuse('holds a number that is not finite');
+  };
+  const live = liveOf(layout).map(read), lows = coordinatesOf(layout).map(read), resting = read(layout.dice.angle);
   reader.end();
-  if (![...saved, low].every((section) => section.every(Number.isFinite)) || resting.some((flag) => flag > 1)) reader.refuse('holds a value that is out of range');
-  live.forEach((array, section) => array.set(saved[section]));
-  eachCoordinate(live, (value, world, column, entry) => {
-    groups[placeOf(world, column + DiceColumn.seen)] = value;
-    groups[placeOf(world, column + DiceColumn.low)] = low[entry];
-    groups[placeOf(world, DiceColumn.resting)] = resting[world];
-  });
+  liveOf(layout).forEach((array, part) => array.set(live[part]));
+  coordinatesOf(layout).forEach((array, part) => array.forEach((value, index) => {
+    const place = placeOf(layout, array) + index;
+    groups[columnAt(place, DiceColumn.seen)] = value;
+    groups[columnAt(place, DiceColumn.low)] = lows[part][index];
+  }));
+  layout.resting.set(resting);
+  layout.impacts.count = layout.impacts.dropped = 0;
 }

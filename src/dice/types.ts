@@ -38,6 +38,8 @@ export interface DiceBoxesOptions {
   restitution: Scalars;
   /** Coulomb's coefficient, for all worlds or for each. Default 0. */
   friction?: Scalars;
+  /** Lets friction hold a die that leans on two walls, a corner on each. By default such a die slips until it lies flat. */
+  allowLeaning?: boolean;
 }
 
 /** Live arrays with one entry a world, which may be written to between steps. @public */

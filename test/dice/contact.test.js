@@ -45,7 +45,7 @@ test('on a slope a die sticks below the angle of friction, and slides above it',
 test('a leaning rod is held by friction on two walls, and slips without it', () => {
   const angle = 1.1, arm = turned([0.6, 0.02], angle), foot = turned([-0.6, -0.02], angle), tip = turned([0.6, -0.02], angle);
   const world = worldOf({ halfExtents: [0.6, 0.02], angle, position: [1 - Math.max(arm[0], tip[0]), -1 - foot[1]] });
-  const system = run(build([world, world], { ...ROUGH, friction: [0.4, 0] }), 120);
+  const system = run(build([world, world], { ...ROUGH, friction: [0.4, 0], allowLeaning: true }), 120);
   expectClose(relativePose(system), [...world.die.position, angle], 1e-5);
   expect(system.isResting(0)).toBe(true);
   expect(system.dice.angle[1]).toBeLessThan(0.5);
