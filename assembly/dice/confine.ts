@@ -1,7 +1,7 @@
 // Puts back a die that is outside its box, with no change of velocity.
 import { cornerComponent, findPose, normalX, normalY, poseOf } from './pose';
 import { survey } from './survey';
-import { larger, smaller, World } from './world';
+import { World } from './world';
 
 const STEPS_A_START = 16;
 const LARGEST_TURN = 0.2;
@@ -21,7 +21,7 @@ export function confine(world: World): bool {
     if (step % STEPS_A_START == 0) {
       die.angle = box.angle + Math.PI * (floor((die.angle - box.angle) / Math.PI) + 0.25 * (step / STEPS_A_START - 1));
     } else if (play < -0.25 * world.slop) {
-      const turn = larger(-LARGEST_TURN, smaller(LARGEST_TURN, play / cornerComponent(pose, corner, wall + 1)));
+      const turn = max(-LARGEST_TURN, min(LARGEST_TURN, play / cornerComponent(pose, corner, wall + 1)));
       if (die.inverseInertia == 0 && box.inverseInertia > 0) box.angle += turn;
       else die.angle -= turn;
     } else {

@@ -2,7 +2,7 @@
 import { recordImpact } from './impacts';
 import { component, cornerComponent, findPose, poseOf, Vector } from './pose';
 import { firstRow, gatherRows, isRow, rateOf, Row, rowAfter, setImpulse, solveRows } from './rows';
-import { larger, Part, smaller, World } from './world';
+import { Part, World } from './world';
 
 const MOST_AIMS = 6;
 /** As a fraction of the slop. */
@@ -14,7 +14,7 @@ const AIM_TOLERANCE = 1e-3;
  */
 export function strike(world: World, contacts: i32, isLasting: bool): void {
   const restitution = isLasting ? 0 : world.die.material;
-  gatherRows(world, contacts, isLasting);
+  gatherRows(world, contacts);
   let scale = 1.0;
   // Friction first tries to stop the slip. With Newton's law that can add energy (Kane's example);
   // then it aims to reverse the slip as the gap's rate is reversed, which never does.
@@ -30,8 +30,8 @@ export function strike(world: World, contacts: i32, isLasting: bool): void {
     }
     if (reversesSlip) {
       // 1 after an exact solve. It keeps the energy right when a wedge stops the sweeps short.
-      if (recoil > 0) scale = larger(0, (-(1 + restitution) * work) / recoil);
-      if (world.friction > 0) scale = smaller(scale, 1);
+      if (recoil > 0) scale = max(0.0, (-(1 + restitution) * work) / recoil);
+      if (world.friction > 0) scale = min(scale, 1);
       break;
     }
     if (2 * work + recoil <= 0) break;
@@ -53,14 +53,14 @@ function reachOf(pose: usize, row: Row): f64 {
  */
 export function support(world: World, time: f64): i32 {
   const trial = changetype<usize>(world) + Part.trialPose;
-  gatherRows(world, world.held, true);
+  gatherRows(world, world.held);
   for (let aim = 0; aim < MOST_AIMS; aim++) {
     findPose(world, trial, time);
     let change = 0.0;
     for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) {
-      const start = reachOf(poseOf(world), row), goal = row.isFriction ? start : larger(start, world.depthOf(row.facing));
+      const start = reachOf(poseOf(world), row), goal = row.isFriction ? start : max(start, world.depthOf(row.facing));
       const target = rateOf(world, row) + (reachOf(trial, row) - goal) / time;
-      change = larger(change, abs(target - row.target));
+      change = max(change, abs(target - row.target));
       row.target = target;
     }
     if (!(change * time > AIM_TOLERANCE * world.slop)) break;

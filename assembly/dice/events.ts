@@ -3,7 +3,7 @@ import { DiceBatch } from './batch';
 import { confine } from './confine';
 import { strike, support } from './contact';
 import { survey } from './survey';
-import { fly, larger, lengthOf, loadWorld, smaller, storeWorld, World } from './world';
+import { fly, lengthOf, loadWorld, storeWorld, World } from './world';
 
 /** A longer step is cut into slices, each with its own budget of work. */
 const LONGEST_SLICE = 0.04;
@@ -35,7 +35,7 @@ function runSlice(world: World): void {
     if (isBlind) time = left / (EXACT_FLIGHTS + BLIND_FLIGHTS - flight);
     else if (world.held) {
       survey(world, CAUTION_WHEN_HELD);
-      time = smaller(world.clearTime, left / ceil(left * sqrt(world.bend / (LARGEST_SAG * world.dieRadius))));
+      time = min(world.clearTime, left / ceil(left * sqrt(world.bend / (LARGEST_SAG * world.dieRadius))));
       if (time > 0) supported = support(world, time);
     }
     fly(world, time);
@@ -78,7 +78,7 @@ export function stepWorld(batch: DiceBatch, index: i32): void {
   }
   // On one corner a die is only balanced, unless it cannot turn.
   const isPropped = (die.inverseInertia > 0 ? world.held & (world.held - 1) : world.held) != 0;
-  if (isPropped && larger(unrest, unrestOf(world)) <= REST_FRACTION * world.bend * dt) {
+  if (isPropped && max(unrest, unrestOf(world)) <= REST_FRACTION * world.bend * dt) {
     store<f32>(resting, 1);
     if (isBoxImmovable && box.spin == 0) {
       die.vx = box.vx;

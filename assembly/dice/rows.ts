@@ -1,6 +1,6 @@
 // Gradients of the constraints, and the joint solve for their impulses.
 import { component, cornerComponent, normalX, normalY, poseOf, Vector } from './pose';
-import { larger, Part, World } from './world';
+import { Part, World } from './world';
 
 /**
  * One corner's motion against the outward normal of wall `facing`, whose gradient in q is (x, y, dieArm, −x, −y, boxArm).
@@ -63,13 +63,12 @@ export function setImpulse(world: World, row: Row, impulse: f64): f64 {
 }
 
 /** Makes the rows for a set of contacts, at the present pose. */
-export function gatherRows(world: World, contacts: i32, isLasting: bool): void {
+export function gatherRows(world: World, contacts: i32): void {
   const pose = poseOf(world);
-  let row = firstRow(world), walls = 0;
+  let row = firstRow(world);
   for (let wall = 0; wall < 4; wall++) {
     const corners = (contacts >> (4 * wall)) & 15;
     if (corners == 0) continue;
-    walls++;
     for (let place = 0; place < 3; place++) {
       const corner = 31 - clz(place == 1 ? corners & -corners : corners), facing = wall + (place >> 1);
       row.corner = corner;
@@ -85,9 +84,6 @@ export function gatherRows(world: World, contacts: i32, isLasting: bool): void {
     }
   }
   world.rowsEnd = changetype<usize>(row);
-  // Friction can prop a die between two walls, a corner on each, where it shows no side. By default it slips instead.
-  const slips = isLasting && walls > 1 && popcnt(contacts) == walls && !world.batch.allowsLeaning;
-  world.friction = slips ? 0 : world.box.material;
 }
 
 /** Solves one wall's rows with the other walls' impulses fixed. Returns how much its impulses changed. */
@@ -130,7 +126,7 @@ export function solveRows(world: World): void {
     let change = 0.0, load = 0.0;
     for (let row = firstRow(world); isRow(world, row); row = rowAfter(row, 3)) {
       change += solveWall(world, row);
-      load = larger(load, row.impulse + rowAfter(row).impulse);
+      load = max(load, row.impulse + rowAfter(row).impulse);
     }
     if (isDirect || !(change > TOLERANCE * load)) return;
   }

@@ -44,7 +44,7 @@ export const enum Part { die = 128, box = 272, pose = 416, trialPose = 576, rows
   clearTime: f64;
   /** The gap of the deepest contact, or 0 if none is below that. */
   leastGap: f64;
-  /** Of the rows being solved. */
+  /** The coefficient, or 0 while the die slips out of a lean. */
   friction: f64;
   batch: DiceBatch;
   index: i32;
@@ -75,14 +75,6 @@ export const enum Part { die = 128, box = 272, pose = 416, trialPose = 576, rows
 
 @inline export function lengthOf(x: f64, y: f64): f64 {
   return sqrt(x * x + y * y);
-}
-
-@inline export function larger(a: f64, b: f64): f64 {
-  return a < b ? b : a;
-}
-
-@inline export function smaller(a: f64, b: f64): f64 {
-  return b < a ? b : a;
 }
 
 export function loadWorld(batch: DiceBatch, index: i32): World {
