@@ -2,22 +2,26 @@
 
 export const enum DiceSizes {
   /** Worlds in a chunk. A chunk is stepped by one thread and has its own part of the list of impacts. */
-  chunk = 256,
+  chunk = 512,
   impactsInChunk = 1024,
 }
 
 /**
  * A plane has a float for each coordinate of q: the dice's (x, y) pairs, their angles, and then the same for the boxes.
- * These three follow one another, and the live arrays are parts of them. The dice's forces stay 0.
+ * The planes follow one another, and the live arrays are parts of the first three. The dice's forces stay 0.
  */
-export const enum DicePlane { value, rate, force, count }
-
-/**
- * What users do not see of a coordinate, as byte offsets in a group that four neighbours in a plane share.
- * `low` is what f32 rounded off the value. It counts only while the value equals `seen`, so what the user writes is taken exactly.
- * `trait` is the half extent for an x or a y, the restitution for a die's angle, and the friction for a box's.
- */
-export const enum DiceColumn { low = 0, seen = 16, inverseMass = 32, trait = 48, groupBytes = 64 }
+export const enum DicePlane {
+  value,
+  rate,
+  force,
+  /** What f32 rounded off the value. It counts only while the value equals `seen`, so what the user writes is taken exactly. */
+  low,
+  seen,
+  inverseMass,
+  /** The half extent for an x or a y, the restitution for a die's angle, and the friction for a box's. */
+  trait,
+  count,
+}
 
 /** The list of impacts is these columns, one after another. */
 export const enum DiceImpactColumn { world, corner, wall, time, speed, impulse, count }
@@ -35,7 +39,6 @@ export const enum DiceImpactColumn { world, corner, wall, time, speed, impulse, 
   /** The size of an array with a float for each world. A plane is six of them. */
   arrayBytes: usize;
   planes: usize;
-  groups: usize;
   /** A float for each world: 1 if its die is at rest, or 0. */
   resting: usize;
   impacts: usize;
@@ -44,9 +47,4 @@ export const enum DiceImpactColumn { world, corner, wall, time, speed, impulse, 
   chunkImpacts: usize;
   dt: f32;
   allowsLeaning: bool;
-
-  /** The address to which a `DiceColumn` is added, for the coordinate at a byte offset in a plane. */
-  @inline columnsOf(offset: usize): usize {
-    return this.groups + ((offset & ~15) << 2) + (offset & 15);
-  }
 }

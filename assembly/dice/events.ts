@@ -3,7 +3,7 @@ import { DiceBatch } from './batch';
 import { confine } from './confine';
 import { strike, support } from './contact';
 import { survey } from './survey';
-import { fly, lengthOf, loadWorld, storeWorld, World } from './world';
+import { currentWorld, fly, lengthOf, loadWorld, storeWorld, World } from './world';
 
 /** A longer step is cut into slices, each with its own budget of work. */
 const LONGEST_SLICE = 0.04;
@@ -35,7 +35,8 @@ function runSlice(world: World): void {
     if (isBlind) time = left / (EXACT_FLIGHTS + BLIND_FLIGHTS - flight);
     else if (world.held) {
       survey(world, CAUTION_WHEN_HELD);
-      time = min(world.clearTime, left / ceil(left * sqrt(world.bend / (LARGEST_SAG * world.dieRadius))));
+      // Equal parts, since a sliver at the end would be too short to aim in.
+      time = left / ceil(left / min(world.clearTime, sqrt((LARGEST_SAG * world.dieRadius) / world.bend)));
       if (time > 0) supported = support(world, time);
     }
     fly(world, time);
@@ -61,11 +62,12 @@ function carry(world: World): void {
   die.vx += die.ax * dt;
   die.vy += die.ay * dt;
   strike(world, world.touching, true);
-  if (unrestOf(world) > REST_FRACTION * fall) loadWorld(world.batch, world.index);
+  if (unrestOf(world) > REST_FRACTION * fall) loadWorld(world, world.batch, world.index);
 }
 
 export function stepWorld(batch: DiceBatch, index: i32): void {
-  const world = loadWorld(batch, index), die = world.die, box = world.box, resting = batch.resting + 4 * index;
+  const world = currentWorld(), die = world.die, box = world.box, resting = batch.resting + 4 * index;
+  loadWorld(world, batch, index);
   const isBoxImmovable = box.inverseMass + box.inverseInertia == 0, dt: f64 = batch.dt, slices = ceil(dt / LONGEST_SLICE);
   if (isBoxImmovable && load<f32>(resting) > 0) carry(world);
   store<f32>(resting, 0);

@@ -1,3 +1,3 @@
-export { DiceBatch, DiceColumn, DiceImpactColumn, DicePlane, DiceSizes } from './batch';
+export { DiceBatch, DiceImpactColumn, DicePlane, DiceSizes } from './batch';
 export { diceEnergy, diceMisfit, DiceMisfit } from './queries';
 export { diceStep } from './step';

@@ -1,6 +1,6 @@
 // One world in f64, as the second pass of a step works on it. It lives in the thread's scratch.
 import { threadScratch } from '../pack/memory';
-import { DiceBatch, DiceColumn } from './batch';
+import { DiceBatch, DicePlane } from './batch';
 
 /** A corner touches a wall within this fraction of the die's radius. */
 const SLOP = 4e-6;
@@ -13,8 +13,8 @@ const SLOP = 4e-6;
   inverseMass: f64;
   trait: f64;
   gravity: f32;
-  /** Its place in a plane. */
-  offset: usize;
+  /** Of its entry in the plane of values. */
+  address: usize;
 }
 
 /** Three coordinates, by name. */
@@ -77,19 +77,30 @@ export const enum Part { die = 128, box = 272, pose = 416, trialPose = 576, rows
   return sqrt(x * x + y * y);
 }
 
-export function loadWorld(batch: DiceBatch, index: i32): World {
-  const world = changetype<World>(threadScratch), planeBytes = batch.arrayBytes * 6;
+// Without threads the world has a fixed address, which makes the JS back end smaller and faster.
+const LONE_WORLD = memory.data(Part.end, 16);
+
+@inline export function currentWorld(): World {
+  return changetype<World>(ASC_FEATURE_THREADS ? threadScratch : LONE_WORLD);
+}
+
+@inline function read(address: usize, plane: DicePlane, planeBytes: usize): f32 {
+  return load<f32>(address + planeBytes * plane);
+}
+
+export function loadWorld(world: World, batch: DiceBatch, index: i32): void {
+  const planeBytes = batch.arrayBytes * 6;
   for (let place = 0; place < 6; place++) {
     const axis = place < 3 ? place : place - 3, coordinate = world.coordinate(place);
-    const offset = batch.arrayBytes * (place - (axis & 1)) + (axis < 2 ? 8 * index + 4 * axis : 4 * index);
-    const values = batch.planes + offset, columns = batch.columnsOf(offset), inverseMass = load<f32>(columns, DiceColumn.inverseMass);
-    coordinate.offset = offset;
-    coordinate.value = <f64>load<f32>(values) + (load<f32>(values) == load<f32>(columns, DiceColumn.seen) ? load<f32>(columns, DiceColumn.low) : 0);
-    coordinate.rate = load<f32>(values + planeBytes);
+    const address = batch.planes + batch.arrayBytes * (place - (axis & 1)) + (axis < 2 ? 8 * index + 4 * axis : 4 * index);
+    const value = load<f32>(address), inverseMass = read(address, DicePlane.inverseMass, planeBytes);
+    coordinate.address = address;
+    coordinate.value = <f64>value + (value == read(address, DicePlane.seen, planeBytes) ? read(address, DicePlane.low, planeBytes) : 0);
+    coordinate.rate = read(address, DicePlane.rate, planeBytes);
     coordinate.gravity = axis < 2 && inverseMass > 0 ? load<f32>(changetype<usize>(batch) + 4 * axis) : 0;
-    coordinate.acceleration = <f64>load<f32>(values + 2 * planeBytes) * inverseMass + coordinate.gravity;
+    coordinate.acceleration = <f64>read(address, DicePlane.force, planeBytes) * inverseMass + coordinate.gravity;
     coordinate.inverseMass = inverseMass;
-    coordinate.trait = load<f32>(columns, DiceColumn.trait);
+    coordinate.trait = read(address, DicePlane.trait, planeBytes);
   }
   world.batch = batch;
   world.index = index;
@@ -97,18 +108,16 @@ export function loadWorld(batch: DiceBatch, index: i32): World {
   world.boxRadius = lengthOf(world.box.halfX, world.box.halfY);
   world.slop = SLOP * world.dieRadius;
   world.time = world.timeLeft = 0;
-  return world;
 }
 
 export function storeWorld(world: World): void {
-  const batch = world.batch;
+  const planeBytes = world.batch.arrayBytes * 6;
   for (let place = 0; place < 6; place++) {
-    const coordinate = world.coordinate(place), values = batch.planes + coordinate.offset, columns = batch.columnsOf(coordinate.offset);
-    const high = <f32>coordinate.value;
-    store<f32>(values, high);
-    store<f32>(columns, high, DiceColumn.seen);
-    store<f32>(columns, <f32>(coordinate.value - high), DiceColumn.low);
-    store<f32>(values + batch.arrayBytes * 6, <f32>coordinate.rate);
+    const coordinate = world.coordinate(place), address = coordinate.address, high = <f32>coordinate.value;
+    store<f32>(address, high);
+    store<f32>(address + planeBytes * DicePlane.rate, <f32>coordinate.rate);
+    store<f32>(address + planeBytes * DicePlane.low, <f32>(coordinate.value - high));
+    store<f32>(address + planeBytes * DicePlane.seen, high);
   }
 }
 

@@ -1,26 +1,20 @@
 // A batch's memory, as assembly/dice/batch.ts describes it.
-import { DiceBatch, DiceColumn, DiceImpactColumn, DicePlane, DiceSizes } from '../../build/generated/bindings.js';
+import { DiceBatch, DiceImpactColumn, DicePlane, DiceSizes } from '../../build/generated/bindings.js';
 import type { Storage } from '../system/storage.js';
 import type { DiceBoxState, DiceImpacts, DiceState } from './types.js';
-
-/** The place among the groups' floats of a column of the coordinate that is at `place` in a plane. */
-export const columnAt = (place: number, column: DiceColumn): number => ((place >> 2) * DiceColumn.groupBytes + column) / 4 + (place & 3);
 
 export interface Layout {
   readonly batch: number;
   readonly dice: DiceState;
   readonly boxes: DiceBoxState;
   readonly impacts: DiceImpacts & { count: number; dropped: number };
-  readonly planes: Float32Array;
-  readonly groups: Float32Array;
+  /** A plane as four arrays: the dice's pairs and angles, and the boxes'. */
+  readonly planes: Float32Array[][];
   readonly resting: Float32Array;
   /** The impacts' columns, as one array. */
   readonly list: Uint32Array;
   readonly chunkImpacts: Uint32Array;
 }
-
-/** The place in a plane of the first float of a live array. */
-export const placeOf = ({ planes }: Layout, array: Float32Array): number => (array.byteOffset - planes.byteOffset) / 4;
 
 export function allocate(storage: Storage, count: number): Layout {
   const padded = 4 * Math.ceil(count / 4), chunks = Math.ceil(count / DiceSizes.chunk), room = chunks * DiceSizes.impactsInChunk;
@@ -34,19 +28,15 @@ export function allocate(storage: Storage, count: number): Layout {
   record[DiceBatch.count / 4] = count;
   record[DiceBatch.arrayBytes / 4] = 4 * padded;
   record[DiceBatch.impactColumnBytes / 4] = 4 * room;
-  const planes = floats(DiceBatch.planes, 6 * DicePlane.count * padded), list = floats(DiceBatch.impacts, DiceImpactColumn.count * room);
-  const part = (first: number, width: number): Float32Array => planes.subarray(first * padded, first * padded + width * count);
-  const body = (first: number): DiceState => ({
-    position: part(first, 2),
-    angle: part(first + 2, 1),
-    velocity: part(first + 6 * DicePlane.rate, 2),
-    angularVelocity: part(first + 6 * DicePlane.rate + 2, 1),
-  });
+  const all = floats(DiceBatch.planes, 6 * DicePlane.count * padded), list = floats(DiceBatch.impacts, DiceImpactColumn.count * room);
+  const planes = Array.from({ length: DicePlane.count }, (_, plane) => [0, 2, 3, 5].map((first, part) => all.subarray((6 * plane + first) * padded).subarray(0, part % 2 ? count : 2 * count)));
+  const [values, rates, forces] = planes;
+  const body = (part: number): DiceState => ({ position: values[part], angle: values[part + 1], velocity: rates[part], angularVelocity: rates[part + 1] });
   const column = (which: DiceImpactColumn): Float32Array => list.subarray(which * room, (which + 1) * room);
   return {
     batch: record.byteOffset,
     dice: body(0),
-    boxes: { ...body(3), force: part(6 * DicePlane.force + 3, 2), torque: part(6 * DicePlane.force + 5, 1) },
+    boxes: { ...body(2), force: forces[2], torque: forces[3] },
     impacts: {
       count: 0,
       dropped: 0,
@@ -58,8 +48,7 @@ export function allocate(storage: Storage, count: number): Layout {
       impulse: column(DiceImpactColumn.impulse),
     },
     planes,
-    groups: floats(DiceBatch.groups, (6 * padded * DiceColumn.groupBytes) / 16),
-    resting: floats(DiceBatch.resting, padded),
+    resting: floats(DiceBatch.resting, padded).subarray(0, count),
     list: integers(list),
     chunkImpacts: integers(floats(DiceBatch.chunkImpacts, chunks)),
   };

@@ -126,8 +126,8 @@ test('flight keeps its accuracy over thousands of radians and far from the origi
 });
 
 test('impacts beyond the room in the list are counted', () => {
-  const system = run(build(Array(300).fill(worldOf({ velocity: [90, 0] }))), 1, 0.05);
+  const system = run(build(Array(600).fill(worldOf({ velocity: [90, 0] }))), 1, 0.05);
   // Three flat landings a world, of two corners each.
-  expect([system.impacts.count, system.impacts.dropped]).toEqual([1024 + 44 * 6, 256 * 6 - 1024]);
-  expect(listed(system, 'world').slice(1023, 1025)).toEqual([170, 256]);
+  expect([system.impacts.count, system.impacts.dropped]).toEqual([1024 + 88 * 6, 512 * 6 - 1024]);
+  expect(listed(system, 'world').slice(1023, 1025)).toEqual([170, 512]);
 });
