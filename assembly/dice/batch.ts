@@ -1,0 +1,50 @@
+// How a batch of worlds lies in memory. The number of worlds is padded to a multiple of four.
+
+export const enum DiceSizes {
+  /** Worlds in a chunk. A chunk is stepped by one thread and has its own part of the list of impacts. */
+  chunk = 512,
+  impactsInChunk = 1024,
+}
+
+/**
+ * A plane has a float for each coordinate of q: the dice's (x, y) pairs, their angles, and then the same for the boxes.
+ * The planes follow one another, and the live arrays are parts of the first three. The dice's forces stay 0.
+ */
+export const enum DicePlane {
+  value,
+  rate,
+  force,
+  /** What f32 rounded off the value. It counts only while the value equals `seen`, so what the user writes is taken exactly. */
+  low,
+  seen,
+  inverseMass,
+  /** The half extent for an x or a y, the restitution for a die's angle, and the friction for a box's. */
+  trait,
+  count,
+}
+
+/** The list of impacts is these columns, one after another. */
+export const enum DiceImpactColumn { world, corner, wall, time, speed, impulse, count }
+
+@unmanaged export class DiceBatch {
+  /** Gravity along a plane: (x, y) twice for four floats of pairs, and then zeros for angles. */
+  gravity: f32;
+  gravityY: f32;
+  gravityAgain: f64;
+  noGravity: f64;
+  noGravityAgain: f64;
+  kinetic: f64;
+  potential: f64;
+  count: i32;
+  /** The size of an array with a float for each world. A plane is six of them. */
+  arrayBytes: usize;
+  planes: usize;
+  /** A float for each world: 1 if its die is at rest, or 0. */
+  resting: usize;
+  impacts: usize;
+  impactColumnBytes: usize;
+  /** For each chunk, the number of impacts that it had in this step, dropped ones included. */
+  chunkImpacts: usize;
+  dt: f32;
+  allowsLeaning: bool;
+}

@@ -1,0 +1,21 @@
+// The list of a step's impacts. Each chunk fills its own part, so the list does not depend on the threads.
+import { DiceBatch, DiceImpactColumn, DiceSizes } from './batch';
+import { Row } from './rows';
+import { World } from './world';
+
+@inline export function counterOf(batch: DiceBatch, world: i32): usize {
+  return batch.chunkImpacts + 4 * (<u32>world / DiceSizes.chunk);
+}
+
+export function recordImpact(world: World, row: Row): void {
+  const batch = world.batch, counter = counterOf(batch, world.index), count = load<i32>(counter), column = batch.impactColumnBytes;
+  store<i32>(counter, count + 1);
+  if (count >= DiceSizes.impactsInChunk) return;
+  const entry = batch.impacts + 4 * ((<u32>world.index / DiceSizes.chunk) * DiceSizes.impactsInChunk + count);
+  store<i32>(entry + column * DiceImpactColumn.world, world.index);
+  store<i32>(entry + column * DiceImpactColumn.corner, row.corner);
+  store<i32>(entry + column * DiceImpactColumn.wall, row.facing);
+  store<f32>(entry + column * DiceImpactColumn.time, <f32>world.time);
+  store<f32>(entry + column * DiceImpactColumn.speed, <f32>-row.before);
+  store<f32>(entry + column * DiceImpactColumn.impulse, <f32>row.impulse);
+}

@@ -1,0 +1,137 @@
+// One world in f64, as the second pass of a step works on it. It lives in the thread's scratch.
+import { threadScratch } from '../pack/memory';
+import { DiceBatch, DicePlane } from './batch';
+
+/** A corner touches a wall within this fraction of the die's radius. */
+const SLOP = 4e-6;
+
+/** One of the six coordinates of q. */
+@unmanaged export class Coordinate {
+  value: f64;
+  rate: f64;
+  acceleration: f64;
+  inverseMass: f64;
+  trait: f64;
+  gravity: f32;
+  /** Of its entry in the plane of values. */
+  address: usize;
+}
+
+/** Three coordinates, by name. */
+@unmanaged export class Body {
+  x: f64; vx: f64; ax: f64; inverseMass: f64; halfX: f64; private xRest: f64;
+  y: f64; vy: f64; ay: f64; private yInverseMass: f64; halfY: f64; private yRest: f64;
+  angle: f64; spin: f64; alpha: f64; inverseInertia: f64; material: f64;
+}
+
+/** Where the parts of a world lie, from its start. */
+export const enum Part { die = 128, box = 272, pose = 416, trialPose = 576, rows = 736, end = 2048 }
+
+/** A set of contacts has the bit 4·wall + corner for each. */
+@unmanaged export class World {
+  /** From the centre to a corner. */
+  dieRadius: f64;
+  boxRadius: f64;
+  slop: f64;
+  /** Since the step began, and until the end of the current slice of it. */
+  time: f64;
+  timeLeft: f64;
+  /** A bound on the second derivative of every gap in free flight. */
+  bend: f64;
+  /** A touching corner that is slower than this stays within about `slop` of its wall. */
+  stillSpeed: f64;
+  /** No corner, held ones aside, can reach a wall sooner. */
+  clearTime: f64;
+  /** The gap of the deepest contact, or 0 if none is below that. */
+  leastGap: f64;
+  /** The coefficient, or 0 while the die slips out of a lean. */
+  friction: f64;
+  batch: DiceBatch;
+  index: i32;
+  touching: i32;
+  /** The touching contacts that are still. */
+  held: i32;
+  deepest: i32;
+  isStruck: bool;
+  rowsEnd: usize;
+
+  @inline get die(): Body {
+    return changetype<Body>(changetype<usize>(this) + Part.die);
+  }
+
+  @inline get box(): Body {
+    return changetype<Body>(changetype<usize>(this) + Part.box);
+  }
+
+  @inline coordinate(index: i32): Coordinate {
+    return changetype<Coordinate>(changetype<usize>(this.die) + <usize>index * offsetof<Coordinate>());
+  }
+
+  /** From the box's centre to a wall. */
+  @inline depthOf(wall: i32): f64 {
+    return wall & 1 ? this.box.halfY : this.box.halfX;
+  }
+}
+
+@inline export function lengthOf(x: f64, y: f64): f64 {
+  return sqrt(x * x + y * y);
+}
+
+// Without threads the world has a fixed address, which makes the JS back end smaller and faster.
+const LONE_WORLD = memory.data(Part.end, 16);
+
+@inline export function currentWorld(): World {
+  return changetype<World>(ASC_FEATURE_THREADS ? threadScratch : LONE_WORLD);
+}
+
+@inline function read(address: usize, plane: DicePlane, planeBytes: usize): f32 {
+  return load<f32>(address + planeBytes * plane);
+}
+
+export function loadWorld(world: World, batch: DiceBatch, index: i32): void {
+  const planeBytes = batch.arrayBytes * 6;
+  for (let place = 0; place < 6; place++) {
+    const axis = place < 3 ? place : place - 3, coordinate = world.coordinate(place);
+    const address = batch.planes + batch.arrayBytes * (place - (axis & 1)) + (axis < 2 ? 8 * index + 4 * axis : 4 * index);
+    const value = load<f32>(address), inverseMass = read(address, DicePlane.inverseMass, planeBytes);
+    coordinate.address = address;
+    coordinate.value = <f64>value + (value == read(address, DicePlane.seen, planeBytes) ? read(address, DicePlane.low, planeBytes) : 0);
+    coordinate.rate = read(address, DicePlane.rate, planeBytes);
+    coordinate.gravity = axis < 2 && inverseMass > 0 ? load<f32>(changetype<usize>(batch) + 4 * axis) : 0;
+    coordinate.acceleration = <f64>read(address, DicePlane.force, planeBytes) * inverseMass + coordinate.gravity;
+    coordinate.inverseMass = inverseMass;
+    coordinate.trait = read(address, DicePlane.trait, planeBytes);
+  }
+  world.batch = batch;
+  world.index = index;
+  world.dieRadius = lengthOf(world.die.halfX, world.die.halfY);
+  world.boxRadius = lengthOf(world.box.halfX, world.box.halfY);
+  world.slop = SLOP * world.dieRadius;
+  world.time = world.timeLeft = 0;
+}
+
+export function storeWorld(world: World): void {
+  const planeBytes = world.batch.arrayBytes * 6;
+  for (let place = 0; place < 6; place++) {
+    const coordinate = world.coordinate(place), address = coordinate.address, high = <f32>coordinate.value;
+    store<f32>(address, high);
+    store<f32>(address + planeBytes * DicePlane.rate, <f32>coordinate.rate);
+    store<f32>(address + planeBytes * DicePlane.low, <f32>(coordinate.value - high));
+    store<f32>(address + planeBytes * DicePlane.seen, high);
+  }
+}
+
+/** Where free flight takes a coordinate. */
+@inline export function flown(coordinate: Coordinate, time: f64): f64 {
+  return coordinate.value + (coordinate.rate + 0.5 * time * coordinate.acceleration) * time;
+}
+
+export function fly(world: World, time: f64): void {
+  for (let place = 0; place < 6; place++) {
+    const coordinate = world.coordinate(place);
+    coordinate.value = flown(coordinate, time);
+    coordinate.rate += coordinate.acceleration * time;
+  }
+  world.time += time;
+  world.timeLeft -= time;
+}

@@ -1,0 +1,121 @@
+import { DiceBatch, DiceMisfit } from '../../build/generated/bindings.js';
+import { checkPoint, checkValues } from '../arguments/arrays.js';
+import { copyScalars } from '../arguments/copies.js';
+import { wrongType, wrongValue } from '../arguments/errors.js';
+import { checkBoolean, checkInteger, FINITE, FRACTION, Keys, NOT_NEGATIVE, orDefault } from '../arguments/values.js';
+import type { Pack } from '../pack/types.js';
+import { fingerprintOf } from '../system/snapshot.js';
+import { Storage } from '../system/storage.js';
+import type { Energy } from '../system/types.js';
+import { allocate, joinImpacts, type Layout } from './layout.js';
+import { restoreWorlds, saveWorlds } from './snapshot.js';
+import type { DiceBoxesOptions, DiceBoxState, DiceImpacts, DiceState } from './types.js';
+import { copyWorld, NAME, ORIGIN } from './worlds.js';
+
+const KEYS = new Keys(['worlds', 'gravity', 'restitution', 'friction', 'allowLeaning']);
+/** In s. Work grows with the length of a step. */
+const LONGEST_STEP = 60;
+
+/** Many independent worlds in the plane, each a rectangular die that bounces inside a rectangular box. @public */
+export class DiceBoxes {
+  /** The number of worlds. */
+  readonly count: number;
+  readonly dice: DiceState;
+  readonly boxes: DiceBoxState;
+  readonly impacts: DiceImpacts;
+
+  private readonly storage: Storage;
+  private readonly layout: Layout;
+  private readonly gravity: Float32Array;
+  private readonly fingerprint: number;
+
+  constructor(pack: Pack, options: DiceBoxesOptions) {
+    const storage = (this.storage = new Storage(pack, NAME)), { floats, words, exports } = storage.core;
+    KEYS.check(NAME, 'options', options);
+    const { worlds } = options;
+    if (!Array.isArray(worlds)) throw wrongType(NAME, 'worlds', 'an array of { die, box }', worlds);
+    const count = (this.count = worlds.length);
+    const gravity = (this.gravity = new Float32Array(checkPoint(NAME, 'gravity', orDefault(options.gravity, ORIGIN), 2, FINITE)));
+    const allowsLeaning = +checkBoolean(NAME, 'allowLeaning', orDefault(options.allowLeaning, false));
+    const layout = (this.layout = storage.build(() => allocate(storage, count)));
+    ({ dice: this.dice, boxes: this.boxes, impacts: this.impacts } = layout);
+    floats.set([...gravity, ...gravity], (layout.batch + DiceBatch.gravity) >> 2);
+    words[(layout.batch + DiceBatch.allowsLeaning) >> 2] = allowsLeaning;
+    this.fingerprint = storage.build(() => {
+      const restitution = copyScalars(NAME, 'restitution', options.restitution, count, FRACTION);
+      const friction = copyScalars(NAME, 'friction', orDefault(options.friction, 0), count, NOT_NEGATIVE);
+      const shapes = new Float32Array(8 * count);
+      for (let index = 0; index < count; index++) {
+        shapes.set(copyWorld(layout, worlds[index], index, restitution[index], friction[index]), 8 * index);
+        const misfit: DiceMisfit = exports.diceMisfit(layout.batch, index);
+        if (misfit === DiceMisfit.none) continue;
+        const [given, room] = [worlds[index].die, worlds[index].box].map((body) => `halfExtents [${body.halfExtents}] at [${body.position}] and angle ${body.angle ?? 0}`);
+        const problem = misfit === DiceMisfit.tooLarge ? 'does not fit' : 'starts outside';
+        throw new RangeError(`${NAME}: worlds[${index}].die ${problem}: it must be inside a box of ${room}, got ${given}`);
+      }
+      return fingerprintOf(shapes, gravity, restitution, friction, allowsLeaning);
+    });
+  }
+
+  /** Advances every world by `dt`, in s, which may be at most 60. */
+  step(dt: number): void {
+    const call = 'DiceBoxes.step', time = this.storage.openStep(call, dt), { core } = this.storage;
+    if (time > LONGEST_STEP) throw wrongValue(call, 'dt', `at most ${LONGEST_STEP}`, dt);
+    if (core.checks) this.checkState(call);
+    if (time === 0) return;
+    core.floats[(this.layout.batch + DiceBatch.dt) >> 2] = time;
+    core.exports.diceStep(this.layout.batch);
+    joinImpacts(this.layout);
+  }
+
+  /** Whether a world's die lay against its box, and did not move in it, throughout the last step. */
+  isResting(world: number): boolean {
+    return this.layout.resting[this.checkWorld('DiceBoxes.isResting', world)] > 0;
+  }
+
+  /**
+   * The side of a world's die that faces most nearly against gravity: 0 to 3 for +x, +y, −x and −y in the die's frame.
+   * Without gravity, up is the box's +y.
+   */
+  sideUp(world: number): number {
+    const angle = this.dice.angle[this.checkWorld('DiceBoxes.sideUp', world)], { gravity } = this;
+    const up = gravity[0] || gravity[1] ? Math.atan2(-gravity[1], -gravity[0]) : this.boxes.angle[world] + Math.PI / 2;
+    return Math.round((up - angle) / (Math.PI / 2)) & 3;
+  }
+
+  /** Of all worlds together. The potential is gravity's, from the origin. An infinite mass or inertia adds nothing. */
+  energy(): Energy {
+    const { exports, doubles } = this.storage.open('DiceBoxes.energy'), { batch } = this.layout;
+    exports.diceEnergy(batch);
+    return { kinetic: doubles[(batch + DiceBatch.kinetic) >> 3], potential: doubles[(batch + DiceBatch.potential) >> 3] };
+  }
+
+  /** The state, forces and torques included, as bytes that restore on any back end. */
+  snapshot(): Uint8Array {
+    this.storage.open('DiceBoxes.snapshot');
+    return saveWorlds(this.layout, this.fingerprint);
+  }
+
+  /** Takes the state from a snapshot of a system with the same sizes, masses, gravity, restitution and friction. */
+  restore(bytes: Uint8Array): void {
+    const call = 'DiceBoxes.restore';
+    this.storage.open(call);
+    restoreWorlds(call, bytes, this.layout, this.fingerprint);
+  }
+
+  /** Gives the system's memory back to the pack. Its arrays must not be used afterwards. */
+  dispose(): void {
+    this.storage.dispose();
+  }
+
+  private checkWorld(call: string, world: number): number {
+    this.storage.open(call);
+    return checkInteger(call, 'world', world, 0, this.count - 1);
+  }
+
+  private checkState(call: string): void {
+    for (const side of ['dice', 'boxes'] as const) {
+      for (const [name, array] of Object.entries(this[side])) checkValues(call, `${side}.${name}`, array, FINITE);
+    }
+  }
+}

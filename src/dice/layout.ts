@@ -1,0 +1,68 @@
+// A batch's memory, as assembly/dice/batch.ts describes it.
+import { DiceBatch, DiceImpactColumn, DicePlane, DiceSizes } from '../../build/generated/bindings.js';
+import type { Storage } from '../system/storage.js';
+import type { DiceBoxState, DiceImpacts, DiceState } from './types.js';
+
+export interface Layout {
+  readonly batch: number;
+  readonly dice: DiceState;
+  readonly boxes: DiceBoxState;
+  readonly impacts: DiceImpacts & { count: number; dropped: number };
+  /** A plane as four arrays: the dice's pairs and angles, and the boxes'. */
+  readonly planes: Float32Array[][];
+  readonly resting: Float32Array;
+  /** The impacts' columns, as one array. */
+  readonly list: Uint32Array;
+  readonly chunkImpacts: Uint32Array;
+}
+
+export function allocate(storage: Storage, count: number): Layout {
+  const padded = 4 * Math.ceil(count / 4), chunks = Math.ceil(count / DiceSizes.chunk), room = chunks * DiceSizes.impactsInChunk;
+  const record = storage.u32(Math.ceil(DiceBatch.byteLength / 4));
+  const floats = (field: DiceBatch, length: number): Float32Array => {
+    const array = storage.f32(length);
+    record[field / 4] = array.byteOffset;
+    return array;
+  };
+  const integers = ({ buffer, byteOffset, length }: Float32Array): Uint32Array => new Uint32Array(buffer, byteOffset, length);
+  record[DiceBatch.count / 4] = count;
+  record[DiceBatch.arrayBytes / 4] = 4 * padded;
+  record[DiceBatch.impactColumnBytes / 4] = 4 * room;
+  const all = floats(DiceBatch.planes, 6 * DicePlane.count * padded), list = floats(DiceBatch.impacts, DiceImpactColumn.count * room);
+  const planes = Array.from({ length: DicePlane.count }, (_, plane) => [0, 2, 3, 5].map((first, part) => all.subarray((6 * plane + first) * padded).subarray(0, part % 2 ? count : 2 * count)));
+  const [values, rates, forces] = planes;
+  const body = (part: number): DiceState => ({ position: values[part], angle: values[part + 1], velocity: rates[part], angularVelocity: rates[part + 1] });
+  const column = (which: DiceImpactColumn): Float32Array => list.subarray(which * room, (which + 1) * room);
+  return {
+    batch: record.byteOffset,
+    dice: body(0),
+    boxes: { ...body(2), force: forces[2], torque: forces[3] },
+    impacts: {
+      count: 0,
+      dropped: 0,
+      world: integers(column(DiceImpactColumn.world)),
+      corner: integers(column(DiceImpactColumn.corner)),
+      wall: integers(column(DiceImpactColumn.wall)),
+      time: column(DiceImpactColumn.time),
+      speed: column(DiceImpactColumn.speed),
+      impulse: column(DiceImpactColumn.impulse),
+    },
+    planes,
+    resting: floats(DiceBatch.resting, padded).subarray(0, count),
+    list: integers(list),
+    chunkImpacts: integers(floats(DiceBatch.chunkImpacts, chunks)),
+  };
+}
+
+/** Closes the gaps between the chunks' parts of the list of impacts, and counts them. */
+export function joinImpacts({ impacts, list, chunkImpacts }: Layout): void {
+  impacts.count = impacts.dropped = 0;
+  for (let chunk = 0; chunk < chunkImpacts.length; chunk++) {
+    const kept = Math.min(chunkImpacts[chunk], DiceSizes.impactsInChunk), from = chunk * DiceSizes.impactsInChunk;
+    for (let column = 0, room = impacts.time.length, end = list.length, to = impacts.count; column < end; column += room) {
+      for (let entry = column; entry < column + kept; entry++) list[to + entry] = list[from + entry];
+    }
+    impacts.count += kept;
+    impacts.dropped += chunkImpacts[chunk] - kept;
+  }
+}
