@@ -1,9 +1,9 @@
 import { signedVolume } from '../meshes/mass';
 import { loadAxis, Operand } from '../pack/operand';
 import { FIELD, REST_INVERSE, REST_LAMBDA, REST_MU } from './group';
-import { cofactorOf } from './inverse';
+import { COFACTORS, findCofactors } from './inverse';
 
-const REST_EDGES = memory.data(72, 8);
+const REST_EDGES = memory.data(144, 8);
 /** An element is flat if its edges span less than a millionth of what they would at right angles. */
 const FLAT_SQUARED: f64 = 1e-12;
 
@@ -14,7 +14,7 @@ export function edgeOf(position: Operand, corners: usize, corner: i32, axis: i32
 
 /** Fills in one lane of a group's rest shape. A flat element gets zeros, and so has no energy. */
 export function setRestShape(lane: usize, position: Operand, corners: usize, youngsModulus: f32, poissonRatio: f32): void {
-  const dim = position.dim, volume = signedVolume(position, corners), determinant = volume * <f64>(dim == 2 ? 2 : 6);
+  const dim = position.dim;
   let upright: f64 = 1;
   for (let edge = 0; edge < 3; edge++) {
     let squared: f64 = 0;
@@ -25,11 +25,11 @@ export function setRestShape(lane: usize, position: Operand, corners: usize, you
     }
     upright *= squared;
   }
-  const isSolid = determinant * determinant > FLAT_SQUARED * upright, ratio = <f64>poissonRatio;
+  const determinant = findCofactors(REST_EDGES), isSolid = determinant * determinant > FLAT_SQUARED * upright, ratio = <f64>poissonRatio;
   for (let entry = 0; entry < 9; entry++) {
-    store<f32>(lane + <usize>entry * FIELD, isSolid && entry < 3 * dim ? <f32>(cofactorOf(REST_EDGES, entry / 3, entry) / determinant) : 0, REST_INVERSE);
+    store<f32>(lane + <usize>entry * FIELD, isSolid && entry < 3 * dim ? <f32>(load<f64>(REST_EDGES + 8 * entry, COFACTORS) / determinant) : 0, REST_INVERSE);
   }
-  const twiceMu = isSolid ? (abs<f64>(volume) * <f64>youngsModulus) / (1 + ratio) : 0;
+  const twiceMu = isSolid ? (abs<f64>(signedVolume(position, corners)) * <f64>youngsModulus) / (1 + ratio) : 0;
   store<f32>(lane, <f32>(twiceMu / 2), REST_MU);
   store<f32>(lane, <f32>((twiceMu * ratio) / (1 - 2 * ratio)), REST_LAMBDA);
 }

@@ -1,6 +1,6 @@
 // Block Gauss-Seidel sweeps, for meshes whose factor is that of a coarse grid. They turn `Vector.residual`, the right-hand
 // side, into `Vector.direction`.
-import { cofactorOf } from '../elasticity/inverse';
+import { COFACTORS, findCofactors } from '../elasticity/inverse';
 import { add, dot, drop, equal, loadSplat, splat, subtract } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { threadScratch } from '../pack/memory';
@@ -13,11 +13,11 @@ export function invertDiagonals(body: Solid, front: Front): void {
     const block = body.blocks + addressAt(body.diagonals, vertex) * Solver.blockBytes, offset = <usize>vertex * VERTEX;
     const isFree = load<f32>(vectorOf(body, Vector.keptWeight) + offset) != 0;
     for (let entry = 0; entry < 9; entry++) store<f64>(matrix + 8 * entry, <f64>load<f32>(block + 4 * (entry + entry / 3)));
-    let determinant: f64 = 0;
-    for (let entry = 0; entry < 3; entry++) determinant += load<f64>(matrix + 8 * entry) * cofactorOf(matrix, 0, entry);
-    if (isFree && !(determinant > 0 && load<f64>(matrix) > 0 && cofactorOf(matrix, 2, 2) > 0)) body.isIndefinite = 1;
+    const determinant = findCofactors(matrix);
+    if (isFree && !(determinant > 0 && load<f64>(matrix) > 0 && load<f64>(matrix, COFACTORS + 64) > 0)) body.isIndefinite = 1;
     for (let entry = 0; entry < 9; entry++) {
-      store<f32>(vectorOf(body, Vector.inverse + entry / 3) + offset + 4 * (entry % 3), isFree ? <f32>(cofactorOf(matrix, entry / 3, entry) / determinant) : 0);
+      const inverse = isFree ? <f32>(load<f64>(matrix + 8 * entry, COFACTORS) / determinant) : 0;
+      store<f32>(vectorOf(body, Vector.inverse + entry / 3) + offset + 4 * (entry % 3), inverse);
     }
   }
 }

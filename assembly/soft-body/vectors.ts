@@ -1,5 +1,5 @@
 // Arithmetic on whole vectors. Each axis is summed apart, so one lane and four give the same bits.
-import { absolute, add, addProduct, loadSplat, maximum, multiply, splat } from '../lanes/lanes';
+import { absolute, addProduct, loadSplat, maximum, splat } from '../lanes/lanes';
 import { addressAt, AXES, Solid, Link, vectorOf, VERTEX } from './body';
 
 const LANE_RESULTS = memory.data(16, 16);
@@ -12,16 +12,12 @@ export function softBodyCombine(body: Solid, target: i32, base: i32, scale: f32,
   }
 }
 
-/** Vectors are padded to an even number of vertices, and two sums hide the latency of one. */
 export function softBodyInner(body: Solid, first: i32, second: i32): f32 {
   const a = vectorOf(body, first), b = vectorOf(body, second), end = body.vectorBytes;
   for (let lane: usize = 0; lane < AXES; lane += sizeof<Wide>()) {
-    let even = splat<Wide>(0), odd = even;
-    for (let at = lane; at < end; at += 2 * VERTEX) {
-      even = addProduct(even, load<Wide>(a + at), load<Wide>(b + at));
-      odd = add(odd, multiply(load<Wide>(a + at, VERTEX), load<Wide>(b + at, VERTEX)));
-    }
-    store<Wide>(LANE_RESULTS + lane, add(even, odd));
+    let sum = splat<Wide>(0);
+    for (let at = lane; at < end; at += VERTEX) sum = addProduct(sum, load<Wide>(a + at), load<Wide>(b + at));
+    store<Wide>(LANE_RESULTS + lane, sum);
   }
   return load<f32>(LANE_RESULTS) + load<f32>(LANE_RESULTS, 4) + load<f32>(LANE_RESULTS, 8);
 }

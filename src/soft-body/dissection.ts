@@ -1,5 +1,5 @@
 // Nested dissection: cuts a graph in two again and again, and numbers each cut after both of its sides.
-import { ascending, listOf, type Graph } from './graph.js';
+import { ascending, flatten, listOf, type Graph } from './graph.js';
 
 /** A cut or a leaf. Its nodes have the ranks [begin, end). */
 export interface Part {
@@ -57,8 +57,8 @@ export function dissect(graph: Graph, position: ArrayLike<number>, dim: number):
   }
   divide(listOf(graph.length, (node) => node), 0);
   let entries = 0, work = 0;
-  for (const part of levels.flat().reverse()) {
-    const reached = new Set(part.children.flatMap((child) => child.boundary));
+  for (const part of flatten(levels).reverse()) {
+    const reached = new Set(flatten(part.children.map((child) => child.boundary)));
     for (const node of order.slice(part.begin, part.end)) for (const other of graph[node]) reached.add(rank[other]);
     part.boundary = [...reached].filter((other) => other >= part.end).sort(ascending);
     for (let column = dim * (part.end - part.begin); column > 0; column--) {

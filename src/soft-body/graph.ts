@@ -8,6 +8,13 @@ export type Links = number[][];
 
 export const listOf = <T>(length: number, make: (index: number) => T): T[] => Array.from({ length }, (_, index) => make(index));
 
+/** `Array.prototype.flat` takes several times as long. */
+export function flatten<T>(lists: readonly T[][]): T[] {
+  const all: T[] = [];
+  for (const list of lists) for (const item of list) all.push(item);
+  return all;
+}
+
 export const ascending = (a: number, b: number): number => a - b;
 
 /** The graph of `count` nodes in which `visit` names each node's neighbours, perhaps many times over. */

@@ -3,7 +3,7 @@ import { Chunk, Group, Operand, Solid, Solver, Vector } from '../../build/genera
 import type { Storage } from '../system/storage.js';
 import { planFactor } from './coarse.js';
 import { dissect } from './dissection.js';
-import { ascending, boundsOf, graphOf, listOf, piecesOf, transpose, type Graph, type Links } from './graph.js';
+import { ascending, boundsOf, flatten, graphOf, listOf, piecesOf, transpose, type Graph, type Links } from './graph.js';
 import type { Settings } from './options.js';
 import { setFields, startsOf, storeLinks, storeList, storeTree } from './records.js';
 
@@ -88,7 +88,7 @@ function storeHessian(storage: Storage, body: number, rows: Graph, corners: Int3
   setFields(storage, body, {
     [Solid.rowStarts]: storeList(storage, starts),
     [Solid.diagonals]: storeList(storage, rows.map((_, row) => entryOf(row, row))),
-    [Solid.columns]: storeList(storage, rows.flat().map((column) => column * Solver.vertexBytes)),
+    [Solid.columns]: storeList(storage, flatten(rows).map((column) => column * Solver.vertexBytes)),
     [Solid.blocks]: blocks,
     [Solid.pairBlocks]: pairBlocks.byteOffset,
   });
@@ -96,7 +96,7 @@ function storeHessian(storage: Storage, body: number, rows: Graph, corners: Int3
 
 export function layOut(storage: Storage, body: number, settings: Settings): Layout {
   const { dim, position, elements, pinned } = settings, width = dim + 1, count = position.length / dim;
-  const elementCount = elements.length / width, groupCount = Math.ceil(elementCount / 4), vectorBytes = (count + (count & 1)) * Solver.vertexBytes;
+  const elementCount = elements.length / width, groupCount = Math.ceil(elementCount / 4), vectorBytes = count * Solver.vertexBytes;
   // The large areas come first, so that a mesh which cannot fit is refused at once.
   const groups = storage.bytes(groupCount * Group.byteLength), vectors = storage.f32((Vector.count * vectorBytes) / 4);
   storage.core.words.set(listOf(Vector.count, (vector) => vectors.byteOffset + vector * vectorBytes), (body + Solid.byteLength) >> 2);
@@ -107,7 +107,7 @@ export function layOut(storage: Storage, body: number, settings: Settings): Layo
     for (const element of elementsAt[vertex]) for (let corner = 0; corner < width; corner++) join(elements[element * width + corner]);
   });
   const vertices = dissect(graph, position, dim), { order, rank } = vertices;
-  const sequence = [...new Set(order.flatMap((vertex) => elementsAt[vertex]))];
+  const sequence = [...new Set(flatten(order.map((vertex) => elementsAt[vertex])))];
   const stiffness = storeRestShapes(storage, body, groups, sequence, settings);
   // Spare lanes repeat the last element's corners, with no stiffness.
   const corners = new Int32Array(4 * groupCount * width).map((_, entry) =>

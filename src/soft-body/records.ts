@@ -2,7 +2,7 @@
 import { Front, Link, Solver, Tree } from '../../build/generated/bindings.js';
 import type { Storage } from '../system/storage.js';
 import type { Dissection, Part } from './dissection.js';
-import type { Links } from './graph.js';
+import { flatten, type Links } from './graph.js';
 
 /** Sets 32-bit integer fields, given by their byte offsets. Returns the record's address. */
 export function setFields({ core }: Storage, record: number, fields: Record<number, number>): number {
@@ -18,7 +18,7 @@ export function startsOf(lengths: number[], start = 0): number[] {
 }
 
 export function storeLinks(storage: Storage, links: Links): number {
-  const flat = links.flat(), stored = storage.f32(flat);
+  const flat = flatten(links), stored = storage.f32(flat);
   for (let entry = 0; entry < flat.length; entry += 2) {
     storage.core.words[(stored.byteOffset + Link.offset) / 4 + entry] = flat[entry] * Solver.vertexBytes;
   }
@@ -31,7 +31,7 @@ const triangleBytes = (tiles: number): number => (tiles * (tiles + 1) * Solver.t
 export function storeTree(storage: Storage, { levels }: Dissection, dim: number): number {
   const ownTiles = (part: Part): number => Math.ceil((dim * (part.end - part.begin)) / 4);
   const boundaryTiles = (part: Part): number => Math.ceil((dim * part.boundary.length) / 4);
-  const parts = levels.flat(), fronts = storage.bytes(parts.length * Front.byteLength);
+  const parts = flatten(levels), fronts = storage.bytes(parts.length * Front.byteLength);
   const frontOf = new Map(parts.map((part, index) => [part, fronts + index * Front.byteLength]));
   // An update is used up one level higher, so odd and even levels take turns with two areas.
   const updates = levels.map((level) => startsOf(level.map((part) => triangleBytes(boundaryTiles(part)))));
