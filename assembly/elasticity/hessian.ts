@@ -1,27 +1,39 @@
 // ∂²ψ/∂F² = μ·Id + λ·vec(C)vec(C)ᵀ + s·∂²J/∂F². With g the gradients of the shape functions, the block of corners
 // a and b is μ(gₐ·g_b)·Id + λ(C·gₐ)(C·g_b)ᵀ − s·[F(gₐ × g_b)]×, so the 9×9 matrix is never formed.
-import { add, addProduct, clamp, divide, multiply, negate, splat, squareRoot } from '../lanes/lanes';
+import { add, addProduct, clamp, divide, maximum, multiply, negate, splat, squareRoot, subtract } from '../lanes/lanes';
 import { COFACTOR, FIELD, NORMALS, PAIR, PRESSURE, REST_LAMBDA, REST_MU, ROW, SLOPES, STRAIN, STRESS } from './group';
 import { minor, rowTimes, toCorners } from './law';
 
+/** An upper bound on F's largest singular value, from the mean and spread of the eigenvalues of FFᵀ. It is exact at rest. */
+@inline function largestStretch(deformation: usize): Wide {
+  let trace = splat<Wide>(0), squared = trace;
+  for (let row = deformation; row < deformation + 3 * ROW; row += ROW) {
+    for (let other = deformation; other < deformation + 3 * ROW; other += ROW) {
+      const product = rowTimes(row, load<Wide>(other), load<Wide>(other, FIELD), load<Wide>(other, 2 * FIELD));
+      squared = addProduct(squared, product, product);
+      if (row == other) trace = add(trace, product);
+    }
+  }
+  const mean = divide(trace, splat<Wide>(3)), spread = maximum(splat<Wide>(0), subtract(squared, multiply(mean, trace)));
+  return squareRoot(add(mean, squareRoot(divide(spread, splat<Wide>(1.5)))));
+}
+
 /**
  * Follows `deform`, and comes before `findPair`. Only the term in s can make the Hessian indefinite, and |s|·σ is held
- * to `limit`·μ, where σ is ‖F‖/√3 in 3D and 1 in 2D. A limit of 1/(dim − 1) makes it semi-definite.
+ * to `limit`·μ, where σ is the largest stretch in 3D and 1 in 2D. A limit of 1/(dim − 1) makes it semi-definite.
  */
 export function prepareHessian(work: usize, rest: usize, dim: i32, limit: f32): void {
   for (const end = work + FIELD, one = splat<Wide>(1); work < end; work += sizeof<Wide>(), rest += sizeof<Wide>()) {
-    let squared = splat<Wide>(0);
     // C − I becomes C, and the stress makes room for the identity.
     for (let at = work; at < work + 3 * ROW; at += FIELD) {
       const identity = (at - work) & (4 * FIELD - 1) ? splat<Wide>(0) : one;
       store<Wide>(at, add(load<Wide>(at, COFACTOR), identity), COFACTOR);
       store<Wide>(at, identity, STRESS);
-      squared = addProduct(squared, load<Wide>(at, STRAIN), load<Wide>(at, STRAIN));
     }
     toCorners(work + SLOPES, work + STRESS, rest);
     toCorners(work + NORMALS, work + COFACTOR, rest);
     if (limit == Infinity) continue;
-    const most = divide(multiply(splat<Wide>(limit), load<Wide>(rest, REST_MU)), dim == 2 ? one : squareRoot(divide(squared, splat<Wide>(3))));
+    const most = divide(multiply(splat<Wide>(limit), load<Wide>(rest, REST_MU)), dim == 2 ? one : maximum(one, largestStretch(work + STRAIN)));
     store<Wide>(work, clamp(load<Wide>(work, PRESSURE), negate(most), most), PRESSURE);
   }
 }

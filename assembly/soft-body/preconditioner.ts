@@ -17,7 +17,7 @@ import { addLinked } from './vectors';
 
 /**
  * Remedy 0 is the exact Hessian. 1 and 2 limit its indefinite part, the second enough to be sure,
- * and later ones raise the diagonal against rounding. Returns whether the result is positive definite.
+ * and each raises the diagonal more than the last, against rounding. Returns whether the result is positive definite.
  */
 export function softBodyFactor(body: Solid, remedy: i32): bool {
   memory.fill(body.blocks, 0, addressAt(body.rowStarts, body.count) * Solver.blockBytes);
@@ -30,7 +30,7 @@ export function softBodyFactor(body: Solid, remedy: i32): bool {
     }
   }
   // Nodes of a coarse grid that share their few vertices make its matrix singular.
-  body.boost = (isCoarse(body) ? <f32>1e-5 : 0) + (remedy > 2 ? <f32>1e-8 * <f32>(1 << (4 * (remedy - 2))) : 0);
+  body.boost = (isCoarse(body) ? <f32>2e-6 : 0) + <f32>2e-8 * <f32>((1 << (4 * remedy)) - 1);
   body.isIndefinite = 0;
   if (isCoarse(body)) sweep(body, body.vertexTree, invertDiagonals, true);
   sweep(body, body.factorTree, factorFront, true);

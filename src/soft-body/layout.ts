@@ -17,6 +17,8 @@ export interface Layout {
   size: number;
   /** How many iterations are worth as much as a new factor. */
   factorCost: number;
+  /** The largest √(E/ρ), in m/s. */
+  waveSpeed: number;
 }
 
 /** The address of the lane of a group that holds the element at `place`. */
@@ -143,5 +145,6 @@ export function layOut(storage: Storage, body: number, settings: Settings): Layo
     [Solid.vertexTree]: isCoarse ? storeTree(storage, vertices, 0) : 0,
     [Solid.nodeVector]: isCoarse ? storage.bytes(nodeCount * Solver.vertexBytes) : vectors.byteOffset + Vector.direction * vectorBytes,
   });
-  return { rank, vectors, stiffness, size, factorCost };
+  const waveSpeed = Math.sqrt(settings.youngsModulus.reduce((most, modulus, element) => Math.max(most, modulus / settings.density[element]), 0));
+  return { rank, vectors, stiffness, size, factorCost, waveSpeed };
 }

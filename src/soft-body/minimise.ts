@@ -26,11 +26,14 @@ export interface Minimiser {
   run(isStepping: boolean, hasCreases?: boolean): boolean;
 }
 
-export const LAST_REMEDY = 8;
+export const LAST_REMEDY = 7;
 const MEMORY = (Vector.count - Vector.pairs) / 2;
 /** The last correction must be below this share of the body's size. */
 const TOLERANCE = 7e-7;
 const MOST_SLACK = 50;
+const MOST_OVERSTIFFNESS = 0.3;
+/** A change of strain stiffens the factor at first order, where a turn does at second. This much of that is counted. */
+const STRAIN_SHARE = 0.03;
 /** A shortened step below this share of the body's size counts as a stall. */
 const STALL = 1e-3;
 /** The rounding error of a displacement, and of the energy, as shares of their size. */
@@ -39,7 +42,7 @@ const ENERGY_NOISE = 2e-6;
 /** After a step with no more iterations than this, the motion is smooth enough to trust the prediction. */
 const SMOOTH = 4;
 
-export function minimiserOf({ exports, words, floats, doubles }: PackCore, body: number, { vectors, size, factorCost }: Layout, maxIterations: number): Minimiser {
+export function minimiserOf({ exports, words, floats, doubles }: PackCore, body: number, { vectors, size, factorCost, waveSpeed }: Layout, maxIterations: number): Minimiser {
   const history = new Uint32Array(History.length), curvatures = new Float64Array(MEMORY), shares = new Float64Array(MEMORY), length = vectors.length / Vector.count;
   const count = (field: Solid): number => words[(body + field) >> 2], energy = (): number => doubles[(body + Solid.energy) >> 3];
   const clear = (first: Vector, end: Vector): unknown => vectors.fill(0, first * length, end * length);
@@ -104,6 +107,17 @@ export function minimiserOf({ exports, words, floats, doubles }: PackCore, body:
     return low;
   }
 
+  /**
+   * The scale of the kept factor's false stiffness, against inertia. It resists the turning of a body that has turned since it was made,
+   * and with a strong remedy any turning at all, where really only inertia does.
+   */
+  function overstiffness(): number {
+    combine(Vector.spare, Vector.shape, -1, Vector.keptShape);
+    const turn = history[History.factor] > 2 ? 1 : exports.softBodyLargest(body, Vector.spare) / size;
+    const ratio = (waveSpeed * doubles[(body + Solid.dt) >> 3]) / size;
+    return ratio * ratio * turn * (turn + STRAIN_SHARE);
+  }
+
   function minimise(isStale: boolean, hasCreases?: boolean): boolean {
     for (let pairs = 0, age = 1, slack = 1, stalls = 0; history[History.iterations] < maxIterations && Number.isFinite(energy());) {
       const kept = count(Solid.keptContacts), released = history[History.contacts] - kept;
@@ -122,10 +136,11 @@ export function minimiserOf({ exports, words, floats, doubles }: PackCore, body:
       if (age === 0 && isClose) slack *= 2;
       // A kept factor that is too stiff hides errors: it needs one update to find its scale, and one for each contact that has let go.
       if (correction <= (age === 0 || pairs > 0 ? slack * tolerance : noise)) {
-        isStale = age > 0 && released > 0 && released >= pairs;
+        const doubt = overstiffness();
+        isStale = age > 0 && (released >= Math.max(pairs, 1) || doubt > MOST_OVERSTIFFNESS);
         if (isStale) continue;
         combine(Vector.move, Vector.move, -1, Vector.direction);
-        return true;
+        return doubt * correction <= MOST_SLACK * tolerance;
       }
       copy(Vector.lastMove, Vector.move);
       copy(Vector.lastGradient, Vector.gradient);

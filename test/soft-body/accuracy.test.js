@@ -80,13 +80,19 @@ describe('a body agrees with formulas', () => {
     expectClose(body.position, Array.from(options.position, (value, entry) => value + moved[entry % 3]), 2e-4);
   });
 
-  test('a spinning block of steel keeps its shape and its momentum', () => {
-    const options = { ...block([4, 4, 4], [0.1, 0.1, 0.1], [-0.1, -0.1, -0.1]), youngsModulus: 2e11, poissonRatio: 0.3, density: 7800, gravity: [0, 0, 0] };
-    const body = build({ ...options, velocity: options.position.map((_, entry, all) => [-2 * all[entry + 1], 2 * all[entry - 1], 0][entry % 3]) });
-    advance(body, 30);
-    const radii = (position) => range(64).map((vertex) => Math.hypot(...position.subarray(3 * vertex, 3 * vertex + 3)));
-    expectClose(radii(body.position), radii(options.position), 2e-4);
-    expect(Math.abs(body.position[0] - options.position[0])).toBeGreaterThan(0.05);
+  test.each([[2e11, 7800, 0.1, 4, 2], [1e7, 1000, 0.0025, 6, 10], [1e9, 1000, 0.1, 14, 2]])('a block of %s Pa spins like a rigid one', (youngsModulus, density, half, side, spin) => {
+    const options = { ...block([side, side, side], [half, half, half], [-half, -half, -half]), youngsModulus, density, gravity: undefined };
+    const body = build({ ...options, velocity: options.position.map((_, entry, all) => [-spin * all[entry + 1], spin * all[entry - 1], 0][entry % 3]) });
+    const { mass, position, velocity } = body;
+    const momentum = () => mass.reduce((sum, each, vertex) => sum + each * (position[3 * vertex] * velocity[3 * vertex + 1] - position[3 * vertex + 1] * velocity[3 * vertex]), 0);
+    const start = momentum();
+    // Backward Euler turns a rigid body to face its extrapolated positions, and so slows it.
+    let angle = Math.atan(spin * DT);
+    for (let step = 0; step < 8; step++) {
+      advance(body, 1);
+      expectClose(momentum() / start, Math.sin(angle) / (spin * DT), 5e-4);
+      angle = Math.atan2(Math.sin(angle), 2 - Math.cos(angle));
+    }
   });
 
   test('the cantilever of 5,184 tetrahedra has its static sag of 144.6 mm', () => {

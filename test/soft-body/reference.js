@@ -42,7 +42,7 @@ export function elementsOf({ dim, position, elements, youngsModulus, poissonRati
   });
 }
 
-/** The rows of the derivative of `law`'s gradient. It is quadratic in any one coordinate, so central differences are exact. */
+/** The rows of the derivative of `law`'s gradient. An element's is quadratic in any one coordinate, so central differences are exact. */
 export function hessianOf(law, x, step) {
   return x.map((value, moved) => {
     x[moved] = value + step;
@@ -136,11 +136,13 @@ export class ReferenceBody {
       if (this.pinOf.has(index)) addSpring(index, pinStiffness, value - this.pinTargets[this.pinOf.get(index)]);
     });
     this.mass.forEach((mass, vertex) => obstacles.forEach((obstacle) => {
-      const coordinates = range(dim).map((axis) => dim * vertex + axis), point = coordinates.map((index) => x[index]), depth = distanceTo(obstacle, point);
-      if (depth >= 0) return;
-      const moved = (axis, change) => distanceTo(obstacle, point.map((value, each) => (each === axis ? value + change : value)));
-      const normal = range(dim).map((axis) => (moved(axis, this.tiny) - moved(axis, -this.tiny)) / (2 * this.tiny)), weight = contactStiffness * mass;
-      addTerm(coordinates, { energy: (weight * depth ** 2) / 2, gradient: normal.map((n) => weight * depth * n) }, normal.map((a) => normal.map((b) => weight * a * b)));
+      const coordinates = range(dim).map((axis) => dim * vertex + axis), point = coordinates.map((index) => x[index]), weight = contactStiffness * mass;
+      if (distanceTo(obstacle, point) >= 0) return;
+      const law = (at) => {
+        const depth = distanceTo(obstacle, at), moved = (axis, change) => distanceTo(obstacle, at.map((value, each) => (each === axis ? value + change : value)));
+        return { energy: (weight * depth ** 2) / 2, gradient: at.map((_, axis) => (weight * depth * (moved(axis, this.tiny) - moved(axis, -this.tiny))) / (2 * this.tiny)) };
+      };
+      addTerm(coordinates, law(point), matrix && hessianOf(law, point, 10 * this.tiny));
     }));
     return { energy, gradient };
   }
