@@ -92,7 +92,7 @@ export class SpringNetwork {
     layout.setFloat(Network.relaxation, Math.min(1, firmness * firmness));
     layout.setWord(Network.projectsSprings, +(substeps < needed));
     layout.setWord(Network.isVerlet, +(this.solver === 'verlet' && substeps >= needed));
-    layout.setFloat(Network.warmth, (globalThis as any).OM ?? 0.45);
+    layout.setFloat(Network.warmth, 0.45);
     layout.setWord(Network.hasForce, +hasForce);
     layout.setWord(Network.substeps, (this.lastSubsteps = substeps));
     layout.setFloat(Network.dt, (this.lastDt = dt));

@@ -2,8 +2,9 @@
 import { checkDistinctEnds, checkLength, checkPoint } from '../arguments/arrays.js';
 import { copyIndices, copyScalars, copyVectors } from '../arguments/copies.js';
 import type { Numbers, Scalars, Vectors } from '../arguments/types.js';
-import { checkChoice, checkInteger, FINITE, Keys, MASS, NOT_NEGATIVE, orDefault, type Rule } from '../arguments/values.js';
+import { checkChoice, checkInteger, FINITE, Keys, MASS, NOT_NEGATIVE, orDefault } from '../arguments/values.js';
 import { typedArrayName, wrongType, wrongValue } from '../arguments/errors.js';
+import { STIFFNESS } from '../meshes/edges.js';
 import type { Obstacle } from '../obstacles/types.js';
 
 /** Options of {@link SpringNetwork}. @public */
@@ -69,7 +70,6 @@ export interface Model {
 export const MOST_SUBSTEPS = 1 << 20;
 const MOST_PARTICLES = 1 << 22;
 const MOST_SPRINGS = 1 << 24;
-const STIFFNESS: Rule = { least: 0, most: Infinity, text: 'a number, 0 or more, or Infinity' };
 const KEYS = new Keys([
   'dim', 'position', 'velocity', 'mass', 'pinned', 'springs', 'restLength', 'stiffness', 'damping', 'drag', 'tensionOnly',
   'gravity', 'obstacles', 'radius', 'friction', 'solver', 'substeps',
