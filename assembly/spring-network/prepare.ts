@@ -11,7 +11,7 @@ function acrossScattered(detail: usize, row: usize): Wide {
   return subtract(gather(detail + BundleDetail.second, row), gather(detail + BundleDetail.first, row));
 }
 
-function setGains(network: Network, bundle: usize, detail: usize, isProjected: bool): void {
+function setGains(network: Network, bundle: usize, detail: usize, isProjected: bool, omega: f32): void {
   let gain = load<Wide>(detail, BundleDetail.stiffness), dampingGain = load<Wide>(detail, BundleDetail.damping);
   if (isProjected) {
     const inverseMass = add(gather(detail + BundleDetail.first, Group.inverseMass), gather(detail + BundleDetail.second, Group.inverseMass));
@@ -24,6 +24,10 @@ function setGains(network: Network, bundle: usize, detail: usize, isProjected: b
     const divisor = add(splat<Wide>(1), multiply(add(gain, dampingGain), give));
     gain = keep(canMove, divide(gain, divisor));
     dampingGain = divide(dampingGain, divisor);
+    gain = multiply(gain, splat<Wide>(omega));
+  } else {
+    gain = multiply(gain, splat<Wide>(network.h));
+    dampingGain = multiply(dampingGain, splat<Wide>(network.h));
   }
   store<Wide>(bundle, gain, Bundle.gain);
   store<Wide>(detail, dampingGain, BundleDetail.dampingGain);
@@ -48,7 +52,7 @@ export function prepareBundles(network: Network, patch: Patch): void {
         z = acrossScattered(detail, 2 * ROW + Group.start);
       }
       storeVector(bundle + lane + Bundle.startSpan, choose(less(lengthSquared(x, y, z), squared), shortest, x), y, z);
-      if (network.isStale) setGains(network, bundle + lane, detail, network.projectsSprings != 0 || bundle >= patch.rods);
+      if (network.isStale) setGains(network, bundle + lane, detail, network.projectsSprings != 0 || bundle >= patch.rods, bundle >= patch.rods && (bundle < patch.firstMirrored || bundle >= patch.endMirrored) ? network.omega : 1);
     } while ((lane = nextLane(lane)));
   }
 }

@@ -10,23 +10,24 @@ export const enum Group {
   shift = 0,
   /** 0 for a pin. */
   inverseMass = 48,
-  /** The acceleration, while forces are summed. During a projection, the `shift` that they led to. Otherwise zeros. */
-  work = 64,
+  velocity = 64,
   /** While the square of `shift` is less than this, no obstacle can be touched. */
   clearance = 112,
-  velocity = 128,
-  /** The acceleration that the last projection amounted to. */
-  reaction = 176,
+  /**
+   * XPBD: how far the last projection moved it; during one, `shift` without it; between steps, that move as an acceleration.
+   * Verlet: the velocity a substep ago; between steps, zeros.
+   */
+  memory = 128,
   /** The position when the step began. */
-  start = 224,
-  byteLength = 272,
+  start = 176,
+  byteLength = 224,
 }
 
 /** What a group seldom needs, kept out of the cache's way. It lies `Network.toDetail` bytes after its group. */
 export const enum Detail {
   /** From gravity and the outside force. */
   acceleration = 0,
-  /** For dampers: the velocity that Verlet expects, or the `shift` from which projected springs set out. */
+  /** The velocity that dampers see, or the `shift` from which projected springs set out. */
   forDampers = 48,
   mass = 96,
   drag = 112,
@@ -133,12 +134,14 @@ export const enum Tether {
   relaxation: f32;
   /** The share of the last projection that the next one sets out from. */
   warmth: f32;
+  omega: f32;
 
   /** Substeps that have been begun. */
   substep: i32;
   /** The first patch of the current phase, and what is to be done to each. */
   phaseStart: i32;
   jobs: i32;
+  isReversed: i32;
 
   kinetic: f64;
   potential: f64;

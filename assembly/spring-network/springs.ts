@@ -1,9 +1,9 @@
 // One law serves forces and projections. Either way a spring acts on its ends along itself, by their inverse masses times
-// gain·stretch + dampingGain·rate. A force adds that to their accelerations, and a projection to their positions.
-import { add, divide, dot, drop, lengthSquared, less, maximum, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
+// gain·stretch + dampingGain·rate. A force changes their velocities by that, and a projection their positions.
+import { add, addProduct, divide, dot, drop, lengthSquared, less, maximum, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
 import { SHORTEST, tension } from '../springs/law';
-import { Bundle, BundleDetail, Detail, Group, Network, Patch, ROW } from './records';
-import { gather, loadRow } from './rows';
+import { Bundle, BundleDetail, Detail, Group, Network, nextLane, Patch, ROW } from './records';
+import { gather, loadRow, storeVector } from './rows';
 
 /** One row of a vector at one end. `end` is a group, or if `isScattered` a row of addresses. */
 @inline function readEnd(isScattered: bool, end: usize, vector: usize, axis: i32): Wide {
@@ -37,10 +37,10 @@ import { gather, loadRow } from './rows';
 }
 
 /** `detail` is 0 for springs that are neither damped nor tension-only. `rates` is the vector that dampers read, or 0. */
-@inline function pullEnds(isScattered: bool, bundle: usize, detail: usize, a: usize, b: usize, write: usize, rates: usize, shortest: Wide): void {
-  const movedX = across(isScattered, a, b, Group.shift, 0), x = add(load<Wide>(bundle, Bundle.startSpan), movedX);
-  const movedY = across(isScattered, a, b, Group.shift, 1), y = add(load<Wide>(bundle, Bundle.startSpan + 16), movedY);
-  const movedZ = across(isScattered, a, b, Group.shift, 2), z = add(load<Wide>(bundle, Bundle.startSpan + 32), movedZ);
+@inline function pullEnds(isScattered: bool, bundle: usize, detail: usize, a: usize, b: usize, write: usize, rates: usize, share: Wide, shortest: Wide): void {
+  const ax = readEnd(isScattered, a, Group.shift, 0), bx = readEnd(isScattered, b, Group.shift, 0), x = add(load<Wide>(bundle, Bundle.startSpan), subtract(bx, ax));
+  const ay = readEnd(isScattered, a, Group.shift, 1), by = readEnd(isScattered, b, Group.shift, 1), y = add(load<Wide>(bundle, Bundle.startSpan + 16), subtract(by, ay));
+  const az = readEnd(isScattered, a, Group.shift, 2), bz = readEnd(isScattered, b, Group.shift, 2), z = add(load<Wide>(bundle, Bundle.startSpan + 32), subtract(bz, az));
   const length = maximum(shortest, squareRoot(lengthSquared(x, y, z)));
   const stretch = subtract(length, load<Wide>(bundle, Bundle.restLength)), gain = load<Wide>(bundle, Bundle.gain);
   let pull = multiply(gain, stretch);
@@ -48,35 +48,49 @@ import { gather, loadRow } from './rows';
     if (rates) {
       let rate = dot(x, y, z, across(isScattered, a, b, rates, 0), across(isScattered, a, b, rates, 1), across(isScattered, a, b, rates, 2));
       // In a projection, dampers act on the travel since the substep began.
-      if (write == Group.shift) rate = subtract(dot(x, y, z, movedX, movedY, movedZ), rate);
+      if (write == Group.shift) rate = subtract(dot(x, y, z, subtract(bx, ax), subtract(by, ay), subtract(bz, az)), rate);
       pull = tension(gain, stretch, load<Wide>(detail, BundleDetail.dampingGain), divide(rate, length));
     }
     const least = load<Wide>(detail, BundleDetail.least);
-    pull = drop(less(stretch, least), maximum(pull, least));
+    pull = multiply(share, drop(less(stretch, least), maximum(pull, least)));
   }
   const scale = divide(pull, length);
+  if (!detail && write == Group.shift) {
+    // Both ends are still in registers.
+    const forA = multiply(scale, load<Wide>(a, Group.inverseMass)), forB = multiply(scale, load<Wide>(b, Group.inverseMass));
+    storeVector(a, addProduct(ax, forA, x), addProduct(ay, forA, y), addProduct(az, forA, z));
+    storeVector(b, subtract(bx, multiply(forB, x)), subtract(by, multiply(forB, y)), subtract(bz, multiply(forB, z)));
+    return;
+  }
   moveEnd(isScattered, a, write, false, multiply(scale, readEnd(isScattered, a, Group.inverseMass, 0)), x, y, z);
   moveEnd(isScattered, b, write, true, multiply(scale, readEnd(isScattered, b, Group.inverseMass, 0)), x, y, z);
 }
 
-@inline function pullWhole(bundle: usize, end: usize, stride: usize, isPlain: bool, write: usize, rates: usize): void {
-  const shortest = splat<Wide>(SHORTEST);
+@inline function pullWhole(bundle: usize, end: usize, stride: usize, isPlain: bool, write: usize, rates: usize, share: f32): void {
+  const shortest = splat<Wide>(SHORTEST), shares = splat<Wide>(share);
   do {
-    pullEnds(false, bundle, isPlain ? 0 : load<usize>(bundle, Bundle.detail), load<usize>(bundle, Bundle.first), load<usize>(bundle, Bundle.second), write, rates, shortest);
+    const a = load<usize>(bundle, Bundle.first), b = load<usize>(bundle, Bundle.second);
+    pullEnds(false, bundle, isPlain ? 0 : load<usize>(bundle, Bundle.detail), a, b, write, rates, shares, shortest);
   } while ((bundle += stride) != end);
 }
 
-function pullScattered(bundle: usize, end: usize, stride: usize, write: usize, rates: usize): void {
-  const shortest = splat<Wide>(SHORTEST);
+function projectPlain(bundle: usize, end: usize, stride: usize): void {
+  pullWhole(bundle, end, stride, true, Group.shift, 0, 1);
+}
+
+function kickPlain(bundle: usize, end: usize): void {
+  pullWhole(bundle, end, Bundle.byteLength, true, Group.velocity, 0, 1);
+}
+
+function pullScattered(bundle: usize, end: usize, stride: usize, write: usize, rates: usize, share: f32): void {
+  const shortest = splat<Wide>(SHORTEST), shares = splat<Wide>(share);
   do {
-    const detail = load<usize>(bundle, Bundle.detail);
-    if (ASC_FEATURE_SIMD) {
-      pullEnds(true, bundle, detail, detail + BundleDetail.first, detail + BundleDetail.second, write, rates, shortest);
-    } else {
-      for (let lane: usize = 0; lane < ROW; lane += 4) {
-        pullEnds(false, bundle + lane, detail + lane, load<usize>(detail + lane, BundleDetail.first), load<usize>(detail + lane, BundleDetail.second), write, rates, shortest);
-      }
-    }
+    let lane: usize = 0;
+    do {
+      const detail = load<usize>(bundle, Bundle.detail) + lane, a = detail + BundleDetail.first, b = detail + BundleDetail.second;
+      if (ASC_FEATURE_SIMD) pullEnds(true, bundle, detail, a, b, write, rates, shares, shortest);
+      else pullEnds(false, bundle + lane, detail, load<usize>(a), load<usize>(b), write, rates, shares, shortest);
+    } while ((lane = nextLane(lane)));
   } while ((bundle += stride) != end);
 }
 
@@ -87,7 +101,9 @@ export const enum Sweep { forces, forward, backward }
  * alone it has complex eigenvalues, which feed an undamped cloth until it blows up.
  */
 export function sweep(network: Network, patch: Patch, kind: Sweep): void {
-  const isBackward = kind == Sweep.backward, write: usize = kind == Sweep.forces ? Group.work : Group.shift;
+  const isBackward = kind == Sweep.backward, write: usize = kind == Sweep.forces ? Group.velocity : Group.shift;
+  // Verlet begins and ends a step with half a kick.
+  const share: f32 = network.isVerlet && network.substep % network.substeps == 0 ? 0.5 : 1;
   const stride: usize = isBackward ? -Bundle.byteLength : Bundle.byteLength;
   let from = patch.springs, to = kind == Sweep.forces ? patch.rods : patch.end;
   if (kind != Sweep.forces && !network.projectsSprings) {
@@ -99,10 +115,10 @@ export function sweep(network: Network, patch: Patch, kind: Sweep): void {
     const low = max(from, load<usize>(bounds)), high = min(to, load<usize>(bounds, 4));
     if (low >= high) continue;
     const first = isBackward ? high + stride : low, end = isBackward ? low + stride : high;
-    let rates: usize = network.isVerlet | network.projectsSprings ? network.toDetail + Detail.forDampers : <usize>Group.velocity;
-    if (list >= 2 || !network.hasDampers) rates = 0;
-    if (!ASC_FEATURE_SIMD || list & 1) pullScattered(first, end, stride, write, rates);
-    else if (rates || network.hasTensionOnly) pullWhole(first, end, stride, false, write, rates);
-    else pullWhole(first, end, stride, true, write, 0);
+    const rates: usize = list < 2 && network.hasDampers ? network.toDetail + Detail.forDampers : 0;
+    if (!ASC_FEATURE_SIMD || list & 1) pullScattered(first, end, stride, write, rates, share);
+    else if (rates || network.hasTensionOnly || share < 1) pullWhole(first, end, stride, false, write, rates, share);
+    else if (kind == Sweep.forces) kickPlain(first, end);
+    else projectPlain(first, end, stride);
   }
 }

@@ -2,7 +2,7 @@
 import { indexAt } from '../lanes/lists';
 import { parallelFor, Task } from '../threads/team';
 import { Touch, touchObstacles } from './contacts';
-import { kickAndDrift, lookAhead, needsDetail, react } from './motion';
+import { kickAndDrift, noteForDampers, react } from './motion';
 import { prepareBundles } from './prepare';
 import { Network, patchAt } from './records';
 import { Sweep, sweep } from './springs';
@@ -27,8 +27,9 @@ const enum Job {
 
 function runPatches(context: usize, begin: i32, end: i32): void {
   const network = changetype<Network>(context), jobs = network.jobs, h = network.h, substep = network.substep;
-  for (; begin < end; begin++) {
-    const patch = patchAt(network, network.phaseStart + begin), isLast = (jobs & Job.save) != 0;
+  for (let index = begin; index < end; index++) {
+    // Going to and fro, a stage begins with what the last one left in the cache.
+    const patch = patchAt(network, network.phaseStart + (network.isReversed ? begin + end - 1 - index : index)), isLast = (jobs & Job.save) != 0;
     if (jobs & Job.load) {
       loadTile(network, patch);
       listTethers(network, patch);
@@ -43,7 +44,9 @@ function runPatches(context: usize, begin: i32, end: i32): void {
       pullTethers(network, patch);
     }
     if (jobs & (Job.leap | Job.finish)) touchObstacles(network, patch, jobs & Job.leap && isLast ? Touch.settle : Touch.stop);
-    if (jobs & (Job.load | Job.leap) && network.isVerlet && needsDetail(network)) lookAhead(network, patch, substep < 2 ? <f32>substep : 0.5);
+    if (jobs & (Job.load | Job.leap | Job.finish) && network.hasDampers | network.hasDrag && !isLast) {
+      noteForDampers(network, patch, !network.isVerlet ? 0 : substep < 2 ? <f32>substep : 0.5);
+    }
     if (jobs & Job.forces) sweep(network, patch, Sweep.forces);
     if (jobs & Job.predict) kickAndDrift(network, patch, h, h);
     if (jobs & Job.forward) sweep(network, patch, Sweep.forward);
@@ -56,6 +59,7 @@ function runPhase(network: Network, phase: i32, jobs: i32): void {
   const task: Task = runPatches, first = indexAt(network.phases, phase), count = indexAt(network.phases, phase + 1) - first;
   network.phaseStart = first;
   network.jobs = jobs;
+  network.isReversed ^= 1;
   parallelFor(task, changetype<usize>(network), count, 1, max(count >> 1, 2));
 }
 

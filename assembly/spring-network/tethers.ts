@@ -1,11 +1,11 @@
 // No particle can be farther from a pin than the rods between them are long. The rods imply it, but pass the news on
 // by one link a sweep; a tether holds at once, whatever the load.
-import { add, addProduct, divide, keep, lengthSquared, less, maskBits, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
+import { add, addProduct, anyLane, divide, keep, lengthSquared, less, maskBits, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
 import { Detail, Group, groupAt, Network, nextLane, Patch, ROW, Tether, timeLeft } from './records';
 import { addScaled, gather } from './rows';
 
 /** A tether is watched if its particle is heading beyond this share of its length. One that is missed is left to the rods. */
-const NEARLY_TAUT: f32 = 0.97;
+const NEARLY_TAUT: f32 = 0.99;
 
 @inline function listOf(network: Network, tile: Patch): usize {
   return network.tethers + <usize>tile.firstGroup * 2 * Tether.byteLength;
@@ -53,7 +53,9 @@ export function pullTethers(network: Network, tile: Patch): void {
     do {
       const lanes = load<usize>(tether, Tether.group) + lane, at = tether + lane, most = load<Wide>(at, Tether.length);
       const x = spanNow(at, lanes, 0, left), y = spanNow(at, lanes, ROW, left), z = spanNow(at, lanes, 2 * ROW, left);
-      const length = squareRoot(lengthSquared(x, y, z)), scale = keep(less(most, length), divide(multiply(relaxation, subtract(most, length)), length));
+      const length = squareRoot(lengthSquared(x, y, z)), isTaut = less(most, length);
+      if (!anyLane(isTaut)) continue;
+      const scale = keep(isTaut, divide(multiply(relaxation, subtract(most, length)), length));
       addScaled(lanes + Group.shift, scale, x, y, z);
       addScaled(lanes + Group.velocity, multiply(scale, inverseH), x, y, z);
     } while ((lane = nextLane(lane)));

@@ -1,7 +1,6 @@
 // Between the user's arrays and the groups.
 import { absolute, add, choose, drop, equal, keep, less, multiply, splat, subtract } from '../lanes/lanes';
 import { acceleration } from '../verlet/law';
-import { needsDetail } from './motion';
 import { Detail, gravityAlong, Group, groupAt, Network, nextLane, Patch } from './records';
 import { loadQuarters, storeQuarters } from './rows';
 
@@ -25,7 +24,8 @@ export function networkLargestBits(address: usize, count: i32): i32 {
 /** A pin starts the step where its velocity says that it came from. A particle that the user moved forgets its past. */
 export function loadTile(network: Network, tile: Patch): void {
   const itemBytes = <usize>network.dim << 2, quarter = itemBytes * <usize>network.groupCount, toDetail = network.toDetail;
-  const position = network.position, velocity = network.velocity, isDetailed = needsDetail(network), zero = splat<Wide>(0), back = splat<Wide>(-network.dt);
+  const position = network.position, velocity = network.velocity, isDetailed = network.hasForce | network.hasDrag;
+  const zero = splat<Wide>(0), back = splat<Wide>(-network.dt), toMove = splat<Wide>(network.h * network.h);
   for (let group = tile.firstGroup; group < tile.endGroup; group++) {
     let lane: usize = 0;
     do {
@@ -38,7 +38,7 @@ export function loadTile(network: Network, tile: Patch): void {
         // Adding 0 turns −0 into +0, which the lanes that have nothing to add then leave as it is.
         store<Wide>(at, add(zero, choose(goesOn, load<Wide>(at, Group.shift), keep(isPinned, multiply(speed, back)))), Group.shift);
         store<Wide>(at, add(zero, speed), Group.velocity);
-        store<Wide>(at, keep(goesOn, load<Wide>(at, Group.reaction)), Group.reaction);
+        store<Wide>(at, keep(goesOn, multiply(toMove, load<Wide>(at, Group.memory))), Group.memory);
         if (!isDetailed) continue;
         const force = loadQuarters(network.force + item, quarter);
         store<Wide>(at + toDetail, acceleration(force, inverseMass, splat<Wide>(gravityAlong(network, axis))), Detail.acceleration);
@@ -51,6 +51,7 @@ export function loadTile(network: Network, tile: Patch): void {
 export function saveTile(network: Network, tile: Patch): void {
   const itemBytes = <usize>network.dim << 2, quarter = itemBytes * <usize>network.groupCount;
   const position = network.position, velocity = network.velocity, zero = splat<Wide>(0), rest = splat<Wide>(REST);
+  const toAcceleration = splat<Wide>(network.isVerlet ? 0 : <f32>1 / (network.h * network.h));
   for (let group = tile.firstGroup; group < tile.endGroup; group++) {
     let lane: usize = 0;
     do {
@@ -61,6 +62,7 @@ export function saveTile(network: Network, tile: Patch): void {
         const speed = load<Wide>(at, Group.velocity);
         store<Wide>(at, end, Group.start);
         store<Wide>(at, subtract(shift, subtract(end, start)), Group.shift);
+        store<Wide>(at, multiply(toAcceleration, load<Wide>(at, Group.memory)), Group.memory);
         storeQuarters(position + item, quarter, end);
         storeQuarters(velocity + item, quarter, drop(less(absolute(speed), rest), speed));
       }

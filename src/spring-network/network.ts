@@ -20,7 +20,7 @@ const SHORTEST_STEP = 1e-12;
 const BRIEF_STEP = 1 / 240;
 
 /** What a snapshot keeps of the groups. */
-const HISTORY = [Group.start, Group.shift, Group.reaction];
+const HISTORY = [Group.start, Group.shift, Group.memory];
 const INFINITY_BITS = 0x7f800000;
 
 /** Particles joined by springs, dampers and rods: ropes, cloth and nets. @public */
@@ -92,7 +92,7 @@ export class SpringNetwork {
     layout.setFloat(Network.relaxation, Math.min(1, firmness * firmness));
     layout.setWord(Network.projectsSprings, +(substeps < needed));
     layout.setWord(Network.isVerlet, +(this.solver === 'verlet' && substeps >= needed));
-    layout.setFloat(Network.warmth, 0.45);
+    layout.setFloat(Network.warmth, (globalThis as any).O?.th??0.48); layout.setFloat(Network.omega,(globalThis as any).O?.om??1);
     layout.setWord(Network.hasForce, +hasForce);
     layout.setWord(Network.substeps, (this.lastSubsteps = substeps));
     layout.setFloat(Network.dt, (this.lastDt = dt));
