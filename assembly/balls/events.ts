@@ -1,8 +1,8 @@
 // Takes a slice's impacts in order of time.
 import { minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { norm, plusTimes, ROW, rowOf, writeRow } from '../lanes/rows';
-import { Ball, ballAt, catchUp, Flag, PACE, partnerAt, PLACE, WALL } from './ball';
+import { inner, minus, norm, plus, plusTimes, ROW, rowOf, square, writeRow } from '../lanes/rows';
+import { Ball, ballAt, catchUp, fallOf, Flag, PACE, partnerAt, PLACE, travelOf, WALL } from './ball';
 import { foresee, foreseeLeaving } from './foresee';
 import { cellOf, levelOf, SLACK_SHARE } from './grid';
 import { carry, collide } from './impact';
@@ -11,7 +11,7 @@ import { eventAt, removeFirst, turnsOf } from './queue';
 import { Region, regionAt } from './regions';
 import { Color } from './resting';
 import { measureTouch, toleranceOf, touchRecord, visitFaces } from './touch';
-import { setFloat, WORLD } from './world';
+import { GRAVITY, setFloat, WORLD } from './world';
 
 /** Puts `other` on the list whose head is at `head`. With no room, the slice ends now. */
 @inline function prepend(head: usize, other: i32): void {
@@ -54,8 +54,19 @@ function foreseePairs(region: Region): void {
   }
 }
 
+/** For a ball that has just caught up. */
 function foreseeAll(index: i32): void {
-  for (let link = ballAt(index).links; link != 0; link = changetype<Link>(link).next) foresee(index, changetype<Link>(link).other, false);
+  const a = ballAt(index);
+  for (let link = a.links; link != 0; link = changetype<Link>(link).next) {
+    const other = changetype<Link>(link).other, b = partnerAt(other);
+    if (other >= 0 && !((a.flags ^ b.flags) & Flag.falls)) {
+      const gravity = rowOf(ROW, WORLD, GRAVITY), time = WORLD.now - b.since, fall = fallOf(b) * time;
+      const offset = plus(minus(rowOf(ROW, b, PLACE), rowOf(ROW, a, PLACE)), travelOf(b, gravity, time, fall));
+      const approach = inner(offset, minus(rowOf(ROW, a, PACE), plusTimes(rowOf(ROW, b, PACE), gravity, fall))), both = a.radius + b.radius;
+      if (<i32>(approach <= 0) | <i32>(square(offset) - both * both > <f32>2.001 * approach * (WORLD.horizon - WORLD.now))) continue;
+    }
+    foresee(index, other, false);
+  }
   foreseeLeaving(index);
 }
 

@@ -101,6 +101,7 @@ function findCells(_region: i32, id: i32, end: i32): void {
 
 export function sortByCell(): void {
   const cells = shapeLevels(), starts = WORLD.cellStarts, keys = WORLD.keys, order = keys + WORLD.column, count = WORLD.count;
+  const sortedKeys = WORLD.envelopes + 4 * WORLD.column;
   memory.fill(starts, 0, <usize>(cells + 1) << 2);
   memory.fill(WORLD.cellVisitors, 0, <usize>cells << 2);
   forRegions(findCells);
@@ -113,5 +114,6 @@ export function sortByCell(): void {
     const key = indexAt(keys, id), place = indexAt(starts, key) - 1;
     setIndex(starts, key, place);
     setIndex(order, place, id);
+    setIndex(sortedKeys, place, key);
   }
 }

@@ -1,6 +1,6 @@
 // Finds the balls whose envelopes meet a sphere.
 import { indexAt } from '../lanes/lists';
-import { minus, norm, plusTimes, readRow, ROW, rowOf, setRow, square, times } from '../lanes/rows';
+import { minus, norm, ONES, plusTimes, readRow, ROW, rowOf, setRow, square, times } from '../lanes/rows';
 import { obstacleAt, ObstacleRecord, Shape } from '../obstacles/obstacle';
 import { cellOf, inCells, Level, levelAt } from './grid';
 import { floatAt, setIndex, WORLD } from './world';
@@ -14,7 +14,6 @@ import { floatAt, setIndex, WORLD } from './world';
 export const SPHERE = changetype<Sphere>(memory.data(offsetof<Sphere>(), 16));
 /** Two rows: the corners of its box, in cells. */
 const CORNERS = memory.data(32, 16);
-const ONES = memory.data<f32>([1, 1, 1], 16);
 
 @inline export function centerOf<T>(like: T, index: i32): T {
   return readRow<T>(like, WORLD.envelopes + (<usize>index << 2), WORLD.column, 3);

@@ -4,6 +4,8 @@ import { parallelFor, Task } from '../threads/team';
 import { BallLimits, WORLD } from './world';
 
 export const COLORS = 32;
+/** Bytes of pairs that one ball may list in one row of cells. */
+export const MOST_PAIRS: usize = 128;
 /** Fewer balls than this stay on one thread. */
 const LEAST_SHARED = 2048;
 
@@ -39,6 +41,11 @@ export function firstOf(region: i32): i32 {
 
 export function pairsOf(region: i32): usize {
   return WORLD.pairs + WORLD.pairColumn + <usize>(4 * (WORLD.pairsEach * firstOf(region) + BallLimits.sparePairs * region));
+}
+
+/** A search that starts before here may go on for `MOST_PAIRS` bytes and a few lanes. */
+export function pairsEndOf(region: i32): usize {
+  return pairsOf(region + 1) - 2 * MOST_PAIRS;
 }
 
 /** [begin, end) are the region's balls. */

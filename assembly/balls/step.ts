@@ -9,7 +9,7 @@ import { fillBatches, loadBodies, saveContacts, takePaths } from './contacts';
 import { runEvents } from './events';
 import { sortByCell } from './grid';
 import { findFarPairs, findPairs } from './pairs';
-import { cutRegions, forRegions, forRegionsInTurn } from './regions';
+import { cutRegions, forRegions, forRegionsInTurn, MOST_PAIRS } from './regions';
 import { chooseContacts, planBatches } from './resting';
 import { advanceBodies, solveRegion } from './solver';
 import { survey } from './survey';
@@ -50,15 +50,15 @@ function planSlice(left: f32, mostSlices: i32): void {
 
 /** Where pairs are too many to list, envelopes shrink. If that is not enough, the balls overlap in a heap, and each lists a few. */
 function findNeighbors(): void {
-  WORLD.pairLimit = 48;
+  WORLD.pairLimit = MOST_PAIRS;
   for (const leastSkin = <f32>2 * WORLD.fallSpeed * WORLD.span; ; ) {
     WORLD.isCrowded = WORLD.stamp = 0;
     sortByCell();
     forRegions(gatherBalls);
     forRegions(findPairs);
     findFarPairs();
-    if (!WORLD.isCrowded || WORLD.pairLimit == WORLD.pairsEach) return;
-    if (WORLD.skin <= leastSkin + <f32>0.05 * WORLD.leastRadius) WORLD.pairLimit = WORLD.pairsEach;
+    if (!WORLD.isCrowded || WORLD.pairLimit < MOST_PAIRS) return;
+    if (WORLD.skin <= leastSkin + <f32>0.05 * WORLD.leastRadius) WORLD.pairLimit = 16;
     WORLD.skin = maximum(leastSkin, WORLD.skin / 4);
   }
 }

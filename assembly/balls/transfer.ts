@@ -1,11 +1,12 @@
 // Takes the balls from the user's arrays into a slice, and back.
 import { maximum, minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { clampRow, norm, plus, plusTimes, readRow, ROW, rowOf, setRow, writeRow } from '../lanes/rows';
-import { ballAt, bodyOf, fallOf, Flag, LAST, PACE, PLACE, SHIFT, travelOf } from './ball';
+import { clampRow, isOutside, minus, norm, ONES, plus, plusTimes, readRow, ROW, rowOf, setRow, times, writeRow, zeroRow } from '../lanes/rows';
+import { Ball, ballAt, bodyOf, fallOf, Flag, LAST, PACE, PLACE, SHIFT, travelOf } from './ball';
 import { SLACK_SHARE } from './grid';
-import { pairsOf, regionAt } from './regions';
-import { BallStatus, floatAt, GRAVITY, LEAST, MOST, setIndex, WORLD } from './world';
+import { pairsEndOf, pairsOf, regionAt } from './regions';
+import { surfaceCode } from './touch';
+import { BallStatus, boundAt, floatAt, GRAVITY, LEAST, MOST, setIndex, WORLD } from './world';
 
 /** Below this restitution, a jammed ball leaves its impacts to the contact solver. */
 const BOUNCY: f32 = 0.9;
@@ -17,33 +18,42 @@ export const STANDARD_GRAVITY: f32 = 9.81;
   return status != BallStatus.free && (status == BallStatus.stalled || floatAt(WORLD.restitution, id) < BOUNCY);
 }
 
-/** Fills in a region's balls and envelopes. A ball that is too fast for its envelope is listed as a pair with itself. */
+/** Fills in a region's balls and envelopes, and lists their pairs with the bounds. A ball too fast for its envelope is paired with itself. */
 export function gatherBalls(region: i32, index: i32, end: i32): void {
-  const dim = WORLD.dim, span = WORLD.span, column = WORLD.column, falls = <i32>(WORLD.gravity > 0), skin = WORLD.skin;
-  const drop = WORLD.fallSpeed * span, usual = WORLD.meanSpeed * span;
+  const dim = WORLD.dim, span = WORLD.span, falls = <i32>(WORLD.gravity > 0), skin = WORLD.skin;
+  const usual = WORLD.meanSpeed * span, listEnd = pairsEndOf(region);
   let list = regionAt(region).pairs = pairsOf(region);
   for (; index < end; index++) {
-    const id = indexAt(WORLD.keys + column, index), ball = ballAt(index), offset = <usize>(4 * dim * id), envelope = WORLD.envelopes + <usize>(4 * index);
+    const id = indexAt(WORLD.keys + WORLD.column, index), ball = ballAt(index), offset = <usize>(4 * dim * id);
     const place = readRow(ROW, WORLD.position + offset, 4, dim), pace = readRow(ROW, WORLD.velocity + offset, 4, dim);
-    const radius = floatAt(WORLD.radius, id), mass = floatAt(WORLD.mass, id), travel = norm(pace) * span + drop;
+    const radius = floatAt(WORLD.radius, id), travel = (norm(pace) + WORLD.fallSpeed) * span;
     let flags = falls, least = usual;
-    if (indexAt(WORLD.status, id) != BallStatus.free) flags |= Flag.wasJammed | (isFrozen(id) ? Flag.frozen : 0);
-    if (mass == Infinity) flags = Flag.immovable | Flag.frozen | Flag.wasJammed;
-    if (flags & Flag.frozen) least = 0;
+    if (indexAt(WORLD.status, id) != BallStatus.free) {
+      flags |= Flag.wasJammed;
+      if (isFrozen(id)) {
+        flags |= Flag.frozen;
+        least = 0;
+      }
+    }
     setRow(ball, PLACE, place);
     setRow(ball, PACE, pace);
-    ball.since = ball.wear = 0;
-    ball.links = ball.turns = 0;
+    setRow(ball, offsetof<Ball>('since'), zeroRow(ROW));
+    if (!ASC_FEATURE_SIMD) ball.turns = 0;
     ball.radius = radius;
-    ball.mass = mass;
     ball.id = id;
     ball.flags = <u8>flags;
     ball.status = <u8>BallStatus.free;
-    writeRow(envelope, column, 3, place);
-    store<f32>(envelope + 3 * column, radius * (1 + SLACK_SHARE) + clampOne(travel, least, skin));
-    store<i32>(list - WORLD.pairColumn, index);
-    store<i32>(list, index);
-    list += <usize>(travel > skin) << 2;
+    if (!((ball.mass = floatAt(WORLD.mass, id)) < Infinity)) ball.flags = <u8>(Flag.immovable | Flag.frozen | Flag.wasJammed);
+    const envelope = WORLD.envelopes + <usize>(4 * index), reach = radius * (1 + SLACK_SHARE) + clampOne(travel, least, skin);
+    writeRow(envelope, WORLD.column, 3, place);
+    store<f32>(envelope + 3 * WORLD.column, reach);
+    const margin = times(rowOf(ROW, ONES, 0), reach);
+    if (!(travel > skin) && !isOutside(place, plus(rowOf(ROW, WORLD, LEAST), margin), minus(rowOf(ROW, WORLD, MOST), margin))) continue;
+    for (let face = -1; face < 2 * dim && list < listEnd; face++) {
+      store<i32>(list - WORLD.pairColumn, index);
+      store<i32>(list, face < 0 ? index : surfaceCode(-1, face));
+      list += <usize>(face < 0 ? travel > skin : (floatAt(changetype<usize>(ball), face >> 1) - boundAt(face)) * (face & 1 ? -1 : 1) < reach) << 2;
+    }
   }
   regionAt(region).pairsEnd = list;
 }

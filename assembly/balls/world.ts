@@ -60,7 +60,7 @@ export const enum BallStatus { free, jammed, stalled }
   // Working memory. Nothing in it lasts from one slice to the next.
   balls: usize;
   bodies: usize;
-  /** Four columns: the centre and reach of each ball's envelope, a sphere that it stays inside until its next event. */
+  /** Five columns: the centre, reach and cell of each ball's envelope, a sphere that it stays inside until its next event. */
   envelopes: usize;
   /** Three columns: each ball's cell, the balls in order of cell, and when a search last met each. */
   keys: usize;
@@ -98,7 +98,8 @@ export const enum BallStatus { free, jammed, stalled }
   levelCount: i32;
   /** The most room that an envelope leaves round its ball, before the share that goes by its radius. */
   skin: f32;
-  pairLimit: i32;
+  /** Bytes of pairs at which a ball stops looking along a row of cells. */
+  pairLimit: usize;
   isCrowded: i32;
   stamp: i32;
 

@@ -3,12 +3,14 @@
 // With SIMD a row is a `v128`. Without, it is the address of three floats, and each operation is a call that puts its result
 // in a ring, which keeps the JS small. So there a row from `rowOf` changes with its memory, and a computed row lasts for
 // the next 255 operations: keep one in memory across a loop.
-import { clamp, dot } from './lanes';
+import { anyLane, clamp, dot, either, less } from './lanes';
 
 /** Only its type matters: AssemblyScript has no other way for source to choose a type by build. */
 export const ROW = ASC_FEATURE_SIMD ? f32x4(0, 0, 0, 0) : <usize>0;
 
 const RING = memory.data(4096, 16);
+/** The row (1, 1, 1). */
+export const ONES = memory.data<f32>([1, 1, 1, 0], 16);
 const ZERO = memory.data(16, 16);
 /** JS engines box a float that crosses a call, so floats go through here. */
 const PASSED = memory.data(4, 4);
@@ -152,6 +154,18 @@ function sumWithProduct(a: usize, b: usize): usize {
 @inline export function clampRow<T>(row: T, low: T, high: T): T {
   if (isVector<T>()) return clamp<T>(row, low, high);
   else return <T>clampOf(<usize>row, <usize>low, <usize>high);
+}
+
+function isOutsideOf(row: usize, low: usize, high: usize): bool {
+  for (let axis: usize = 0; axis < 3; axis++) {
+    if (at(row, axis) < at(low, axis) || at(high, axis) < at(row, axis)) return true;
+  }
+  return false;
+}
+
+@inline export function isOutside<T>(row: T, low: T, high: T): bool {
+  if (isVector<T>()) return anyLane<T>(either<T>(less<T>(row, low), less<T>(high, row)));
+  else return isOutsideOf(<usize>row, <usize>low, <usize>high);
 }
 
 function flooredInner(row: usize, weights: usize): i32 {

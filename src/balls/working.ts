@@ -11,7 +11,7 @@ export function reserveWorkingMemory(storage: Storage, record: Uint32Array, dim:
   const linkBytes = 4 * pairsEach * column + 65536, queueCapacity = 3 * capacity + 512;
   // In the record's order, from `balls` on.
   const parts = [
-    64 * capacity, 64 * (capacity + regions), 4 * column, 3 * column, 3 * column, cells, cells, 3 * pairColumn,
+    64 * capacity, 64 * (capacity + regions), 5 * column, 3 * column, 3 * column, cells, cells, 3 * pairColumn,
     BallLimits.regionBytes * regions, batchBytes * batchCapacity, linkBytes, 16 * (queueCapacity + 2),
   ];
   record.set([...parts.map((bytes) => storage.bytes(bytes)), column, pairColumn, pairsEach, batchBytes, batchCapacity, linkBytes, queueCapacity], Field.balls >> 2);

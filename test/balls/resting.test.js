@@ -1,0 +1,124 @@
+import { describe, expect, test } from 'vitest';
+import { expectClose } from '../support/expect.js';
+import { DT, gas, lattice, makeBalls, momentumOf, run, topSpeed, worstOverlap } from './support.js';
+
+const down = (dim) => [0, -9.81, 0].slice(0, dim);
+
+function pour({ dim, across, radius = 0.05, origin = 0, ...options }) {
+  const pitch = 2.5 * radius, side = origin + across * pitch;
+  return makeBalls({
+    dim, radius, restitution: 0.8, friction: 0.3, gravity: down(dim), position: lattice({ dim, count: 500, across, pitch, jitter: 0.2 * radius, origin }),
+    bounds: { min: Array(dim).fill(origin), max: [side, Infinity, side].slice(0, dim) }, ...options,
+  });
+}
+
+describe('500 balls poured into a box', () => {
+  test.each([
+    { dim: 2, across: 25 }, { dim: 2, across: 16 }, { dim: 2, across: 10 }, { dim: 3, across: 8 }, { dim: 3, across: 5 },
+    { dim: 2, across: 25, origin: 100 }, { dim: 2, across: 25, restitution: 0 }, { dim: 2, across: 25, restitution: 0.95 },
+    { dim: 2, across: 25, mass: Array.from({ length: 500 }, (_, index) => 1 + (index % 10)) },
+  ].map((options) => [JSON.stringify(options).slice(0, 50), options]))('lie still after 10 s: %s', (_, options) => {
+    const balls = run(pour(options), 10);
+    expect(topSpeed(balls)).toBeLessThan(1e-3);
+    expect(worstOverlap(balls)).toBeLessThan(0.02);
+    expect(balls.impacts.count).toBe(0);
+  });
+
+  test.each([1 / 30, 1 / 240])('lie still with steps of %s s', (dt) => {
+    const balls = run(pour({ dim: 2, across: 25 }), 10, undefined, dt);
+    expect(topSpeed(balls)).toBeLessThan(1e-3);
+    expect(worstOverlap(balls)).toBeLessThan(0.02);
+  });
+
+  test('lie still when they are millimetres wide', () => {
+    const balls = run(pour({ dim: 2, across: 25, radius: 0.002 }), 2);
+    expect(topSpeed(balls)).toBeLessThan(1e-3);
+    expect(worstOverlap(balls)).toBeLessThan(0.02);
+  });
+
+  test('settle again when those at the bottom are removed', () => {
+    const balls = run(pour({ dim: 2, across: 25 }), 4), before = balls.energy().potential;
+    for (let index = 49; index >= 0; index--) balls.remove(index);
+    run(balls, 6);
+    expect(balls.energy().potential).toBeLessThan(0.9 * before);
+    expect(topSpeed(balls)).toBeLessThan(1e-3);
+  });
+});
+
+describe('a ball on a slope', () => {
+  const angle = 0.4, normal = [Math.sin(angle), Math.cos(angle)];
+  const slide = (friction) => run(makeBalls({
+    radius: 0.1, position: normal.map((share) => 0.1 * share), restitution: 0.5, friction, gravity: down(2), obstacles: [{ type: 'plane', point: [0, 0], normal }],
+  }), 2);
+
+  test.each([0, 0.2])('slides by Coulomb with friction %s', (friction) => {
+    expectClose(topSpeed(slide(friction)), 2 * 9.81 * (Math.sin(angle) - friction * Math.cos(angle)), 0, 2e-3);
+  });
+
+  test('stays where friction can hold it', () => {
+    const balls = slide(0.5);
+    expect(topSpeed(balls)).toBeLessThan(1e-5);
+    expectClose(balls.position, normal.map((share) => 0.1 * share), 1e-4);
+  });
+});
+
+test('a bouncing ball loses e² of its height each time, and comes to rest', () => {
+  const balls = makeBalls({ radius: 0.1, position: [0, 1.1], restitution: 0.5, gravity: down(2), bounds: { min: [-1, 0], max: [1, 9] } }), speeds = [];
+  run(balls, 3, () => speeds.push(...balls.impacts.speed.subarray(0, balls.impacts.count)));
+  expectClose(speeds.slice(0, 6), [0, 1, 2, 3, 4, 5].map((bounce) => Math.sqrt(2 * 9.81) / 2 ** bounce), 0, 2e-3);
+  expect(speeds.length).toBeLessThan(12);
+  expectClose([...balls.position, ...balls.velocity], [0, 0.1, 0, 0], 1e-4);
+});
+
+test.each([0, 1])('a column that starts at rest stays so, with restitution %s', (restitution) => {
+  const position = lattice({ dim: 2, count: 10, across: 1, pitch: 1 });
+  const balls = run(makeBalls({ position, restitution, gravity: down(2), bounds: { min: [-9, 0], max: [9, 99] } }), 3);
+  expect(topSpeed(balls)).toBeLessThan(1e-3);
+  expectClose(balls.position, position, 0.02);
+});
+
+test.each([10, 100])('a ball rests on one of a %sth of its mass', (mass) => {
+  const balls = makeBalls({ position: [0, 0.5, 0, 3], mass: [1, mass], restitution: 0.3, gravity: down(2), bounds: { min: [-9, 0], max: [9, 99] } });
+  expectClose(run(balls, 4).position, [0, 0.5, 0, 1.5], 0.02);
+  expect(topSpeed(balls)).toBeLessThan(1e-3);
+});
+
+test('inelastic collapse ends, and keeps momentum', () => {
+  const position = lattice({ dim: 2, count: 50, across: 50, pitch: 1.001 }), velocity = position.map((_, entry) => (entry % 2 ? 0 : 3 - entry / 25));
+  const balls = makeBalls({ position, velocity, restitution: 0 }), momentum = momentumOf(balls);
+  run(balls, 3);
+  expectClose(momentumOf(balls), momentum, 0.01);
+  expect(worstOverlap(balls)).toBeLessThan(0.02);
+  expect(balls.energy().kinetic).toBeLessThan(1.02 * momentum[0] ** 2 / 100);
+});
+
+test('a gas with restitution 0.3 cools, and its balls stay apart', () => {
+  const balls = makeBalls({ ...gas({ across: 30, pitch: 1.2, speed: 10 }), restitution: 0.3 });
+  let energy = balls.energy().kinetic;
+  run(balls, 3, (step) => {
+    if (step % 10 > 0) return;
+    expect(balls.energy().kinetic).toBeLessThan(energy);
+    expect(worstOverlap(balls)).toBeLessThan(0.1);
+    energy = balls.energy().kinetic;
+  });
+});
+
+describe('balls that start in each other', () => {
+  test.each([[2, 2, 0.3], [2, 2, 0], [3, 2, 0], [2, 30, 0], [3, 200, 0]])('part with no speed: %sD, %s balls, %s m apart', (dim, count, pitch) => {
+    const [balls, twin] = [0, 1].map(() => run(makeBalls({ dim, position: lattice({ dim, count, across: count, pitch }) }), 5));
+    expect(worstOverlap(balls)).toBeLessThan(0.01);
+    expect(topSpeed(balls)).toBe(0);
+    expect(balls.position).toEqual(twin.position);
+  });
+
+  test('spread out, even 3,000 at one point', () => {
+    const balls = run(makeBalls({ dim: 3, position: new Float32Array(9000) }), 1);
+    expect(topSpeed(balls)).toBe(0);
+    expect(Math.max(...balls.position)).toBeGreaterThan(3);
+  });
+
+  test('a ball outside the bounds is put back', () => {
+    const balls = run(makeBalls({ position: [30, 0], bounds: { min: [-2, -2], max: [2, 2] } }), 2 * DT);
+    expectClose([...balls.position, ...balls.velocity], [1.5, 0, 0, 0], 1e-3);
+  });
+});
