@@ -35,4 +35,4 @@
  * Together they make it a stiff, damped spring. A deep pile rings unless the first is well above the second.
  */
 export const LEAK: f32 = 0.08;
-export const RECOVERY: f32 = 0.03;
+export const RECOVERY: f32 = 0.04;

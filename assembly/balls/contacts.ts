@@ -1,7 +1,7 @@
 // Takes balls and resting pairs into the contact solver, and its results out again.
 import { maximum, minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { inner, minus, norm, plus, plusTimes, readRow, ROW, rowOf, setRow, times, writeRow, zeroRow } from '../lanes/rows';
+import { inner, minus, norm, plus, plusTimes, readAcross, readRow, ROW, rowOf, setRow, times, writeAcross, writeRow, zeroRow } from '../lanes/rows';
 import { inverseMassOf } from '../verlet/law';
 import { Ball, BALL_BYTES, ballAt, ballOf, bodyOf, fallOf, Flag, INVERSE_MASS, LAST, MOVED, PACE, partnerAt, PLACE, SHIFT, VELOCITY } from './ball';
 import { BallBatch } from './batches';
@@ -62,7 +62,7 @@ function fillContact(lane: usize, first: i32, second: i32): void {
   const warm = <f32>(slot >= 0), impulse = floatAt(WORLD.heldForce, max(slot, 0)) * warm * substep, gap = touch.gap;
   // Overlap that the load does not explain would spring back as speed, so it is eased apart instead.
   const explained = impulse * inverseMass * WORLD.softness + warm * SPRING_SHARE * a.radius;
-  writeRow(lane + offsetof<BallBatch>('x'), ACROSS, 3, rowOf(ROW, touch, NORMAL));
+  writeAcross(lane + offsetof<BallBatch>('x'), ACROSS, rowOf(ROW, touch, NORMAL));
   contact.gap = gap;
   contact.mass = 1 / inverseMass;
   contact.impulse = impulse;
@@ -73,9 +73,9 @@ function fillContact(lane: usize, first: i32, second: i32): void {
   }
   let total = times(rowOf(ROW, touch, NORMAL), impulse);
   if (WORLD.friction > 0 && slot >= 0) {
-    const grip = times(readRow(ROW, WORLD.heldFriction + <usize>(12 * slot), 4, 3), substep);
-    writeRow(lane + offsetof<BallBatch>('gripX'), ACROSS, 3, grip);
-    writeRow(lane + offsetof<BallBatch>('frictionX'), ACROSS, 3, grip);
+    const grip = times(readRow(ROW, WORLD.heldFriction + <usize>(12 * slot), 3), substep);
+    writeAcross(lane + offsetof<BallBatch>('gripX'), ACROSS, grip);
+    writeAcross(lane + offsetof<BallBatch>('frictionX'), ACROSS, grip);
     total = plus(total, grip);
   }
   pushBodies(lane, total);
@@ -108,11 +108,11 @@ export function fillBatches(index: i32, _begin: i32, _end: i32): void {
 
 /** Friction's spring, stretched by the slice's slip, as far as the load lets it. */
 function saveGrip(contact: BallBatch, slot: i32): void {
-  const lane = changetype<usize>(contact), normal = readRow(ROW, lane + offsetof<BallBatch>('x'), ACROSS, 3);
-  const slip = minus(readRow(ROW, contact.a + MOVED, 4, 3), readRow(ROW, contact.b + MOVED, 4, 3));
-  let grip = plusTimes(readRow(ROW, lane + offsetof<BallBatch>('gripX'), ACROSS, 3), slip, contact.mass / WORLD.softness);
+  const lane = changetype<usize>(contact), normal = readAcross(ROW, lane + offsetof<BallBatch>('x'), ACROSS);
+  const slip = minus(readRow(ROW, contact.a + MOVED, 3), readRow(ROW, contact.b + MOVED, 3));
+  let grip = plusTimes(readAcross(ROW, lane + offsetof<BallBatch>('gripX'), ACROSS), slip, contact.mass / WORLD.softness);
   grip = plusTimes(grip, normal, -inner(grip, normal));
-  writeRow(WORLD.heldFriction + <usize>(12 * slot), 4, 3, times(grip, coulombShare<f32>(WORLD.friction, contact.impulse, norm(grip)) / WORLD.substep));
+  writeRow(WORLD.heldFriction + <usize>(12 * slot), 3, times(grip, coulombShare<f32>(WORLD.friction, contact.impulse, norm(grip)) / WORLD.substep));
 }
 
 /** Marks the balls that were pushed, and remembers the contacts that are still loaded. */
@@ -144,7 +144,7 @@ export function takePaths(_region: i32, index: i32, end: i32): void {
   for (const rate = <f32>1 / WORLD.span; index < end; index++) {
     const ball = ballAt(index), body = bodyOf(ball);
     if (!(ball.flags & Flag.owed)) continue;
-    if (!(ball.flags & Flag.immovable)) setRow(ball, PACE, times(readRow(ROW, body + MOVED, 4, 3), rate));
+    if (!(ball.flags & Flag.immovable)) setRow(ball, PACE, times(readRow(ROW, body + MOVED, 3), rate));
     setRow(body, LAST, minus(rowOf(ROW, body, LAST), rowOf(ROW, ball, PACE)));
     ball.flags &= <u8>~Flag.falls;
   }

@@ -1,7 +1,7 @@
 // Takes a slice's impacts in order of time.
 import { minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { inner, minus, norm, plus, plusTimes, ROW, rowOf, square, writeRow } from '../lanes/rows';
+import { inner, minus, norm, plus, plusTimes, ROW, rowOf, square, writeAcross } from '../lanes/rows';
 import { Ball, ballAt, catchUp, fallOf, Flag, PACE, partnerAt, PLACE, travelOf, WALL } from './ball';
 import { foresee, foreseeLeaving } from './foresee';
 import { cellOf, levelOf, SLACK_SHARE } from './grid';
@@ -85,7 +85,7 @@ function moveEnvelope(index: i32): void {
   const pace = rowOf(ROW, ball, PACE);
   const center = plusTimes(rowOf(ROW, ball, PLACE), pace, minimum(<f32>0.5 * (WORLD.span - WORLD.now), <f32>0.45 * slack / norm(pace)));
   const cell = level.firstCell + cellOf(level, center);
-  writeRow(WORLD.envelopes + (<usize>index << 2), WORLD.column, 3, center);
+  writeAcross(WORLD.envelopes + (<usize>index << 2), WORLD.column, center);
   setFloat(WORLD.envelopes + 3 * WORLD.column, index, ball.radius + slack);
   if (cell != indexAt(WORLD.keys, ball.id)) include(WORLD.cellVisitors + (<usize>cell << 2), index);
   ball.links = 0;

@@ -83,9 +83,10 @@ function shapeLevels(): i32 {
     const level = levelAt(index), members = level.end;
     level.begin = begin;
     level.end = begin += members;
-    level.firstCell = cells;
+    // Empty cells on both sides let a search run off the table's ends.
+    level.firstCell = cells + 4;
     shapeLevel(level, members);
-    cells += level.mask + 1;
+    cells += level.mask + 9;
   }
   WORLD.levelCount = index;
   return cells;
@@ -95,7 +96,7 @@ function findCells(_region: i32, id: i32, end: i32): void {
   const dim = WORLD.dim, keys = WORLD.keys, isMixed = WORLD.levelCount > 1;
   for (let at = WORLD.position + <usize>(4 * dim * id); id < end; id++, at += 4 * dim) {
     const level = isMixed ? levelOf(id) : levelAt(0);
-    setIndex(keys, id, level.firstCell + cellOf(level, readRow(ROW, at, 4, dim)));
+    setIndex(keys, id, level.firstCell + cellOf(level, readRow(ROW, at, dim)));
   }
 }
 

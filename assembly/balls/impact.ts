@@ -33,7 +33,7 @@ function report(a: Ball, b: Ball, second: i32, touch: Touch): void {
   setFloat(WORLD.impactImpulse, entry, (IMPACT.restitution + 1) * IMPACT.speed / (inverseMassOf<f32>(a.mass) + inverseMassOf<f32>(b.mass)));
   // Adding 0 turns −0 into 0.
   const normal = plusTimes(zeroRow(ROW), rowOf(ROW, touch, NORMAL), isSwapped ? -1 : 1);
-  writeRow(WORLD.impactNormal + <usize>(4 * entry * WORLD.dim), 4, WORLD.dim, normal);
+  writeRow(WORLD.impactNormal + <usize>(4 * entry * WORLD.dim), WORLD.dim, normal);
 }
 
 /** One ball's side of `IMPACT`. `side` is 1 for the first ball and −1 for the second. */

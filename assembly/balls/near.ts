@@ -1,6 +1,6 @@
 // Finds the balls whose envelopes meet a sphere.
 import { indexAt } from '../lanes/lists';
-import { minus, norm, ONES, plusTimes, readRow, ROW, rowOf, setRow, square, times } from '../lanes/rows';
+import { minus, norm, ONES, plusTimes, readAcross, readRow, ROW, rowOf, setRow, square, times } from '../lanes/rows';
 import { obstacleAt, ObstacleRecord, Shape } from '../obstacles/obstacle';
 import { cellOf, inCells, Level, levelAt } from './grid';
 import { floatAt, setIndex, WORLD } from './world';
@@ -16,7 +16,7 @@ export const SPHERE = changetype<Sphere>(memory.data(offsetof<Sphere>(), 16));
 const CORNERS = memory.data(32, 16);
 
 @inline export function centerOf<T>(like: T, index: i32): T {
-  return readRow<T>(like, WORLD.envelopes + (<usize>index << 2), WORLD.column, 3);
+  return readAcross<T>(like, WORLD.envelopes + (<usize>index << 2), WORLD.column);
 }
 
 @inline export function reachOf(index: i32): f32 {
@@ -32,8 +32,8 @@ export function aimAtEnvelope(index: i32): void {
 export function aimAtObstacle(index: i32): bool {
   const obstacle = obstacleAt(index), shape = obstacle.shape, half = <f32>0.5 * <f32>(shape == Shape.capsule);
   if (obstacle.side < 0 || shape == Shape.plane || shape == Shape.grid) return false;
-  const start = readRow(ROW, changetype<usize>(obstacle) + offsetof<ObstacleRecord>('x'), 4, 3);
-  const size = readRow(ROW, changetype<usize>(obstacle) + offsetof<ObstacleRecord>('sizeX'), 4, WORLD.dim);
+  const start = readRow(ROW, changetype<usize>(obstacle) + offsetof<ObstacleRecord>('x'), 3);
+  const size = readRow(ROW, changetype<usize>(obstacle) + offsetof<ObstacleRecord>('sizeX'), WORLD.dim);
   setRow(SPHERE, 0, shape == Shape.capsule ? plusTimes(start, size, half) : start);
   SPHERE.radius = (shape == Shape.box ? 0 : obstacle.radius) + (shape == Shape.sphere ? 0 : (1 - half) * norm(size));
   return true;
@@ -65,7 +65,7 @@ function cellsAlong(axis: i32): i32 {
 }
 
 function findInLevel(level: Level, visit: Visit, context: i32): void {
-  const range = times(readRow(ROW, ONES, 4, WORLD.dim), SPHERE.radius + level.mostReach), low = minus(rowOf(ROW, SPHERE, 0), range);
+  const range = times(readRow(ROW, ONES, WORLD.dim), SPHERE.radius + level.mostReach), low = minus(rowOf(ROW, SPHERE, 0), range);
   setRow(CORNERS, 0, inCells(level, low));
   setRow(CORNERS, 16, inCells(level, plusTimes(low, range, 2)));
   const corner = cellOf(level, low), width = cellsAlong(0), height = cellsAlong(1), depth = cellsAlong(2);

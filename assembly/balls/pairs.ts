@@ -6,50 +6,48 @@ import { obstacleAt } from '../obstacles/obstacle';
 import { PROBES_BYTES } from '../obstacles/probes';
 import { BLOCK, threadScratch } from '../pack/memory';
 import { Operand } from '../pack/operand';
-import { Level, levelAt } from './grid';
+import { levelAt } from './grid';
 import { aimAtEnvelope, aimAtObstacle, findNear, SPHERE } from './near';
 import { pairsEndOf, pairsOf, regionAt } from './regions';
 import { visitFaces } from './touch';
 import { storeIndexLanes, WORLD } from './world';
 
+const LANE_NUMBERS = memory.data<i32>([0, 1, 2, 3], 16);
+
+/** Clears the lanes of a mask, numbered from `first`, that are not before `stop`. */
+@inline function keepBefore(mask: Wide, first: i32, stop: i32): Wide {
+  if (ASC_FEATURE_SIMD) return v128.and(mask, i32x4.lt_s(i32x4.add(i32x4.splat(first), v128.load(LANE_NUMBERS)), i32x4.splat(stop)));
+  else return first < stop ? mask : 0;
+}
+
 /**
  * Pairs each ball of [index, end) with those in three cells of one row, which start `offset` cells from its own.
  * In its own row, which has the offset −1, it looks at the balls after it.
+ * Each turn of the loop takes four candidates with either width, so that both stop at the same place.
  */
-function pairAlongRow(list: usize, listEnd: usize, level: Level, offset: i32, index: i32, end: i32): usize {
-  const starts = WORLD.cellStarts + (<usize>level.firstCell << 2), column = WORLD.column;
-  for (; index < end && list < listEnd; index++) {
-    const own = WORLD.envelopes + (<usize>index << 2), limit = list + WORLD.pairLimit;
-    const x = loadSplat<Wide>(own), y = loadSplat<Wide>(own + column), z = loadSplat<Wide>(own + 2 * column), reach = loadSplat<Wide>(own + 3 * column);
-    let cell = load<i32>(own + 4 * column) - level.firstCell + offset, first = index + 1, wrapped = 0;
-    if (offset != -1) first = indexAt(starts, cell &= level.mask);
-    let stop = indexAt(starts, cell + 3);
-    if (cell + 2 > level.mask) {
-      wrapped = indexAt(starts, (cell + 3) & level.mask);
-      stop = level.end;
+function pairAlongRow(list: usize, listEnd: usize, offset: i32, index: i32, end: i32): usize {
+  const column = WORLD.column, ownRow = -<i32>(offset == -1), rowStarts = WORLD.cellStarts + <usize>(4 * offset);
+  for (let done = 0; index < end; ) {
+    const own = WORLD.envelopes + (<usize>index << 2), cell = rowStarts + (load<usize>(own + 4 * column) << 2), before = list;
+    const stop = load<i32>(cell, 12), group = max(load<i32>(cell), (index + 1) & ownRow) + done;
+    for (let first = group; ; first += LANES) {
+      const at = WORLD.envelopes + (<usize>first << 2), both = add(load<Wide>(at + 3 * column), loadSplat<Wide>(own + 3 * column));
+      const dx = subtract(load<Wide>(at), loadSplat<Wide>(own)), dy = subtract(load<Wide>(at + column), loadSplat<Wide>(own + column));
+      const dz = subtract(load<Wide>(at + 2 * column), loadSplat<Wide>(own + 2 * column));
+      const isNear = less(addProduct(addProduct(multiply(dx, dx), dy, dy), dz, dz), multiply(both, both));
+      storeIndexLanes(list - WORLD.pairColumn, index);
+      list = appendLanes<Wide>(list, first, maskBits(keepBefore(isNear, first, stop)));
+      if (ASC_FEATURE_SIMD || first == group + 3 || first >= stop) break;
     }
-    for (;;) {
-      // Four at a time with either width, so that both stop at the same place.
-      for (const group = first + 4; ; ) {
-        const at = WORLD.envelopes + (<usize>first << 2), both = add(load<Wide>(at + 3 * column), reach);
-        const dx = subtract(load<Wide>(at), x), dy = subtract(load<Wide>(at + column), y), dz = subtract(load<Wide>(at + 2 * column), z);
-        const bits = maskBits(less(addProduct(addProduct(multiply(dx, dx), dy, dy), dz, dz), multiply(both, both)));
-        storeIndexLanes(list - WORLD.pairColumn, index);
-        list = appendLanes<Wide>(list, first, bits & ~(-1 << min(stop - first, LANES)));
-        first += LANES;
-        if (ASC_FEATURE_SIMD || first == group || first >= stop) break;
-      }
-      if (first < stop) {
-        if (list < limit) continue;
-        WORLD.isCrowded = 1;
-      }
-      if (wrapped == 0) break;
-      first = level.begin;
-      stop = wrapped;
-      wrapped = 0;
+    if (list >= listEnd) break;
+    done += 4;
+    if (group + 4 < stop) {
+      if (list - before <= WORLD.pairLimit) continue;
     }
+    done = 0;
+    index++;
   }
-  return list;
+  return min(list, listEnd);
 }
 
 /** Each ball looks along its own row of cells, and along the rows after it: one in 2D, four in 3D. */
@@ -57,13 +55,16 @@ export function findPairs(region: i32, begin: i32, end: i32): void {
   const listEnd = pairsEndOf(region);
   let list = regionAt(region).pairsEnd;
   for (let index = 0; index < WORLD.levelCount; index++) {
-    const level = levelAt(index);
+    const level = levelAt(index), cells = level.mask + 1;
     for (let row = 0; row < 3 * WORLD.dim - 4; row++) {
-      const offset = row < 2 ? row * level.strideY : level.strideZ + (row - 3) * level.strideY;
-      list = pairAlongRow(list, listEnd, level, offset - 1, max(begin, level.begin), min(end, level.end));
+      const offset = ((row < 2 ? row * level.strideY : level.strideZ + (row - 3) * level.strideY) & level.mask) - 1;
+      // The row wraps round the table for the balls from this cell on, and in part for those in the two cells before.
+      const wrap = level.firstCell + cells - offset;
+      list = pairAlongRow(list, listEnd, offset, max(begin, level.begin), min(end, indexAt(WORLD.cellStarts, wrap)));
+      list = pairAlongRow(list, listEnd, offset - cells, max(begin, indexAt(WORLD.cellStarts, wrap - 2)), min(end, level.end));
     }
   }
-  if (list >= listEnd) WORLD.isCrowded = 1;
+  if (list == listEnd) WORLD.isCrowded = 1;
   regionAt(region).pairsEnd = list;
 }
 

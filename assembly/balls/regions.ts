@@ -4,8 +4,6 @@ import { parallelFor, Task } from '../threads/team';
 import { BallLimits, WORLD } from './world';
 
 export const COLORS = 32;
-/** Bytes of pairs that one ball may list in one row of cells. */
-export const MOST_PAIRS: usize = 128;
 /** Fewer balls than this stay on one thread. */
 const LEAST_SHARED = 2048;
 
@@ -43,9 +41,9 @@ export function pairsOf(region: i32): usize {
   return WORLD.pairs + WORLD.pairColumn + <usize>(4 * (WORLD.pairsEach * firstOf(region) + BallLimits.sparePairs * region));
 }
 
-/** A search that starts before here may go on for `MOST_PAIRS` bytes and a few lanes. */
+/** A search may write a few lanes past this. */
 export function pairsEndOf(region: i32): usize {
-  return pairsOf(region + 1) - 2 * MOST_PAIRS;
+  return pairsOf(region + 1) - 64;
 }
 
 /** [begin, end) are the region's balls. */

@@ -9,7 +9,7 @@ import { fillBatches, loadBodies, saveContacts, takePaths } from './contacts';
 import { runEvents } from './events';
 import { sortByCell } from './grid';
 import { findFarPairs, findPairs } from './pairs';
-import { cutRegions, forRegions, forRegionsInTurn, MOST_PAIRS } from './regions';
+import { cutRegions, forRegions, forRegionsInTurn } from './regions';
 import { chooseContacts, planBatches } from './resting';
 import { advanceBodies, solveRegion } from './solver';
 import { survey } from './survey';
@@ -17,9 +17,12 @@ import { gatherBalls, isFrozen, STANDARD_GRAVITY, writeBack } from './transfer';
 import { BallsRecord, floatAt, GRAVITY, WORLD } from './world';
 
 /** Substeps in the time √(radius / gravity). This sets how far a pile sinks, as a share of the radius, at any scale. */
-const SUBSTEP_RATE: f32 = 120;
+const SUBSTEP_RATE: f32 = 80;
+/** A system of fewer balls than this can afford more substeps, up to `MOST_FIRMNESS` times as many. */
+const FIRM_COUNT: f32 = 4000;
+const MOST_FIRMNESS: f32 = 2.5;
 const LEAST_SUBSTEPS: f32 = 4;
-const MOST_SUBSTEPS: f32 = 32;
+const MOST_SUBSTEPS: f32 = 22;
 /** Slices that a step plans, and slices in all: one that runs out of memory ends early. */
 const MOST_PLANNED = 32;
 const MOST_SLICES = 256;
@@ -30,7 +33,7 @@ const LEAST_EVENTS = 1 << 18;
 function fastestFrozen(): f32 {
   let speed: f32 = 0;
   for (let id = largestIndex(WORLD.status, WORLD.count) > 0 ? WORLD.count : 0; id-- > 0; ) {
-    if (isFrozen(id)) speed = maximum(speed, norm(readRow(ROW, WORLD.velocity + <usize>(4 * WORLD.dim * id), 4, WORLD.dim)));
+    if (isFrozen(id)) speed = maximum(speed, norm(readRow(ROW, WORLD.velocity + <usize>(4 * WORLD.dim * id), WORLD.dim)));
   }
   return speed;
 }
@@ -50,15 +53,15 @@ function planSlice(left: f32, mostSlices: i32): void {
 
 /** Where pairs are too many to list, envelopes shrink. If that is not enough, the balls overlap in a heap, and each lists a few. */
 function findNeighbors(): void {
-  WORLD.pairLimit = MOST_PAIRS;
+  WORLD.pairLimit = 16;
   for (const leastSkin = <f32>2 * WORLD.fallSpeed * WORLD.span; ; ) {
     WORLD.isCrowded = WORLD.stamp = 0;
     sortByCell();
     forRegions(gatherBalls);
     forRegions(findPairs);
     findFarPairs();
-    if (!WORLD.isCrowded || WORLD.pairLimit < MOST_PAIRS) return;
-    if (WORLD.skin <= leastSkin + <f32>0.05 * WORLD.leastRadius) WORLD.pairLimit = 16;
+    if (!WORLD.isCrowded || WORLD.pairLimit == 8) return;
+    if (WORLD.skin <= leastSkin + <f32>0.05 * WORLD.leastRadius) WORLD.pairLimit = 8;
     WORLD.skin = maximum(leastSkin, WORLD.skin / 4);
   }
 }
@@ -68,8 +71,9 @@ function solveContacts(): void {
   forRegions(chooseContacts);
   chooseContacts(WORLD.regionCount, 0, 0);
   WORLD.hasContacts = planBatches();
-  const needed = SUBSTEP_RATE * WORLD.span * sqrt<f32>(WORLD.gravity / WORLD.meanRadius);
-  const substeps = WORLD.wantedSubsteps > 0 ? <f32>WORLD.wantedSubsteps : clamp<f32>(ceil(needed), LEAST_SUBSTEPS, MOST_SUBSTEPS);
+  const firmness = clamp<f32>(sqrt<f32>(FIRM_COUNT / <f32>WORLD.count), 1, MOST_FIRMNESS);
+  const needed = firmness * SUBSTEP_RATE * WORLD.span * sqrt<f32>(WORLD.gravity / WORLD.meanRadius);
+  const substeps = WORLD.wantedSubsteps > 0 ? <f32>WORLD.wantedSubsteps : clamp<f32>(ceil(needed), LEAST_SUBSTEPS, MOST_FIRMNESS * MOST_SUBSTEPS);
   // Shorter substeps than are needed leave the stiffness as it is, so that a pile lies still when dt varies.
   const share = WORLD.wantedSubsteps > 0 ? <f32>1 : clamp<f32>(needed / substeps, 0.5, 1);
   WORLD.substep = WORLD.span / substeps;

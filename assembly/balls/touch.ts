@@ -1,5 +1,5 @@
 // How a ball stands to another ball or to a surface, at one time.
-import { inner, minus, norm, plus, plusTimes, readRow, ROW, rowOf, setRow, times, writeRow, zeroRow } from '../lanes/rows';
+import { inner, minus, norm, over, plus, plusTimes, readAcross, readRow, ROW, rowOf, setRow, times, writeAcross, zeroRow } from '../lanes/rows';
 import { measure } from '../obstacles/distance';
 import { obstacleAt, ObstacleRecord, Shape } from '../obstacles/obstacle';
 import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X, PROBES_BYTES } from '../obstacles/probes';
@@ -61,15 +61,15 @@ function measureSurface(touch: Touch, code: i32): void {
     setRow(touch, NORMAL, zeroRow(ROW));
     setFloat(changetype<usize>(touch), axis, outward);
   } else if (hasFaces(index)) {
-    const normal = times(readRow(ROW, obstacle + offsetof<ObstacleRecord>('axisXx') + <usize>(12 * axis), 4, 3), outward);
-    const offset = minus(point, readRow(ROW, obstacle + offsetof<ObstacleRecord>('x'), 4, 3));
+    const normal = times(readRow(ROW, obstacle + offsetof<ObstacleRecord>('axisXx') + <usize>(12 * axis), 3), outward);
+    const offset = minus(point, readRow(ROW, obstacle + offsetof<ObstacleRecord>('x'), 3));
     touch.gap = floatAt(obstacle + offsetof<ObstacleRecord>('sizeX'), axis) - inner(offset, normal);
     setRow(touch, NORMAL, normal);
   } else {
-    writeRow(threadScratch + PROBE_X, COLUMN, 3, point);
+    writeAcross(threadScratch + PROBE_X, COLUMN, point);
     measure(changetype<ObstacleRecord>(obstacle), threadScratch, 1);
     touch.gap = load<f32>(threadScratch, PROBE_DISTANCE);
-    setRow(touch, NORMAL, times(readRow(ROW, threadScratch + PROBE_NORMAL_X, COLUMN, 3), -1));
+    setRow(touch, NORMAL, times(readAcross(ROW, threadScratch + PROBE_NORMAL_X, COLUMN), -1));
   }
 }
 
@@ -103,7 +103,7 @@ function scatter(touch: Touch, mixed: i32): void {
     scatter(touch, a.id * 0x297a2d39 + b.id * 0x45d9f3b);
     length = norm(rowOf(ROW, touch, NORMAL));
   }
-  setRow(touch, NORMAL, times(rowOf(ROW, touch, NORMAL), 1 / length));
+  setRow(touch, NORMAL, over(rowOf(ROW, touch, NORMAL), length));
 }
 
 /** Fills in `touch` for its time. */

@@ -1,7 +1,8 @@
 // Takes the balls from the user's arrays into a slice, and back.
 import { maximum, minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { clampRow, isOutside, minus, norm, ONES, plus, plusTimes, readRow, ROW, rowOf, setRow, times, writeRow, zeroRow } from '../lanes/rows';
+import { clampRow, isOutside, minus, norm, ONES, plus, plusTimes, readRow, ROW, rowOf, setRow, times, writeAcross, writeRow, zeroRow } from '../lanes/rows';
+import { threadScratch } from '../pack/memory';
 import { Ball, ballAt, bodyOf, fallOf, Flag, LAST, PACE, PLACE, SHIFT, travelOf } from './ball';
 import { SLACK_SHARE } from './grid';
 import { pairsEndOf, pairsOf, regionAt } from './regions';
@@ -22,10 +23,14 @@ export const STANDARD_GRAVITY: f32 = 9.81;
 export function gatherBalls(region: i32, index: i32, end: i32): void {
   const dim = WORLD.dim, span = WORLD.span, falls = <i32>(WORLD.gravity > 0), skin = WORLD.skin;
   const usual = WORLD.meanSpeed * span, listEnd = pairsEndOf(region);
+  // The corners of the box in which no envelope reaches the bounds.
+  const clear = threadScratch, margin = times(rowOf(ROW, ONES, 0), WORLD.mostRadius * (1 + SLACK_SHARE) + skin);
+  setRow(clear, 0, plus(rowOf(ROW, WORLD, LEAST), margin));
+  setRow(clear, 16, minus(rowOf(ROW, WORLD, MOST), margin));
   let list = regionAt(region).pairs = pairsOf(region);
   for (; index < end; index++) {
     const id = indexAt(WORLD.keys + WORLD.column, index), ball = ballAt(index), offset = <usize>(4 * dim * id);
-    const place = readRow(ROW, WORLD.position + offset, 4, dim), pace = readRow(ROW, WORLD.velocity + offset, 4, dim);
+    const place = readRow(ROW, WORLD.position + offset, dim), pace = readRow(ROW, WORLD.velocity + offset, dim);
     const radius = floatAt(WORLD.radius, id), travel = (norm(pace) + WORLD.fallSpeed) * span;
     let flags = falls, least = usual;
     if (indexAt(WORLD.status, id) != BallStatus.free) {
@@ -45,10 +50,9 @@ export function gatherBalls(region: i32, index: i32, end: i32): void {
     ball.status = <u8>BallStatus.free;
     if (!((ball.mass = floatAt(WORLD.mass, id)) < Infinity)) ball.flags = <u8>(Flag.immovable | Flag.frozen | Flag.wasJammed);
     const envelope = WORLD.envelopes + <usize>(4 * index), reach = radius * (1 + SLACK_SHARE) + clampOne(travel, least, skin);
-    writeRow(envelope, WORLD.column, 3, place);
+    writeAcross(envelope, WORLD.column, place);
     store<f32>(envelope + 3 * WORLD.column, reach);
-    const margin = times(rowOf(ROW, ONES, 0), reach);
-    if (!(travel > skin) && !isOutside(place, plus(rowOf(ROW, WORLD, LEAST), margin), minus(rowOf(ROW, WORLD, MOST), margin))) continue;
+    if (!(travel > skin) && !isOutside(place, rowOf(ROW, clear, 0), rowOf(ROW, clear, 16))) continue;
     for (let face = -1; face < 2 * dim && list < listEnd; face++) {
       store<i32>(list - WORLD.pairColumn, index);
       store<i32>(list, face < 0 ? index : surfaceCode(-1, face));
@@ -82,8 +86,8 @@ export function writeBack(_region: i32, index: i32, end: i32): void {
       }
       if (WORLD.hasContacts) place = clampRow(plus(place, rowOf(ROW, bodyOf(ball), SHIFT)), rowOf(ROW, WORLD, LEAST), rowOf(ROW, WORLD, MOST));
     }
-    writeRow(WORLD.position + offset, 4, dim, place);
-    writeRow(WORLD.velocity + offset, 4, dim, velocity);
+    writeRow(WORLD.position + offset, dim, place);
+    writeRow(WORLD.velocity + offset, dim, velocity);
     setIndex(WORLD.status, ball.id, status);
   }
 }

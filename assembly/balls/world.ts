@@ -98,7 +98,7 @@ export const enum BallStatus { free, jammed, stalled }
   levelCount: i32;
   /** The most room that an envelope leaves round its ball, before the share that goes by its radius. */
   skin: f32;
-  /** Bytes of pairs at which a ball stops looking along a row of cells. */
+  /** A ball that lists more bytes of pairs than this from four candidates looks no farther along that row. */
   pairLimit: usize;
   isCrowded: i32;
   stamp: i32;

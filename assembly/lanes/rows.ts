@@ -66,7 +66,7 @@ function clampOf(row: usize, low: usize, high: usize): usize {
 }
 
 /** The row `offset` bytes into a record. */
-@inline export function rowOf<R, T>(like: T, record: R, offset: usize): T {
+@inline export function rowOf<R, T>(_like: T, record: R, offset: usize): T {
   if (isVector<T>()) return <T>v128.load(changetype<usize>(record) + offset);
   else return <T>(changetype<usize>(record) + offset);
 }
@@ -81,23 +81,38 @@ function clampOf(row: usize, low: usize, high: usize): usize {
   else return <T>ZERO;
 }
 
-/** `dim` floats, 2 or 3, that lie `stride` bytes apart. In 2D, z is 0. */
-@inline export function readRow<T>(like: T, address: usize, stride: usize, dim: i32): T {
+/** `dim` floats, 2 or 3. In 2D, z is 0. */
+@inline export function readRow<T>(_like: T, address: usize, dim: i32): T {
   if (isVector<T>()) {
-    const flat = stride == 4 ? v128.load64_zero(address) : v128.load32_lane(address + stride, v128.load32_zero(address), 1);
-    return <T>(dim == 3 ? v128.load32_lane(address + 2 * stride, flat, 2) : flat);
+    const flat = v128.load64_zero(address);
+    return <T>(dim == 3 ? v128.load32_lane(address, flat, 2, 8) : flat);
   } else {
-    return <T>gathered(address, stride, dim);
+    return <T>gathered(address, 4, dim);
   }
 }
 
-@inline export function writeRow<T>(address: usize, stride: usize, dim: i32, row: T): void {
+@inline export function writeRow<T>(address: usize, dim: i32, row: T): void {
   if (isVector<T>()) {
-    store<f32>(address, f32x4.extract_lane(<v128>row, 0));
-    v128.store32_lane(address + stride, <v128>row, 1);
-    if (dim == 3) v128.store32_lane(address + 2 * stride, <v128>row, 2);
+    v128.store64_lane(address, <v128>row, 0);
+    if (dim == 3) v128.store32_lane(address, <v128>row, 2, 8);
   } else {
-    scatter(address, stride, dim, <usize>row);
+    scatter(address, 4, dim, <usize>row);
+  }
+}
+
+/** Three floats that lie `stride` bytes apart. */
+@inline export function readAcross<T>(_like: T, address: usize, stride: usize): T {
+  if (isVector<T>()) return <T>v128.load32_lane(address + 2 * stride, v128.load32_lane(address + stride, v128.load32_zero(address), 1), 2);
+  else return <T>gathered(address, stride, 3);
+}
+
+@inline export function writeAcross<T>(address: usize, stride: usize, row: T): void {
+  if (isVector<T>()) {
+    v128.store32_lane(address, <v128>row, 0);
+    v128.store32_lane(address + stride, <v128>row, 1);
+    v128.store32_lane(address + 2 * stride, <v128>row, 2);
+  } else {
+    scatter(address, stride, 3, <usize>row);
   }
 }
 
@@ -117,6 +132,20 @@ function clampOf(row: usize, low: usize, high: usize): usize {
   else {
     store<f32>(PASSED, factor);
     return <T>productOf(<usize>row);
+  }
+}
+
+function quotientOf(a: usize): usize {
+  const divisor = load<f32>(PASSED);
+  return fresh(at(a, 0) / divisor, at(a, 1) / divisor, at(a, 2) / divisor);
+}
+
+/** `divisor` must not be 0. */
+@inline export function over<T>(row: T, divisor: f32): T {
+  if (isVector<T>()) return <T>f32x4.div(<v128>row, f32x4.splat(divisor));
+  else {
+    store<f32>(PASSED, divisor);
+    return <T>quotientOf(<usize>row);
   }
 }
 

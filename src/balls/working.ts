@@ -4,7 +4,7 @@ import type { Storage } from '../system/storage.js';
 /** Sets aside the memory that a step works in, and tells the record of it. */
 export function reserveWorkingMemory(storage: Storage, record: Uint32Array, dim: number, capacity: number, hasFriction: boolean): void {
   const column = 4 * capacity + 16, regions = (capacity >> BallLimits.regionShift) + 2, pairsEach = dim === 2 ? 7 : 11;
-  const cells = 4 * column + 4 * BallLimits.levels * BallLimits.leastCells;
+  const cells = 4 * column + 4 * BallLimits.levels * (BallLimits.leastCells + 16);
   // Pairs with obstacles and between sizes get four entries a ball.
   const pairColumn = (pairsEach + 4) * column + 4 * BallLimits.sparePairs * (regions + 4);
   const batchBytes = hasFriction ? BallBatch.byteLength : BallBatch.frictionX, batchCapacity = Math.ceil((dim === 2 ? 1.25 : 2) * capacity) + 128;
