@@ -1,80 +1,70 @@
 // Lists the pairs whose envelopes overlap: ball and ball, or ball and surface.
-import { add, addProduct, LANES, less, loadSplat, maskBits, multiply, splat, subtract } from '../lanes/lanes';
+import { add, addProduct, LANES, less, loadSplat, maskBits, multiply, subtract } from '../lanes/lanes';
 import { appendLanes, indexAt } from '../lanes/lists';
 import { listNear } from '../obstacles/near';
 import { obstacleAt } from '../obstacles/obstacle';
 import { PROBES_BYTES } from '../obstacles/probes';
 import { BLOCK, threadScratch } from '../pack/memory';
 import { Operand } from '../pack/operand';
-import { ballAt } from './ball';
-import { Level, levelAt } from './grid';
+import { levelAt } from './grid';
 import { aimAtEnvelope, aimAtObstacle, findNear, SPHERE } from './near';
-import { pairsOf, regionAt } from './regions';
-import { surfaceCode, visitFaces } from './touch';
-import { boundAt, storeIndexLanes, WORLD } from './world';
+import { pairsEndOf, pairsOf, regionAt } from './regions';
+import { visitFaces } from './touch';
+import { storeIndexLanes, WORLD } from './world';
 
-/** Bytes that a search may write past its limit. */
-const PAIR_PADDING: usize = 256;
+const LANE_NUMBERS = memory.data<i32>([0, 1, 2, 3], 16);
 
-/** Each ball looks along its own row of cells from itself on, and along the rows after it: one in 2D, four in 3D. */
-function pairWithinLevel(list: usize, listEnd: usize, level: Level, index: i32, end: i32): usize {
-  const starts = WORLD.cellStarts + (<usize>level.firstCell << 2), mask = level.mask;
-  const centers = WORLD.envelopes, column = WORLD.column, rows = WORLD.dim == 3 ? 4 : 1;
-  for (; index < end; index++) {
-    const own = centers + (<usize>index << 2), limit = min(listEnd, list + (<usize>WORLD.pairLimit << 2));
-    const x = loadSplat<Wide>(own), y = loadSplat<Wide>(own + column), z = loadSplat<Wide>(own + 2 * column), reach = loadSplat<Wide>(own + 3 * column);
-    const home = indexAt(WORLD.keys, ballAt(index).id) - level.firstCell;
-    for (let row = 0, first = index + 1, last = home + 2; ; ) {
-      const stop = indexAt(starts, min(last, mask + 1));
-      do {
-        const at = centers + (<usize>first << 2), both = add(load<Wide>(at + 3 * column), reach);
-        const dx = subtract(load<Wide>(at), x), dy = subtract(load<Wide>(at + column), y), dz = subtract(load<Wide>(at + 2 * column), z);
-        const bits = maskBits(less(addProduct(addProduct(multiply(dx, dx), dy, dy), dz, dz), multiply(both, both)));
-        storeIndexLanes(list - WORLD.pairColumn, index);
-        list = appendLanes<Wide>(list, first, bits & ((1 << min(stop - first, LANES)) - 1));
-        first += LANES;
-      } while (first < stop && list < limit);
-      if (last > mask + 1) {
-        first = level.begin;
-        last &= mask;
-        continue;
-      }
-      if (row == rows) break;
-      const cell = (home - 1 + (row == 0 ? level.strideY : level.strideZ + (row - 2) * level.strideY)) & mask;
-      first = indexAt(starts, cell);
-      last = cell + 3;
-      row++;
-    }
-    if (list < limit) continue;
-    list = limit;
-    WORLD.isCrowded = 1;
-  }
-  return list;
+/** Clears the lanes of a mask, numbered from `first`, that are not before `stop`. */
+@inline function keepBefore(mask: Wide, first: i32, stop: i32): Wide {
+  if (ASC_FEATURE_SIMD) return v128.and(mask, i32x4.lt_s(i32x4.add(i32x4.splat(first), v128.load(LANE_NUMBERS)), i32x4.splat(stop)));
+  else return first < stop ? mask : 0;
 }
 
-function pairWithBounds(list: usize, listEnd: usize, begin: i32, end: i32): usize {
-  for (let face = 0; face < 2 * WORLD.dim; face++) {
-    const centers = WORLD.envelopes + <usize>(face >> 1) * WORLD.column, reaches = WORLD.envelopes + 3 * WORLD.column;
-    const bound = splat<Wide>(boundAt(face)), inward = splat<Wide>(face & 1 ? -1 : 1);
-    for (let first = begin; first < end; first += LANES) {
-      const offset = <usize>first << 2;
-      let bits = maskBits(less(multiply(subtract(load<Wide>(centers + offset), bound), inward), load<Wide>(reaches + offset)));
-      for (; bits != 0 && first + ctz(bits) < end && list < listEnd; bits &= bits - 1, list += 4) {
-        store<i32>(list - WORLD.pairColumn, first + ctz(bits));
-        store<i32>(list, surfaceCode(-1, face));
-      }
+/**
+ * Pairs each ball of [index, end) with those in three cells of one row, which start `offset` cells from its own.
+ * In its own row, which has the offset −1, it looks at the balls after it.
+ * Each turn of the loop takes four candidates with either width, so that both stop at the same place.
+ */
+function pairAlongRow(list: usize, listEnd: usize, offset: i32, index: i32, end: i32): usize {
+  const column = WORLD.column, ownRow = -<i32>(offset == -1), rowStarts = WORLD.cellStarts + <usize>(4 * offset);
+  for (let done = 0; index < end; ) {
+    const own = WORLD.envelopes + (<usize>index << 2), cell = rowStarts + (load<usize>(own + 4 * column) << 2), before = list;
+    const stop = load<i32>(cell, 12), group = max(load<i32>(cell), (index + 1) & ownRow) + done;
+    for (let first = group; ; first += LANES) {
+      const at = WORLD.envelopes + (<usize>first << 2), both = add(load<Wide>(at + 3 * column), loadSplat<Wide>(own + 3 * column));
+      const dx = subtract(load<Wide>(at), loadSplat<Wide>(own)), dy = subtract(load<Wide>(at + column), loadSplat<Wide>(own + column));
+      const dz = subtract(load<Wide>(at + 2 * column), loadSplat<Wide>(own + 2 * column));
+      const isNear = less(addProduct(addProduct(multiply(dx, dx), dy, dy), dz, dz), multiply(both, both));
+      storeIndexLanes(list - WORLD.pairColumn, index);
+      list = appendLanes<Wide>(list, first, maskBits(keepBefore(isNear, first, stop)));
+      if (ASC_FEATURE_SIMD || first == group + 3 || first >= stop) break;
     }
+    if (list >= listEnd) break;
+    done += 4;
+    if (group + 4 < stop) {
+      if (list - before <= WORLD.pairLimit) continue;
+    }
+    done = 0;
+    index++;
   }
-  return list;
+  return min(list, listEnd);
 }
 
+/** Each ball looks along its own row of cells, and along the rows after it: one in 2D, four in 3D. */
 export function findPairs(region: i32, begin: i32, end: i32): void {
-  const listEnd = pairsOf(region + 1) - PAIR_PADDING;
-  let list = pairWithBounds(regionAt(region).pairsEnd, listEnd, begin, end);
+  const listEnd = pairsEndOf(region);
+  let list = regionAt(region).pairsEnd;
   for (let index = 0; index < WORLD.levelCount; index++) {
-    const level = levelAt(index);
-    list = pairWithinLevel(list, listEnd, level, max(begin, level.begin), min(end, level.end));
+    const level = levelAt(index), cells = level.mask + 1;
+    for (let row = 0; row < 3 * WORLD.dim - 4; row++) {
+      const offset = ((row < 2 ? row * level.strideY : level.strideZ + (row - 3) * level.strideY) & level.mask) - 1;
+      // The row wraps round the table for the balls from this cell on, and in part for those in the two cells before.
+      const wrap = level.firstCell + cells - offset;
+      list = pairAlongRow(list, listEnd, offset, max(begin, level.begin), min(end, indexAt(WORLD.cellStarts, wrap)));
+      list = pairAlongRow(list, listEnd, offset - cells, max(begin, indexAt(WORLD.cellStarts, wrap - 2)), min(end, level.end));
+    }
   }
+  if (list == listEnd) WORLD.isCrowded = 1;
   regionAt(region).pairsEnd = list;
 }
 

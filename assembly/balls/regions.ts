@@ -41,6 +41,11 @@ export function pairsOf(region: i32): usize {
   return WORLD.pairs + WORLD.pairColumn + <usize>(4 * (WORLD.pairsEach * firstOf(region) + BallLimits.sparePairs * region));
 }
 
+/** A search may write a few lanes past this. */
+export function pairsEndOf(region: i32): usize {
+  return pairsOf(region + 1) - 64;
+}
+
 /** [begin, end) are the region's balls. */
 export type RegionTask = (region: i32, begin: i32, end: i32) => void;
 
