@@ -8,16 +8,22 @@ export const enum DiceSizes {
 
 /**
  * A plane has a float for each coordinate of q: the dice's (x, y) pairs, their angles, and then the same for the boxes.
- * The planes follow one another, and the live arrays are parts of the first three. The dice's forces stay 0.
+ * The planes follow one another, and the live arrays are parts of the first three.
  */
 export const enum DicePlane {
   value,
   rate,
+  /**
+   * No force acts on a die, so its entries are flags. Those of x and y are 1 while it sleeps.
+   * That of the angle is 1 while it is at rest, or 2 if it was when the user moved it, before a snapshot.
+   */
   force,
   /** What f32 rounded off the value. It counts only while the value equals `seen`, so what the user writes is taken exactly. */
   low,
   seen,
   inverseMass,
+  /** The acceleration of gravity, which is 0 for an angle and for an immovable body. */
+  gravity,
   /** The half extent for an x or a y, the restitution for a die's angle, and the friction for a box's. */
   trait,
   count,
@@ -27,20 +33,12 @@ export const enum DicePlane {
 export const enum DiceImpactColumn { world, corner, wall, time, speed, impulse, count }
 
 @unmanaged export class DiceBatch {
-  /** Gravity along a plane: (x, y) twice for four floats of pairs, and then zeros for angles. */
-  gravity: f32;
-  gravityY: f32;
-  gravityAgain: f64;
-  noGravity: f64;
-  noGravityAgain: f64;
   kinetic: f64;
   potential: f64;
   count: i32;
   /** The size of an array with a float for each world. A plane is six of them. */
   arrayBytes: usize;
   planes: usize;
-  /** A float for each world: 1 if its die is at rest, or 0. */
-  resting: usize;
   impacts: usize;
   impactColumnBytes: usize;
   /** For each chunk, the number of impacts that it had in this step, dropped ones included. */

@@ -1,4 +1,4 @@
-// The second pass of a step: takes one world from event to event.
+// The third pass of a step: takes a listed world back to the start, and then from event to event.
 import { DiceBatch } from './batch';
 import { confine } from './confine';
 import { strike, support } from './contact';
@@ -54,39 +54,37 @@ function unrestOf(world: World): f64 {
 /**
  * The velocity of an immovable box changes in jumps, one a step, and each would make a resting die hop or slip.
  * If the die's weight over one step is enough to carry it through a small jump, it is carried.
+ * Returns false if it tried and failed, which leaves the world spoiled.
  */
-function carry(world: World): void {
+function tryToCarry(world: World): bool {
   const die = world.die, dt: f64 = world.batch.dt, fall = lengthOf(die.ax, die.ay) * dt, unrest = unrestOf(world);
-  if (!(unrest > 0 && unrest < 2 * fall)) return;
+  if (!(unrest > 0 && unrest < 2 * fall)) return true;
   confine(world);
   die.vx += die.ax * dt;
   die.vy += die.ay * dt;
   strike(world, world.touching, true);
-  if (unrestOf(world) > REST_FRACTION * fall) loadWorld(world, world.batch, world.index);
+  return unrestOf(world) <= REST_FRACTION * fall;
 }
 
-export function stepWorld(batch: DiceBatch, index: i32): void {
-  const world = currentWorld(), die = world.die, box = world.box, resting = batch.resting + 4 * index;
-  loadWorld(world, batch, index);
-  const isBoxImmovable = box.inverseMass + box.inverseInertia == 0, dt: f64 = batch.dt, slices = ceil(dt / LONGEST_SLICE);
-  if (isBoxImmovable && load<f32>(resting) > 0) carry(world);
-  store<f32>(resting, 0);
-  // All twelve numbers of the state are in the sum below. A world with a NaN or an infinity costs no more work.
+export function stepWorld(batch: DiceBatch, begin: i32, index: i32): void {
+  const world = currentWorld(), die = world.die, box = world.box, dt: f64 = batch.dt, slices = ceil(dt / LONGEST_SLICE);
+  loadWorld(world, batch, begin, index);
+  const isBoxImmovable = box.inverseMass + box.inverseInertia == 0;
+  if (isBoxImmovable && world.coordinate(2).force > 0 && !tryToCarry(world)) loadWorld(world, batch, begin, index);
   const unrest = unrestOf(world);
-  if (!isFinite(unrest + die.angle + box.angle)) return;
   for (let slice = 0; slice < slices; slice++) {
     world.timeLeft = dt / slices;
     runSlice(world);
   }
   // On one corner a die is only balanced, unless it cannot turn.
   const isPropped = (die.inverseInertia > 0 ? world.held & (world.held - 1) : world.held) != 0;
-  if (isPropped && max(unrest, unrestOf(world)) <= REST_FRACTION * world.bend * dt) {
-    store<f32>(resting, 1);
-    if (isBoxImmovable && box.spin == 0) {
-      die.vx = box.vx;
-      die.vy = box.vy;
-      die.spin = 0;
-    }
+  const isResting = isPropped && max(unrest, unrestOf(world)) <= REST_FRACTION * world.bend * dt, sleeps = isResting && isBoxImmovable && box.spin == 0;
+  world.coordinate(0).force = world.coordinate(1).force = <f32>sleeps;
+  world.coordinate(2).force = <f32>isResting;
+  if (sleeps) {
+    die.vx = box.vx;
+    die.vy = box.vy;
+    die.spin = 0;
   }
   storeWorld(world);
 }

@@ -1,13 +1,16 @@
 // Questions about worlds, which change nothing in them.
-import { DiceBatch } from './batch';
+import { advance } from './advance';
+import { DiceBatch, DicePlane } from './batch';
 import { confine } from './confine';
 import { currentWorld, loadWorld } from './world';
 
 export const enum DiceMisfit { none, tooLarge, outside }
 
+/** For a batch that has not been stepped, whose dt is 0. */
 export function diceMisfit(batch: DiceBatch, index: i32): DiceMisfit {
   const world = currentWorld();
-  loadWorld(world, batch, index);
+  advance(batch, index & ~3, index + 1);
+  loadWorld(world, batch, index & ~3, index);
   if (!confine(world)) return DiceMisfit.tooLarge;
   // A die that was set against a wall may be through it by as much as rounding to f32 moved it.
   let excess = 0.0;
@@ -20,15 +23,14 @@ export function diceMisfit(batch: DiceBatch, index: i32): DiceMisfit {
 
 /** Leaves the totals in the batch. */
 export function diceEnergy(batch: DiceBatch): void {
-  batch.kinetic = batch.potential = 0;
-  for (let index = 0; index < batch.count; index++) {
-    const world = currentWorld();
-    loadWorld(world, batch, index);
-    for (let place = 0; place < 6; place++) {
-      const coordinate = world.coordinate(place);
-      if (coordinate.inverseMass == 0) continue;
-      batch.kinetic += (0.5 * coordinate.rate * coordinate.rate) / coordinate.inverseMass;
-      batch.potential -= (coordinate.gravity * coordinate.value) / coordinate.inverseMass;
-    }
+  const planeBytes = batch.arrayBytes * 6;
+  let kinetic = 0.0, potential = 0.0;
+  for (let at = batch.planes; at < batch.planes + planeBytes; at += 4) {
+    const rate: f64 = load<f32>(at + planeBytes * DicePlane.rate), inverseMass: f64 = load<f32>(at + planeBytes * DicePlane.inverseMass);
+    if (inverseMass == 0) continue;
+    kinetic += (0.5 * rate * rate) / inverseMass;
+    potential -= (<f64>load<f32>(at + planeBytes * DicePlane.gravity) * load<f32>(at)) / inverseMass;
   }
+  batch.kinetic = kinetic;
+  batch.potential = potential;
 }

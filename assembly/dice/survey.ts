@@ -3,42 +3,40 @@ import { component, cornerComponent, normalX, normalY, poseOf, Vector } from './
 import { World } from './world';
 
 /** A fast corner strikes at this fraction of the slop, so that one landing with it is well within the slop by then. */
-const STRIKING_GAP = 1.0 / 16;
+const STRIKING_GAP = 0.25;
 /** A corner that closes by less than this fraction of the slop in a step is rounding noise. */
 const NOISE = 1e-3;
 /** A die leans if just two corners are within this many slops of a wall, and not of the same wall. */
 const LEANING_GAP = 256;
 
-/** Bounds the acceleration of a corner in the box's frame: the relative one, and the Coriolis, centripetal and Euler terms. */
-@inline function boundBend(world: World): f64 {
-  const die = world.die, box = world.box, time = world.timeLeft;
-  const pull = abs(die.ax - box.ax) + abs(die.ay - box.ay), alpha = abs(box.alpha);
-  const speed = abs(die.vx - box.vx) + abs(die.vy - box.vy) + pull * time;
-  const spin = abs(box.spin) + alpha * time, tumble = abs(die.spin - box.spin) + alpha * time;
-  return pull + 2 * spin * speed + (spin * spin + alpha) * world.boxRadius + (tumble * tumble + alpha) * world.dieRadius;
-}
-
 /** Fills in the world's sets of contacts and its `clearTime`, for which gaps may bend `caution` times as much as in free flight. */
 export function survey(world: World, caution: i32): void {
-  const pose = poseOf(world), die = world.die, box = world.box, slop = world.slop, crawl = slop / world.batch.dt;
-  world.bend = boundBend(world);
-  world.stillSpeed = sqrt(2 * world.bend * slop) + crawl;
+  const pose = poseOf(world), die = world.die, box = world.box, slop = world.slop;
+  let time = world.timeLeft, nearCorners = 0, oddWalls = 0;
+  // Bounds on a corner's speed in the box's frame, and on its acceleration: the relative, Coriolis, centripetal and Euler terms.
+  const vx = box.vx - die.vx, vy = box.vy - die.vy, relativeSpin = die.spin - box.spin;
+  const pull = abs(die.ax - box.ax) + abs(die.ay - box.ay), alpha = abs(box.alpha), speed = abs(vx) + abs(vy) + pull * time;
+  const spin = abs(box.spin) + alpha * time, tumble = abs(relativeSpin) + alpha * time;
+  const bend = pull + 2 * spin * speed + (spin * spin + alpha) * world.boxRadius + (tumble * tumble + alpha) * world.dieRadius, halfBend = 0.5 * bend * caution;
+  const reach = (speed + spin * world.boxRadius + tumble * world.dieRadius + halfBend * time) * time + LEANING_GAP * slop;
+  world.bend = bend;
   world.touching = world.held = 0;
   world.isStruck = false;
   world.leastGap = 0;
-  const halfBend = 0.5 * world.bend * caution;
-  let time = world.timeLeft, nearCorners = 0, oddWalls = 0;
   for (let wall = 0; wall < 4; wall++) {
     const centreGap = world.depthOf(wall) - component(pose, Vector.centre, wall);
-    const centreRate = (box.vx - die.vx) * normalX(pose, wall) + (box.vy - die.vy) * normalY(pose, wall) - box.spin * component(pose, Vector.centre, wall + 1);
-    if (centreGap - (abs(centreRate) + halfBend * time) * time > world.dieRadius + LEANING_GAP * slop) continue;
+    if (centreGap > reach + world.dieRadius) continue;
     for (let corner = 0; corner < 4; corner++) {
       let gap = centreGap - cornerComponent(pose, corner, wall);
-      const rate = centreRate + (die.spin - box.spin) * cornerComponent(pose, corner, wall + 1);
+      if (gap > reach) continue;
+      const rate = vx * normalX(pose, wall) + vy * normalY(pose, wall)
+        - box.spin * component(pose, Vector.centre, wall + 1) + relativeSpin * cornerComponent(pose, corner, wall + 1);
       if (gap < LEANING_GAP * slop) {
         nearCorners++;
         oddWalls ^= 1 << wall;
         if (gap < slop) {
+          const crawl = slop / world.batch.dt;
+          world.stillSpeed = sqrt(2 * bend * slop) + crawl;
           const contact = 4 * wall + corner, isStill = abs(rate) < world.stillSpeed;
           world.touching |= 1 << contact;
           if (gap < world.leastGap) {

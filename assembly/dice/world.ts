@@ -1,5 +1,7 @@
-// One world in f64, as the second pass of a step works on it. It lives in the thread's scratch.
+// One world in f64, as the third pass of a step works on it. It lives in the thread's scratch.
+import { LANES } from '../lanes/lanes';
 import { threadScratch } from '../pack/memory';
+import { entryOf, Log, LOG_BYTES, PAIR_LOGS, RUN } from './advance';
 import { DiceBatch, DicePlane } from './batch';
 
 /** A corner touches a wall within this fraction of the die's radius. */
@@ -12,9 +14,9 @@ const SLOP = 4e-6;
   acceleration: f64;
   inverseMass: f64;
   trait: f64;
-  gravity: f32;
   /** Of its entry in the plane of values. */
   address: usize;
+  force: f32;
 }
 
 /** Three coordinates, by name. */
@@ -69,7 +71,7 @@ export const enum Part { die = 128, box = 272, pose = 416, trialPose = 576, rows
 
   /** From the box's centre to a wall. */
   @inline depthOf(wall: i32): f64 {
-    return wall & 1 ? this.box.halfY : this.box.halfX;
+    return this.coordinate(3 + (wall & 1)).trait;
   }
 }
 
@@ -88,18 +90,20 @@ const LONE_WORLD = memory.data(Part.end, 16);
   return load<f32>(address + planeBytes * plane);
 }
 
-export function loadWorld(world: World, batch: DiceBatch, index: i32): void {
+/** Loads a world as it was before the flight of the run that starts at `begin`. */
+export function loadWorld(world: World, batch: DiceBatch, begin: i32, index: i32): void {
   const planeBytes = batch.arrayBytes * 6;
   for (let place = 0; place < 6; place++) {
-    const axis = place < 3 ? place : place - 3, coordinate = world.coordinate(place);
+    const isBox = place > 2, axis = isBox ? place - 3 : place, coordinate = world.coordinate(place);
     const address = batch.planes + batch.arrayBytes * (place - (axis & 1)) + (axis < 2 ? 8 * index + 4 * axis : 4 * index);
-    const value = load<f32>(address), inverseMass = read(address, DicePlane.inverseMass, planeBytes);
+    const item: usize = axis < 2 ? 2 * (index - begin) + axis : 2 * RUN + index - begin;
+    const log = entryOf(threadScratch + PAIR_LOGS + (item / LANES) * LOG_BYTES + (item % LANES) * 4, isBox ? Log.box : 0);
     coordinate.address = address;
-    coordinate.value = <f64>value + (value == read(address, DicePlane.seen, planeBytes) ? read(address, DicePlane.low, planeBytes) : 0);
-    coordinate.rate = read(address, DicePlane.rate, planeBytes);
-    coordinate.gravity = axis < 2 && inverseMass > 0 ? load<f32>(changetype<usize>(batch) + 4 * axis) : 0;
-    coordinate.acceleration = <f64>read(address, DicePlane.force, planeBytes) * inverseMass + coordinate.gravity;
-    coordinate.inverseMass = inverseMass;
+    coordinate.value = <f64>load<f32>(entryOf(log, Log.value)) + load<f32>(entryOf(log, Log.low));
+    coordinate.rate = load<f32>(entryOf(log, Log.rate));
+    coordinate.inverseMass = read(address, DicePlane.inverseMass, planeBytes);
+    coordinate.force = read(address, DicePlane.force, planeBytes);
+    coordinate.acceleration = read(address, DicePlane.gravity, planeBytes) + (isBox ? coordinate.force * coordinate.inverseMass : 0);
     coordinate.trait = read(address, DicePlane.trait, planeBytes);
   }
   world.batch = batch;
@@ -116,6 +120,7 @@ export function storeWorld(world: World): void {
     const coordinate = world.coordinate(place), address = coordinate.address, high = <f32>coordinate.value;
     store<f32>(address, high);
     store<f32>(address + planeBytes * DicePlane.rate, <f32>coordinate.rate);
+    store<f32>(address + planeBytes * DicePlane.force, coordinate.force);
     store<f32>(address + planeBytes * DicePlane.low, <f32>(coordinate.value - high));
     store<f32>(address + planeBytes * DicePlane.seen, high);
   }

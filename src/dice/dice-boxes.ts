@@ -1,4 +1,4 @@
-import { DiceBatch, DiceMisfit } from '../../build/generated/bindings.js';
+import { DiceBatch, DiceMisfit, DicePlane } from '../../build/generated/bindings.js';
 import { checkPoint, checkValues } from '../arguments/arrays.js';
 import { copyScalars } from '../arguments/copies.js';
 import { wrongType, wrongValue } from '../arguments/errors.js';
@@ -26,20 +26,18 @@ export class DiceBoxes {
 
   private readonly storage: Storage;
   private readonly layout: Layout;
-  private readonly gravity: Float32Array;
   private readonly fingerprint: number;
 
   constructor(pack: Pack, options: DiceBoxesOptions) {
-    const storage = (this.storage = new Storage(pack, NAME)), { floats, words, exports } = storage.core;
+    const storage = (this.storage = new Storage(pack, NAME)), { words, exports } = storage.core;
     KEYS.check(NAME, 'options', options);
     const { worlds } = options;
     if (!Array.isArray(worlds)) throw wrongType(NAME, 'worlds', 'an array of { die, box }', worlds);
     const count = (this.count = worlds.length);
-    const gravity = (this.gravity = new Float32Array(checkPoint(NAME, 'gravity', orDefault(options.gravity, ORIGIN), 2, FINITE)));
+    const gravity = new Float32Array(checkPoint(NAME, 'gravity', orDefault(options.gravity, ORIGIN), 2, FINITE));
     const allowsLeaning = +checkBoolean(NAME, 'allowLeaning', orDefault(options.allowLeaning, false));
-    const layout = (this.layout = storage.build(() => allocate(storage, count)));
+    const layout = (this.layout = storage.build(() => allocate(storage, count, gravity)));
     ({ dice: this.dice, boxes: this.boxes, impacts: this.impacts } = layout);
-    floats.set([...gravity, ...gravity], (layout.batch + DiceBatch.gravity) >> 2);
     words[(layout.batch + DiceBatch.allowsLeaning) >> 2] = allowsLeaning;
     this.fingerprint = storage.build(() => {
       const restitution = copyScalars(NAME, 'restitution', options.restitution, count, FRACTION);
@@ -70,7 +68,7 @@ export class DiceBoxes {
 
   /** Whether a world's die lay against its box, and did not move in it, throughout the last step. */
   isResting(world: number): boolean {
-    return this.layout.resting[this.checkWorld('DiceBoxes.isResting', world)] > 0;
+    return this.layout.planes[DicePlane.force][1][this.checkWorld('DiceBoxes.isResting', world)] > 0;
   }
 
   /**
@@ -78,7 +76,7 @@ export class DiceBoxes {
    * Without gravity, up is the box's +y.
    */
   sideUp(world: number): number {
-    const angle = this.dice.angle[this.checkWorld('DiceBoxes.sideUp', world)], { gravity } = this;
+    const angle = this.dice.angle[this.checkWorld('DiceBoxes.sideUp', world)], { gravity } = this.layout;
     const up = gravity[0] || gravity[1] ? Math.atan2(-gravity[1], -gravity[0]) : this.boxes.angle[world] + Math.PI / 2;
     return Math.round((up - angle) / (Math.PI / 2)) & 3;
   }

@@ -5,18 +5,18 @@ import type { DiceBoxState, DiceImpacts, DiceState } from './types.js';
 
 export interface Layout {
   readonly batch: number;
+  readonly gravity: Float32Array;
   readonly dice: DiceState;
   readonly boxes: DiceBoxState;
   readonly impacts: DiceImpacts & { count: number; dropped: number };
   /** A plane as four arrays: the dice's pairs and angles, and the boxes'. */
   readonly planes: Float32Array[][];
-  readonly resting: Float32Array;
   /** The impacts' columns, as one array. */
   readonly list: Uint32Array;
   readonly chunkImpacts: Uint32Array;
 }
 
-export function allocate(storage: Storage, count: number): Layout {
+export function allocate(storage: Storage, count: number, gravity: Float32Array): Layout {
   const padded = 4 * Math.ceil(count / 4), chunks = Math.ceil(count / DiceSizes.chunk), room = chunks * DiceSizes.impactsInChunk;
   const record = storage.u32(Math.ceil(DiceBatch.byteLength / 4));
   const floats = (field: DiceBatch, length: number): Float32Array => {
@@ -35,6 +35,7 @@ export function allocate(storage: Storage, count: number): Layout {
   const column = (which: DiceImpactColumn): Float32Array => list.subarray(which * room, (which + 1) * room);
   return {
     batch: record.byteOffset,
+    gravity,
     dice: body(0),
     boxes: { ...body(2), force: forces[2], torque: forces[3] },
     impacts: {
@@ -48,7 +49,6 @@ export function allocate(storage: Storage, count: number): Layout {
       impulse: column(DiceImpactColumn.impulse),
     },
     planes,
-    resting: floats(DiceBatch.resting, padded).subarray(0, count),
     list: integers(list),
     chunkImpacts: integers(floats(DiceBatch.chunkImpacts, chunks)),
   };

@@ -2,6 +2,7 @@
 import { DicePlane } from '../../build/generated/bindings.js';
 import { checkPoint } from '../arguments/arrays.js';
 import { within, wrongValue } from '../arguments/errors.js';
+import type { Numbers } from '../arguments/types.js';
 import { checkNumber, checkObject, FINITE, Keys, MASS, orDefault, POSITIVE } from '../arguments/values.js';
 import type { Layout } from './layout.js';
 import type { DiceWorld } from './types.js';
@@ -17,12 +18,13 @@ function copyBody(layout: Layout, body: DiceWorld['box'], index: number, isBox: 
   const state = isBox ? layout.boxes : layout.dice, size = checkPoint(NAME, 'halfExtents', body.halfExtents, 2, POSITIVE);
   const x = Math.fround(size[0]), y = Math.fround(size[1]), mass = Math.fround(checkNumber(NAME, 'mass', body.mass, MASS));
   const inertia = checkNumber(NAME, 'inertia', orDefault(body.inertia, (mass * (isBox ? (x + y) * (x + y) : x * x + y * y)) / 3), MASS);
-  const put = (plane: DicePlane, pair: number[], single: number): void => {
+  const put = (plane: DicePlane, pair: Numbers, single: number): void => {
     layout.planes[plane][2 * +isBox].set(pair, 2 * index);
     layout.planes[plane][2 * +isBox + 1][index] = single;
   };
   put(DicePlane.trait, [x, y], material);
   put(DicePlane.inverseMass, [1 / mass, 1 / mass], 1 / Math.fround(inertia));
+  if (mass < Infinity) put(DicePlane.gravity, layout.gravity, 0);
   for (const name in state) {
     const array = state[name as 'angle'], value = body[name as 'angle'];
     if (array.length === state.angle.length) array[index] = checkNumber(NAME, name, orDefault(value, 0), FINITE);
