@@ -24,9 +24,12 @@ export default class Bindings extends Transform {
   afterInitialize(program) {
     const functions = [];
     const declarations = [];
+    const owners = new Map();
     for (const file of program.filesByName.values()) {
       if (file.source.sourceKind !== SourceKind.UserEntry) continue;
       for (const [name, element] of [...(file.exports ?? [])]) {
+        if (owners.has(name)) throw new Error(`${file.name} and ${owners.get(name)} both export ${name}`);
+        owners.set(name, file.name);
         if (element.kind === ElementKind.FunctionPrototype) {
           functions.push(signature(element));
           continue;

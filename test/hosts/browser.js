@@ -15,7 +15,7 @@ const BROWSERS = {
     executablePath: find('CAROM_CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome']),
     args: [
       '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync',
-      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--use-angle=swiftshader', '--enable-unsafe-swiftshader',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-accelerated-2d-canvas',
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ],
   }),

@@ -1,0 +1,30 @@
+import type { Pack } from 'carom';
+import type GUI from 'lil-gui';
+
+export const DT = 1 / 60;
+
+/** What the shell gives a scene. All of it is thrown away when the scene ends. */
+export interface Context {
+  pack: Pack;
+  stage: HTMLElement;
+  plots: HTMLElement;
+  controls: GUI;
+  /** Aborted when the scene ends. */
+  signal: AbortSignal;
+  /** Starts the scene again, with the settings as they now are. */
+  restart(): void;
+}
+
+export interface Scene {
+  /** The length of a step in s, if it is not `DT`. */
+  dt?: number;
+  /** One step of physics. The shell times it. */
+  step(): void;
+  draw(): void;
+}
+
+export interface SceneModule {
+  title: string;
+  about: string;
+  create(context: Context): Scene;
+}
