@@ -46,6 +46,20 @@ test("backend 'wasm' throws where it cannot run", () => {
   expectRefusal(() => plain.createPack({ backend: 'wasm' }), RangeError, /backend 'wasm' cannot run/);
 });
 
+test('the embedded binary is the exported one, and its shared form differs in one byte', async () => {
+  const differences = await runScript(`
+    const raw = (await import('node:fs')).readFileSync(new URL(import.meta.resolve('carom/carom.wasm'))), found = [];
+    WebAssembly.Module = new Proxy(WebAssembly.Module, { construct(Module, [bytes]) {
+      if (bytes.length === raw.length) found.push(raw.filter((byte, at) => byte !== bytes[at]).length);
+      return new Module(bytes);
+    } });
+    const { createPack } = await import('carom');
+    createPack();
+    createPack({ shared: true });
+    console.log(JSON.stringify(found));`);
+  expect(differences).toEqual([0, 1]);
+});
+
 test('carom/js has the same names', () => {
   expect(Object.keys(plain)).toEqual(Object.keys(carom));
 });
