@@ -4,18 +4,19 @@ import { add, addProduct, clamp, divide, maximum, multiply, negate, splat, squar
 import { COFACTOR, FIELD, NORMALS, PAIR, PRESSURE, REST_LAMBDA, REST_MU, ROW, SLOPES, STRAIN, STRESS } from './group';
 import { minor, rowTimes, toCorners } from './law';
 
-/** An upper bound on F's largest singular value, from the mean and spread of the eigenvalues of FFᵀ. It is exact at rest. */
+/** An upper bound on F's largest singular value, from the mean and spread of the eigenvalues of FFᵀ − I. It is exact at rest. */
 @inline function largestStretch(deformation: usize): Wide {
+  const one = splat<Wide>(1);
   let trace = splat<Wide>(0), squared = trace;
   for (let row = deformation; row < deformation + 3 * ROW; row += ROW) {
     for (let other = deformation; other < deformation + 3 * ROW; other += ROW) {
-      const product = rowTimes(row, load<Wide>(other), load<Wide>(other, FIELD), load<Wide>(other, 2 * FIELD));
+      let product = rowTimes(row, load<Wide>(other), load<Wide>(other, FIELD), load<Wide>(other, 2 * FIELD));
+      if (row == other) trace = add(trace, (product = subtract(product, one)));
       squared = addProduct(squared, product, product);
-      if (row == other) trace = add(trace, product);
     }
   }
   const mean = divide(trace, splat<Wide>(3)), spread = maximum(splat<Wide>(0), subtract(squared, multiply(mean, trace)));
-  return squareRoot(add(mean, squareRoot(divide(spread, splat<Wide>(1.5)))));
+  return squareRoot(add(add(one, mean), squareRoot(divide(spread, splat<Wide>(1.5)))));
 }
 
 /**
@@ -48,7 +49,8 @@ export function findPair(work: usize, rest: usize, first: i32, second: i32): voi
     const shear = multiply(load<Wide>(rest, REST_MU), rowTimes(a + SLOPES, bx, by, bz));
     // Each pass does one diagonal entry, and the two entries off the diagonal that do not share its axis.
     for (let i: usize = 0, j: usize = FIELD, k: usize = 2 * FIELD; i < ROW; i += FIELD, j = k, k = i - FIELD) {
-      const twist = multiply(load<Wide>(work, PRESSURE), rowTimes(work + STRAIN + 3 * i, crossX, crossY, crossZ)), lambda = load<Wide>(rest, REST_LAMBDA);
+      const twist = multiply(load<Wide>(work, PRESSURE), rowTimes(work + STRAIN + 3 * i, crossX, crossY, crossZ));
+      const lambda = load<Wide>(rest, REST_LAMBDA);
       store<Wide>(work + 4 * i, addProduct(shear, lambda, multiply(load<Wide>(a + i, NORMALS), load<Wide>(b + i, NORMALS))), PAIR);
       store<Wide>(work + 3 * j + k, addProduct(twist, lambda, multiply(load<Wide>(a + j, NORMALS), load<Wide>(b + k, NORMALS))), PAIR);
       store<Wide>(work + 3 * k + j, addProduct(negate(twist), lambda, multiply(load<Wide>(a + k, NORMALS), load<Wide>(b + j, NORMALS))), PAIR);

@@ -1,1 +1,2 @@
 export { neoHookean, NeoHookeanCall } from './kernel';
+export { neoHookeanRestShape } from './rest';

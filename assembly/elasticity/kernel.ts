@@ -5,7 +5,7 @@ import { Totals } from '../threads/sums';
 import { EDGES, ENERGY, FIELD, GRADIENT, PAIR, REST_BYTES, ROW, WORK_BYTES } from './group';
 import { findPair, prepareHessian } from './hessian';
 import { deform } from './law';
-import { edgeOf, setRestShape } from './rest';
+import { edgeOf, neoHookeanRestShape } from './rest';
 
 @unmanaged export class NeoHookeanCall extends KernelCall {
   elements: Operand;
@@ -22,10 +22,12 @@ import { edgeOf, setRestShape } from './rest';
 
 function stageElement(call: NeoHookeanCall, lane: usize, element: i32): void {
   const corners = addressOf(call.elements, 0, element);
-  setRestShape(lane + WORK_BYTES, call.restPosition, corners, loadAxis<f32>(call.youngsModulus, 0, element), loadAxis<f32>(call.poissonRatio, 0, element));
+  neoHookeanRestShape(lane + WORK_BYTES, call.restPosition, corners,
+    loadAxis<f32>(call.youngsModulus, 0, element), loadAxis<f32>(call.poissonRatio, 0, element));
   for (let entry = 0; entry < 3 * call.dim; entry++) {
     const corner = entry / 3 + 1, axis = entry % 3;
-    store<f32>(lane + <usize>entry * FIELD, <f32>(edgeOf(call.position, corners, corner, axis) - edgeOf(call.restPosition, corners, corner, axis)), EDGES);
+    const change = edgeOf(call.position, corners, corner, axis) - edgeOf(call.restPosition, corners, corner, axis);
+    store<f32>(lane + <usize>entry * FIELD, <f32>change, EDGES);
   }
 }
 

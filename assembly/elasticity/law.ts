@@ -15,7 +15,8 @@ import { COFACTOR, EDGES, ENERGY, FIELD, GRADIENT, MAGNITUDE, PRESSURE, REST_INV
 
 function findStrain(work: usize, rest: usize): void {
   const x0 = load<Wide>(rest, REST_INVERSE), y0 = load<Wide>(rest, REST_INVERSE + FIELD), z0 = load<Wide>(rest, REST_INVERSE + 2 * FIELD);
-  const x1 = load<Wide>(rest, REST_INVERSE + ROW), y1 = load<Wide>(rest, REST_INVERSE + ROW + FIELD), z1 = load<Wide>(rest, REST_INVERSE + ROW + 2 * FIELD);
+  const x1 = load<Wide>(rest, REST_INVERSE + ROW), y1 = load<Wide>(rest, REST_INVERSE + ROW + FIELD);
+  const z1 = load<Wide>(rest, REST_INVERSE + ROW + 2 * FIELD);
   const x2 = load<Wide>(rest, REST_INVERSE + 2 * ROW), y2 = load<Wide>(rest, REST_INVERSE + 2 * ROW + FIELD);
   const z2 = load<Wide>(rest, REST_INVERSE + 2 * ROW + 2 * FIELD);
   for (let axis = work, row = work; axis < work + ROW; axis += FIELD, row += ROW) {

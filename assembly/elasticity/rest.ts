@@ -13,7 +13,7 @@ export function edgeOf(position: Operand, corners: usize, corner: i32, axis: i32
 }
 
 /** Fills in one lane of a group's rest shape. A flat element gets zeros, and so has no energy. */
-export function setRestShape(lane: usize, position: Operand, corners: usize, youngsModulus: f32, poissonRatio: f32): void {
+export function neoHookeanRestShape(lane: usize, position: Operand, corners: usize, youngsModulus: f32, poissonRatio: f32): void {
   const dim = position.dim;
   let upright: f64 = 1;
   for (let edge = 0; edge < 3; edge++) {
@@ -27,7 +27,8 @@ export function setRestShape(lane: usize, position: Operand, corners: usize, you
   }
   const determinant = findCofactors(REST_EDGES), isSolid = determinant * determinant > FLAT_SQUARED * upright, ratio = <f64>poissonRatio;
   for (let entry = 0; entry < 9; entry++) {
-    store<f32>(lane + <usize>entry * FIELD, isSolid && entry < 3 * dim ? <f32>(load<f64>(REST_EDGES + 8 * entry, COFACTORS) / determinant) : 0, REST_INVERSE);
+    const inverse = load<f64>(REST_EDGES + 8 * entry, COFACTORS) / determinant;
+    store<f32>(lane + <usize>entry * FIELD, isSolid && entry < 3 * dim ? <f32>inverse : 0, REST_INVERSE);
   }
   const twiceMu = isSolid ? (abs<f64>(signedVolume(position, corners)) * <f64>youngsModulus) / (1 + ratio) : 0;
   store<f32>(lane, <f32>(twiceMu / 2), REST_MU);

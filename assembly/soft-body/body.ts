@@ -7,15 +7,13 @@ export const enum Solver {
   blockBytes = 48,
   /** Bytes in a 4×4 tile of the factor, column by column. */
   tileBytes = 64,
-  /** Groups of four elements in a chunk, which is one thread's task. */
-  chunkGroups = 64,
   /** The factor's nodes at most: a thread's scratch holds a word for each. */
   mostNodes = 32768,
 }
 
 /** The solver's vectors, which lie one after another. */
 export const enum Vector {
-  // These last from step to step, so snapshots hold them.
+  // Those before `origin` last from step to step, so snapshots hold them.
   /** What rounding the position to f32 left over. */
   remainder,
   /** Over the last step. It predicts the next. */
@@ -24,7 +22,6 @@ export const enum Vector {
   keptShape,
   keptWeight,
   keptContact,
-  lasting = 7,
 
   /** The position when the step began. */
   origin = 7,
@@ -62,6 +59,8 @@ export const enum Group {
   /** Where the chunk gathers the corners' gradients. */
   slots = 240,
   byteLength = 304,
+  /** Groups in a chunk, which is one thread's task. */
+  inChunk = 64,
 }
 
 @unmanaged export class Chunk {

@@ -2,19 +2,13 @@
 import { EDGES, ENERGY, FIELD, GRADIENT, MAGNITUDE, PAIR, ROW, WORK_BYTES } from '../elasticity/group';
 import { findPair, prepareHessian } from '../elasticity/hessian';
 import { deform } from '../elasticity/law';
-import { setRestShape } from '../elasticity/rest';
 import { threadScratch } from '../pack/memory';
-import { addTo, Operand } from '../pack/operand';
+import { addTo } from '../pack/operand';
 import { parallelFor } from '../threads/team';
-import { AXES, Solid, Chunk, Group, Solver, Vector, vectorOf, VERTEX } from './body';
+import { AXES, Chunk, Group, Solid, Vector, vectorOf, VERTEX } from './body';
 import { addLinked } from './vectors';
 
 const LEAST_SHARED_CHUNKS = 4;
-
-/** Sets one element's rest shape, in the lane at `lane` of a group. */
-export function softBodyRestShape(lane: usize, position: Operand, corners: usize, youngsModulus: f32, poissonRatio: f32): void {
-  setRestShape(lane, position, corners, youngsModulus, poissonRatio);
-}
 
 @inline function edgeAt(corners: usize, first: usize, shift: usize): v128 {
   return f32x4.sub(v128.load(load<usize>(corners) + shift), v128.load(load<usize>(first) + shift));
@@ -78,7 +72,7 @@ function deformChunks(context: usize, begin: i32, end: i32): void {
     const chunk = chunkAt(body, begin);
     memory.fill(chunk.slots, 0, chunk.slotBytes);
     memory.fill(work, 0, GRADIENT);
-    for (let index = begin * Solver.chunkGroups, last = min(index + Solver.chunkGroups, body.groupCount); index < last; index++) {
+    for (let index = begin * Group.inChunk, last = min(index + Group.inChunk, body.groupCount); index < last; index++) {
       const group = body.groups + <usize>index * Group.byteLength;
       stageEdges(work, group, dim, 0);
       deform(work, group);
@@ -91,7 +85,7 @@ function deformChunks(context: usize, begin: i32, end: i32): void {
 
 /** Adds the elastic energy and gradient at `Vector.shape`. */
 export function addElasticity(body: Solid): void {
-  const chunks = (body.groupCount + Solver.chunkGroups - 1) / Solver.chunkGroups;
+  const chunks = (body.groupCount + Group.inChunk - 1) / Group.inChunk;
   parallelFor(deformChunks, changetype<usize>(body), chunks, 1, LEAST_SHARED_CHUNKS);
   for (let index = 0; index < chunks; index++) {
     body.energy += <f64>chunkAt(body, index).energy;

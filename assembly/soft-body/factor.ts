@@ -3,7 +3,7 @@ import { absolute, addProduct, drop, less, loadSplat, multiply, splat, subtract 
 import { indexAt } from '../lanes/lists';
 import { threadScratch } from '../pack/memory';
 import { addTo } from '../pack/operand';
-import { addressAt, Solid, Front, Link, Solver, Vector, vectorOf, VERTEX } from './body';
+import { addressAt, Front, Link, Solid, Solver, Vector, vectorOf, VERTEX } from './body';
 
 export const TILE: usize = Solver.tileBytes;
 export const TILE_COLUMN: usize = 16;
@@ -18,7 +18,8 @@ const NEGLIGIBLE: f32 = 1e-10;
 /** Where a strip's tile of row 0 would be. The strip begins at its diagonal tile. */
 export function stripOf(front: Front, strip: i32): usize {
   const own = front.ownTiles;
-  return (strip < own ? front.panel + stripBytes(front.tiles, strip) : front.update + stripBytes(front.tiles - own, strip - own)) - <usize>strip * TILE;
+  const begin = strip < own ? front.panel + stripBytes(front.tiles, strip) : front.update + stripBytes(front.tiles - own, strip - own);
+  return begin - <usize>strip * TILE;
 }
 
 /** Rows and columns are given as byte offsets, 4 to each. An entry lies at `columnOf` + `rowOf`. */
@@ -55,7 +56,9 @@ function addVertexRow(body: Solid, front: Front, node: i32, link: Link): void {
 function addHessian(body: Solid, front: Front): void {
   const width = body.dim << 2, rows = threadScratch;
   for (let node = front.begin; node < front.end; node++) store<i32>(rows + 4 * node, (node - front.begin) * width);
-  for (let entry = 0; entry < front.boundaryNodes; entry++) store<i32>(rows + 4 * indexAt(front.boundary, entry), 16 * front.ownTiles + entry * width);
+  for (let entry = 0; entry < front.boundaryNodes; entry++) {
+    store<i32>(rows + 4 * indexAt(front.boundary, entry), 16 * front.ownTiles + entry * width);
+  }
   for (let node = front.begin; node < front.end; node++) {
     for (let link = addressAt(body.nodeLinks, node); link < addressAt(body.nodeLinks, node + 1); link += offsetof<Link>()) {
       addVertexRow(body, front, node, changetype<Link>(link));

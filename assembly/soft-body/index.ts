@@ -1,5 +1,4 @@
 export { Chunk, Front, Group, Link, Solid, Solver, Tree, Vector } from './body';
-export { softBodyRestShape } from './elements';
 export { softBodyEvaluate } from './objective';
 export { ContactBlocks, softBodyContact } from './obstacles';
 export { softBodyFactor, softBodyPrecondition } from './preconditioner';

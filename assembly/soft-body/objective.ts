@@ -1,7 +1,7 @@
 import { add, multiply, subtract } from '../lanes/lanes';
 import { Solid, Vector, vectorOf } from './body';
 import { addElasticity } from './elements';
-import { softBodyContact, ContactBlocks } from './obstacles';
+import { ContactBlocks, softBodyContact } from './obstacles';
 import { dropHeld } from './preconditioner';
 import { softBodyInner } from './vectors';
 

@@ -39,7 +39,9 @@ function stageProbes(body: Solid, begin: i32, end: i32): f32 {
 function touch(body: Solid, obstacle: ObstacleRecord, vertex: i32, probe: usize, blocks: ContactBlocks): void {
   const dim = <usize>body.dim, offset = <usize>vertex * VERTEX;
   let distance = load<f32>(probe, PROBE_DISTANCE);
-  for (let column = probe; column < probe + dim * COLUMN; column += COLUMN) distance += load<f32>(column, PROBE_NORMAL_X) * load<f32>(column, LEFT_OVER);
+  for (let column = probe; column < probe + dim * COLUMN; column += COLUMN) {
+    distance += load<f32>(column, PROBE_NORMAL_X) * load<f32>(column, LEFT_OVER);
+  }
   const mass = load<f32>(body.mass + 4 * indexAt(body.order, vertex));
   if (!(distance < 0 && mass > 0)) return;
   const weight = contactWeight<f32>(body.contactStiffness, mass, distance), slope = contactSlope<f32>(weight, distance);
@@ -58,7 +60,8 @@ function touch(body: Solid, obstacle: ObstacleRecord, vertex: i32, probe: usize,
       addTo(column + 4 * row, (weight - bend) * (normal * load<f32>(probe + row * COLUMN, PROBE_NORMAL_X)) + (row == axis ? bend : 0));
     }
     if (load<f32>(column + 4 * axis) != 0) isKept = true;
-    lever += abs(normal * (load<f32>(probe + axis * COLUMN, PROBE_X) - load<f32>(changetype<usize>(obstacle) + 4 * axis, offsetof<ObstacleRecord>('x'))));
+    const center = load<f32>(changetype<usize>(obstacle) + 4 * axis, offsetof<ObstacleRecord>('x'));
+    lever += abs(normal * (load<f32>(probe + axis * COLUMN, PROBE_X) - center));
   }
   // A depth is rounded like the distance to the obstacle's own point, which may be far larger.
   body.contactNoise = max(body.contactNoise, <f32>1e-7 * lever);

@@ -54,6 +54,7 @@ export function softBodyPrecondition(body: Solid): void {
     memory.fill(body.nodeVector, 0, <usize>body.nodeCount * VERTEX);
     sweep(body, body.vertexTree, relaxForward, true);
     sweep(body, body.vertexTree, findResiduals, false);
+    dropHeld(body, Vector.spare);
     addLinked(body.nodeVector, body.nodeLinks, vectorOf(body, Vector.spare), body.nodeCount);
   }
   sweep(body, body.factorTree, forwardFront, true);

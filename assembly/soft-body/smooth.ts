@@ -1,10 +1,10 @@
 // Block Gauss-Seidel sweeps, for meshes whose factor is that of a coarse grid. They turn `Vector.residual`, the right-hand
 // side, into `Vector.direction`.
 import { COFACTORS, findCofactors } from '../elasticity/inverse';
-import { add, dot, drop, equal, loadSplat, splat, subtract } from '../lanes/lanes';
+import { add, dot, loadSplat, subtract } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { threadScratch } from '../pack/memory';
-import { addressAt, AXES, Solid, Front, Solver, Vector, vectorOf, VERTEX } from './body';
+import { addressAt, AXES, Front, Solid, Solver, Vector, vectorOf, VERTEX } from './body';
 
 /** Inverts the diagonal blocks of a front's vertices. Held ones get zeros. */
 export function invertDiagonals(body: Solid, front: Front): void {
@@ -29,14 +29,14 @@ export function invertDiagonals(body: Solid, front: Front): void {
 
 /** The right-hand side less the Hessian times the direction, for one vertex, goes to `target`. Only entries before `end` count. */
 function findResidual(body: Solid, target: usize, vertex: i32, end: i32): void {
-  const direction = vectorOf(body, Vector.direction), columns = body.columns, offset = <usize>vertex * VERTEX, first = indexAt(body.rowStarts, vertex);
-  const isHeld = equal(loadSplat<Wide>(vectorOf(body, Vector.keptWeight) + offset), splat<Wide>(0));
+  const direction = vectorOf(body, Vector.direction), columns = body.columns;
+  const offset = <usize>vertex * VERTEX, first = indexAt(body.rowStarts, vertex);
   for (let lane: usize = 0; lane < AXES; lane += sizeof<Wide>()) {
     let sum = load<Wide>(vectorOf(body, Vector.residual) + offset + lane);
     for (let entry = first, block = body.blocks + <usize>first * Solver.blockBytes + lane; entry < end; entry++, block += Solver.blockBytes) {
       sum = subtract(sum, timesVertex(block, VERTEX, direction + addressAt(columns, entry)));
     }
-    store<Wide>(target + lane, drop(isHeld, sum));
+    store<Wide>(target + lane, sum);
   }
 }
 

@@ -15,7 +15,7 @@ const WEIGHT_DRIFT: f32 = 0.3;
 }
 
 /**
- * Sets up the objective, and sums the energies that do not need the mesh. `Vector.lastMove` gets the move in which
+ * Sets up the objective, and sums the energies that need no mesh. `Vector.lastMove` gets the move in which
  * only held vertices go anywhere, and `Vector.direction` what the others are predicted to add. Nothing lasting is written.
  */
 function beginVertices(context: usize, begin: i32, end: i32): void {
@@ -31,9 +31,11 @@ function beginVertices(context: usize, begin: i32, end: i32): void {
     const row = <usize>vertex * VERTEX;
     if (abs(weight - load<f32>(vectorOf(body, Vector.keptWeight) + row)) > WEIGHT_DRIFT * weight) body.isOutdated = 1;
     for (let axis: usize = 0; axis < width; axis += 4) {
-      const user = index * width + axis, at = row + axis, origin = load<f32>(position + user), remainder = load<f32>(vectorOf(body, Vector.remainder) + at);
+      const user = index * width + axis, at = row + axis, origin = load<f32>(position + user);
+      const remainder = load<f32>(vectorOf(body, Vector.remainder) + at);
       const fine = origin + remainder == origin ? remainder : 0, x = <f64>origin + <f64>fine, velocity = read(body.velocity, user);
-      const toPin = pin >= 0 ? read(body.pinTargets, <usize>pin * width + axis) - x : 0, force = read(body.force, user), gravity = mass * read(body.gravity, axis);
+      const toPin = pin >= 0 ? read(body.pinTargets, <usize>pin * width + axis) - x : 0;
+      const force = read(body.force, user), gravity = mass * read(body.gravity, axis);
       store<f32>(vectorOf(body, Vector.origin) + at, origin);
       store<f32>(vectorOf(body, Vector.fine) + at, fine);
       store<f32>(vectorOf(body, Vector.startShape) + at, <f32>(x - read(rest, user) - (read(position, anchor + axis) - read(rest, anchor + axis))));
@@ -58,7 +60,8 @@ function endVertices(context: usize, begin: i32, end: i32): void {
     const index = <usize>indexAt(body.order, vertex), pin = body.pinStiffness == Infinity ? indexAt(body.pins, vertex) : -1;
     for (let axis: usize = 0; axis < width; axis += 4) {
       const user = index * width + axis, at = <usize>vertex * VERTEX + axis, move = read(vectorOf(body, Vector.move), at);
-      const x = pin >= 0 ? read(body.pinTargets, <usize>pin * width + axis) : read(vectorOf(body, Vector.origin), at) + read(vectorOf(body, Vector.fine), at) + move;
+      const x = pin >= 0 ? read(body.pinTargets, <usize>pin * width + axis)
+        : read(vectorOf(body, Vector.origin), at) + read(vectorOf(body, Vector.fine), at) + move;
       const before = load<f32>(body.velocity + user), isCoasting = pin < 0 && load<f32>(vectorOf(body, Vector.weight) + at) == 0;
       const velocity = isCoasting ? before : <f32>(move * rate), acceleration = <f32>((<f64>velocity - <f64>before) * rate), position = <f32>x;
       const isFinite = position - position + (acceleration - acceleration) == 0;

@@ -1,8 +1,8 @@
 // Solves with the factor, in place in `nodeVector`: forward from the leaves, then backward from the root.
 import { add, addProduct, loadSplat, multiply, splat, subtract } from '../lanes/lanes';
-import { addTo } from '../pack/operand';
 import { threadScratch } from '../pack/memory';
-import { Solid, Front, VERTEX } from './body';
+import { addTo } from '../pack/operand';
+import { Front, Solid, VERTEX } from './body';
 import { sumOfFour } from './elements';
 import { stripOf, TILE, TILE_COLUMN } from './factor';
 
@@ -51,6 +51,7 @@ export function forwardFront(body: Solid, front: Front): void {
         const early = addProduct(multiply(load<Wide>(tile + lane), a), load<Wide>(tile + lane, 16), b);
         const late = addProduct(multiply(load<Wide>(tile + lane, 32), c), load<Wide>(tile + lane, 48), d);
         store<Wide>(rows + lane, subtract(load<Wide>(rows + lane), add(early, late)));
+        // Engines do not see that this loop runs once.
         if (ASC_FEATURE_SIMD) break;
       }
     }
@@ -65,7 +66,8 @@ export function backwardFront(body: Solid, front: Front): void {
     // From the bottom up, so that the whole panel is read in one direction and the newest values are needed last.
     for (let lane: usize = 0; lane < TILE_COLUMN; lane += sizeof<Wide>()) {
       let a = splat<Wide>(0), b = a, c = a, d = a;
-      for (let at = columns + <usize>(tiles - 1) * TILE + lane, rows = values + (<usize>(tiles - 1) << 4) + lane; at >= tile + TILE; at -= TILE, rows -= 16) {
+      const last = <usize>(tiles - 1);
+      for (let at = columns + last * TILE + lane, rows = values + (last << 4) + lane; at >= tile + TILE; at -= TILE, rows -= 16) {
         const known = load<Wide>(rows);
         a = addProduct(a, load<Wide>(at), known);
         b = addProduct(b, load<Wide>(at, 16), known);

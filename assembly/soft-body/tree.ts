@@ -1,5 +1,5 @@
 import { parallelFor } from '../threads/team';
-import { addressAt, Solid, Front, Tree } from './body';
+import { addressAt, Front, Solid, Tree } from './body';
 
 export type FrontTask = (body: Solid, front: Front) => void;
 

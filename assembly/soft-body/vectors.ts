@@ -1,6 +1,6 @@
 // Arithmetic on whole vectors. Each axis is summed apart, so one lane and four give the same bits.
 import { absolute, addProduct, loadSplat, maximum, splat } from '../lanes/lanes';
-import { addressAt, AXES, Solid, Link, vectorOf, VERTEX } from './body';
+import { addressAt, AXES, Link, Solid, vectorOf, VERTEX } from './body';
 
 const LANE_RESULTS = memory.data(16, 16);
 

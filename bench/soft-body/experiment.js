@@ -7,7 +7,8 @@ export const MOST_ITERATIONS = 350;
 
 export const blockOptions = (ball, contactStiffness) => ({
   ...gridMesh({ shape: [10, 12], min: [-0.3, 0], max: [0.3, 0.8] }),
-  youngsModulus: 200, poissonRatio: 0.4, density: 1, gravity: [0, -4], pinned: reference.block.pinned, pinStiffness: 1e6, obstacles: [ball], contactStiffness,
+  youngsModulus: 200, poissonRatio: 0.4, density: 1, gravity: [0, -4],
+  pinned: reference.block.pinned, pinStiffness: 1e6, obstacles: [ball], contactStiffness,
 });
 
 /** One run. Each measure has an entry a frame, under the name that the reference gives it. */
@@ -20,7 +21,8 @@ export function runExperiment(pack, contactStiffness) {
   });
   const milliseconds = performance.now() - start;
   body.dispose();
-  const distances = (position, from) => Array.from(body.mass, (_, vertex) => Math.hypot(...[0, 1].map((axis) => position[2 * vertex + axis] - from(vertex, axis))));
+  const distances = (position, from) =>
+    Array.from(body.mass, (_, vertex) => Math.hypot(...[0, 1].map((axis) => position[2 * vertex + axis] - from(vertex, axis))));
   return {
     milliseconds,
     iterations: frames.reduce((sum, { iterations }) => sum + iterations, 0),
@@ -31,7 +33,8 @@ export function runExperiment(pack, contactStiffness) {
     verticesInside: frames.map(({ contact }) => contact.count),
     maxDisplacement: frames.map(({ position }) => Math.max(...distances(position, (vertex, axis) => options.position[2 * vertex + axis]))),
     meanDepth: frames.map(({ position }, frame) => {
-      const depths = distances(position, (_, axis) => axis * reference.ballPath[frame]).map((distance) => ball.radius - distance).filter((depth) => depth > 0);
+      const depths = distances(position, (_, axis) => axis * reference.ballPath[frame]).map((distance) => ball.radius - distance)
+        .filter((depth) => depth > 0);
       return depths.reduce((sum, depth) => sum + depth / depths.length, 0);
     }),
   };
@@ -56,7 +59,8 @@ export function printExperiment() {
   const pack = createPack(), table = {}, failures = [];
   for (const expected of [reference.soft, reference.stiff]) {
     const label = `k = ${expected.contactStiffness.toExponential().replace('+', '')}`, run = runExperiment(pack, expected.contactStiffness);
-    const published = figuresOf(expected), setRow = (name, own, theirs) => Object.assign((table[name] ??= {}), { [label]: own, [`SimKit, ${label}`]: theirs });
+    const published = figuresOf(expected);
+    const setRow = (name, own, theirs) => Object.assign((table[name] ??= {}), { [label]: own, [`SimKit, ${label}`]: theirs });
     for (const [name, [value, decimals, tolerance]] of Object.entries(figuresOf(run))) {
       const [wanted] = published[name];
       setRow(name, +value.toFixed(decimals), +wanted.toFixed(decimals));

@@ -10,7 +10,8 @@ const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.
 
 /** 2.4 × 0.6 × 0.6 m times `scale`, clamped at its left end. */
 function beam(cells, scale = 1, offset = 0) {
-  const mesh = boxMesh({ shape: [4 * cells + 1, cells + 1, cells + 1], min: [offset, offset, offset], max: [2.4, 0.6, 0.6].map((side) => offset + scale * side) });
+  const mesh = boxMesh({ shape: [4 * cells + 1, cells + 1, cells + 1], min: [offset, offset, offset],
+    max: [2.4, 0.6, 0.6].map((side) => offset + scale * side) });
   const column = (place) => verticesOf(mesh).filter((vertex) => vertex % (4 * cells + 1) === place), tip = column(4 * cells);
   return {
     options: { ...mesh, ...RUBBER, youngsModulus: 1e7 * scale, pinned: column(0) },
@@ -60,6 +61,7 @@ console.table({
     options: { ...loose, gravity: [0, 0, 0] },
     disturb: ({ position }) => position.set(position.map((value, entry) => (entry % 3 === 1 ? -value : value))),
   }, 40),
-  '2D, on a floor': await measure({ options: { ...sheet, ...RUBBER, youngsModulus: 1e6, gravity: [0, -9.81], obstacles: [{ type: 'plane', point: [0, -0.1], normal: [0, 1] }] } }, 40),
+  '2D, on a floor': await measure({ options: { ...sheet, ...RUBBER, youngsModulus: 1e6, gravity: [0, -9.81],
+    obstacles: [{ type: 'plane', point: [0, -0.1], normal: [0, 1] }] } }, 40),
 });
 printExperiment();

@@ -21,7 +21,8 @@ export function boxMesh(options: BoxMeshOptions): Mesh {
   const call = 'boxMesh';
   KEYS.check(call, 'options', options);
   const shape = checkVertexCount(call, options.shape, 3), [columns, rows, layers] = shape;
-  const min = checkPoint(call, 'min', orDefault(options.min, [0, 0, 0]), 3, FINITE), max = checkPoint(call, 'max', orDefault(options.max, [1, 1, 1]), 3, FINITE);
+  const min = checkPoint(call, 'min', orDefault(options.min, [0, 0, 0]), 3, FINITE);
+  const max = checkPoint(call, 'max', orDefault(options.max, [1, 1, 1]), 3, FINITE);
   for (const axis of [0, 1, 2]) checkNumber(call, `max[${axis}] - min[${axis}]`, max[axis] - min[axis], POSITIVE);
   const x = 1, y = columns, z = columns * rows, strides = [x, y, z];
   // The corners next to the diagonal, in order round it.
@@ -34,7 +35,9 @@ export function boxMesh(options: BoxMeshOptions): Mesh {
       position[3 * vertex + axis] = min[axis] + ((max[axis] - min[axis]) * place) / (shape[axis] - 1);
       hasCell &&= place < shape[axis] - 1;
     }
-    for (let side = 0; hasCell && side < 6; side++, entry += 4) elements.set([vertex, vertex + ring[side], vertex + ring[side + 1], vertex + x + y + z], entry);
+    for (let side = 0; hasCell && side < 6; side++, entry += 4) {
+      elements.set([vertex, vertex + ring[side], vertex + ring[side + 1], vertex + x + y + z], entry);
+    }
   }
   return { dim: 3, position, elements };
 }

@@ -19,7 +19,8 @@ function layGrid(pieces: number[][], position: Float32Array, dim: number, spacin
   for (const piece of pieces.filter(({ length }) => length > 1)) {
     const { low } = boundsOf(piece, position, dim), nodeAt = new Map<string, number>();
     for (const vertex of piece) {
-      const place = low.map((least, axis) => (position[vertex * dim + axis] - least) / spacing), corner = place.map((value) => Math.floor(value + 1e-4));
+      const place = low.map((least, axis) => (position[vertex * dim + axis] - least) / spacing);
+      const corner = place.map((value) => Math.floor(value + 1e-4));
       const shares = place.map((value, axis) => value - corner[axis]);
       let left = 1;
       for (const axis of [...listOf(dim, (each) => each).sort((a, b) => shares[b] - shares[a]), dim]) {

@@ -34,15 +34,15 @@ function storeRestShapes(storage: Storage, body: number, groups: number, sequenc
   let stiffness = 0, flat = Infinity;
   sequence.forEach((element, place) => {
     const lane = laneOf(groups, place);
-    exports.softBodyRestShape(lane, operand, corners.byteOffset + 4 * (dim + 1) * element, youngsModulus[element], poissonRatio[element]);
+    exports.neoHookeanRestShape(lane, operand, corners.byteOffset + 4 * (dim + 1) * element, youngsModulus[element], poissonRatio[element]);
     let squared = 0;
     for (let at = lane; at < lane + Group.mu; at += 16) squared += floats[at >> 2] * floats[at >> 2];
     if (squared === 0) flat = Math.min(flat, element);
     stiffness += squared * floats[(lane + Group.mu) >> 2];
   });
   if (flat < Infinity) {
-    const vertices = elements.subarray(flat * (dim + 1), (flat + 1) * (dim + 1)).join(', ');
-    throw new RangeError(`SoftBody: elements must have ${dim === 2 ? 'an area' : 'a volume'} above 0 at rest, got a degenerate element ${flat} (vertices ${vertices})`);
+    const vertices = elements.subarray(flat * (dim + 1), (flat + 1) * (dim + 1)).join(', '), size = dim === 2 ? 'an area' : 'a volume';
+    throw new RangeError(`SoftBody: elements must have ${size} above 0 at rest, got a degenerate element ${flat} (vertices ${vertices})`);
   }
   storage.release(corners);
   setFields(storage, body, { [Solid.restPosition]: rest });
@@ -51,7 +51,7 @@ function storeRestShapes(storage: Storage, body: number, groups: number, sequenc
 
 /** Gives each chunk a slot for each of its vertices. `corners` holds ranks, for whole groups. */
 function storeChunks(storage: Storage, body: number, groups: number, corners: Int32Array, width: number, count: number, shape: number): void {
-  const { words } = storage.core, chunkElements = 4 * Solver.chunkGroups, places = corners.length / width;
+  const { words } = storage.core, chunkElements = 4 * Group.inChunk, places = corners.length / width;
   const chunks = storage.bytes(Math.ceil(places / chunkElements) * Chunk.byteLength), links: Links = listOf(count, () => []);
   for (let first = 0, chunk = chunks; first < places; first += chunkElements, chunk += Chunk.byteLength) {
     const own = corners.subarray(first * width, (first + chunkElements) * width), vertices = [...new Set(own)];

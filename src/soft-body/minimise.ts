@@ -21,8 +21,10 @@ export const enum History {
 
 export interface Minimiser {
   readonly history: Uint32Array;
-  /** Follows `softBodyBegin`. Takes the step, or only evaluates the body where it is. False if it did not converge.
-   * `hasCreases` tells that an obstacle is a grid. */
+  /**
+   * Follows `softBodyBegin`. Takes the step, or only evaluates the body where it is. False if it did not converge.
+   * `hasCreases` tells that an obstacle is a grid.
+   */
   run(isStepping: boolean, hasCreases?: boolean): boolean;
 }
 
@@ -42,8 +44,10 @@ const ENERGY_NOISE = 2e-6;
 /** After a step with no more iterations than this, the motion is smooth enough to trust the prediction. */
 const SMOOTH = 4;
 
-export function minimiserOf({ exports, words, floats, doubles }: PackCore, body: number, { vectors, size, factorCost, waveSpeed }: Layout, maxIterations: number): Minimiser {
-  const history = new Uint32Array(History.length), curvatures = new Float64Array(MEMORY), shares = new Float64Array(MEMORY), length = vectors.length / Vector.count;
+export function minimiserOf(core: PackCore, body: number, layout: Layout, maxIterations: number): Minimiser {
+  const { exports, words, floats, doubles } = core, { vectors, size, factorCost, waveSpeed } = layout;
+  const history = new Uint32Array(History.length), curvatures = new Float64Array(MEMORY);
+  const shares = new Float64Array(MEMORY), length = vectors.length / Vector.count;
   const count = (field: Solid): number => words[(body + field) >> 2], energy = (): number => doubles[(body + Solid.energy) >> 3];
   const clear = (first: Vector, end: Vector): unknown => vectors.fill(0, first * length, end * length);
   const copy = (target: Vector, source: Vector): unknown => vectors.copyWithin(target * length, source * length, (source + 1) * length);
@@ -65,14 +69,14 @@ export function minimiserOf({ exports, words, floats, doubles }: PackCore, body:
     copy(Vector.keptShape, Vector.shape);
     copy(Vector.keptWeight, Vector.weight);
     for (let remedy = 0; remedy <= LAST_REMEDY; remedy++) {
-      clear(Vector.keptContact, Vector.lasting);
+      clear(Vector.keptContact, Vector.origin);
       exports.softBodyContact(body, remedy > 0 ? ContactBlocks.flat : ContactBlocks.curved);
       if (!exports.softBodyFactor(body, remedy)) continue;
       history[History.factor] = remedy + 1;
       history[History.contacts] = count(Solid.contacts);
       return true;
     }
-    clear(Vector.keptShape, Vector.lasting);
+    clear(Vector.keptShape, Vector.origin);
     return false;
   }
 
@@ -86,7 +90,8 @@ export function minimiserOf({ exports, words, floats, doubles }: PackCore, body:
     }
     exports.softBodyPrecondition(body);
     for (let index = oldest; index < pairs; index++) {
-      combine(Vector.direction, Vector.direction, shares[index % MEMORY] - inner(pairAt(index) + 1, Vector.direction) / curvatures[index % MEMORY], pairAt(index));
+      const share = inner(pairAt(index) + 1, Vector.direction) / curvatures[index % MEMORY];
+      combine(Vector.direction, Vector.direction, shares[index % MEMORY] - share, pairAt(index));
     }
   }
 
@@ -130,7 +135,10 @@ export function minimiserOf({ exports, words, floats, doubles }: PackCore, body:
       const descent = inner(Vector.gradient, Vector.direction), correction = exports.softBodyLargest(body, Vector.direction);
       const noise = MOVE_NOISE * exports.softBodyLargest(body, Vector.shape) + floats[(body + Solid.contactNoise) >> 2];
       const tolerance = Math.max(TOLERANCE * size, noise);
-      if (!Number.isFinite(descent)) break;
+      if (!Number.isFinite(descent)) {
+        history[History.factor] = 0;
+        break;
+      }
       // Under great stress, rounding keeps corrections a little above the tolerance, however new the factor is.
       const isClose = correction <= MOST_SLACK * tolerance;
       if (age === 0 && isClose) slack *= 2;

@@ -35,7 +35,8 @@ export function storeTree(storage: Storage, { levels }: Dissection, dim: number)
   const frontOf = new Map(parts.map((part, index) => [part, fronts + index * Front.byteLength]));
   // An update is used up one level higher, so odd and even levels take turns with two areas.
   const updates = levels.map((level) => startsOf(level.map((part) => triangleBytes(boundaryTiles(part)))));
-  const areas = [0, 1].map((parity) => storage.bytes(Math.max(0, ...updates.map((starts, depth) => (depth % 2 === parity ? starts[starts.length - 1] : 0)))));
+  const areas = [0, 1].map((parity) =>
+    storage.bytes(Math.max(0, ...updates.map((starts, depth) => (depth % 2 === parity ? starts[starts.length - 1] : 0)))));
   levels.forEach((level, depth) => level.forEach((part, index) => {
     const { begin, end, boundary, children } = part, own = ownTiles(part), tiles = own + boundaryTiles(part), front = frontOf.get(part) as number;
     setFields(storage, front, { [Front.begin]: begin, [Front.end]: end });

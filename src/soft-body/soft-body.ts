@@ -106,20 +106,24 @@ export class SoftBody {
     this.begin(call, 0);
     this.minimiser.run(false);
     core.returnBorrowed();
-    return { kinetic: doubles[(record + Solid.kinetic) >> 3], potential: doubles[(record + Solid.potential) >> 3] + doubles[(record + Solid.energy) >> 3] };
+    return {
+      kinetic: doubles[(record + Solid.kinetic) >> 3],
+      potential: doubles[(record + Solid.potential) >> 3] + doubles[(record + Solid.energy) >> 3],
+    };
   }
 
   /** The whole state. It restores, on any back end, into a body that was built with the same options. */
   snapshot(): Uint8Array {
     this.storage.open('SoftBody.snapshot');
-    const lasting = listOf(Vector.lasting, (vector) => this.position.map((_, entry) => this.layout.vectors[this.placeOf(vector, entry)]));
+    const lasting = listOf(Vector.origin, (vector) => this.position.map((_, entry) => this.layout.vectors[this.placeOf(vector, entry)]));
     return writeSnapshot(SystemKind.softBody, this.fingerprint, [...LIVE_ARRAYS.map((name) => this[name]), ...lasting, this.minimiser.history]);
   }
 
   /** Goes back to a snapshot. Obstacles are your own objects, so put them back yourself. */
   restore(bytes: Uint8Array): void {
-    const call = 'SoftBody.restore', { exports } = this.storage.open(call), reader = new SnapshotReader(call, bytes, SystemKind.softBody, this.fingerprint);
-    const live = LIVE_ARRAYS.map((name) => reader.f32(this[name].length)), lasting = listOf(Vector.lasting, () => reader.f32(this.position.length));
+    const call = 'SoftBody.restore', { exports } = this.storage.open(call);
+    const reader = new SnapshotReader(call, bytes, SystemKind.softBody, this.fingerprint);
+    const live = LIVE_ARRAYS.map((name) => reader.f32(this[name].length)), lasting = listOf(Vector.origin, () => reader.f32(this.position.length));
     const kept = this.minimiser.history, history = reader.u32(kept.length), remedy = history[History.factor] - 1;
     reader.end();
     if (remedy > LAST_REMEDY || !lasting.every((section) => section.every(Number.isFinite))) reader.refuse('is damaged: a value is out of range');
@@ -144,7 +148,9 @@ export class SoftBody {
   private begin(call: string, dt: number): void {
     const { record, storage: { core } } = this;
     core.exports.softBodyBegin(record, dt || 1, +!dt);
-    if (core.words[(record + Solid.isInvalid) >> 2]) for (const name of LIVE_ARRAYS) checkValues(call, name, this[name], name === 'mass' ? UP_TO_INFINITY : FINITE);
+    if (core.words[(record + Solid.isInvalid) >> 2]) {
+      for (const name of LIVE_ARRAYS) checkValues(call, name, this[name], name === 'mass' ? UP_TO_INFINITY : FINITE);
+    }
     core.words[(record + Solid.obstacleCount) >> 2] = loadObstacles(core, call, this.obstacles, this.dim);
   }
 }

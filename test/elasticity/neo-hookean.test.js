@@ -10,11 +10,13 @@ function scene(dim, count, shake) {
   const elements = mesh.elements.slice(0, count * (dim + 1)), restPosition = mesh.position.map((value) => value + random(-0.1, 0.1));
   for (let entry = 0; entry < elements.length; entry += 2 * (dim + 1)) elements.subarray(entry, entry + 2).reverse();
   const position = restPosition.map((value) => value + random(-shake, shake));
-  return { dim, elements, restPosition, position, youngsModulus: randomFloats(random, count, 0.5, 2), poissonRatio: randomFloats(random, count, 0, 0.45) };
+  return { dim, elements, restPosition, position, youngsModulus: randomFloats(random, count, 0.5, 2),
+    poissonRatio: randomFloats(random, count, 0, 0.45) };
 }
 
 function run(pack, args) {
-  const gradient = new Float32Array(args.position.length).fill(1), hessian = new Float32Array(args.elements.length * (args.dim + 1) * args.dim ** 2).fill(NaN);
+  const gradient = new Float32Array(args.position.length).fill(1);
+  const hessian = new Float32Array(args.elements.length * (args.dim + 1) * args.dim ** 2).fill(NaN);
   return { energy: neoHookean(pack, { ...args, gradient, hessian }), gradient, hessian };
 }
 
@@ -24,7 +26,9 @@ function isDefinite(entries, size, shift) {
   for (let pivot = 0; pivot < size; pivot++) {
     if (!(matrix[pivot * (size + 1)] > 0)) return false;
     for (let row = pivot + 1; row < size; row++) {
-      for (let column = size - 1; column >= pivot; column--) matrix[row * size + column] -= (matrix[row * size + pivot] * matrix[pivot * size + column]) / matrix[pivot * (size + 1)];
+      for (let column = size - 1; column >= pivot; column--) {
+        matrix[row * size + column] -= (matrix[row * size + pivot] * matrix[pivot * size + column]) / matrix[pivot * (size + 1)];
+      }
     }
   }
   return true;
@@ -77,7 +81,8 @@ describe.each([2, 3])('neoHookean in %iD', (dim) => {
     const pack = createPack(), args = scene(dim, 1031, 0.3), expected = run(pack, args);
     const axesOf = (values) => Array.from({ length: dim }, (_, axis) => values.filter((_, entry) => entry % dim === axis));
     const gradient = pack.f32(args.position.length).fill(1);
-    expect(neoHookean(pack, { ...args, elements: pack.u32(args.elements), position: pack.f32(args.position), restPosition: axesOf(args.restPosition), gradient })).toBe(expected.energy);
+    expect(neoHookean(pack, { ...args, elements: pack.u32(args.elements), position: pack.f32(args.position),
+      restPosition: axesOf(args.restPosition), gradient })).toBe(expected.energy);
     expect(gradient).toEqual(expected.gradient);
     expect(run(createPack({ maxBytes: 256 }), args)).toEqual(expected);
   });

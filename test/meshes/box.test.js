@@ -11,7 +11,8 @@ test('each of its tetrahedra is positive, and a sixth of a cell', () => {
   expect([dim, position.length, elements.length]).toEqual([3, 180, 4 * 6 * 24]);
   expect([...position.subarray(0, 3), ...position.subarray(-3)]).toEqual([-1, 0, 2, 2, 1, 3]);
   for (let entry = 0; entry < elements.length; entry += 4) {
-    const [a, b, c] = [1, 2, 3].map((corner) => [0, 1, 2].map((axis) => position[3 * elements[entry + corner] + axis] - position[3 * elements[entry] + axis]));
+    const [a, b, c] = [1, 2, 3].map((corner) =>
+      [0, 1, 2].map((axis) => position[3 * elements[entry + corner] + axis] - position[3 * elements[entry] + axis]));
     expectClose(a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) + a[2] * (b[0] * c[1] - b[1] * c[0]), 1 * 0.5 * 0.25, 1e-7);
   }
 });

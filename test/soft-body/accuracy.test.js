@@ -17,7 +17,8 @@ describe.each([[2, [6, 5]], [3, [4, 3, 3]]])('in %iD, a body follows the float64
   });
 
   test.each([undefined, 1e5])('with dragged pins of stiffness %s', (pinStiffness) => {
-    const before = ({ pinTargets }) => pinTargets.forEach((value, entry) => (pinTargets[entry] = Math.fround(value + [0.02, 0.05, -0.01][entry % dim])));
+    const before = ({ pinTargets }) =>
+      pinTargets.forEach((value, entry) => (pinTargets[entry] = Math.fround(value + [0.02, 0.05, -0.01][entry % dim])));
     const body = expectReference({ ...cantilever, pinStiffness }, 12, { before }), last = cantilever.pinned.at(-1);
     const isExact = body.position[dim * last + 1] === body.pinTargets.at(1 - dim);
     expect(isExact).toBe(pinStiffness === undefined);
@@ -35,7 +36,8 @@ describe.each([[2, [6, 5]], [3, [4, 3, 3]]])('in %iD, a body follows the float64
 
   test('while it spins', () => {
     const options = { ...block(shape), youngsModulus: 1e6 };
-    expectReference({ ...options, velocity: options.position.map((_, entry, all) => [-4 * all[entry + 1], 4 * all[entry - 1], 0][entry % dim]) }, 30);
+    const velocity = options.position.map((_, entry, all) => [-4 * all[entry + 1], 4 * all[entry - 1], 0][entry % dim]);
+    expectReference({ ...options, velocity }, 30);
   });
 
   test.each([
@@ -57,11 +59,13 @@ describe.each([[2, [6, 5]], [3, [4, 3, 3]]])('in %iD, a body follows the float64
 
   test('between a floor and a ball that moves', () => {
     const ball = { type: 'sphere', center: at(0.42, 2, 0.45), radius: 0.6 };
-    expectReference({ ...block(shape), obstacles: [floorAt(dim, 0), ball], contactStiffness: 1e4 }, 15, { before: (_, step) => void (ball.center[1] = 1.6 - 0.015 * step) });
+    expectReference({ ...block(shape), obstacles: [floorAt(dim, 0), ball], contactStiffness: 1e4 }, 15,
+      { before: (_, step) => void (ball.center[1] = 1.6 - 0.015 * step) });
   });
 
   test('100 m from the origin', () => {
-    expectReference({ ...block(shape, [101, 101, 101], [100, 100, 100]), obstacles: [{ type: 'plane', point: at(100, 99.875, 100), normal: at(0.1, 1, 0) }] }, 25, { tolerance: 2e-5 });
+    expectReference({ ...block(shape, [101, 101, 101], [100, 100, 100]),
+      obstacles: [{ type: 'plane', point: at(100, 99.875, 100), normal: at(0.1, 1, 0) }] }, 25, { tolerance: 2e-5 });
   });
 
   test('in millimetres, to a thousandth of the tolerance', () => {
@@ -80,11 +84,15 @@ describe('a body agrees with formulas', () => {
     expectClose(body.position, Array.from(options.position, (value, entry) => value + moved[entry % 3]), 2e-4);
   });
 
-  test.each([[2e11, 7800, 0.1, 4, 2], [1e7, 1000, 0.0025, 6, 10], [1e9, 1000, 0.1, 14, 2]])('a block of %s Pa spins like a rigid one', (youngsModulus, density, half, side, spin) => {
+  test.each([
+    [2e11, 7800, 0.1, 4, 2], [1e7, 1000, 0.0025, 6, 10], [1e9, 1000, 0.1, 14, 2],
+  ])('a block of %s Pa spins like a rigid one', (youngsModulus, density, half, side, spin) => {
     const options = { ...block([side, side, side], [half, half, half], [-half, -half, -half]), youngsModulus, density, gravity: undefined };
-    const body = build({ ...options, velocity: options.position.map((_, entry, all) => [-spin * all[entry + 1], spin * all[entry - 1], 0][entry % 3]) });
+    const body = build({ ...options,
+      velocity: options.position.map((_, entry, all) => [-spin * all[entry + 1], spin * all[entry - 1], 0][entry % 3]) });
     const { mass, position, velocity } = body;
-    const momentum = () => mass.reduce((sum, each, vertex) => sum + each * (position[3 * vertex] * velocity[3 * vertex + 1] - position[3 * vertex + 1] * velocity[3 * vertex]), 0);
+    const momentum = () => mass.reduce((sum, each, vertex) =>
+      sum + each * (position[3 * vertex] * velocity[3 * vertex + 1] - position[3 * vertex + 1] * velocity[3 * vertex]), 0);
     const start = momentum();
     // Backward Euler turns a rigid body to face its extrapolated positions, and so slows it.
     let angle = Math.atan(spin * DT);
@@ -102,7 +110,9 @@ describe('a body agrees with formulas', () => {
     expectClose(tip.reduce((sum, vertex) => sum + (options.position[3 * vertex + 1] - body.position[3 * vertex + 1]) / tip.length, 0), 0.1446, 1e-4);
   });
 
-  test.each([[1e4, 0.1], [1e6, 1], [1e9, 1], [1e5, 0.005]])('the default contact keeps a block of %s Pa and %s m within a hundredth of its height', (youngsModulus, side) => {
+  test.each([
+    [1e4, 0.1], [1e6, 1], [1e9, 1], [1e5, 0.005],
+  ])('the default contact keeps a block of %s Pa and %s m within a hundredth of its height', (youngsModulus, side) => {
     const body = build({ ...block([5, 5, 5], [side, side, side]), youngsModulus, obstacles: [floorAt(3, 0)] }), { contact } = advance(body, 40);
     expect(contact.count).toBe(25);
     expect(contact.maxDepth).toBeLessThan(0.01 * side);
@@ -112,7 +122,8 @@ describe('a body agrees with formulas', () => {
 describe('a mesh too large for a factor of its own', () => {
   test('ends each step at the minimum', () => {
     const random = seeded(2), grid = clampedLeft(block([15, 15, 15]));
-    const options = { ...grid, position: grid.position.map((value) => value + random(-0.01, 0.01)), obstacles: [floorAt(3, -0.012)], contactStiffness: 1e4 };
+    const options = { ...grid, position: grid.position.map((value) => value + random(-0.01, 0.01)), obstacles: [floorAt(3, -0.012)],
+      contactStiffness: 1e4 };
     const body = build(options), reference = new ReferenceBody(options), pinned = new Set(options.pinned);
     for (let step = 0; step < 4; step++) {
       reference.position.set(body.position);
@@ -120,7 +131,8 @@ describe('a mesh too large for a factor of its own', () => {
       advance(body, 1);
       // Inertia alone turns an error e into a gradient of m·e/dt², so this bounds the mean square error.
       const { gradient } = reference.objective(Float64Array.from(body.position), DT);
-      const squared = gradient.reduce((sum, slope, entry) => sum + (pinned.has(Math.floor(entry / 3)) ? 0 : (slope * DT * DT) ** 2 / body.mass[Math.floor(entry / 3)]), 0);
+      const squared = gradient.reduce((sum, slope, entry) =>
+        sum + (pinned.has(Math.floor(entry / 3)) ? 0 : (slope * DT * DT) ** 2 / body.mass[Math.floor(entry / 3)]), 0);
       expect(Math.sqrt(squared / 1000)).toBeLessThan(2e-5);
     }
     expect(body.step(0).contact.count).toBeGreaterThan(0);

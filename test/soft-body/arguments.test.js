@@ -33,7 +33,9 @@ test.each([
   expect(pack.bytesInUse).toBe(0);
 });
 
-test.each([['position', NaN], ['velocity', Infinity], ['force', NaN], ['mass', -1], ['mass', NaN], ['pinTargets', NaN]])('a step names a %s of %s, and changes nothing', (name, bad) => {
+test.each([
+  ['position', NaN], ['velocity', Infinity], ['force', NaN], ['mass', -1], ['mass', NaN], ['pinTargets', NaN],
+])('a step names a %s of %s, and changes nothing', (name, bad) => {
   const [body, twin] = [build(options), build(options)], message = new RegExp(`${name}\\[4\\] must be`);
   [body, twin].forEach((each) => advance(each, 2));
   body[name][4] = bad;

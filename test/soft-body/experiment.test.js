@@ -45,10 +45,13 @@ describe('the perturbed state', () => {
   test('has the masses of the reference', () => expectClose(bodyAt(x).mass, reference.block.masses, 0, 1e-6));
 
   test('the kernels give its elastic and contact terms', () => {
-    const { dim, elements, position, youngsModulus, poissonRatio, obstacles } = options, [elastic, touching] = [0, 1].map(() => new Float32Array(x.length));
-    expectClose(neoHookean(pack, { dim, elements, restPosition: position, position: x, youngsModulus, poissonRatio, gradient: elastic }), terms.elastic.energy, 0, 1e-5);
+    const { dim, elements, position, youngsModulus, poissonRatio, obstacles } = options;
+    const [elastic, touching] = [0, 1].map(() => new Float32Array(x.length));
+    expectClose(neoHookean(pack, { dim, elements, restPosition: position, position: x, youngsModulus, poissonRatio, gradient: elastic }),
+      terms.elastic.energy, 0, 1e-5);
     expectClose(elastic, terms.elastic.gradient, 1e-4);
-    expectClose(contact(pack, { dim, position: x, mass: reference.block.masses, stiffness: 5e4, obstacles, gradient: touching }).energy, terms.contact.energy, 0, 1e-5);
+    expectClose(contact(pack, { dim, position: x, mass: reference.block.masses, stiffness: 5e4, obstacles, gradient: touching }).energy,
+      terms.contact.energy, 0, 1e-5);
     expectClose(touching, terms.contact.gradient, 1e-4);
   });
 

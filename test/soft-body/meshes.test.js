@@ -6,7 +6,8 @@ import { seeded } from '../support/random.js';
 import { advance, block, build, clampedLeft, DT, expectReference, floorAt, range } from './support.js';
 
 const MATERIAL = { youngsModulus: 1e5, poissonRatio: 0.4, density: 1000 };
-const orders = (items) => (items.length < 2 ? [items] : items.flatMap((item) => orders(items.filter((other) => other !== item)).map((rest) => [item, ...rest])));
+const orders = (items) =>
+  (items.length < 2 ? [items] : items.flatMap((item) => orders(items.filter((other) => other !== item)).map((rest) => [item, ...rest])));
 const shuffled = (items, random) => items.map((item) => [random(), item]).sort(([a], [b]) => a - b).map(([, item]) => item);
 
 function after(options, steps) {
@@ -29,7 +30,8 @@ describe.each([[2, [7, 5]], [3, [5, 4, 3]]])('in %iD', (dim, shape) => {
 
   test('Uint16Array indices, lists of axes and a repeated pin give the same bits', () => {
     const position = range(dim).map((axis) => range(count).map((vertex) => options.position[dim * vertex + axis]));
-    expect(after({ ...options, position, elements: Uint16Array.from(options.elements), pinned: [...options.pinned, 0] }, 5).position).toEqual(after(options, 5).position);
+    const body = after({ ...options, position, elements: Uint16Array.from(options.elements), pinned: [...options.pinned, 0] }, 5);
+    expect(body.position).toEqual(after(options, 5).position);
   });
 
   test('vertices that no element uses stay where they are, even inside an obstacle', () => {
@@ -41,7 +43,8 @@ describe.each([[2, [7, 5]], [3, [5, 4, 3]]])('in %iD', (dim, shape) => {
 
   test('pieces of one mesh move as they would alone', () => {
     const small = block(shape, [50.01, 0.01, 0.01], [50, 0, 0]), obstacles = [floorAt(dim, -0.5)], contactStiffness = 1e6;
-    const both = { ...options, position: [...options.position, ...small.position], elements: [...options.elements, ...small.elements.map((vertex) => vertex + count)] };
+    const both = { ...options, position: [...options.position, ...small.position],
+      elements: [...options.elements, ...small.elements.map((vertex) => vertex + count)] };
     const [whole, ...parts] = [both, options, small].map((each) => after({ ...each, obstacles, contactStiffness }, 25).position);
     expectClose(whole, parts.flatMap((part) => [...part]), 2e-5);
   });
@@ -70,7 +73,8 @@ describe.each([[2, [7, 5]], [3, [5, 4, 3]]])('in %iD', (dim, shape) => {
   });
 
   test('a body with no vertices, or with every vertex pinned, steps', () => {
-    expect(build({ ...MATERIAL, dim, position: [], elements: [] }).step(DT)).toMatchObject({ converged: true, contact: { energy: 0, count: 0, maxDepth: 0 } });
+    expect(build({ ...MATERIAL, dim, position: [], elements: [] }).step(DT)).toMatchObject({ converged: true,
+      contact: { energy: 0, count: 0, maxDepth: 0 } });
     expect(after({ ...options, pinned: range(count) }, 2).position).toEqual(options.position);
   });
 });
@@ -92,7 +96,8 @@ test('a fan, whose centre touches every vertex, follows the float64 solve', () =
 });
 
 test('a body comes to lie in the creases of a sampled bowl', () => {
-  const values = range(17 ** 3).map((index) => 1.5 - Math.hypot((index % 17) / 4 - 2.4, (Math.floor(index / 17) % 17) / 4 - 2.7, Math.floor(index / 289) / 4 - 2.5));
+  const values = range(17 ** 3).map((index) =>
+    1.5 - Math.hypot((index % 17) / 4 - 2.4, (Math.floor(index / 17) % 17) / 4 - 2.7, Math.floor(index / 289) / 4 - 2.5));
   const body = build({ ...block([4, 4, 4]), obstacles: [{ type: 'grid', origin: [-2, -2, -2], spacing: 0.25, shape: [17, 17, 17], values }] });
   const { contact } = advance(body, 90);
   expect(contact.count).toBeGreaterThan(3);

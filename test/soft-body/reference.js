@@ -13,7 +13,8 @@ export function elementsOf({ dim, position, elements, youngsModulus, poissonRati
   return range(elements.length / (dim + 1)).map((element) => {
     const coordinates = range(dim + 1).flatMap((corner) => axes.map((axis) => dim * elements[element * (dim + 1) + corner] + axis));
     const rest = edgesOf(coordinates.map((index) => position[index])), determinant = dot(rest[0], cofactors(rest)[0]);
-    const inverse = axes.map((column) => cofactors(rest).map((row) => row[column] / determinant)), volume = Math.abs(determinant) / (dim === 2 ? 2 : 6);
+    const inverse = axes.map((column) => cofactors(rest).map((row) => row[column] / determinant));
+    const volume = Math.abs(determinant) / (dim === 2 ? 2 : 6);
     const modulus = pick(youngsModulus, element), ratio = pick(poissonRatio, element);
     const mu = modulus / (2 * (1 + ratio)), lambda = (modulus * ratio) / ((1 + ratio) * (1 - 2 * ratio));
     function law(x) {
@@ -124,7 +125,8 @@ export class ReferenceBody {
         }
       }
     };
-    const addSpring = (index, stiffness, stretch) => addTerm([index], { energy: (stiffness * stretch ** 2) / 2, gradient: [stiffness * stretch] }, [[stiffness]]);
+    const addSpring = (index, stiffness, stretch) =>
+      addTerm([index], { energy: (stiffness * stretch ** 2) / 2, gradient: [stiffness * stretch] }, [[stiffness]]);
     for (const { coordinates, law } of this.elements) {
       const values = coordinates.map((index) => x[index]);
       addTerm(coordinates, law(values), matrix && hessianOf(law, values, 1e4 * this.tiny));
@@ -136,11 +138,14 @@ export class ReferenceBody {
       if (this.pinOf.has(index)) addSpring(index, pinStiffness, value - this.pinTargets[this.pinOf.get(index)]);
     });
     this.mass.forEach((mass, vertex) => obstacles.forEach((obstacle) => {
-      const coordinates = range(dim).map((axis) => dim * vertex + axis), point = coordinates.map((index) => x[index]), weight = contactStiffness * mass;
+      const coordinates = range(dim).map((axis) => dim * vertex + axis);
+      const point = coordinates.map((index) => x[index]), weight = contactStiffness * mass;
       if (distanceTo(obstacle, point) >= 0) return;
       const law = (at) => {
-        const depth = distanceTo(obstacle, at), moved = (axis, change) => distanceTo(obstacle, at.map((value, each) => (each === axis ? value + change : value)));
-        return { energy: (weight * depth ** 2) / 2, gradient: at.map((_, axis) => (weight * depth * (moved(axis, this.tiny) - moved(axis, -this.tiny))) / (2 * this.tiny)) };
+        const depth = distanceTo(obstacle, at);
+        const moved = (axis, change) => distanceTo(obstacle, at.map((value, each) => (each === axis ? value + change : value)));
+        return { energy: (weight * depth ** 2) / 2,
+          gradient: at.map((_, axis) => (weight * depth * (moved(axis, this.tiny) - moved(axis, -this.tiny))) / (2 * this.tiny)) };
       };
       addTerm(coordinates, law(point), matrix && hessianOf(law, point, 10 * this.tiny));
     }));

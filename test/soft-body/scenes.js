@@ -2,7 +2,8 @@
 import { seeded } from '../support/random.js';
 
 const RUBBER = { youngsModulus: 1e6, poissonRatio: 0.4, density: 1000 };
-const leftEnd = ({ position, dim }) => Array.from({ length: position.length / dim }, (_, vertex) => vertex).filter((vertex) => position[dim * vertex] === 0);
+const leftEnd = ({ position, dim }) =>
+  Array.from({ length: position.length / dim }, (_, vertex) => vertex).filter((vertex) => position[dim * vertex] === 0);
 
 function run(body, steps, before) {
   for (let step = 0; step < steps; step++) {
@@ -52,5 +53,6 @@ export const scenes = {
 export const soak = {
   dt: 1 / 60,
   build: ({ gridMesh, SoftBody }, pack) =>
-    new SoftBody(pack, { ...gridMesh({ shape: [4, 4] }), ...RUBBER, gravity: [0, -9.81], pinned: [0], obstacles: [{ type: 'plane', point: [0, 0], normal: [0, 1] }] }),
+    new SoftBody(pack, { ...gridMesh({ shape: [4, 4] }), ...RUBBER, gravity: [0, -9.81], pinned: [0],
+      obstacles: [{ type: 'plane', point: [0, 0], normal: [0, 1] }] }),
 };

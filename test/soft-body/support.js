@@ -15,7 +15,8 @@ export function block(shape, max = [1, 1, 1], min = [0, 0, 0]) {
   return { ...mesh, youngsModulus: 1e5, poissonRatio: 0.4, density: 1000, gravity: vector(dim, 0, -9.81, 0) };
 }
 
-export const verticesWhere = ({ dim, position }, isChosen) => range(position.length / dim).filter((vertex) => isChosen(...position.slice(dim * vertex, dim * vertex + dim)));
+export const verticesWhere = ({ dim, position }, isChosen) =>
+  range(position.length / dim).filter((vertex) => isChosen(...position.slice(dim * vertex, dim * vertex + dim)));
 export const clampedLeft = (options) => ({ ...options, pinned: verticesWhere(options, (x) => x === options.position[0]) });
 export const build = (options) => new SoftBody(createPack(), options);
 

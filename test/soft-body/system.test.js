@@ -21,7 +21,9 @@ describeSystem('SoftBody', {
   fixtureHash: '00000005',
 });
 
-test.each([['every step of a run', lively, 30], ['a mesh with a coarse grid', clampedLeft(block([14, 14, 14])), 2]])('a snapshot continues exactly, for %s', (_, options, steps) => {
+test.each([
+  ['every step of a run', lively, 30], ['a mesh with a coarse grid', clampedLeft(block([14, 14, 14])), 2],
+])('a snapshot continues exactly, for %s', (_, options, steps) => {
   const pack = createPack(), body = new SoftBody(pack, options), twin = new SoftBody(pack, options);
   for (let step = 0; step < steps; step++) {
     twin.step(0.1);
@@ -67,9 +69,11 @@ test('random free bodies keep their momentum, gain no energy, and have the same 
   });
   fc.assert(fc.property(scene, ({ shape, youngsModulus, dt, seed }) => {
     const random = seeded(seed), mesh = block(shape), { dim } = mesh, shaken = (size) => mesh.position.map(() => random(-size, size));
-    const options = { ...mesh, youngsModulus, gravity: undefined, position: shaken(0.05).map((shift, entry) => shift + mesh.position[entry]), velocity: shaken(1) };
+    const options = { ...mesh, youngsModulus, gravity: undefined, position: shaken(0.05).map((shift, entry) => shift + mesh.position[entry]),
+      velocity: shaken(1) };
     const [body, twin] = packs.map((pack) => new SoftBody(pack, options)), start = body.energy().kinetic;
-    const momentum = () => range(dim).map((axis) => body.mass.reduce((sum, mass, vertex) => sum + mass * body.velocity[dim * vertex + axis], 0)), before = momentum();
+    const momentum = () => range(dim).map((axis) => body.mass.reduce((sum, mass, vertex) => sum + mass * body.velocity[dim * vertex + axis], 0));
+    const before = momentum();
     [body, twin].forEach((each) => advance(each, 6, dt));
     expectClose(momentum(), before, 0.1);
     expect(body.energy().kinetic + body.energy().potential).toBeLessThan(start);
