@@ -11,7 +11,7 @@ export interface Layout {
   /** The solver's index of each of the user's vertices. */
   rank: Int32Array;
   vectors: Float32Array;
-  /** The sum over the elements of V·μ·‖Dm⁻¹‖², in N/m. */
+  /** The sum over the elements of V·μ·Σ‖g‖², where g are the gradients of the shape functions, in N/m. */
   stiffness: number;
   /** The diagonal of the smallest piece's bounding box. */
   size: number;
@@ -36,7 +36,11 @@ function storeRestShapes(storage: Storage, body: number, groups: number, sequenc
     const lane = laneOf(groups, place);
     exports.neoHookeanRestShape(lane, operand, corners.byteOffset + 4 * (dim + 1) * element, youngsModulus[element], poissonRatio[element]);
     let squared = 0;
-    for (let at = lane; at < lane + Group.mu; at += 16) squared += floats[at >> 2] * floats[at >> 2];
+    for (let axis = 0, at = lane >> 2; axis < 3; axis++, at += 4) {
+      // The slopes of corners 1 to 3 lie a row apart, and corner 0 has minus their sum.
+      const a = floats[at], b = floats[at + 12], c = floats[at + 24];
+      squared += a * a + b * b + c * c + (a + b + c) * (a + b + c);
+    }
     if (squared === 0) flat = Math.min(flat, element);
     stiffness += squared * floats[(lane + Group.mu) >> 2];
   });

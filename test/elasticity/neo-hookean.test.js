@@ -2,6 +2,7 @@ import { boxMesh, createPack, gridMesh, neoHookean } from 'carom';
 import { describe, expect, test } from 'vitest';
 import { elementsOf, hessianOf } from '../soft-body/reference.js';
 import { BACKENDS, expectClose, expectRefusal } from '../support/expect.js';
+import { hashOf } from '../support/hash.js';
 import { randomFloats, seeded } from '../support/random.js';
 
 /** The first `count` elements of a regular mesh, every other one mirrored, with each coordinate moved by up to `shake`. */
@@ -19,6 +20,8 @@ function run(pack, args) {
   const hessian = new Float32Array(args.elements.length * (args.dim + 1) * args.dim ** 2).fill(NaN);
   return { energy: neoHookean(pack, { ...args, gradient, hessian }), gradient, hessian };
 }
+
+const bitsOf = ({ energy, gradient, hessian }) => hashOf(Float64Array.of(energy), gradient, hessian);
 
 /** Whether a symmetric matrix is positive definite once `shift` is added to its diagonal. */
 function isDefinite(entries, size, shift) {
@@ -50,7 +53,7 @@ describe.each([2, 3])('neoHookean in %iD', (dim) => {
     expectClose(result.energy, energy, 1e-7, 1e-5);
     expectClose(result.gradient, gradient, 2e-5, 1e-5);
     expectClose(result.hessian, hessian, 2e-5, 1e-5);
-    expect(twin).toEqual(result);
+    expect(bitsOf(twin)).toBe(bitsOf(result));
   });
 
   test('has exactly no energy and no gradient at rest', () => {
@@ -84,7 +87,7 @@ describe.each([2, 3])('neoHookean in %iD', (dim) => {
     expect(neoHookean(pack, { ...args, elements: pack.u32(args.elements), position: pack.f32(args.position),
       restPosition: axesOf(args.restPosition), gradient })).toBe(expected.energy);
     expect(gradient).toEqual(expected.gradient);
-    expect(run(createPack({ maxBytes: 256 }), args)).toEqual(expected);
+    expect(bitsOf(run(createPack({ maxBytes: 256 }), args))).toBe(bitsOf(expected));
   });
 
   test('a flat rest element adds nothing', () => {

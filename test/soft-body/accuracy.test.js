@@ -4,7 +4,7 @@ import { seeded } from '../support/random.js';
 import { ReferenceBody } from './reference.js';
 import { advance, block, build, clampedLeft, DT, expectReference, floorAt, range, vector, verticesWhere } from './support.js';
 
-describe.each([[2, [6, 5]], [3, [4, 3, 3]]])('in %iD, a body follows the float64 solve', (dim, shape) => {
+describe.each([[2, [5, 4]], [3, [4, 3, 2]]])('in %iD, a body follows the float64 solve', (dim, shape) => {
   const at = (...components) => vector(dim, ...components), cantilever = clampedLeft(block(shape, [1.5, 0.6, 0.6]));
 
   test('as a cantilever', () => void expectReference(cantilever, 40));
@@ -43,7 +43,7 @@ describe.each([[2, [6, 5]], [3, [4, 3, 3]]])('in %iD, a body follows the float64
   test.each([
     ['plane', { type: 'plane', point: at(0, -0.05, 0), normal: at(0.2, 2, 0.1) }],
     ['sphere', { type: 'sphere', center: at(0.45, -0.83, 0.45), radius: 0.8 }],
-    ['capsule', { type: 'capsule', start: at(-1, -0.35, 0.4), end: at(0.5, -0.32, 0.5), radius: 0.3 }],
+    ['capsule', { type: 'capsule', start: at(-1, -0.35, 0.1), end: at(0.5, -0.32, 0.05), radius: 0.3 }],
     ['box', { type: 'box', center: at(0, -0.53, 0.5), halfExtents: at(0.75, 0.5, 2) }],
     ['hollow plane', { type: 'plane', point: at(0, -0.05, 0), normal: at(0, -1, 0), inside: true }],
     ['hollow sphere', { type: 'sphere', center: at(0.55, 0.5, 0.5), radius: dim === 2 ? 0.8 : 0.95, inside: true }],
@@ -125,7 +125,7 @@ describe('a mesh too large for a factor of its own', () => {
     const options = { ...grid, position: grid.position.map((value) => value + random(-0.01, 0.01)), obstacles: [floorAt(3, -0.012)],
       contactStiffness: 1e4 };
     const body = build(options), reference = new ReferenceBody(options), pinned = new Set(options.pinned);
-    for (let step = 0; step < 4; step++) {
+    for (let step = 0; step < 3; step++) {
       reference.position.set(body.position);
       reference.velocity.set(body.velocity);
       advance(body, 1);

@@ -28,6 +28,14 @@ describe.each([[2, [7, 5]], [3, [5, 4, 3]]])('in %iD', (dim, shape) => {
     expectClose(body.position, reorder(after(options, 20).position), 1e-5);
   });
 
+  test('the default contact stiffness is the documented one, whichever corner comes first', () => {
+    const cubes = { ...block(range(dim).fill(5)), youngsModulus: 2.8e8 }, mu = 1e8, side = 0.25;
+    for (const elements of [cubes.elements, cubes.elements.map((_, entry, all) => all[entry + ([1, -1][entry % (dim + 1)] ?? 0)])]) {
+      expectClose(build({ ...cubes, elements }).contactStiffness, ((dim === 2 ? 80 : 120) * mu) / (1000 * side * side), 0, 1e-5);
+    }
+    expect(build({ ...options, youngsModulus: 1 }).contactStiffness).toBe(1e5);
+  });
+
   test('Uint16Array indices, lists of axes and a repeated pin give the same bits', () => {
     const position = range(dim).map((axis) => range(count).map((vertex) => options.position[dim * vertex + axis]));
     const body = after({ ...options, position, elements: Uint16Array.from(options.elements), pinned: [...options.pinned, 0] }, 5);

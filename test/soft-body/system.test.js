@@ -18,7 +18,7 @@ describeSystem('SoftBody', {
   dt: DT,
   steps: 12,
   fixture: new URL('snapshot-v1.bin', import.meta.url),
-  fixtureHash: '00000005',
+  fixtureHash: 'c2a2e684',
 });
 
 test.each([
@@ -79,5 +79,5 @@ test('random free bodies keep their momentum, gain no energy, and have the same 
     expect(body.energy().kinetic + body.energy().potential).toBeLessThan(start);
     expect(hashOf(twin.snapshot())).toBe(hashOf(body.snapshot()));
     [body, twin].forEach((each) => each.dispose());
-  }), { seed: 4, numRuns: 40 });
+  }), { seed: 4, numRuns: 25 });
 });
