@@ -8,7 +8,7 @@ import { parallelFor } from '../threads/team';
 import { AXES, Chunk, Group, Solid, Vector, vectorOf, VERTEX } from './body';
 import { addLinked } from './vectors';
 
-const LEAST_SHARED_CHUNKS = 4;
+const LEAST_SHARED_CHUNKS = 2;
 
 @inline function edgeAt(corners: usize, first: usize, shift: usize): v128 {
   return f32x4.sub(v128.load(load<usize>(corners) + shift), v128.load(load<usize>(first) + shift));

@@ -26,6 +26,6 @@ export function sweep(body: Solid, tree: Tree, task: FrontTask, isUpward: bool):
     const depth = isUpward ? tree.depth - 1 - step : step;
     LEVEL.fronts = addressAt(tree.levels, depth);
     const count = <i32>((addressAt(tree.levels, depth + 1) - LEVEL.fronts) / offsetof<Front>());
-    parallelFor(visitFronts, changetype<usize>(LEVEL), count, 1, body.count < LEAST_SHARED ? count + 1 : max(2, count >> 1));
+    parallelFor(visitFronts, changetype<usize>(LEVEL), count, 1, body.count < LEAST_SHARED ? count + 1 : 2);
   }
 }
