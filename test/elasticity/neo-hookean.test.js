@@ -2,6 +2,7 @@ import { boxMesh, createPack, gridMesh, neoHookean } from 'carom';
 import { describe, expect, test } from 'vitest';
 import { elementsOf, hessianOf } from '../soft-body/reference.js';
 import { BACKENDS, expectClose, expectRefusal } from '../support/expect.js';
+import { hashOf } from '../support/hash.js';
 import { randomFloats, seeded } from '../support/random.js';
 
 /** The first `count` elements of a regular mesh, every other one mirrored, with each coordinate moved by up to `shake`. */
@@ -10,13 +11,17 @@ function scene(dim, count, shake) {
   const elements = mesh.elements.slice(0, count * (dim + 1)), restPosition = mesh.position.map((value) => value + random(-0.1, 0.1));
   for (let entry = 0; entry < elements.length; entry += 2 * (dim + 1)) elements.subarray(entry, entry + 2).reverse();
   const position = restPosition.map((value) => value + random(-shake, shake));
-  return { dim, elements, restPosition, position, youngsModulus: randomFloats(random, count, 0.5, 2), poissonRatio: randomFloats(random, count, 0, 0.45) };
+  return { dim, elements, restPosition, position, youngsModulus: randomFloats(random, count, 0.5, 2),
+    poissonRatio: randomFloats(random, count, 0, 0.45) };
 }
 
 function run(pack, args) {
-  const gradient = new Float32Array(args.position.length).fill(1), hessian = new Float32Array(args.elements.length * (args.dim + 1) * args.dim ** 2).fill(NaN);
+  const gradient = new Float32Array(args.position.length).fill(1);
+  const hessian = new Float32Array(args.elements.length * (args.dim + 1) * args.dim ** 2).fill(NaN);
   return { energy: neoHookean(pack, { ...args, gradient, hessian }), gradient, hessian };
 }
+
+const bitsOf = ({ energy, gradient, hessian }) => hashOf(Float64Array.of(energy), gradient, hessian);
 
 /** Whether a symmetric matrix is positive definite once `shift` is added to its diagonal. */
 function isDefinite(entries, size, shift) {
@@ -24,7 +29,9 @@ function isDefinite(entries, size, shift) {
   for (let pivot = 0; pivot < size; pivot++) {
     if (!(matrix[pivot * (size + 1)] > 0)) return false;
     for (let row = pivot + 1; row < size; row++) {
-      for (let column = size - 1; column >= pivot; column--) matrix[row * size + column] -= (matrix[row * size + pivot] * matrix[pivot * size + column]) / matrix[pivot * (size + 1)];
+      for (let column = size - 1; column >= pivot; column--) {
+        matrix[row * size + column] -= (matrix[row * size + pivot] * matrix[pivot * size + column]) / matrix[pivot * (size + 1)];
+      }
     }
   }
   return true;
@@ -46,7 +53,7 @@ describe.each([2, 3])('neoHookean in %iD', (dim) => {
     expectClose(result.energy, energy, 1e-7, 1e-5);
     expectClose(result.gradient, gradient, 2e-5, 1e-5);
     expectClose(result.hessian, hessian, 2e-5, 1e-5);
-    expect(twin).toEqual(result);
+    expect(bitsOf(twin)).toBe(bitsOf(result));
   });
 
   test('has exactly no energy and no gradient at rest', () => {
@@ -77,9 +84,10 @@ describe.each([2, 3])('neoHookean in %iD', (dim) => {
     const pack = createPack(), args = scene(dim, 1031, 0.3), expected = run(pack, args);
     const axesOf = (values) => Array.from({ length: dim }, (_, axis) => values.filter((_, entry) => entry % dim === axis));
     const gradient = pack.f32(args.position.length).fill(1);
-    expect(neoHookean(pack, { ...args, elements: pack.u32(args.elements), position: pack.f32(args.position), restPosition: axesOf(args.restPosition), gradient })).toBe(expected.energy);
+    expect(neoHookean(pack, { ...args, elements: pack.u32(args.elements), position: pack.f32(args.position),
+      restPosition: axesOf(args.restPosition), gradient })).toBe(expected.energy);
     expect(gradient).toEqual(expected.gradient);
-    expect(run(createPack({ maxBytes: 256 }), args)).toEqual(expected);
+    expect(bitsOf(run(createPack({ maxBytes: 256 }), args))).toBe(bitsOf(expected));
   });
 
   test('a flat rest element adds nothing', () => {
