@@ -40,19 +40,17 @@ export function kickAndDrift(network: Network, tile: Patch, kickTime: f32, drift
     kickTime = 0;
   }
   const fallX = splat<Wide>(network.gravityX * kickTime), fallY = splat<Wide>(network.gravityY * kickTime), fallZ = splat<Wide>(network.gravityZ * kickTime);
-  const zero = splat<Wide>(0), time = splat<Wide>(driftTime), warmth = splat<Wide>(network.warmth), willProject = !network.isVerlet;
+  const zero = splat<Wide>(0), time = splat<Wide>(driftTime), warmth = splat<Wide>(network.warmth), echo = splat<Wide>(network.echo / network.h);
+  const willProject = !network.isVerlet;
   for (let at = groupAt(network, tile.firstGroup), end = groupAt(network, tile.endGroup); at < end; at = nextLanes(at)) {
     const isFree = less(zero, load<Wide>(at, Group.inverseMass)), velocity = at + Group.velocity, memory = at + Group.memory;
-    const vx = add(loadRow(velocity, 0), keep(isFree, fallX)), vy = add(loadRow(velocity, 1), keep(isFree, fallY));
-    const vz = add(loadRow(velocity, 2), keep(isFree, fallZ));
+    const lastX = loadRow(memory, 0), vx = addProduct(add(loadRow(velocity, 0), keep(isFree, fallX)), lastX, echo);
+    const lastY = loadRow(memory, 1), vy = addProduct(add(loadRow(velocity, 1), keep(isFree, fallY)), lastY, echo);
+    const lastZ = loadRow(memory, 2), vz = addProduct(add(loadRow(velocity, 2), keep(isFree, fallZ)), lastZ, echo);
     storeVector(velocity, vx, vy, vz);
     const x = drift(loadRow(at, 0), vx, time), y = drift(loadRow(at, 1), vy, time), z = drift(loadRow(at, 2), vz, time);
-    if (willProject) {
-      storeVector(at, addProduct(x, loadRow(memory, 0), warmth), addProduct(y, loadRow(memory, 1), warmth), addProduct(z, loadRow(memory, 2), warmth));
-      storeVector(memory, x, y, z);
-    } else {
-      storeVector(at, x, y, z);
-    }
+    storeVector(at, addProduct(x, lastX, warmth), addProduct(y, lastY, warmth), addProduct(z, lastZ, warmth));
+    if (willProject) storeVector(memory, x, y, z);
   }
 }
 

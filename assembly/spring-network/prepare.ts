@@ -11,20 +11,19 @@ function acrossScattered(detail: usize, row: usize): Wide {
   return subtract(gather(detail + BundleDetail.second, row), gather(detail + BundleDetail.first, row));
 }
 
-function setGains(network: Network, bundle: usize, detail: usize, isProjected: bool, omega: f32): void {
+function setGains(network: Network, bundle: usize, detail: usize, isProjected: bool): void {
   let gain = load<Wide>(detail, BundleDetail.stiffness), dampingGain = load<Wide>(detail, BundleDetail.damping);
   if (isProjected) {
     const inverseMass = add(gather(detail + BundleDetail.first, Group.inverseMass), gather(detail + BundleDetail.second, Group.inverseMass));
     const give = divide(inverseMass, splat<Wide>(network.relaxation)), canMove = less(splat<Wide>(0), give), h = network.h;
     // A spring is met twice a substep, and each visit stands for half of what the warm start leaves.
-    const share: f32 = (1 - network.warmth) / 2;
+    const share: f32 = (1 - network.warmth) / (2 + 2 * network.echo);
     gain = multiply(gain, splat<Wide>(share * h * h));
     gain = choose(less(splat<Wide>(RIGID), multiply(gain, give)), divide(splat<Wide>(RIGID), give), gain);
     dampingGain = multiply(dampingGain, splat<Wide>(share * h));
     const divisor = add(splat<Wide>(1), multiply(add(gain, dampingGain), give));
     gain = keep(canMove, divide(gain, divisor));
     dampingGain = divide(dampingGain, divisor);
-    gain = multiply(gain, splat<Wide>(omega));
   } else {
     gain = multiply(gain, splat<Wide>(network.h));
     dampingGain = multiply(dampingGain, splat<Wide>(network.h));
@@ -52,7 +51,7 @@ export function prepareBundles(network: Network, patch: Patch): void {
         z = acrossScattered(detail, 2 * ROW + Group.start);
       }
       storeVector(bundle + lane + Bundle.startSpan, choose(less(lengthSquared(x, y, z), squared), shortest, x), y, z);
-      if (network.isStale) setGains(network, bundle + lane, detail, network.projectsSprings != 0 || bundle >= patch.rods, bundle >= patch.rods && (bundle < patch.firstMirrored || bundle >= patch.endMirrored) ? network.omega : 1);
+      if (network.isStale) setGains(network, bundle + lane, detail, network.projectsSprings != 0 || bundle >= patch.rods);
     } while ((lane = nextLane(lane)));
   }
 }

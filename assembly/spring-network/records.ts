@@ -45,12 +45,15 @@ export const enum Bundle {
   second = 4,
   /** The address of its `BundleDetail`. */
   detail = 8,
+  /** The length of its run: bundles of one colour and kind. */
+  runBytes = 12,
   restLength = 16,
   /** Stiffness, as a force or a projection needs it. */
   gain = 32,
   /** Second end − first end, when the step began. */
   startSpan = 48,
   byteLength = 96,
+  longestRun = 32,
 }
 
 export const enum BundleDetail {
@@ -77,11 +80,9 @@ export const enum Tether {
 
 /** Bundles that one thread takes in order: those within a tile of groups, or those of a seam between two tiles. */
 @unmanaged export class Patch {
-  /** Four lists of bundles, end to end. */
+  /** Addresses of bundles: springs, and then rods. */
   springs: usize;
-  scatteredSprings: usize;
   rods: usize;
-  scatteredRods: usize;
   end: usize;
   /** The rods that the sweep back must meet again. The first and the last colour of all would only repeat themselves. */
   firstMirrored: usize;
@@ -132,9 +133,9 @@ export const enum Tether {
   h: f32;
   /** The share of a constraint's error that one projection removes. */
   relaxation: f32;
-  /** The share of the last projection that the next one sets out from. */
+  /** The shares of the last projection that the next substep takes again: to set out from, and as a kick. */
   warmth: f32;
-  omega: f32;
+  echo: f32;
 
   /** Substeps that have been begun. */
   substep: i32;

@@ -1,97 +1,87 @@
 // One law serves forces and projections. Either way a spring acts on its ends along itself, by their inverse masses times
 // gain·stretch + dampingGain·rate. A force changes their velocities by that, and a projection their positions.
-import { add, addProduct, divide, dot, drop, lengthSquared, less, maximum, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
+// A run of bundles is measured in one loop and applied in another: a single loop stalls behind its root and its division.
+import { add, divide, dot, drop, lengthSquared, less, maximum, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
+import { threadScratch } from '../pack/memory';
 import { SHORTEST, tension } from '../springs/law';
 import { Bundle, BundleDetail, Detail, Group, Network, nextLane, Patch, ROW } from './records';
 import { gather, loadRow, storeVector } from './rows';
 
-/** One row of a vector at one end. `end` is a group, or if `isScattered` a row of addresses. */
-@inline function readEnd(isScattered: bool, end: usize, vector: usize, axis: i32): Wide {
-  return isScattered ? gather(end, vector + <usize>axis * ROW) : loadRow(end + vector, axis);
-}
+// Each bundle of a run has an entry in the thread's scratch: its span, and then its pull for each metre of span.
+const SCALE: usize = 3 * ROW;
+const ENTRY_BYTES: usize = 4 * ROW;
 
+/** Second end − first end, for one axis of a vector. The ends are groups, or if `isScattered` rows of addresses. */
 @inline function across(isScattered: bool, a: usize, b: usize, vector: usize, axis: i32): Wide {
-  return subtract(readEnd(isScattered, b, vector, axis), readEnd(isScattered, a, vector, axis));
+  if (isScattered) return subtract(gather(b, vector + <usize>axis * ROW), gather(a, vector + <usize>axis * ROW));
+  return subtract(loadRow(b + vector, axis), loadRow(a + vector, axis));
 }
 
-@inline function change<T>(value: T, isOpposed: bool, by: T): T {
-  return isOpposed ? subtract<T>(value, by) : add<T>(value, by);
-}
-
-@inline function changeVector<T>(at: usize, isOpposed: bool, x: T, y: T, z: T): void {
-  store<T>(at, change<T>(load<T>(at), isOpposed, x));
-  store<T>(at, change<T>(load<T>(at, ROW), isOpposed, y), ROW);
-  store<T>(at, change<T>(load<T>(at, 2 * ROW), isOpposed, z), 2 * ROW);
-}
-
-@inline function moveEnd(isScattered: bool, end: usize, vector: usize, isOpposed: bool, scale: Wide, spanX: Wide, spanY: Wide, spanZ: Wide): void {
-  const x = multiply(scale, spanX), y = multiply(scale, spanY), z = multiply(scale, spanZ);
-  if (ASC_FEATURE_SIMD && isScattered) {
-    changeVector(load<usize>(end) + vector, isOpposed, f32x4.extract_lane(x, 0), f32x4.extract_lane(y, 0), f32x4.extract_lane(z, 0));
-    changeVector(load<usize>(end, 4) + vector, isOpposed, f32x4.extract_lane(x, 1), f32x4.extract_lane(y, 1), f32x4.extract_lane(z, 1));
-    changeVector(load<usize>(end, 8) + vector, isOpposed, f32x4.extract_lane(x, 2), f32x4.extract_lane(y, 2), f32x4.extract_lane(z, 2));
-    changeVector(load<usize>(end, 12) + vector, isOpposed, f32x4.extract_lane(x, 3), f32x4.extract_lane(y, 3), f32x4.extract_lane(z, 3));
-  } else {
-    changeVector(end + vector, isOpposed, x, y, z);
-  }
-}
-
-/** `detail` is 0 for springs that are neither damped nor tension-only. `rates` is the vector that dampers read, or 0. */
-@inline function pullEnds(isScattered: bool, bundle: usize, detail: usize, a: usize, b: usize, write: usize, rates: usize, share: Wide, shortest: Wide): void {
-  const ax = readEnd(isScattered, a, Group.shift, 0), bx = readEnd(isScattered, b, Group.shift, 0), x = add(load<Wide>(bundle, Bundle.startSpan), subtract(bx, ax));
-  const ay = readEnd(isScattered, a, Group.shift, 1), by = readEnd(isScattered, b, Group.shift, 1), y = add(load<Wide>(bundle, Bundle.startSpan + 16), subtract(by, ay));
-  const az = readEnd(isScattered, a, Group.shift, 2), bz = readEnd(isScattered, b, Group.shift, 2), z = add(load<Wide>(bundle, Bundle.startSpan + 32), subtract(bz, az));
-  const length = maximum(shortest, squareRoot(lengthSquared(x, y, z)));
-  const stretch = subtract(length, load<Wide>(bundle, Bundle.restLength)), gain = load<Wide>(bundle, Bundle.gain);
-  let pull = multiply(gain, stretch);
-  if (detail) {
-    if (rates) {
-      let rate = dot(x, y, z, across(isScattered, a, b, rates, 0), across(isScattered, a, b, rates, 1), across(isScattered, a, b, rates, 2));
-      // In a projection, dampers act on the travel since the substep began.
-      if (write == Group.shift) rate = subtract(dot(x, y, z, subtract(bx, ax), subtract(by, ay), subtract(bz, az)), rate);
-      pull = tension(gain, stretch, load<Wide>(detail, BundleDetail.dampingGain), divide(rate, length));
-    }
-    const least = load<Wide>(detail, BundleDetail.least);
-    pull = multiply(share, drop(less(stretch, least), maximum(pull, least)));
-  }
-  const scale = divide(pull, length);
-  if (!detail && write == Group.shift) {
-    // Both ends are still in registers.
-    const forA = multiply(scale, load<Wide>(a, Group.inverseMass)), forB = multiply(scale, load<Wide>(b, Group.inverseMass));
-    storeVector(a, addProduct(ax, forA, x), addProduct(ay, forA, y), addProduct(az, forA, z));
-    storeVector(b, subtract(bx, multiply(forB, x)), subtract(by, multiply(forB, y)), subtract(bz, multiply(forB, z)));
-    return;
-  }
-  moveEnd(isScattered, a, write, false, multiply(scale, readEnd(isScattered, a, Group.inverseMass, 0)), x, y, z);
-  moveEnd(isScattered, b, write, true, multiply(scale, readEnd(isScattered, b, Group.inverseMass, 0)), x, y, z);
-}
-
-@inline function pullWhole(bundle: usize, end: usize, stride: usize, isPlain: bool, write: usize, rates: usize, share: f32): void {
+/** `rates` is the vector that dampers read, or 0. Springs that are `isPlain` need no detail. */
+@inline function measureRun(isScattered: bool, isPlain: bool, bundle: usize, end: usize, rates: usize, isProjection: bool, share: f32): void {
   const shortest = splat<Wide>(SHORTEST), shares = splat<Wide>(share);
-  do {
-    const a = load<usize>(bundle, Bundle.first), b = load<usize>(bundle, Bundle.second);
-    pullEnds(false, bundle, isPlain ? 0 : load<usize>(bundle, Bundle.detail), a, b, write, rates, shares, shortest);
-  } while ((bundle += stride) != end);
-}
-
-function projectPlain(bundle: usize, end: usize, stride: usize): void {
-  pullWhole(bundle, end, stride, true, Group.shift, 0, 1);
-}
-
-function kickPlain(bundle: usize, end: usize): void {
-  pullWhole(bundle, end, Bundle.byteLength, true, Group.velocity, 0, 1);
-}
-
-function pullScattered(bundle: usize, end: usize, stride: usize, write: usize, rates: usize, share: f32): void {
-  const shortest = splat<Wide>(SHORTEST), shares = splat<Wide>(share);
+  let entry = threadScratch;
   do {
     let lane: usize = 0;
     do {
-      const detail = load<usize>(bundle, Bundle.detail) + lane, a = detail + BundleDetail.first, b = detail + BundleDetail.second;
-      if (ASC_FEATURE_SIMD) pullEnds(true, bundle, detail, a, b, write, rates, shares, shortest);
-      else pullEnds(false, bundle + lane, detail, load<usize>(a), load<usize>(b), write, rates, shares, shortest);
+      const lanes = bundle + lane, detail: usize = isPlain ? 0 : load<usize>(bundle, Bundle.detail) + lane;
+      const a = isScattered ? detail + BundleDetail.first : load<usize>(bundle, Bundle.first);
+      const b = isScattered ? detail + BundleDetail.second : load<usize>(bundle, Bundle.second);
+      const movedX = across(isScattered, a, b, Group.shift, 0), x = add(load<Wide>(lanes, Bundle.startSpan), movedX);
+      const movedY = across(isScattered, a, b, Group.shift, 1), y = add(load<Wide>(lanes, Bundle.startSpan + 16), movedY);
+      const movedZ = across(isScattered, a, b, Group.shift, 2), z = add(load<Wide>(lanes, Bundle.startSpan + 32), movedZ);
+      storeVector(entry + lane, x, y, z);
+      const length = maximum(shortest, squareRoot(lengthSquared(x, y, z)));
+      const stretch = subtract(length, load<Wide>(lanes, Bundle.restLength)), gain = load<Wide>(lanes, Bundle.gain);
+      let pull = multiply(gain, stretch);
+      if (!isPlain) {
+        if (rates) {
+          let rate = dot(x, y, z, across(isScattered, a, b, rates, 0), across(isScattered, a, b, rates, 1), across(isScattered, a, b, rates, 2));
+          // In a projection, dampers act on the travel since the substep began.
+          if (isProjection) rate = subtract(dot(x, y, z, movedX, movedY, movedZ), rate);
+          pull = tension(gain, stretch, load<Wide>(detail, BundleDetail.dampingGain), divide(rate, length));
+        }
+        const least = load<Wide>(detail, BundleDetail.least);
+        pull = multiply(shares, drop(less(stretch, least), maximum(pull, least)));
+      }
+      store<Wide>(entry + lane, divide(pull, length), SCALE);
     } while ((lane = nextLane(lane)));
-  } while ((bundle += stride) != end);
+    entry += ENTRY_BYTES;
+  } while ((bundle += Bundle.byteLength) != end);
+}
+
+@inline function moveEnds<T>(entry: usize, a: usize, b: usize, write: usize): void {
+  const x = load<T>(entry), y = load<T>(entry, ROW), z = load<T>(entry, 2 * ROW), scale = load<T>(entry, SCALE);
+  const forA = multiply(scale, load<T>(a, Group.inverseMass)), forB = multiply(scale, load<T>(b, Group.inverseMass));
+  a += write;
+  b += write;
+  store<T>(a, add(load<T>(a), multiply(forA, x)));
+  store<T>(a, add(load<T>(a, ROW), multiply(forA, y)), ROW);
+  store<T>(a, add(load<T>(a, 2 * ROW), multiply(forA, z)), 2 * ROW);
+  store<T>(b, subtract(load<T>(b), multiply(forB, x)));
+  store<T>(b, subtract(load<T>(b, ROW), multiply(forB, y)), ROW);
+  store<T>(b, subtract(load<T>(b, 2 * ROW), multiply(forB, z)), 2 * ROW);
+}
+
+function pullRun(network: Network, bundle: usize, end: usize, rates: usize, write: usize, share: f32): void {
+  let entry = threadScratch;
+  if (ASC_FEATURE_SIMD && load<usize>(bundle, Bundle.first)) {
+    if (rates || network.hasTensionOnly || share < 1) measureRun(false, false, bundle, end, rates, write == Group.shift, share);
+    else measureRun(false, true, bundle, end, 0, false, 1);
+    do {
+      moveEnds<v128>(entry, load<usize>(bundle, Bundle.first), load<usize>(bundle, Bundle.second), write);
+      entry += ENTRY_BYTES;
+    } while ((bundle += Bundle.byteLength) != end);
+    return;
+  }
+  measureRun(true, false, bundle, end, rates, write == Group.shift, share);
+  do {
+    const detail = load<usize>(bundle, Bundle.detail);
+    for (let lane: usize = 0; lane < ROW; lane += 4) {
+      moveEnds<f32>(entry + lane, load<usize>(detail + lane, BundleDetail.first), load<usize>(detail + lane, BundleDetail.second), write);
+    }
+    entry += ENTRY_BYTES;
+  } while ((bundle += Bundle.byteLength) != end);
 }
 
 export const enum Sweep { forces, forward, backward }
@@ -102,23 +92,16 @@ export const enum Sweep { forces, forward, backward }
  */
 export function sweep(network: Network, patch: Patch, kind: Sweep): void {
   const isBackward = kind == Sweep.backward, write: usize = kind == Sweep.forces ? Group.velocity : Group.shift;
+  const rates: usize = network.hasDampers ? network.toDetail + Detail.forDampers : 0;
   // Verlet begins and ends a step with half a kick.
   const share: f32 = network.isVerlet && network.substep % network.substeps == 0 ? 0.5 : 1;
-  const stride: usize = isBackward ? -Bundle.byteLength : Bundle.byteLength;
   let from = patch.springs, to = kind == Sweep.forces ? patch.rods : patch.end;
   if (kind != Sweep.forces && !network.projectsSprings) {
     from = isBackward ? patch.firstMirrored : patch.rods;
     if (isBackward) to = patch.endMirrored;
   }
-  for (let turn = 0; turn < 4; turn++) {
-    const list = isBackward ? 3 - turn : turn, bounds = changetype<usize>(patch) + (<usize>list << 2);
-    const low = max(from, load<usize>(bounds)), high = min(to, load<usize>(bounds, 4));
-    if (low >= high) continue;
-    const first = isBackward ? high + stride : low, end = isBackward ? low + stride : high;
-    const rates: usize = list < 2 && network.hasDampers ? network.toDetail + Detail.forDampers : 0;
-    if (!ASC_FEATURE_SIMD || list & 1) pullScattered(first, end, stride, write, rates, share);
-    else if (rates || network.hasTensionOnly || share < 1) pullWhole(first, end, stride, false, write, rates, share);
-    else if (kind == Sweep.forces) kickPlain(first, end);
-    else projectPlain(first, end, stride);
+  while (from < to) {
+    const bytes = load<usize>(isBackward ? to - Bundle.byteLength : from, Bundle.runBytes), run = isBackward ? (to -= bytes) : (from += bytes) - bytes;
+    pullRun(network, run, run + bytes, run < patch.rods ? rates : 0, write, share);
   }
 }

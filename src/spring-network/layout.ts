@@ -2,7 +2,7 @@
 import { Bundle, BundleDetail, Detail, Group, Network, Patch } from '../../build/generated/bindings.js';
 import type { Storage } from '../system/storage.js';
 import type { Model } from './options.js';
-import { planSprings } from './plan.js';
+import { planSprings, split, type Colour } from './plan.js';
 
 /** Floats from one axis of a group's vector to the next. */
 export const ROW = 4;
@@ -14,6 +14,7 @@ export class Layout {
   readonly record: number;
   readonly groupCount: number;
   readonly toDetail: number;
+  readonly hasTensionOnly: number;
   /** Each particle's group address, plus 4·lane. */
   readonly lanes: Uint32Array;
   readonly position: Float32Array;
@@ -43,7 +44,7 @@ export class Layout {
     this.setWord(Network.groups, groups);
     this.setWord(Network.toDetail, this.toDetail);
     this.setWord(Network.hasDampers, isAny(model.damping));
-    this.setWord(Network.hasTensionOnly, isAny(model.tensionOnly));
+    this.setWord(Network.hasTensionOnly, (this.hasTensionOnly = isAny(model.tensionOnly)));
     this.setWord(Network.hasSprings, +model.stiffness.some((value) => value < Infinity));
     this.setWord(Network.hasFriction, isAny(model.friction));
     this.setWord(Network.hasDrag, isAny(model.drag));
@@ -76,45 +77,56 @@ export class Layout {
   private writeSprings(model: Model): void {
     const { storage, lanes, groupCount } = this, { floats, words } = storage.core;
     const { low, high, tileGroups, phases } = planSprings(model, groupCount), patches = phases.flat();
-    const bundleCount = patches.flat(3).length, records = storage.bytes(patches.length * Patch.byteLength);
+    const bundleCount = patches.flat(2).reduce((count, { bundles }) => count + bundles.length, 0);
+    let record = storage.bytes(patches.length * Patch.byteLength);
     let bundle = storage.bytes(bundleCount * Bundle.byteLength), detail = storage.bytes(bundleCount * BundleDetail.byteLength);
 
-    function writeBundle(springs: number[], isWhole: boolean): void {
-      const [first, second] = [low, high].map((ends) => lanes[isWhole ? ends[springs[0]] % groupCount : ends[springs[0]]]);
+    function writeBundle(springs: number[], isWhole: boolean, runLength: number): void {
+      // The spare lanes of a whole bundle have their own ends; those of a scattered one add nothing to the first spring's.
+      const stride = isWhole ? 4 : 0, mask = isWhole ? ~15 : ~0, first = lanes[low[springs[0]]] & mask, second = lanes[high[springs[0]]] & mask;
       words[(bundle + Bundle.first) >> 2] = isWhole ? first : 0;
       words[(bundle + Bundle.second) >> 2] = second;
       words[(bundle + Bundle.detail) >> 2] = detail;
+      words[(bundle + Bundle.runBytes) >> 2] = runLength * Bundle.byteLength;
       for (let lane = 0; lane < 4; lane++) {
-        const spring = isWhole ? springs.find((each) => lanes[low[each]] === first + 4 * lane) : springs[lane], at = detail + 4 * lane;
-        // A spare lane adds nothing, and to ends that no other thread has.
-        const spare = isWhole ? 4 * lane : 0;
-        words[(at + BundleDetail.first) >> 2] = spring === undefined ? first + spare : lanes[low[spring]];
-        words[(at + BundleDetail.second) >> 2] = spring === undefined ? second + spare : lanes[high[spring]];
-        if (spring === undefined) continue;
-        floats[((bundle + Bundle.restLength) >> 2) + lane] = model.restLength[spring];
+        words[((detail + BundleDetail.first) >> 2) + lane] = first + stride * lane;
+        words[((detail + BundleDetail.second) >> 2) + lane] = second + stride * lane;
+      }
+      springs.forEach((spring, entry) => {
+        const offset = isWhole ? lanes[low[spring]] - first : 4 * entry, at = detail + offset;
+        floats[(bundle + offset + Bundle.restLength) >> 2] = model.restLength[spring];
+        words[(at + BundleDetail.first) >> 2] = lanes[low[spring]];
+        words[(at + BundleDetail.second) >> 2] = lanes[high[spring]];
         floats[(at + BundleDetail.least) >> 2] = model.tensionOnly[spring] ? 0 : -Infinity;
         floats[(at + BundleDetail.stiffness) >> 2] = model.stiffness[spring];
         floats[(at + BundleDetail.damping) >> 2] = model.stiffness[spring] < Infinity ? model.damping[spring] : 0;
-      }
+      });
       bundle += Bundle.byteLength;
       detail += BundleDetail.byteLength;
     }
 
-    patches.forEach((patch, index) => {
-      const record = records + index * Patch.byteLength;
-      patch.forEach((colours, list) => {
-        words[((record + Patch.springs) >> 2) + list] = bundle;
-        for (const springs of colours.flat()) writeBundle(springs, list % 2 === 0);
-      });
-      const rods = patch.slice(2).flat(), bytesOf = (colour: number): number => (rods[colour]?.length ?? 0) * Bundle.byteLength;
-      words[(record + Patch.end) >> 2] = bundle;
-      words[(record + Patch.firstMirrored) >> 2] = words[(record + Patch.rods) >> 2] + (index < phases[0].length ? bytesOf(0) : 0);
-      words[(record + Patch.endMirrored) >> 2] = bundle - (index >= patches.length - phases[phases.length - 1].length ? bytesOf(rods.length - 1) : 0);
-      words[(record + Patch.firstGroup) >> 2] = Math.min(index * tileGroups, groupCount);
-      words[(record + Patch.endGroup) >> 2] = Math.min((index + 1) * tileGroups, groupCount);
+    /** Returns where the colour begins. */
+    function writeColour({ bundles, isWhole }: Colour): number {
+      const begin = bundle;
+      for (const run of split(bundles, Bundle.longestRun)) for (const springs of run) writeBundle(springs, isWhole, run.length);
+      return begin;
+    }
+
+    this.setWord(Network.patches, record);
+    patches.forEach(([springs, rods], index) => {
+      const set = (field: Patch, value: number): number => (words[(record + field) >> 2] = value);
+      set(Patch.springs, bundle);
+      springs.forEach(writeColour);
+      const bounds = [...rods.map(writeColour), bundle], isLastPhase = index >= patches.length - phases[phases.length - 1].length;
+      set(Patch.rods, bounds[0]);
+      set(Patch.end, bundle);
+      set(Patch.firstMirrored, bounds[+(index < phases[0].length)] ?? bundle);
+      set(Patch.endMirrored, bounds[rods.length - +isLastPhase] ?? bundle);
+      set(Patch.firstGroup, Math.min(index * tileGroups, groupCount));
+      set(Patch.endGroup, Math.min((index + 1) * tileGroups, groupCount));
+      record += Patch.byteLength;
     });
     let patchCount = 0;
-    this.setWord(Network.patches, records);
     this.setWord(Network.phases, storage.u32([0, ...phases.map((phase) => (patchCount += phase.length))]).byteOffset);
     this.setWord(Network.phaseCount, phases.length);
   }

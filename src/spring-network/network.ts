@@ -12,13 +12,19 @@ import { ObstacleMotion } from './obstacle-motion.js';
 import { MOST_SUBSTEPS, readOptions, type Model, type SpringNetworkOptions } from './options.js';
 import { Pins } from './pins.js';
 
-/** Substeps times particles and springs: some tens of seconds. */
+/** Substeps times the springs, particles and pairs of particle and obstacle: some tens of seconds. */
 const MOST_WORK = 2 ** 33;
 /** A step shorter than this, in s, has no square in f32 worth the name, and is skipped. */
 const SHORTEST_STEP = 1e-12;
 /** With `substeps` given, steps shorter than this, in s, make the rods no stiffer. */
 const BRIEF_STEP = 1 / 240;
 
+/**
+ * Repeating parts of the last projection makes rods (1 + ECHO) / (1 − WARMTH) times as stiff. Slow modes are stable
+ * while WARMTH·(2 + ECHO) < 1; an ECHO of 0.8 fed crumpling cloth all the same.
+ */
+const WARMTH = 0.4;
+const ECHO = 0.35;
 /** What a snapshot keeps of the groups. */
 const HISTORY = [Group.start, Group.shift, Group.memory];
 const INFINITY_BITS = 0x7f800000;
@@ -78,27 +84,18 @@ export class SpringNetwork {
     const hasForce = this.survey(call, 'force'), pace = this.pins.refresh(), rate = pace[this.solver];
     // The allowance keeps a dt that f32 has rounded up from costing a substep.
     const substeps = model.substeps || Math.ceil(dt * rate * (1 - 1e-6)), needed = Math.floor(dt * pace.stable) + 1;
-    if (model.solver === 'verlet' && substeps < needed) {
-      throw new RangeError(`${call}: substeps must be at least ${needed} for solver 'verlet' to be stable at dt = ${+dt.toPrecision(6)}, got ${substeps}`);
+    if (model.solver === 'verlet' && substeps < needed) throw wrongValue(call, 'substeps', `at least ${needed} for 'verlet' to be stable at this dt`, substeps);
+    const most = Math.min(MOST_SUBSTEPS, Math.floor(MOST_WORK / (model.count * (1 + this.obstacles.length) + model.restLength.length)));
+    if (substeps > most) throw wrongValue(call, 'dt', `short enough for ${most} substeps, not ${substeps}`, dt);
+    try {
+      this.motion.follow(loadObstacles(core, call, this.obstacles, model.dim), dt);
+      this.pins.setVelocities(dt);
+      this.setMethod(dt, substeps, substeps < needed, model.substeps ? dt / BRIEF_STEP : (2 * rate * dt) / substeps);
+      layout.setWord(Network.hasForce, +hasForce);
+      core.exports.networkStep(layout.record);
+    } finally {
+      core.returnBorrowed();
     }
-    const most = Math.min(MOST_SUBSTEPS, Math.floor(MOST_WORK / (model.count + model.restLength.length)));
-    if (!(substeps <= most)) throw new RangeError(`${call}: dt = ${+dt.toPrecision(6)} takes ${substeps} substeps, and this network may take at most ${most} in a step`);
-    this.motion.reserve(this.obstacles.length);
-    this.motion.follow(loadObstacles(core, call, this.obstacles, model.dim), dt);
-    this.pins.setVelocities(dt);
-    if (dt !== this.lastDt) layout.setWord(Network.isStale, 1);
-    // A much shorter substep would remove the error that longer ones left, and turn it into speed.
-    const firmness = model.substeps ? dt / BRIEF_STEP : (2 * rate * dt) / substeps;
-    layout.setFloat(Network.relaxation, Math.min(1, firmness * firmness));
-    layout.setWord(Network.projectsSprings, +(substeps < needed));
-    layout.setWord(Network.isVerlet, +(this.solver === 'verlet' && substeps >= needed));
-    layout.setFloat(Network.warmth, (globalThis as any).O?.th??0.48); layout.setFloat(Network.omega,(globalThis as any).O?.om??1);
-    layout.setWord(Network.hasForce, +hasForce);
-    layout.setWord(Network.substeps, (this.lastSubsteps = substeps));
-    layout.setFloat(Network.dt, (this.lastDt = dt));
-    layout.setFloat(Network.h, dt / substeps);
-    core.exports.networkStep(layout.record);
-    core.returnBorrowed();
   }
 
   /** Holds a particle where it is. Move it by writing to `position`. */
@@ -156,6 +153,22 @@ export class SpringNetwork {
   /** Gives its memory back to the pack. */
   dispose(): void {
     this.storage.dispose();
+  }
+
+  /** `firmness` is under 1 for a substep so brief that it would turn the error that longer ones left into speed. */
+  private setMethod(dt: number, substeps: number, projectsSprings: boolean, firmness: number): void {
+    const { layout } = this, isVerlet = this.solver === 'verlet' && !projectsSprings;
+    // A spring that goes slack could not take back a pull that was repeated for it.
+    const repeats = +!(isVerlet || layout.hasTensionOnly);
+    if (dt !== this.lastDt) layout.setWord(Network.isStale, 1);
+    layout.setWord(Network.isVerlet, +isVerlet);
+    layout.setWord(Network.projectsSprings, +projectsSprings);
+    layout.setWord(Network.substeps, (this.lastSubsteps = substeps));
+    layout.setFloat(Network.dt, (this.lastDt = dt));
+    layout.setFloat(Network.h, dt / substeps);
+    layout.setFloat(Network.relaxation, Math.min(1, firmness * firmness));
+    layout.setFloat(Network.warmth, repeats * WARMTH);
+    layout.setFloat(Network.echo, repeats * ECHO);
   }
 
   /** Refuses an array that is not finite, and tells whether it holds anything but zeros. */

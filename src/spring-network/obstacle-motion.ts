@@ -14,19 +14,15 @@ export class ObstacleMotion {
     this.velocities = layout.storage.f32(4 * count);
   }
 
-  /** Makes room for a list that has grown. */
-  reserve(count: number): void {
-    const { storage } = this.layout, old = this.velocities;
-    if (4 * count <= old.length) return;
-    this.velocities = storage.f32(8 * count);
-    storage.release(old);
-  }
-
   /** Reads the pack's table of obstacles. When their number changes, none is known to be the same as before. */
   follow(count: number, dt: number): void {
-    const { layout, velocities } = this, { floats, words, obstacleAddress } = layout.storage.core, isSameList = this.places.length === 4 * count;
+    const { layout, velocities: old } = this, { floats, words, obstacleAddress } = layout.storage.core, isSameList = this.places.length === 4 * count;
+    if (4 * count > old.length) {
+      this.velocities = layout.storage.f32(8 * count);
+      layout.storage.release(old);
+    }
     if (!isSameList) this.places = new Float32Array(4 * count);
-    const { places } = this;
+    const { places, velocities } = this;
     for (let index = 0, at = 0; index < count; index++, at += 4) {
       const record = obstacleAddress + index * ObstacleTable.stride, shape = words[(record + ObstacleRecord.shape) >> 2];
       let squared = 0;

@@ -1,11 +1,14 @@
 // Orders and colours the springs, once. The plan depends on the set of springs, and not on how they were listed.
 import type { Model } from './options.js';
 
-/**
- * The springs within one tile, or between two, as the four lists of `Patch`: each by colour, and then by bundles of up to four.
- * In the first and third list a bundle's ends are two whole groups, and a spring takes the lane of its ends.
- */
-export type PlannedPatch = number[][][][];
+/** Bundles of up to four springs, with no end in common. If `isWhole`, a bundle's ends are two groups, and a spring takes the lane of its ends. */
+export interface Colour {
+  readonly bundles: number[][];
+  readonly isWhole: boolean;
+}
+
+/** What lies within one tile, or between two: the springs, and the rods. */
+export type PlannedPatch = Colour[][];
 
 export interface Plan {
   /** Each spring's ends, the lower index first. */
@@ -21,7 +24,7 @@ const MOST_TILES = 256;
 /** What is left over at a particle with very many springs has this colour, and is taken one at a time. */
 const OVERFLOW = 31;
 
-const split = <T>(items: T[], size: number): T[][] =>
+export const split = <T>(items: T[], size: number): T[][] =>
   Array.from({ length: Math.ceil(items.length / size) }, (_, part) => items.slice(part * size, (part + 1) * size));
 
 /** Sorts items into sets in which no two have an end in common. `taken` is all zeros before and after. */
@@ -43,10 +46,11 @@ export function planSprings({ springs, restLength, stiffness, damping, tensionOn
   const tileGroups = Math.ceil(groupCount / tileCount), order = new Uint32Array(restLength.length).map((_, spring) => spring);
   const low = order.map((spring) => Math.min(springs[2 * spring], springs[2 * spring + 1]));
   const high = order.map((spring) => Math.max(springs[2 * spring], springs[2 * spring + 1]));
+  const [lowGroup, highGroup] = [low, high].map((ends) => ends.map((particle) => particle % groupCount));
   // A spring's list is its pair of tiles and its kind; its place is its pair of groups, with like offsets together.
   const list = new Uint32Array(order.length), place = new Float64Array(order.length);
   for (const spring of order) {
-    const a = low[spring] % groupCount, b = high[spring] % groupCount, near = Math.min(a, b), far = Math.max(a, b);
+    const near = Math.min(lowGroup[spring], highGroup[spring]), far = Math.max(lowGroup[spring], highGroup[spring]);
     list[spring] = 2 * (Math.floor(near / tileGroups) * tileCount + Math.floor(far / tileGroups)) + +(stiffness[spring] === Infinity);
     place[spring] = (far - near) * groupCount + near;
   }
@@ -54,7 +58,7 @@ export function planSprings({ springs, restLength, stiffness, damping, tensionOn
     || restLength[p] - restLength[q] || stiffness[p] - stiffness[q] || damping[p] - damping[q] || tensionOnly[p] - tensionOnly[q]);
 
   const taken = new Int32Array(4 * groupCount), laneOf = (particle: number): number => Math.floor(particle / groupCount);
-  function listsOf(sorted: Uint32Array): PlannedPatch {
+  function coloursOf(sorted: Uint32Array): Colour[] {
     const whole: number[][] = [], loose: number[] = [];
     for (let entry = 0; entry < sorted.length;) {
       const together: number[] = [];
@@ -67,19 +71,19 @@ export function planSprings({ springs, restLength, stiffness, damping, tensionOn
       else loose.push(...together);
     }
     return [
-      colour(whole, ([spring]) => low[spring] % groupCount, ([spring]) => high[spring] % groupCount, taken),
-      colour(loose, (spring) => low[spring], (spring) => high[spring], taken).map((set) => split(set, 4)),
+      ...colour(whole, ([spring]) => lowGroup[spring], ([spring]) => highGroup[spring], taken).map((bundles) => ({ bundles, isWhole: true })),
+      ...colour(loose, (spring) => low[spring], (spring) => high[spring], taken).map((set) => ({ bundles: split(set, 4), isWhole: false })),
     ];
   }
 
-  const tiles = Array.from({ length: tileCount }, (): PlannedPatch => [[], [], [], []]);
+  const tiles = Array.from({ length: tileCount }, (): PlannedPatch => [[], []]);
   let seams: { patch: PlannedPatch; springs: Uint32Array }[] = [];
   for (let begin = 0, end = 0; begin < order.length; begin = end) {
     const pair = list[order[begin]] >> 1;
-    const patch = [0, 1].flatMap((kind) => {
+    const patch = [0, 1].map((kind) => {
       const from = end;
       while (list[order[end]] === 2 * pair + kind) end++;
-      return listsOf(order.subarray(from, end));
+      return coloursOf(order.subarray(from, end));
     });
     if (pair % (tileCount + 1) === 0) tiles[pair / (tileCount + 1)] = patch;
     else seams.push({ patch, springs: order.subarray(begin, end) });
@@ -89,8 +93,8 @@ export function planSprings({ springs, restLength, stiffness, damping, tensionOn
   while (seams.length > 0) {
     const phase: PlannedPatch[] = [], mark = phases.push(phase);
     seams = seams.filter((seam) => {
-      if (seam.springs.some((spring) => taken[low[spring] % groupCount] === mark || taken[high[spring] % groupCount] === mark)) return true;
-      for (const spring of seam.springs) taken[low[spring] % groupCount] = taken[high[spring] % groupCount] = mark;
+      if (seam.springs.some((spring) => taken[lowGroup[spring]] === mark || taken[highGroup[spring]] === mark)) return true;
+      for (const spring of seam.springs) taken[lowGroup[spring]] = taken[highGroup[spring]] = mark;
       phase.push(seam.patch);
       return false;
     });
