@@ -50,7 +50,8 @@ const WRITTEN: f32 = 1e-30;
 
 function flyCoordinates(batch: DiceBatch, die: usize, end: usize, log: usize): void {
   const toBox = batch.arrayBytes * 3, planeBytes = toBox * 2, dt = splat<Wide>(batch.dt), halfDt = splat<Wide>(0.5 * batch.dt);
-  for (; die < end; die += sizeof<Wide>(), log += LOG_BYTES) {
+  // V8 moves what does not change out of a loop only if the loop is sure to run, hence `do` in the hot ones.
+  do {
     const box = die + toBox, dieRate = load<Wide>(die + planeBytes * DicePlane.rate), fall = load<Wide>(die + planeBytes * DicePlane.gravity);
     const diePull = subtract<Wide>(fall, multiply<Wide>(fall, load<Wide>(die + planeBytes * DicePlane.force)));
     const dieTravel = multiply<Wide>(kick<Wide>(dieRate, diePull, halfDt), dt), dieBoost = multiply<Wide>(diePull, dt);
@@ -64,7 +65,9 @@ function flyCoordinates(batch: DiceBatch, die: usize, end: usize, log: usize): v
     store<Wide>(entryOf(log, Log.relative), subtract<Wide>(load<Wide>(die), boxValue));
     store<Wide>(entryOf(log, Log.sweep), add<Wide>(sweep, drop<Wide>(isUnwritten, splat<Wide>(WRITTEN))));
     store<Wide>(entryOf(log, Log.slack), addProduct<Wide>(sag, absolute<Wide>(boxValue), splat<Wide>(ROUNDING)));
-  }
+    die += sizeof<Wide>();
+    log += LOG_BYTES;
+  } while (die < end);
 }
 
 /** Flies the worlds [begin, end), which lie in one run. */

@@ -1,7 +1,7 @@
 // The two things that contacts do: strike, and support.
 import { recordImpact } from './impacts';
 import { component, cornerComponent, findPose, poseOf, Vector } from './pose';
-import { firstRow, gatherRows, isRow, rateOf, Row, rowAfter, setImpulse, solveRows } from './rows';
+import { coupling, firstRow, gatherRows, isRow, makeRow, rateOf, Row, rowAfter, setImpulse, solveRows } from './rows';
 import { Part, World } from './world';
 
 const MOST_AIMS = 6;
@@ -14,6 +14,22 @@ const AIM_TOLERANCE = 1e-3;
  */
 export function strike(world: World, contacts: i32, isLasting: bool): void {
   const restitution = isLasting ? 0 : world.die.material;
+  if (world.friction == 0 && !(contacts & (contacts - 1))) strikeOne(world, 31 - clz(contacts), restitution);
+  else strikeTogether(world, contacts, restitution);
+  if (isLasting) return;
+  for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) {
+    if (!row.isFriction && row.impulse > 0 && row.before < -world.stillSpeed) recordImpact(world, row);
+  }
+}
+
+/** λ = −(1 + e)·∇φ·q̇ / (∇φᵀ M⁻¹ ∇φ) */
+@inline function strikeOne(world: World, contact: i32, restitution: f64): void {
+  const row = firstRow(world);
+  makeRow(world, row, contact & 3, contact >> 2, false);
+  if (row.before < 0) setImpulse(world, row, (-(1 + restitution) * row.before) / coupling(world, row, row));
+}
+
+function strikeTogether(world: World, contacts: i32, restitution: f64): void {
   gatherRows(world, contacts);
   let scale = 1.0;
   // Friction first tries to stop the slip. With Newton's law that can add energy (Kane's example);
@@ -36,10 +52,7 @@ export function strike(world: World, contacts: i32, isLasting: bool): void {
     }
     if (2 * work + recoil <= 0) break;
   }
-  for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) {
-    setImpulse(world, row, scale * row.impulse);
-    if (!isLasting && !row.isFriction && row.impulse > 0 && row.before < -world.stillSpeed) recordImpact(world, row);
-  }
+  for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) setImpulse(world, row, scale * row.impulse);
 }
 
 /** How far a row's corner is from the box's centre, towards the wall that the row faces. */

@@ -62,7 +62,7 @@ function tryToCarry(world: World): bool {
   confine(world);
   die.vx += die.ax * dt;
   die.vy += die.ay * dt;
-  strike(world, world.touching, true);
+  if (world.touching) strike(world, world.touching, true);
   return unrestOf(world) <= REST_FRACTION * fall;
 }
 

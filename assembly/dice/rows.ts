@@ -43,7 +43,7 @@ export function rateOf(world: World, row: Row): f64 {
 }
 
 /** ∇φᵀ M⁻¹ ∇ψ */
-function coupling(world: World, a: Row, b: Row): f64 {
+export function coupling(world: World, a: Row, b: Row): f64 {
   const die = world.die, box = world.box;
   return (a.x * b.x + a.y * b.y) * (die.inverseMass + box.inverseMass) + a.dieArm * b.dieArm * die.inverseInertia + a.boxArm * b.boxArm * box.inverseInertia;
 }
@@ -62,28 +62,33 @@ export function setImpulse(world: World, row: Row, impulse: f64): f64 {
   return abs(change);
 }
 
-/** Makes the rows for a set of contacts, at the present pose. */
-export function gatherRows(world: World, contacts: i32): void {
+export function makeRow(world: World, row: Row, corner: i32, facing: i32, isFriction: bool): void {
   const pose = poseOf(world);
-  let row = firstRow(world);
-  for (let wall = 0; wall < 4; wall++) {
-    const corners = (contacts >> (4 * wall)) & 15;
-    if (corners == 0) continue;
-    for (let place = 0; place < 3; place++) {
-      const corner = 31 - clz(place == 1 ? corners & -corners : corners), facing = wall + (place >> 1);
-      row.corner = corner;
-      row.facing = facing;
-      row.isFriction = place == 2;
-      row.x = -normalX(pose, facing);
-      row.y = -normalY(pose, facing);
-      row.dieArm = cornerComponent(pose, corner, facing + 1);
-      row.boxArm = -row.dieArm - component(pose, Vector.centre, facing + 1);
-      row.impulse = 0;
-      row.target = row.before = rateOf(world, row);
-      row = rowAfter(row);
+  row.corner = corner;
+  row.facing = facing;
+  row.isFriction = isFriction;
+  row.x = -normalX(pose, facing);
+  row.y = -normalY(pose, facing);
+  row.dieArm = cornerComponent(pose, corner, facing + 1);
+  row.boxArm = -row.dieArm - component(pose, Vector.centre, facing + 1);
+  row.impulse = 0;
+  row.target = row.before = rateOf(world, row);
+  world.rowsEnd = changetype<usize>(rowAfter(row));
+}
+
+/** Makes the rows for a set of contacts that is not empty, at the present pose. */
+export function gatherRows(world: World, contacts: i32): void {
+  let row = firstRow(world), wall = 0;
+  do {
+    const corners = contacts & 15;
+    if (corners) {
+      makeRow(world, row, 31 - clz(corners & -corners), wall, false);
+      makeRow(world, rowAfter(row), 31 - clz(corners), wall, false);
+      makeRow(world, rowAfter(row, 2), 31 - clz(corners), wall + 1, true);
+      row = rowAfter(row, 3);
     }
-  }
-  world.rowsEnd = changetype<usize>(row);
+    wall++;
+  } while ((contacts >>= 4));
 }
 
 /** Solves one wall's rows with the other walls' impulses fixed. Returns how much its impulses changed. */
@@ -121,13 +126,12 @@ export function gatherRows(world: World, contacts: i32): void {
 
 /** Finds impulses that bring each corner's rate to at least its target, and friction's as near to it as Coulomb's law allows. */
 export function solveRows(world: World): void {
-  const isDirect = world.friction == 0 && !isRow(world, rowAfter(firstRow(world), 3));
   for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
     let change = 0.0, load = 0.0;
     for (let row = firstRow(world); isRow(world, row); row = rowAfter(row, 3)) {
       change += solveWall(world, row);
       load = max(load, row.impulse + rowAfter(row).impulse);
     }
-    if (isDirect || !(change > TOLERANCE * load)) return;
+    if (!(change > TOLERANCE * load)) return;
   }
 }

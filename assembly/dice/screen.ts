@@ -29,7 +29,8 @@ export function screen(batch: DiceBatch, begin: i32, end: i32, listEnd: usize): 
   const toBox = batch.arrayBytes * 3, planeBytes = toBox * 2, dt = splat<Wide>(batch.dt), zero = splat<Wide>(0), next = sizeof<Wide>();
   let pairs = threadScratch + PAIR_LOGS, angles = threadScratch + ANGLE_LOGS;
   let traits = batch.planes + planeBytes * DicePlane.trait + 8 * begin, angle = batch.planes + batch.arrayBytes * 2 + 4 * begin;
-  for (let world = begin; world < end; world += LANES, pairs += 2 * LOG_BYTES, angles += LOG_BYTES, traits += 2 * next, angle += next) {
+  let world = begin;
+  do {
     // The least of the 16 gaps at the end of the step.
     const relativeAngle = load<Wide>(entryOf(angles, Log.relative)), tilt = headingOf<Wide>(relativeAngle), heading = headingOf<Wide>(load<Wide>(angle + toBox));
     const cos = cosine<Wide>(heading), sin = sine<Wide>(heading), along = cosine<Wide>(tilt), across = sine<Wide>(absolute<Wide>(tilt));
@@ -51,6 +52,10 @@ export function screen(batch: DiceBatch, begin: i32, end: i32, listEnd: usize): 
     const rest = load<Wide>(angle + planeBytes * DicePlane.force), isUndisturbed = equal<Wide>(add<Wide>(travel, turn), subtract<Wide>(splat<Wide>(1), rest));
     const isDone = choose<Wide>(less<Wide>(zero, rest), isUndisturbed, less<Wide>(margin, minimum<Wide>(gapX, gapY)));
     listEnd = appendLanes<Wide>(listEnd, world, maskBits<Wide>(isDone) ^ ((1 << LANES) - 1));
-  }
+    pairs += 2 * LOG_BYTES;
+    angles += LOG_BYTES;
+    traits += 2 * next;
+    angle += next;
+  } while ((world += LANES) < end);
   return listEnd;
 }

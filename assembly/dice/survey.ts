@@ -23,10 +23,12 @@ export function survey(world: World, caution: i32): void {
   world.touching = world.held = 0;
   world.isStruck = false;
   world.leastGap = 0;
-  for (let wall = 0; wall < 4; wall++) {
+  let wall = 0;
+  do {
     const centreGap = world.depthOf(wall) - component(pose, Vector.centre, wall);
     if (centreGap > reach + world.dieRadius) continue;
-    for (let corner = 0; corner < 4; corner++) {
+    let corner = 0;
+    do {
       let gap = centreGap - cornerComponent(pose, corner, wall);
       if (gap > reach) continue;
       const rate = vx * normalX(pose, wall) + vy * normalY(pose, wall)
@@ -56,8 +58,8 @@ export function survey(world: World, caution: i32): void {
         const root = sqrt(rate * rate + 4 * halfBend * gap);
         time = rate < 0 ? (2 * gap) / (root - rate) : (root + rate) / (2 * halfBend);
       }
-    }
-  }
+    } while (++corner < 4);
+  } while (++wall < 4);
   world.clearTime = time;
   // Friction can prop a leaning die for good, where it shows no side.
   world.friction = nearCorners == 2 && oddWalls && !world.batch.allowsLeaning ? 0 : box.material;

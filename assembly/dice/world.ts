@@ -17,6 +17,10 @@ const SLOP = 4e-6;
   /** Of its entry in the plane of values. */
   address: usize;
   force: f32;
+
+  @inline get next(): Coordinate {
+    return changetype<Coordinate>(changetype<usize>(this) + offsetof<Coordinate>());
+  }
 }
 
 /** Three coordinates, by name. */
@@ -93,19 +97,25 @@ const LONE_WORLD = memory.data(Part.end, 16);
 /** Loads a world as it was before the flight of the run that starts at `begin`. */
 export function loadWorld(world: World, batch: DiceBatch, begin: i32, index: i32): void {
   const planeBytes = batch.arrayBytes * 6;
-  for (let place = 0; place < 6; place++) {
-    const isBox = place > 2, axis = isBox ? place - 3 : place, coordinate = world.coordinate(place);
-    const address = batch.planes + batch.arrayBytes * (place - (axis & 1)) + (axis < 2 ? 8 * index + 4 * axis : 4 * index);
+  let axis = 0;
+  do {
     const item: usize = axis < 2 ? 2 * (index - begin) + axis : 2 * RUN + index - begin;
-    const log = entryOf(threadScratch + PAIR_LOGS + (item / LANES) * LOG_BYTES + (item % LANES) * 4, isBox ? Log.box : 0);
-    coordinate.address = address;
-    coordinate.value = <f64>load<f32>(entryOf(log, Log.value)) + load<f32>(entryOf(log, Log.low));
-    coordinate.rate = load<f32>(entryOf(log, Log.rate));
-    coordinate.inverseMass = read(address, DicePlane.inverseMass, planeBytes);
-    coordinate.force = read(address, DicePlane.force, planeBytes);
-    coordinate.acceleration = read(address, DicePlane.gravity, planeBytes) + (isBox ? coordinate.force * coordinate.inverseMass : 0);
-    coordinate.trait = read(address, DicePlane.trait, planeBytes);
-  }
+    let address = batch.planes + (axis < 2 ? <usize>(8 * index + 4 * axis) : batch.arrayBytes * 2 + 4 * index);
+    let log = threadScratch + PAIR_LOGS + (item / LANES) * LOG_BYTES + (item % LANES) * 4, isBox = 0;
+    do {
+      const coordinate = world.coordinate(axis + 3 * isBox), inverseMass: f64 = read(address, DicePlane.inverseMass, planeBytes);
+      const force = read(address, DicePlane.force, planeBytes);
+      coordinate.address = address;
+      coordinate.value = <f64>load<f32>(entryOf(log, Log.value)) + load<f32>(entryOf(log, Log.low));
+      coordinate.rate = load<f32>(entryOf(log, Log.rate));
+      coordinate.inverseMass = inverseMass;
+      coordinate.force = force;
+      coordinate.acceleration = read(address, DicePlane.gravity, planeBytes) + (isBox ? force * inverseMass : 0);
+      coordinate.trait = read(address, DicePlane.trait, planeBytes);
+      address += planeBytes / 2;
+      log = entryOf(log, Log.box);
+    } while (++isBox < 2);
+  } while (++axis < 3);
   world.batch = batch;
   world.index = index;
   world.dieRadius = lengthOf(world.die.halfX, world.die.halfY);
@@ -116,14 +126,15 @@ export function loadWorld(world: World, batch: DiceBatch, begin: i32, index: i32
 
 export function storeWorld(world: World): void {
   const planeBytes = world.batch.arrayBytes * 6;
-  for (let place = 0; place < 6; place++) {
-    const coordinate = world.coordinate(place), address = coordinate.address, high = <f32>coordinate.value;
+  let coordinate = world.coordinate(0);
+  do {
+    const address = coordinate.address, high = <f32>coordinate.value;
     store<f32>(address, high);
     store<f32>(address + planeBytes * DicePlane.rate, <f32>coordinate.rate);
     store<f32>(address + planeBytes * DicePlane.force, coordinate.force);
     store<f32>(address + planeBytes * DicePlane.low, <f32>(coordinate.value - high));
     store<f32>(address + planeBytes * DicePlane.seen, high);
-  }
+  } while ((coordinate = coordinate.next) != world.coordinate(6));
 }
 
 /** Where free flight takes a coordinate. */
@@ -132,11 +143,11 @@ export function storeWorld(world: World): void {
 }
 
 export function fly(world: World, time: f64): void {
-  for (let place = 0; place < 6; place++) {
-    const coordinate = world.coordinate(place);
+  let coordinate = world.coordinate(0);
+  do {
     coordinate.value = flown(coordinate, time);
     coordinate.rate += coordinate.acceleration * time;
-  }
+  } while ((coordinate = coordinate.next) != world.coordinate(6));
   world.time += time;
   world.timeLeft -= time;
 }

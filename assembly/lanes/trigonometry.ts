@@ -30,13 +30,16 @@ const enum Term { first = 0, third = 4, fifth = 8, perRadian = 12, half = 16 }
   return sine<T>(subtract<T>(term<T>(Term.half), absolute<T>(heading)));
 }
 
+/** 1.5·2⁵². Adding it rounds a number to an integer, which is then in the low bits of the sum. */
+const ROUNDER = 6755399441055744.0;
+
 /** Stores cos(angle − iπ/2) for i from 0 to 3, which is cos, sin, −cos and −sin, as f64 within 1e-11. */
 export function storeCosines(address: usize, angle: f64): void {
-  const quarters = angle * (2 / Math.PI), whole = floor(quarters + 0.5);
-  const x = quarters - whole, square = x * x;
+  const quarters = angle * (2 / Math.PI), rounded = quarters + ROUNDER;
+  store<f64>(address, rounded);
+  const first = (load<u32>(address) & 3) << 3, x = quarters - (rounded - ROUNDER), square = x * x;
   const sin = x * (1.570796326758 - 0.64596409452 * square + square * square * (0.07969255932 - square * (0.0046811415 - 0.0001579845 * square)));
   const cos = sqrt(1 - sin * sin);
-  const turn = whole - 4 * floor(whole * 0.25), first = turn > 0 ? <usize><i32>turn << 3 : 0;
   store<f64>(address + first, cos);
   store<f64>(address + ((first + 8) & 24), sin);
   store<f64>(address + (first ^ 16), -cos);
