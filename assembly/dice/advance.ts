@@ -2,7 +2,7 @@
 import { absolute, add, addProduct, both, drop, equal, keep, LANES, multiply, splat, subtract } from '../lanes/lanes';
 import { threadScratch } from '../pack/memory';
 import { kick } from '../verlet/law';
-import { DiceBatch, DicePlane } from './batch';
+import { DiceBatch } from './batch';
 
 /** Worlds that go through the passes together, few enough that their logs stay in the nearest cache. */
 export const RUN = 128;
@@ -34,14 +34,13 @@ const WRITTEN: f32 = 1e-30;
 }
 
 /** Flies one body's coordinates, and keeps what the sum rounds off. Returns where the user had left the values alone. */
-@inline function flyBody(at: usize, planeBytes: usize, log: usize, travel: Wide, rate: Wide, boost: Wide): Wide {
-  const rates = at + planeBytes * DicePlane.rate, lows = at + planeBytes * DicePlane.low, seen = at + planeBytes * DicePlane.seen;
+@inline function flyBody(at: usize, rates: usize, lows: usize, seen: usize, log: usize, travel: Wide, rate: Wide, nextRate: Wide): Wide {
   const value = load<Wide>(at), isUnwritten = equal<Wide>(value, load<Wide>(seen)), low = keep<Wide>(isUnwritten, load<Wide>(lows));
   const whole = add<Wide>(low, travel), next = add<Wide>(value, whole);
-  store<Wide>(entryOf(log, Log.value), value);
-  store<Wide>(entryOf(log, Log.low), low);
-  store<Wide>(entryOf(log, Log.rate), rate);
-  store<Wide>(rates, add<Wide>(rate, boost));
+  store<Wide>(log, value, sizeof<Wide>() * Log.value);
+  store<Wide>(log, low, sizeof<Wide>() * Log.low);
+  store<Wide>(log, rate, sizeof<Wide>() * Log.rate);
+  store<Wide>(rates, nextRate);
   store<Wide>(lows, subtract<Wide>(whole, subtract<Wide>(next, value)));
   store<Wide>(seen, next);
   store<Wide>(at, next);
@@ -49,25 +48,25 @@ const WRITTEN: f32 = 1e-30;
 }
 
 function flyCoordinates(batch: DiceBatch, die: usize, end: usize, log: usize): void {
-  const toBox = batch.arrayBytes * 3, planeBytes = toBox * 2, dt = splat<Wide>(batch.dt), halfDt = splat<Wide>(0.5 * batch.dt);
+  const toBox = batch.arrayBytes * 3, dt = splat<Wide>(batch.dt), halfDt = splat<Wide>(0.5 * batch.dt);
   // V8 moves what does not change out of a loop only if the loop is sure to run, hence `do` in the hot ones.
   do {
-    const box = die + toBox, dieRate = load<Wide>(die + planeBytes * DicePlane.rate), fall = load<Wide>(die + planeBytes * DicePlane.gravity);
-    const diePull = subtract<Wide>(fall, multiply<Wide>(fall, load<Wide>(die + planeBytes * DicePlane.force)));
-    const dieTravel = multiply<Wide>(kick<Wide>(dieRate, diePull, halfDt), dt), dieBoost = multiply<Wide>(diePull, dt);
-    const isDieUnwritten = flyBody(die, planeBytes, log, dieTravel, dieRate, dieBoost);
-    const boxRate = load<Wide>(box + planeBytes * DicePlane.rate), force = load<Wide>(box + planeBytes * DicePlane.force);
-    const boxPull = addProduct<Wide>(load<Wide>(box + planeBytes * DicePlane.gravity), force, load<Wide>(box + planeBytes * DicePlane.inverseMass));
-    const boxTravel = multiply<Wide>(kick<Wide>(boxRate, boxPull, halfDt), dt), boxBoost = multiply<Wide>(boxPull, dt);
-    const isUnwritten = both<Wide>(isDieUnwritten, flyBody(box, planeBytes, entryOf(log, Log.box), boxTravel, boxRate, boxBoost));
-    const sag = multiply<Wide>(absolute<Wide>(subtract<Wide>(dieBoost, boxBoost)), halfDt), boxValue = load<Wide>(box);
+    // The halves of the planes, in the order of `DicePlane`. One stride, added again and again, needs one register.
+    const box = die + toBox, dieRates = box + toBox, boxRates = dieRates + toBox, sleeps = boxRates + toBox, forces = sleeps + toBox;
+    const dieLows = forces + toBox, boxLows = dieLows + toBox, dieSeen = boxLows + toBox, boxSeen = dieSeen + toBox, falls = boxSeen + toBox;
+    const dieRate = load<Wide>(dieRates), fall = load<Wide>(falls), diePull = subtract<Wide>(fall, multiply<Wide>(fall, load<Wide>(sleeps)));
+    const boxRate = load<Wide>(boxRates), boxPull = addProduct<Wide>(load<Wide>(falls + toBox), load<Wide>(forces), load<Wide>(falls + toBox + toBox * 2));
+    const dieTravel = multiply<Wide>(kick<Wide>(dieRate, diePull, halfDt), dt), boxTravel = multiply<Wide>(kick<Wide>(boxRate, boxPull, halfDt), dt);
+    const isUnwritten = both<Wide>(
+      flyBody(die, dieRates, dieLows, dieSeen, log, dieTravel, dieRate, kick<Wide>(dieRate, diePull, dt)),
+      flyBody(box, boxRates, boxLows, boxSeen, entryOf(log, Log.box), boxTravel, boxRate, kick<Wide>(boxRate, boxPull, dt)));
+    const sag = multiply<Wide>(absolute<Wide>(subtract<Wide>(diePull, boxPull)), multiply<Wide>(dt, halfDt)), boxValue = load<Wide>(box);
     const sweep = add<Wide>(absolute<Wide>(subtract<Wide>(dieTravel, boxTravel)), sag);
     store<Wide>(entryOf(log, Log.relative), subtract<Wide>(load<Wide>(die), boxValue));
     store<Wide>(entryOf(log, Log.sweep), add<Wide>(sweep, drop<Wide>(isUnwritten, splat<Wide>(WRITTEN))));
     store<Wide>(entryOf(log, Log.slack), addProduct<Wide>(sag, absolute<Wide>(boxValue), splat<Wide>(ROUNDING)));
-    die += sizeof<Wide>();
     log += LOG_BYTES;
-  } while (die < end);
+  } while ((die += sizeof<Wide>()) < end);
 }
 
 /** Flies the worlds [begin, end), which lie in one run. */

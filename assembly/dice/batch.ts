@@ -21,9 +21,9 @@ export const enum DicePlane {
   /** What f32 rounded off the value. It counts only while the value equals `seen`, so what the user writes is taken exactly. */
   low,
   seen,
-  inverseMass,
   /** The acceleration of gravity, which is 0 for an angle and for an immovable body. */
   gravity,
+  inverseMass,
   /** The half extent for an x or a y, the restitution for a die's angle, and the friction for a box's. */
   trait,
   count,

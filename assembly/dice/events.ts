@@ -14,7 +14,7 @@ const BLIND_FLIGHTS = 32;
 const LARGEST_SAG = 2e-3;
 /** Support forces bend the other gaps too. */
 const CAUTION_WHEN_HELD = 4;
-/** A die is at rest if its acceleration in the box is below this fraction of the one that the walls resist. */
+/** A die is at rest if it is slower in the box than this fraction of the speed that it would gain in a step without walls. */
 const REST_FRACTION = 1e-4;
 
 function runSlice(world: World): void {
@@ -78,7 +78,8 @@ export function stepWorld(batch: DiceBatch, begin: i32, index: i32): void {
   }
   // On one corner a die is only balanced, unless it cannot turn.
   const isPropped = (die.inverseInertia > 0 ? world.held & (world.held - 1) : world.held) != 0;
-  const isResting = isPropped && max(unrest, unrestOf(world)) <= REST_FRACTION * world.bend * dt, sleeps = isResting && isBoxImmovable && box.spin == 0;
+  const stillness = REST_FRACTION * world.bend * dt, isResting = isPropped && unrestOf(world) <= stillness;
+  const sleeps = isResting && unrest <= stillness && isBoxImmovable && box.spin == 0;
   world.coordinate(0).force = world.coordinate(1).force = <f32>sleeps;
   world.coordinate(2).force = <f32>isResting;
   if (sleeps) {

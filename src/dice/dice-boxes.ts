@@ -66,7 +66,7 @@ export class DiceBoxes {
     joinImpacts(this.layout);
   }
 
-  /** Whether a world's die lay against its box, and did not move in it, throughout the last step. */
+  /** Whether a world's die lay against its box, and was not moving in it, at the end of the last step. */
   isResting(world: number): boolean {
     return this.layout.planes[DicePlane.force][1][this.checkWorld('DiceBoxes.isResting', world)] > 0;
   }

@@ -89,6 +89,15 @@ test.each([
   }
 });
 
+test('thrown dice come to rest in a box that is being shaken', () => {
+  const system = build(throws(12, 100), ROUGH);
+  run(system, 600, 1 / 60, (step) => system.boxes.velocity.fill(0.4 * Math.sin(step / 12)));
+  const start = relativePose(system);
+  run(system, 600, 1 / 60, (step) => system.boxes.velocity.fill(0.4 * Math.sin(50 + step / 12)));
+  expectClose(relativePose(system), start, 1e-5);
+  for (let i = 0; i < 100; i++) expect(system.isResting(i)).toBe(true);
+});
+
 test('a die is held against the wall of a spinning box', () => {
   const system = run(build([onFloor({ velocity: [7.5, 0], angularVelocity: 10 }, { angularVelocity: 10 })], { restitution: 0.5, friction: 0.5 }), 600);
   expectClose(relativePose(system), [0, -0.75, 0], 1e-4);

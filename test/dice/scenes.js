@@ -28,18 +28,18 @@ const freeBox = (random) => ({ mass: random(0.5, 8), angle: random(-3, 3), angul
 
 export const scenes = {
   'elastic dice in free boxes': {
-    hash: '00000000',
+    hash: '01ada3f2',
     run: ({ DiceBoxes }, pack) => play(new DiceBoxes(pack, { worlds: throws(1, 2051, freeBox), restitution: 1 }), 40),
   },
   'dice that come to rest and are then carried': {
-    hash: '00000000',
+    hash: 'd445d7ba',
     run({ DiceBoxes }, pack) {
       const system = new DiceBoxes(pack, { worlds: throws(2, 21), gravity: [0, -9.81], restitution: 0.4, friction: 0.5 });
       return play(system, 260, (step) => system.boxes.velocity.fill(Math.max(0, step - 240) / 64));
     },
   },
   'dice in shaken boxes, one of them put outside': {
-    hash: '00000000',
+    hash: 'b862f419',
     run({ DiceBoxes }, pack) {
       const worlds = throws(3, 14, (random) => ({ mass: 4, force: [0, 5 * 9.81], halfExtents: [random(0.76, 1), 0.8] }));
       const system = new DiceBoxes(pack, { worlds, gravity: [0, -9.81], restitution: 0.3, friction: 0.3 });
