@@ -1,7 +1,7 @@
 // The two things that contacts do: strike, and support.
 import { recordImpact } from './impacts';
 import { component, cornerComponent, findPose, poseOf, Vector } from './pose';
-import { coupling, firstRow, gatherRows, isRow, makeRow, rateOf, Row, rowAfter, setImpulse, solveRows } from './rows';
+import { coupling, firstRow, gatherRows, isRow, makeRow, push, rateOf, Row, rowAfter, solveRows } from './rows';
 import { Part, World } from './world';
 
 const MOST_AIMS = 6;
@@ -26,10 +26,10 @@ export function strike(world: World, contacts: i32, isLasting: bool): void {
 @inline function strikeOne(world: World, contact: i32, restitution: f64): void {
   const row = firstRow(world);
   makeRow(world, row, contact & 3, contact >> 2, false);
-  if (row.before < 0) setImpulse(world, row, (-(1 + restitution) * row.before) / coupling(world, row, row));
+  if (row.before < 0) push(world, row, (-(1 + restitution) * row.before) / coupling(world, row, row));
 }
 
-function strikeTogether(world: World, contacts: i32, restitution: f64): void {
+@inline function strikeTogether(world: World, contacts: i32, restitution: f64): void {
   gatherRows(world, contacts);
   let scale = 1.0;
   // Friction first tries to stop the slip. With Newton's law that can add energy (Kane's example);
@@ -40,7 +40,6 @@ function strikeTogether(world: World, contacts: i32, restitution: f64): void {
     // Scaled by s, the impulses change the energy by s·work + s²·recoil / 2.
     let work = 0.0, recoil = 0.0;
     for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) {
-      if (row.impulse == 0) continue;
       work += row.impulse * row.before;
       recoil += row.impulse * (rateOf(world, row) - row.before);
     }
@@ -52,11 +51,11 @@ function strikeTogether(world: World, contacts: i32, restitution: f64): void {
     }
     if (2 * work + recoil <= 0) break;
   }
-  for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) setImpulse(world, row, scale * row.impulse);
+  for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) push(world, row, (scale - 1) * row.impulse);
 }
 
 /** How far a row's corner is from the box's centre, towards the wall that the row faces. */
-function reachOf(pose: usize, row: Row): f64 {
+@inline function reachOf(pose: usize, row: Row): f64 {
   return component(pose, Vector.centre, row.facing) + cornerComponent(pose, row.corner, row.facing);
 }
 
@@ -64,7 +63,7 @@ function reachOf(pose: usize, row: Row): f64 {
  * The first half of a RATTLE step: gives the held contacts the impulses after which free flight for `time` ends with
  * them on their walls, and not slipped if friction can help it. Returns those that pushed, for a lasting `strike` afterwards.
  */
-export function support(world: World, time: f64): i32 {
+@inline export function support(world: World, time: f64): i32 {
   const trial = changetype<usize>(world) + Part.trialPose;
   gatherRows(world, world.held);
   for (let aim = 0; aim < MOST_AIMS; aim++) {

@@ -3,7 +3,7 @@ import { DiceBatch } from './batch';
 import { confine } from './confine';
 import { strike, support } from './contact';
 import { survey } from './survey';
-import { currentWorld, fly, lengthOf, loadWorld, storeWorld, World } from './world';
+import { currentWorld, fly, loadWorld, storeWorld, World } from './world';
 
 /** A longer step is cut into slices, each with its own budget of work. */
 const LONGEST_SLICE = 0.04;
@@ -45,10 +45,15 @@ function runSlice(world: World): void {
 }
 
 /** A bound on the speed of any point of the die in the box's frame, less what rounding the velocities to f32 can cause. */
-function unrestOf(world: World): f64 {
+@inline function unrestOf(world: World): f64 {
+  findUnrest(world);
+  return world.result;
+}
+
+function findUnrest(world: World): void {
   const die = world.die, box = world.box;
-  const speed = lengthOf(die.vx - box.vx + box.spin * (die.y - box.y), die.vy - box.vy - box.spin * (die.x - box.x));
-  return speed + abs(die.spin - box.spin) * world.dieRadius - 4e-7 * (lengthOf(box.vx, box.vy) + abs(box.spin) * world.boxRadius);
+  const speed = abs(die.vx - box.vx + box.spin * (die.y - box.y)) + abs(die.vy - box.vy - box.spin * (die.x - box.x));
+  world.result = speed + abs(die.spin - box.spin) * world.dieRadius - 4e-7 * (abs(box.vx) + abs(box.vy) + abs(box.spin) * world.boxRadius);
 }
 
 /**
@@ -57,7 +62,7 @@ function unrestOf(world: World): f64 {
  * Returns false if it tried and failed, which leaves the world spoiled.
  */
 function tryToCarry(world: World): bool {
-  const die = world.die, dt: f64 = world.batch.dt, fall = lengthOf(die.ax, die.ay) * dt, unrest = unrestOf(world);
+  const die = world.die, dt: f64 = world.batch.dt, fall = (abs(die.ax) + abs(die.ay)) * dt, unrest = unrestOf(world);
   if (!(unrest > 0 && unrest < 2 * fall)) return true;
   confine(world);
   die.vx += die.ax * dt;

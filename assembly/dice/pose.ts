@@ -37,8 +37,13 @@ export const enum Vector { corner = 0, centre = 64, worldX = 96, dieX = 128 }
 }
 
 /** Finds the pose that free flight reaches after `time`. */
-export function findPose(world: World, pose: usize, time: f64): void {
-  const boxAngle = flown(world.coordinate(5), time), halfX = world.die.halfX, halfY = world.die.halfY;
+@inline export function findPose(world: World, pose: usize, time: f64): void {
+  world.argument = time;
+  fillPose(world, pose);
+}
+
+function fillPose(world: World, pose: usize): void {
+  const time = world.argument, boxAngle = flown(world.coordinate(5), time), halfX = world.die.halfX, halfY = world.die.halfY;
   storeCosines(pose + Vector.worldX, -boxAngle);
   storeCosines(pose + Vector.dieX, flown(world.coordinate(2), time) - boxAngle);
   const x = flown(world.coordinate(0), time) - flown(world.coordinate(3), time), y = flown(world.coordinate(1), time) - flown(world.coordinate(4), time);

@@ -37,29 +37,43 @@ const TOLERANCE = 1e-7;
 }
 
 /** ∇φ·q̇ */
-export function rateOf(world: World, row: Row): f64 {
+@inline export function rateOf(world: World, row: Row): f64 {
+  findRate(world, row);
+  return world.result;
+}
+
+function findRate(world: World, row: Row): void {
   const die = world.die, box = world.box;
-  return row.x * (die.vx - box.vx) + row.y * (die.vy - box.vy) + row.dieArm * die.spin + row.boxArm * box.spin;
+  world.result = row.x * (die.vx - box.vx) + row.y * (die.vy - box.vy) + row.dieArm * die.spin + row.boxArm * box.spin;
 }
 
 /** ∇φᵀ M⁻¹ ∇ψ */
-export function coupling(world: World, a: Row, b: Row): f64 {
-  const die = world.die, box = world.box;
-  return (a.x * b.x + a.y * b.y) * (die.inverseMass + box.inverseMass) + a.dieArm * b.dieArm * die.inverseInertia + a.boxArm * b.boxArm * box.inverseInertia;
+@inline export function coupling(world: World, a: Row, b: Row): f64 {
+  findCoupling(world, a, b);
+  return world.result;
 }
 
-/** Makes a row's impulse λ, so that the momentum has jumped by λ·∇φ in all. Returns the size of the change. */
-export function setImpulse(world: World, row: Row, impulse: f64): f64 {
-  const die = world.die, box = world.box, change = impulse - row.impulse;
-  if (change == 0) return 0;
-  row.impulse = impulse;
-  die.vx += change * row.x * die.inverseMass;
-  die.vy += change * row.y * die.inverseMass;
-  die.spin += change * row.dieArm * die.inverseInertia;
-  box.vx -= change * row.x * box.inverseMass;
-  box.vy -= change * row.y * box.inverseMass;
-  box.spin += change * row.boxArm * box.inverseInertia;
-  return abs(change);
+function findCoupling(world: World, a: Row, b: Row): void {
+  const die = world.die, box = world.box, turning = a.dieArm * b.dieArm * die.inverseInertia + a.boxArm * b.boxArm * box.inverseInertia;
+  world.result = (a.x * b.x + a.y * b.y) * (die.inverseMass + box.inverseMass) + turning;
+}
+
+/** Adds λ to a row's impulse, so that the momentum jumps by λ·∇φ. */
+@inline export function push(world: World, row: Row, impulse: f64): void {
+  world.argument = impulse;
+  applyImpulse(world, row);
+}
+
+function applyImpulse(world: World, row: Row): void {
+  const die = world.die, box = world.box, impulse = world.argument;
+  row.impulse += impulse;
+  world.pushed += abs(impulse);
+  die.vx += impulse * row.x * die.inverseMass;
+  die.vy += impulse * row.y * die.inverseMass;
+  die.spin += impulse * row.dieArm * die.inverseInertia;
+  box.vx -= impulse * row.x * box.inverseMass;
+  box.vy -= impulse * row.y * box.inverseMass;
+  box.spin += impulse * row.boxArm * box.inverseInertia;
 }
 
 export function makeRow(world: World, row: Row, corner: i32, facing: i32, isFriction: bool): void {
@@ -91,8 +105,8 @@ export function gatherRows(world: World, contacts: i32): void {
   } while ((contacts >>= 4));
 }
 
-/** Solves one wall's rows with the other walls' impulses fixed. Returns how much its impulses changed. */
-@inline function solveWall(world: World, first: Row): f64 {
+/** Solves one wall's rows with the other walls' impulses fixed. */
+@inline function solveWall(world: World, first: Row): void {
   const second = rowAfter(first), slide = rowAfter(first, 2), friction = world.friction;
   const a = coupling(world, first, first), b = coupling(world, first, second), c = coupling(world, second, second), determinant = a * c - b * b;
   const firstNeed = first.target - rateOf(world, first) + a * first.impulse + b * second.impulse;
@@ -105,9 +119,9 @@ export function gatherRows(world: World, contacts: i32): void {
     inverseC = a / determinant;
   } else if (firstNeed > 0 && b * firstNeed >= a * secondNeed) inverseA = 1 / a;
   else if (secondNeed > 0) inverseC = 1 / c;
-  let change = setImpulse(world, first, inverseA * firstNeed + inverseB * secondNeed);
-  change += setImpulse(world, second, inverseB * firstNeed + inverseC * secondNeed);
-  if (friction == 0) return change;
+  push(world, first, inverseA * firstNeed + inverseB * secondNeed - first.impulse);
+  push(world, second, inverseB * firstNeed + inverseC * secondNeed - second.impulse);
+  if (friction == 0) return;
 
   // The corners' impulses follow the friction so as to keep their rates, which makes one sweep exact for one wall.
   const firstLink = coupling(world, first, slide), secondLink = coupling(world, second, slide);
@@ -119,19 +133,21 @@ export function gatherRows(world: World, contacts: i32): void {
     grip = load > 0 ? (signed * load) / (1 - signed * follow) : 0;
   }
   // If that makes a corner pull, the next sweep lets it go.
-  setImpulse(world, first, first.impulse + firstFollow * (grip - slide.impulse));
-  setImpulse(world, second, second.impulse + secondFollow * (grip - slide.impulse));
-  return change + setImpulse(world, slide, grip);
+  const change = grip - slide.impulse;
+  push(world, first, firstFollow * change);
+  push(world, second, secondFollow * change);
+  push(world, slide, change);
 }
 
 /** Finds impulses that bring each corner's rate to at least its target, and friction's as near to it as Coulomb's law allows. */
 export function solveRows(world: World): void {
   for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
-    let change = 0.0, load = 0.0;
+    let load = 0.0;
+    world.pushed = 0;
     for (let row = firstRow(world); isRow(world, row); row = rowAfter(row, 3)) {
-      change += solveWall(world, row);
+      solveWall(world, row);
       load = max(load, row.impulse + rowAfter(row).impulse);
     }
-    if (!(change > TOLERANCE * load)) return;
+    if (!(world.pushed > TOLERANCE * load)) return;
   }
 }

@@ -31,7 +31,7 @@ const SLOP = 4e-6;
 }
 
 /** Where the parts of a world lie, from its start. */
-export const enum Part { die = 128, box = 272, pose = 416, trialPose = 576, rows = 736, end = 2048 }
+export const enum Part { die = 144, box = 288, pose = 432, trialPose = 592, rows = 752, end = 2048 }
 
 /** A set of contacts has the bit 4·wall + corner for each. */
 @unmanaged export class World {
@@ -52,6 +52,11 @@ export const enum Part { die = 128, box = 272, pose = 416, trialPose = 576, rows
   leastGap: f64;
   /** The coefficient, or 0 while the die slips out of a lean. */
   friction: f64;
+  /** The sizes of the impulses of the solver's current sweep, summed. */
+  pushed: f64;
+  /** Floats go to and from functions through these, since JS engines allocate for one that crosses a call. */
+  argument: f64;
+  result: f64;
   batch: DiceBatch;
   index: i32;
   touching: i32;
@@ -79,7 +84,7 @@ export const enum Part { die = 128, box = 272, pose = 416, trialPose = 576, rows
   }
 }
 
-@inline export function lengthOf(x: f64, y: f64): f64 {
+@inline function lengthOf(x: f64, y: f64): f64 {
   return sqrt(x * x + y * y);
 }
 
@@ -142,7 +147,7 @@ export function storeWorld(world: World): void {
   return coordinate.value + (coordinate.rate + 0.5 * time * coordinate.acceleration) * time;
 }
 
-export function fly(world: World, time: f64): void {
+@inline export function fly(world: World, time: f64): void {
   let coordinate = world.coordinate(0);
   do {
     coordinate.value = flown(coordinate, time);

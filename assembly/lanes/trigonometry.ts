@@ -34,8 +34,14 @@ const enum Term { first = 0, third = 4, fifth = 8, perRadian = 12, half = 16 }
 const ROUNDER = 6755399441055744.0;
 
 /** Stores cos(angle − iπ/2) for i from 0 to 3, which is cos, sin, −cos and −sin, as f64 within 1e-11. */
-export function storeCosines(address: usize, angle: f64): void {
-  const quarters = angle * (2 / Math.PI), rounded = quarters + ROUNDER;
+@inline export function storeCosines(address: usize, angle: f64): void {
+  // Through memory, since JS engines allocate for a float that crosses a call.
+  store<f64>(address, angle);
+  replaceAngle(address);
+}
+
+function replaceAngle(address: usize): void {
+  const quarters = load<f64>(address) * (2 / Math.PI), rounded = quarters + ROUNDER;
   store<f64>(address, rounded);
   const first = (load<u32>(address) & 3) << 3, x = quarters - (rounded - ROUNDER), square = x * x;
   const sin = x * (1.570796326758 - 0.64596409452 * square + square * square * (0.07969255932 - square * (0.0046811415 - 0.0001579845 * square)));

@@ -32,7 +32,7 @@ export const scenes = {
     run: ({ DiceBoxes }, pack) => play(new DiceBoxes(pack, { worlds: throws(1, 2051, freeBox), restitution: 1 }), 40),
   },
   'dice that come to rest and are then carried': {
-    hash: 'd445d7ba',
+    hash: '5e7ca341',
     run({ DiceBoxes }, pack) {
       const system = new DiceBoxes(pack, { worlds: throws(2, 21), gravity: [0, -9.81], restitution: 0.4, friction: 0.5 });
       return play(system, 260, (step) => system.boxes.velocity.fill(Math.max(0, step - 240) / 64));

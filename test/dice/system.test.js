@@ -44,8 +44,8 @@ test('a world does not depend on its neighbours', () => {
   for (const i of [0, 1, 2, 3, 127, 128, 513, 644]) expect(stateOf(run(build([worlds[i]], ROUGH), 90))).toEqual(stateOf(together, i));
 });
 
-test('a state that the user writes runs as if the system had been built with it', () => {
-  const fresh = build(mixed(9), ROUGH), used = run(build(mixed(9), ROUGH), 500);
+test('what the user writes to a moving world leaves no trace of its past', () => {
+  const fresh = build(mixed(9), { gravity: GRAVITY }), used = run(build(mixed(9), { gravity: GRAVITY }), 500);
   liveArrays(used).forEach((array, part) => array.set(liveArrays(fresh)[part]));
   expect(hash(run(used, 60))).toBe(hash(run(fresh, 60)));
 });
