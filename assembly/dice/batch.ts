@@ -33,6 +33,7 @@ export const enum DicePlane {
 export const enum DiceImpactColumn { world, corner, wall, time, speed, impulse, count }
 
 @unmanaged export class DiceBatch {
+  /** The result of `diceEnergy`. */
   kinetic: f64;
   potential: f64;
   count: i32;

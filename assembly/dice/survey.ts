@@ -4,15 +4,16 @@ import { World } from './world';
 
 /** A fast corner strikes at this fraction of the slop, so that one landing with it is well within the slop by then. */
 const STRIKING_GAP = 0.25;
-/** A corner that closes by less than this fraction of the slop in a step is rounding noise. */
+/** In slops a second: a speed that counts as still even in a world with no acceleration. A fraction of it is mere rounding. */
+const CRAWL = 60;
 const NOISE = 1e-3;
-/** A die leans if just two corners are within this many slops of a wall, and not of the same wall. */
+/** A die leans if just two corners are within this many slops of a wall, and those two walls meet. */
 const LEANING_GAP = 256;
 
 /** Fills in the world's sets of contacts and its `clearTime`, for which gaps may bend `caution` times as much as in free flight. */
 export function survey(world: World, caution: i32): void {
   const pose = poseOf(world), die = world.die, box = world.box, slop = world.slop;
-  let time = world.timeLeft, nearCorners = 0, oddWalls = 0;
+  let time = world.timeLeft, nearCorners = 0, wallSum = 0;
   // Bounds on a corner's speed in the box's frame, and on its acceleration: the relative, Coriolis, centripetal and Euler terms.
   const vx = box.vx - die.vx, vy = box.vy - die.vy, relativeSpin = die.spin - box.spin;
   const pull = abs(die.ax - box.ax) + abs(die.ay - box.ay), alpha = abs(box.alpha), speed = abs(vx) + abs(vy) + pull * time;
@@ -35,9 +36,9 @@ export function survey(world: World, caution: i32): void {
         - box.spin * component(pose, Vector.centre, wall + 1) + relativeSpin * cornerComponent(pose, corner, wall + 1);
       if (gap < LEANING_GAP * slop) {
         nearCorners++;
-        oddWalls ^= 1 << wall;
+        wallSum += wall;
         if (gap < slop) {
-          const crawl = slop / world.batch.dt;
+          const crawl = CRAWL * slop;
           world.stillSpeed = sqrt(2 * bend * slop) + crawl;
           const contact = 4 * wall + corner, isStill = abs(rate) < world.stillSpeed;
           world.touching |= 1 << contact;
@@ -62,5 +63,5 @@ export function survey(world: World, caution: i32): void {
   } while (++wall < 4);
   world.clearTime = time;
   // Friction can prop a leaning die for good, where it shows no side.
-  world.friction = nearCorners == 2 && oddWalls && !world.batch.allowsLeaning ? 0 : box.material;
+  world.friction = nearCorners == 2 && (wallSum & 1) != 0 && !world.batch.allowsLeaning ? 0 : box.material;
 }

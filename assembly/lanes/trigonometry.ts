@@ -1,33 +1,24 @@
 // Sines and cosines from sums and products alone, so that every host gives the same bits.
-import { absolute, add, addProduct, loadSplat, multiply, roundDown, subtract } from './lanes';
-
-// Read from memory, which takes one instruction; V8 builds a vector constant with four.
-// The first three are the minimax odd polynomial for sin(πx) on |x| ≤ 1/2.
-const TERMS = memory.data<f32>([3.14064, -5.136905, 2.299547, 0.31830987, 0.5]);
-const enum Term { first = 0, third = 4, fifth = 8, perRadian = 12, half = 16 }
-
-@inline function term<T>(which: Term): T {
-  return loadSplat<T>(TERMS + which);
-}
+import { absolute, add, addProduct, multiply, roundDown, splat, subtract } from './lanes';
 
 /**
  * The direction of a line: angle / π less the nearest integer. Its sine and cosine are the angle's but for a common sign,
  * which a shape with a centre of symmetry does not need.
  */
 @inline export function headingOf<T>(radians: T): T {
-  const halfTurns = multiply<T>(radians, term<T>(Term.perRadian));
-  return subtract<T>(halfTurns, roundDown<T>(add<T>(halfTurns, term<T>(Term.half))));
+  const halfTurns = multiply<T>(radians, splat<T>(<f32>(1 / Math.PI)));
+  return subtract<T>(halfTurns, roundDown<T>(add<T>(halfTurns, splat<T>(0.5))));
 }
 
-/** sin(π·heading), within 7e-5. */
+/** sin(π·heading), within 7e-5, by the minimax polynomial. */
 @inline export function sine<T>(heading: T): T {
   const square = multiply<T>(heading, heading);
-  return multiply<T>(heading, addProduct<T>(term<T>(Term.first), square, addProduct<T>(term<T>(Term.third), square, term<T>(Term.fifth))));
+  return multiply<T>(heading, addProduct<T>(splat<T>(3.14064), square, addProduct<T>(splat<T>(-5.136905), square, splat<T>(2.299547))));
 }
 
 /** cos(π·heading), within 7e-5. */
 @inline export function cosine<T>(heading: T): T {
-  return sine<T>(subtract<T>(term<T>(Term.half), absolute<T>(heading)));
+  return sine<T>(subtract<T>(splat<T>(0.5), absolute<T>(heading)));
 }
 
 /** 1.5·2⁵². Adding it rounds a number to an integer, which is then in the low bits of the sum. */

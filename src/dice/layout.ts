@@ -16,42 +16,29 @@ export interface Layout {
   readonly chunkImpacts: Uint32Array;
 }
 
+/** In the order of their columns, with the three of integers first. */
+const IMPACT_NAMES = ['world', 'corner', 'wall', 'time', 'speed', 'impulse'];
+
 export function allocate(storage: Storage, count: number, gravity: Float32Array): Layout {
   const padded = 4 * Math.ceil(count / 4), chunks = Math.ceil(count / DiceSizes.chunk), room = chunks * DiceSizes.impactsInChunk;
-  const record = storage.u32(Math.ceil(DiceBatch.byteLength / 4));
-  const floats = (field: DiceBatch, length: number): Float32Array => {
-    const array = storage.f32(length);
-    record[field / 4] = array.byteOffset;
-    return array;
-  };
-  const integers = ({ buffer, byteOffset, length }: Float32Array): Uint32Array => new Uint32Array(buffer, byteOffset, length);
+  const record = storage.u32(Math.ceil(DiceBatch.byteLength / 4)), all = storage.f32(6 * DicePlane.count * padded);
+  const list = storage.u32(DiceImpactColumn.count * room), chunkImpacts = storage.u32(chunks);
   record[DiceBatch.count / 4] = count;
   record[DiceBatch.arrayBytes / 4] = 4 * padded;
+  record[DiceBatch.planes / 4] = all.byteOffset;
+  record[DiceBatch.impacts / 4] = list.byteOffset;
   record[DiceBatch.impactColumnBytes / 4] = 4 * room;
-  const all = floats(DiceBatch.planes, 6 * DicePlane.count * padded), list = floats(DiceBatch.impacts, DiceImpactColumn.count * room);
-  const planes = Array.from({ length: DicePlane.count }, (_, plane) => [0, 2, 3, 5].map((first, part) => all.subarray((6 * plane + first) * padded).subarray(0, part % 2 ? count : 2 * count)));
+  record[DiceBatch.chunkImpacts / 4] = chunkImpacts.byteOffset;
+  const planes = Array.from({ length: DicePlane.count }, (_, plane) => {
+    return [0, 2, 3, 5].map((first, part) => all.subarray((6 * plane + first) * padded).subarray(0, part % 2 ? count : 2 * count));
+  });
   const [values, rates, forces] = planes;
   const body = (part: number): DiceState => ({ position: values[part], angle: values[part + 1], velocity: rates[part], angularVelocity: rates[part + 1] });
-  const column = (which: DiceImpactColumn): Float32Array => list.subarray(which * room, (which + 1) * room);
-  return {
-    batch: record.byteOffset,
-    gravity,
-    dice: body(0),
-    boxes: { ...body(2), force: forces[2], torque: forces[3] },
-    impacts: {
-      count: 0,
-      dropped: 0,
-      world: integers(column(DiceImpactColumn.world)),
-      corner: integers(column(DiceImpactColumn.corner)),
-      wall: integers(column(DiceImpactColumn.wall)),
-      time: column(DiceImpactColumn.time),
-      speed: column(DiceImpactColumn.speed),
-      impulse: column(DiceImpactColumn.impulse),
-    },
-    planes,
-    list: integers(list),
-    chunkImpacts: integers(floats(DiceBatch.chunkImpacts, chunks)),
-  };
+  const columns = IMPACT_NAMES.map((name, column) => {
+    return [name, new (column < DiceImpactColumn.time ? Uint32Array : Float32Array)(list.buffer as ArrayBuffer, list.byteOffset + 4 * column * room, room)];
+  });
+  const impacts = { count: 0, dropped: 0, ...Object.fromEntries(columns) };
+  return { batch: record.byteOffset, gravity, dice: body(0), boxes: { ...body(2), force: forces[2], torque: forces[3] }, impacts, planes, list, chunkImpacts };
 }
 
 /** Closes the gaps between the chunks' parts of the list of impacts, and counts them. */

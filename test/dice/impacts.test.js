@@ -14,8 +14,8 @@ describe.each(reference.singleImpacts)('the single impact $name', (given) => {
     expectClose(numbersOf(stateOf(run(buildCase(given), steps, given.duration / steps))), numbersOf(given.samples[0]), 2e-5);
   });
 
-  test('is listed', () => {
-    const system = run(buildCase(given), 1);
+  test.each([1 / 60, 1e-7])('is listed in a step of %d s', (dt) => {
+    const system = run(buildCase(given), 1, dt);
     expect(['world', 'corner', 'wall'].map((name) => listed(system, name))).toEqual([[0], [given.corner], [given.wall]]);
     expectClose(['time', 'speed', 'impulse'].flatMap((name) => listed(system, name)), [0, given.approachSpeed, given.impulse], 1e-5);
   });
@@ -90,6 +90,20 @@ test('a corner that would dip through a wall and return within a step strikes it
   const system = run(build([worldOf({ position: [0, -0.66], angularVelocity: 30 * Math.PI })]), 1);
   const angle = Math.asin(0.34 / Math.hypot(0.25, 0.25)) - Math.PI / 4;
   expectClose(listed(system, 'time').slice(0, 1), [angle / (30 * Math.PI)], 1e-7);
+});
+
+test('long steps miss none of the impacts that short ones find, in boxes that are pushed and spun', () => {
+  const box = (random) => ({ mass: 3, angularVelocity: random(-20, 20), force: [random(-90, 90), random(-90, 90)], torque: random(-200, 200) });
+  const worlds = throws(9, 2000, box).map((world) => ({ ...world, die: { ...world.die, angularVelocity: 5 * world.die.angularVelocity } }));
+  const [coarse, fine] = [4, 256].map((steps) => {
+    const system = build(worlds), first = Array(worlds.length).fill(1);
+    run(system, steps, 0.125 / steps, (step) => {
+      listed(system, 'world').forEach((world, i) => (first[world] = Math.min(first[world], (0.125 * step) / steps + system.impacts.time[i])));
+    });
+    return first;
+  });
+  expect(fine.filter((time) => time < 1).length).toBeGreaterThan(300);
+  expectClose(coarse, fine, 1e-4);
 });
 
 test.each([
