@@ -5,6 +5,8 @@ const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Emb
 
 export default defineConfig({
   base: './',
+  // Its own, so that it can run beside the examples' server.
+  cacheDir: '../node_modules/.vite-demo',
   server: { headers },
   preview: { headers },
   build: { outDir: '../build/demo', emptyOutDir: true, chunkSizeWarningLimit: 800 },

@@ -13,16 +13,29 @@ import { fallbackModule } from './fallback.js';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const require = createRequire(import.meta.url);
 
-/** Runs a script that belongs to an installed package, and returns what it printed. */
+/**
+ * Runs a script that belongs to an installed package, and returns what it printed.
+ * @param {string} packageName
+ * @param {string} script
+ * @param {...string} args
+ * @returns {Promise<string>}
+ */
 async function run(packageName, script, ...args) {
-  const folder = require.resolve.paths(packageName).map((path) => join(path, packageName)).find(existsSync);
+  const folder = require.resolve.paths(packageName)?.map((path) => join(path, packageName)).find(existsSync);
+  if (!folder) throw new Error(`${packageName} is not installed; run npm ci`);
   const { stdout, stderr } = await promisify(execFile)(process.execPath, [join(folder, script), ...args], { maxBuffer: 1 << 26 });
   process.stderr.write(stderr);
   return stdout;
 }
 
+/** @type {(path: string) => string[]} */
 const filesUnder = (path) => (statSync(path).isDirectory() ? readdirSync(path).sort().flatMap((name) => filesUnder(join(path, name))) : [path]);
 
+/**
+ * @param {string} name
+ * @param {string[]} inputs
+ * @param {() => Promise<unknown>} action
+ */
 async function stage(name, inputs, action) {
   const stamp = `build/stamps/${name}`;
   const hash = createHash('sha256').update(process.env.CAROM_NAMES ?? '');
@@ -39,6 +52,8 @@ const UNPACKER = 'assembly/pack/unpack.ts';
 
 /** Each subject's index.ts lists what it exports to src/. */
 const entries = () => readdirSync('assembly').sort().map((subject) => `assembly/${subject}/index.ts`).filter(existsSync);
+
+/** @type {(target: string, transforms: string[]) => Promise<string>} */
 const compile = (target, transforms) =>
   run('assemblyscript', 'bin/asc.js', ...entries(), '--target', target, ...transforms.flatMap((name) => ['--transform', `./tools/${name}.js`]));
 

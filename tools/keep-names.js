@@ -3,11 +3,13 @@ import binaryen from 'assemblyscript/binaryen';
 import { Transform } from 'assemblyscript/transform';
 
 export default class KeepNames extends Transform {
+  /** @param {binaryen.Module} module */
   afterCompile(module) {
-    const emitBinary = module.emitBinary.bind(module);
-    module.emitBinary = (...args) => {
-      binaryen.setDebugInfo(true);
-      return emitBinary(...args);
-    };
+    module.emitBinary = new Proxy(module.emitBinary, {
+      apply(emitBinary, self, args) {
+        binaryen.setDebugInfo(true);
+        return Reflect.apply(emitBinary, self, args);
+      },
+    });
   }
 }
