@@ -1,5 +1,6 @@
 // npm start   Checks known figures on the SIMD path, and races the three hot kernels against plain loops.
 import * as carom from 'carom';
+import { printExperiment } from './soft-body/experiment.js';
 import { bestOfRounds, buildRace, HEADLINE_KERNELS } from './support/cases.js';
 import { rounded } from './support/format.js';
 
@@ -39,6 +40,9 @@ const figures = [
 console.log(`carom on ${pack.backend} SIMD`);
 console.table(figures);
 if (!figures.every(({ holds }) => holds)) process.exitCode = 1;
+
+console.log();
+printExperiment();
 
 console.log(`\nSpeed at ${COUNT} items, in ns an item, best of 15 rounds`);
 console.table(HEADLINE_KERNELS.map((kernel) => {

@@ -14,6 +14,8 @@ export * from './verlet/velocity.js';
 
 export * from './meshes/flat.js';
 export * from './meshes/mass.js';
+export { boxMesh, type BoxMeshOptions } from './meshes/box.js';
+export { meshSurface, type MeshSurfaceOptions } from './meshes/surface.js';
 
 export * from './elasticity/index.js';
 export * from './balls/index.js';

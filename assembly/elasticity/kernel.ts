@@ -1,11 +1,12 @@
 import { indexAt } from '../lanes/lists';
+import { edgeOf } from '../meshes/mass';
 import { threadScratch } from '../pack/memory';
 import { addressOf, addTo, isArray, KernelCall, loadAxis, Operand } from '../pack/operand';
 import { Totals } from '../threads/sums';
 import { EDGES, ENERGY, FIELD, GRADIENT, PAIR, REST_BYTES, ROW, WORK_BYTES } from './group';
 import { findPair, prepareHessian } from './hessian';
 import { deform } from './law';
-import { edgeOf, neoHookeanRestShape } from './rest';
+import { neoHookeanRestShape } from './rest';
 
 @unmanaged export class NeoHookeanCall extends KernelCall {
   elements: Operand;

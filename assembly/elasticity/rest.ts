@@ -1,16 +1,11 @@
-import { signedVolume } from '../meshes/mass';
-import { loadAxis, Operand } from '../pack/operand';
+import { edgeOf, signedVolume } from '../meshes/mass';
+import { Operand } from '../pack/operand';
 import { FIELD, REST_INVERSE, REST_LAMBDA, REST_MU } from './group';
 import { COFACTORS, findCofactors } from './inverse';
 
 const REST_EDGES = memory.data(144, 8);
 /** An element is flat if its edges span less than a millionth of what they would at right angles. */
 const FLAT_SQUARED: f64 = 1e-12;
-
-/** One component of the edge from an element's first corner to another. */
-export function edgeOf(position: Operand, corners: usize, corner: i32, axis: i32): f64 {
-  return <f64>loadAxis<f32>(position, axis, load<i32>(corners + (<usize>corner << 2))) - <f64>loadAxis<f32>(position, axis, load<i32>(corners));
-}
 
 /** Fills in one lane of a group's rest shape. A flat element gets zeros, and so has no energy. */
 export function neoHookeanRestShape(lane: usize, position: Operand, corners: usize, youngsModulus: f32, poissonRatio: f32): void {

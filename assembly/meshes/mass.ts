@@ -8,17 +8,17 @@ import { addressOf, addTo, KernelCall, loadAxis, Operand } from '../pack/operand
 }
 
 /** One component of the edge from an element's first corner to another. In f64, so that slivers keep their size. */
-function edge(position: Operand, corners: usize, corner: i32, axis: i32): f64 {
+export function edgeOf(position: Operand, corners: usize, corner: i32, axis: i32): f64 {
   return <f64>loadAxis<f32>(position, axis, load<i32>(corners + (<usize>corner << 2))) - <f64>loadAxis<f32>(position, axis, load<i32>(corners));
 }
 
 /** The length, area or volume of a simplex, negative if it is mirrored. `corners` is the address of its indices. */
 export function signedVolume(position: Operand, corners: usize): f64 {
-  const ax = edge(position, corners, 1, 0), ay = edge(position, corners, 1, 1), az = edge(position, corners, 1, 2);
+  const ax = edgeOf(position, corners, 1, 0), ay = edgeOf(position, corners, 1, 1), az = edgeOf(position, corners, 1, 2);
   if (position.dim == 1) return ax;
-  const bx = edge(position, corners, 2, 0), by = edge(position, corners, 2, 1), bz = edge(position, corners, 2, 2);
+  const bx = edgeOf(position, corners, 2, 0), by = edgeOf(position, corners, 2, 1), bz = edgeOf(position, corners, 2, 2);
   if (position.dim == 2) return (ax * by - ay * bx) / 2;
-  const cx = edge(position, corners, 3, 0), cy = edge(position, corners, 3, 1), cz = edge(position, corners, 3, 2);
+  const cx = edgeOf(position, corners, 3, 0), cy = edgeOf(position, corners, 3, 1), cz = edgeOf(position, corners, 3, 2);
   return (cx * (ay * bz - az * by) + cy * (az * bx - ax * bz) + cz * (ax * by - ay * bx)) / 6;
 }
 

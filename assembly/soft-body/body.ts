@@ -52,7 +52,7 @@ export const enum Vector {
 }
 
 /** Four elements: their rest shape as in ../elasticity/group.ts, then two lists with four addresses for each corner. */
-export const enum Group {
+export const enum ElementGroup {
   mu = 144,
   /** The corners in `Vector.shape`. */
   corners = 176,

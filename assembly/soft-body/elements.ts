@@ -5,7 +5,7 @@ import { deform } from '../elasticity/law';
 import { threadScratch } from '../pack/memory';
 import { addTo } from '../pack/operand';
 import { parallelFor } from '../threads/team';
-import { AXES, Chunk, Group, Solid, Vector, vectorOf, VERTEX } from './body';
+import { AXES, Chunk, ElementGroup, Solid, Vector, vectorOf, VERTEX } from './body';
 import { addLinked } from './vectors';
 
 const LEAST_SHARED_CHUNKS = 2;
@@ -16,7 +16,7 @@ const LEAST_SHARED_CHUNKS = 2;
 
 /** Stages a group's edges from the vector that lies `shift` bytes after `Vector.shape`. */
 function stageEdges(work: usize, group: usize, dim: i32, shift: usize): void {
-  const first = group + Group.corners;
+  const first = group + ElementGroup.corners;
   for (let corners = first + FIELD, end = corners + <usize>dim * FIELD; corners < end; corners += FIELD, work += ROW) {
     if (ASC_FEATURE_SIMD) {
       const a = edgeAt(corners, first, shift), b = edgeAt(corners + 4, first + 4, shift);
@@ -72,11 +72,11 @@ function deformChunks(context: usize, begin: i32, end: i32): void {
     const chunk = chunkAt(body, begin);
     memory.fill(chunk.slots, 0, chunk.slotBytes);
     memory.fill(work, 0, GRADIENT);
-    for (let index = begin * Group.inChunk, last = min(index + Group.inChunk, body.groupCount); index < last; index++) {
-      const group = body.groups + <usize>index * Group.byteLength;
+    for (let index = begin * ElementGroup.inChunk, last = min(index + ElementGroup.inChunk, body.groupCount); index < last; index++) {
+      const group = body.groups + <usize>index * ElementGroup.byteLength;
       stageEdges(work, group, dim, 0);
       deform(work, group);
-      addRows(group + Group.slots, FIELD, 0, work + GRADIENT, dim + 1);
+      addRows(group + ElementGroup.slots, FIELD, 0, work + GRADIENT, dim + 1);
     }
     chunk.energy = sumOfFour(work + ENERGY);
     chunk.magnitude = sumOfFour(work + MAGNITUDE);
@@ -85,7 +85,7 @@ function deformChunks(context: usize, begin: i32, end: i32): void {
 
 /** Adds the elastic energy and gradient at `Vector.shape`. */
 export function addElasticity(body: Solid): void {
-  const chunks = (body.groupCount + Group.inChunk - 1) / Group.inChunk;
+  const chunks = (body.groupCount + ElementGroup.inChunk - 1) / ElementGroup.inChunk;
   parallelFor(deformChunks, changetype<usize>(body), chunks, 1, LEAST_SHARED_CHUNKS);
   for (let index = 0; index < chunks; index++) {
     body.energy += <f64>chunkAt(body, index).energy;
@@ -99,7 +99,7 @@ export function addElasticHessian(body: Solid, limit: f32): void {
   const work = threadScratch, dim = body.dim, shift = vectorOf(body, Vector.keptShape) - vectorOf(body, Vector.shape);
   memory.fill(work, 0, WORK_BYTES);
   for (let index = 0, targets = body.pairBlocks; index < body.groupCount; index++) {
-    const group = body.groups + <usize>index * Group.byteLength;
+    const group = body.groups + <usize>index * ElementGroup.byteLength;
     stageEdges(work, group, dim, shift);
     deform(work, group);
     prepareHessian(work, group, dim, limit);

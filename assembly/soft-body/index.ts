@@ -1,4 +1,4 @@
-export { Chunk, Front, Group, Link, Solid, Solver, Tree, Vector } from './body';
+export { Chunk, Front, ElementGroup, Link, Solid, Solver, Tree, Vector } from './body';
 export { softBodyEvaluate } from './objective';
 export { ContactBlocks, softBodyContact } from './obstacles';
 export { softBodyFactor, softBodyPrecondition } from './preconditioner';

@@ -1,5 +1,5 @@
 // Lays a mesh out for the solver: the order of its vertices, its groups of elements, the Hessian's pattern and the factor's.
-import { Chunk, Group, Operand, Solid, Solver, Vector } from '../../build/generated/bindings.js';
+import { Chunk, ElementGroup, Operand, Solid, Solver, Vector } from '../../build/generated/bindings.js';
 import type { Storage } from '../system/storage.js';
 import { planFactor } from './coarse.js';
 import { dissect } from './dissection.js';
@@ -22,7 +22,7 @@ export interface Layout {
 }
 
 /** The address of the lane of a group that holds the element at `place`. */
-const laneOf = (groups: number, place: number): number => groups + (place >> 2) * Group.byteLength + 4 * (place & 3);
+const laneOf = (groups: number, place: number): number => groups + (place >> 2) * ElementGroup.byteLength + 4 * (place & 3);
 
 /** Sets the rest shapes of the elements in `sequence`, and returns their stiffness. */
 function storeRestShapes(storage: Storage, body: number, groups: number, sequence: number[], settings: Settings): number {
@@ -42,7 +42,7 @@ function storeRestShapes(storage: Storage, body: number, groups: number, sequenc
       squared += a * a + b * b + c * c + (a + b + c) * (a + b + c);
     }
     if (squared === 0) flat = Math.min(flat, element);
-    stiffness += squared * floats[(lane + Group.mu) >> 2];
+    stiffness += squared * floats[(lane + ElementGroup.mu) >> 2];
   });
   if (flat < Infinity) {
     const vertices = elements.subarray(flat * (dim + 1), (flat + 1) * (dim + 1)).join(', '), size = dim === 2 ? 'an area' : 'a volume';
@@ -55,7 +55,7 @@ function storeRestShapes(storage: Storage, body: number, groups: number, sequenc
 
 /** Gives each chunk a slot for each of its vertices. `corners` holds ranks, for whole groups. */
 function storeChunks(storage: Storage, body: number, groups: number, corners: Int32Array, width: number, count: number, shape: number): void {
-  const { words } = storage.core, chunkElements = 4 * Group.inChunk, places = corners.length / width;
+  const { words } = storage.core, chunkElements = 4 * ElementGroup.inChunk, places = corners.length / width;
   const chunks = storage.bytes(Math.ceil(places / chunkElements) * Chunk.byteLength), links: Links = listOf(count, () => []);
   for (let first = 0, chunk = chunks; first < places; first += chunkElements, chunk += Chunk.byteLength) {
     const own = corners.subarray(first * width, (first + chunkElements) * width), vertices = [...new Set(own)];
@@ -64,8 +64,8 @@ function storeChunks(storage: Storage, body: number, groups: number, corners: In
     vertices.forEach((vertex, slot) => links[vertex].push(slots / Solver.vertexBytes + slot, 1));
     own.forEach((vertex, entry) => {
       const at = laneOf(groups, first + Math.floor(entry / width)) + 16 * (entry % width);
-      words[(at + Group.corners) >> 2] = shape + vertex * Solver.vertexBytes;
-      words[(at + Group.slots) >> 2] = links[vertex][links[vertex].length - 2] * Solver.vertexBytes;
+      words[(at + ElementGroup.corners) >> 2] = shape + vertex * Solver.vertexBytes;
+      words[(at + ElementGroup.slots) >> 2] = links[vertex][links[vertex].length - 2] * Solver.vertexBytes;
     });
   }
   setFields(storage, body, { [Solid.chunks]: chunks, [Solid.slotLinks]: storeLinks(storage, links) });
@@ -104,7 +104,7 @@ export function layOut(storage: Storage, body: number, settings: Settings): Layo
   const { dim, position, elements, pinned } = settings, width = dim + 1, count = position.length / dim;
   const elementCount = elements.length / width, groupCount = Math.ceil(elementCount / 4), vectorBytes = count * Solver.vertexBytes;
   // The large areas come first, so that a mesh which cannot fit is refused at once.
-  const groups = storage.bytes(groupCount * Group.byteLength), vectors = storage.f32((Vector.count * vectorBytes) / 4);
+  const groups = storage.bytes(groupCount * ElementGroup.byteLength), vectors = storage.f32((Vector.count * vectorBytes) / 4);
   storage.core.words.set(listOf(Vector.count, (vector) => vectors.byteOffset + vector * vectorBytes), (body + Solid.byteLength) >> 2);
 
   const elementsAt: number[][] = listOf(count, () => []);
