@@ -99,10 +99,13 @@ export function touchObstacles(network: Network, tile: Patch, touch: Touch): voi
     const end = listClose(groupAt(network, first), groupAt(network, min(first + BLOCK / 4, tile.endGroup)), touch == Touch.survey);
     for (let index = 0; end > threadScratch && index < network.obstacleCount; index++) {
       const obstacle = obstacleAt(index), isGrid = obstacle.shape == Shape.grid, velocity = network.obstacleVelocities + <usize>index * ROW;
-      stage(end, velocity, timeLeft(network));
-      measure(obstacle, threadScratch, <i32>((end - threadScratch) >> 2));
-      if (touch != Touch.survey) respond(network, end, velocity, isGrid, touch == Touch.settle);
-      else narrowClearances(network, end, isGrid ? 0.25 : 0.99, load<f32>(velocity, 12) * network.dt, index == 0);
+      // In a container's corner, each wall takes a turn.
+      for (let turns = obstacle.shape == Shape.box && obstacle.side < 0 ? network.dim : 1; turns > 0; turns--) {
+        stage(end, velocity, timeLeft(network));
+        measure(obstacle, threadScratch, <i32>((end - threadScratch) >> 2));
+        if (touch != Touch.survey) respond(network, end, velocity, isGrid, touch == Touch.settle);
+        else narrowClearances(network, end, isGrid ? 0.25 : 0.99, load<f32>(velocity, 12) * network.dt, index == 0);
+      }
     }
   }
 }

@@ -29,12 +29,11 @@ export const enum Detail {
   acceleration = 0,
   /** The velocity that dampers see, or the `shift` from which projected springs set out. */
   forDampers = 48,
-  mass = 96,
-  drag = 112,
-  radius = 128,
-  friction = 144,
+  drag = 96,
+  radius = 112,
+  friction = 128,
   /** Twice: a row of pins' byte offsets in `position`, and a row of distances to them along rods. */
-  tethers = 160,
+  tethers = 144,
   tetherBytes = 32,
 }
 
@@ -143,9 +142,6 @@ export const enum Tether {
   phaseStart: i32;
   jobs: i32;
   isReversed: i32;
-
-  kinetic: f64;
-  potential: f64;
 }
 
 /** Bytes from x to y, and from y to z. */
@@ -159,15 +155,10 @@ export const ROW: usize = 16;
   return changetype<Patch>(network.patches + <usize>patch * offsetof<Patch>());
 }
 
-/** `axis` is 0, 4 or 8. */
-@inline export function gravityAlong(network: Network, axis: usize): f32 {
-  return load<f32>(changetype<usize>(network) + axis, offsetof<Network>('gravityX'));
-}
-
-/** The next lanes of a run of records. In one lane, each record is visited four times. */
-@inline export function nextLanes(at: usize, recordBytes: usize = Group.byteLength): usize {
-  if (ASC_FEATURE_SIMD) return at + recordBytes;
-  else return (at & 12) == 12 ? at + recordBytes - 12 : at + 4;
+/** The next lanes of a run of groups. In one lane, each group is visited four times. */
+@inline export function nextLanes(at: usize): usize {
+  if (ASC_FEATURE_SIMD) return at + Group.byteLength;
+  else return (at & 12) == 12 ? at + Group.byteLength - 12 : at + 4;
 }
 
 /** The next byte offset within a row, or 0 at its end. A `do` loop on this vanishes from the SIMD build. */

@@ -1,10 +1,10 @@
 // No particle can be farther from a pin than the rods between them are long. The rods imply it, but pass the news on
 // by one link a sweep; a tether holds at once, whatever the load.
-import { add, addProduct, anyLane, divide, keep, lengthSquared, less, maskBits, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
+import { add, addProduct, anyLane, divide, keep, lengthSquared, less, maskBits, maximum, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
 import { Detail, Group, groupAt, Network, nextLane, Patch, ROW, Tether, timeLeft } from './records';
 import { addScaled, gather } from './rows';
 
-/** A tether is watched if its particle is heading beyond this share of its length. One that is missed is left to the rods. */
+/** A tether is watched if its particle is, or is heading, beyond this share of its length. One that is missed is left to the rods. */
 const NEARLY_TAUT: f32 = 0.99;
 
 @inline function listOf(network: Network, tile: Patch): usize {
@@ -21,14 +21,15 @@ export function listTethers(network: Network, tile: Patch): void {
       let watched = 0, lane: usize = 0;
       do {
         const length = load<Wide>(pins + lane, ROW), near = multiply(length, nearlyTaut);
-        let reach = splat<Wide>(0);
+        let now = splat<Wide>(0), reach = now;
         for (let axis: usize = 0; axis < itemBytes; axis += 4) {
           const at: usize = 4 * axis + lane, span = subtract(load<Wide>(group + at, Group.start), gather(pins + lane, position + axis));
           const ahead = addProduct(span, load<Wide>(group + at, Group.velocity), dt);
+          now = addProduct(now, span, span);
           reach = addProduct(reach, ahead, ahead);
           store<Wide>(tether + at, span, Tether.span);
         }
-        watched |= maskBits(less(multiply(near, near), reach));
+        watched |= maskBits(less(multiply(near, near), maximum(now, reach)));
         store<Wide>(tether + lane, length, Tether.length);
       } while ((lane = nextLane(lane)));
       if (!watched) continue;

@@ -1,7 +1,7 @@
 // Between the user's arrays and the groups.
 import { absolute, add, choose, drop, equal, keep, less, multiply, splat, subtract } from '../lanes/lanes';
 import { acceleration } from '../verlet/law';
-import { Detail, gravityAlong, Group, groupAt, Network, nextLane, Patch } from './records';
+import { Detail, Group, groupAt, Network, nextLane, Patch } from './records';
 import { loadQuarters, storeQuarters } from './rows';
 
 /** Slower than this is rest, in m/s. A velocity left to decay would reach denormal numbers, which are slow. */
@@ -41,7 +41,8 @@ export function loadTile(network: Network, tile: Patch): void {
         store<Wide>(at, keep(goesOn, multiply(toMove, load<Wide>(at, Group.memory))), Group.memory);
         if (!isDetailed) continue;
         const force = loadQuarters(network.force + item, quarter);
-        store<Wide>(at + toDetail, acceleration(force, inverseMass, splat<Wide>(gravityAlong(network, axis))), Detail.acceleration);
+        const gravity = splat<Wide>(load<f32>(changetype<usize>(network) + axis, offsetof<Network>('gravityX')));
+        store<Wide>(at + toDetail, acceleration(force, inverseMass, gravity), Detail.acceleration);
       }
     } while ((lane = nextLane(lane)));
   }

@@ -34,7 +34,6 @@ export class Layout {
     const groups = storage.bytes(2 * (this.toDetail = groupCount * Group.byteLength));
     this.lanes = new Uint32Array(4 * groupCount).map((_, particle) => groups + (particle % groupCount) * Group.byteLength + 4 * Math.floor(particle / groupCount));
     this.writeVectors(Group.start, model.position, dim);
-    this.writeVectors(this.toDetail + Detail.mass, model.mass, 1);
     this.writeVectors(this.toDetail + Detail.drag, model.drag, 1);
     this.writeVectors(this.toDetail + Detail.radius, model.radius, 1);
     this.writeVectors(this.toDetail + Detail.friction, model.friction, 1);

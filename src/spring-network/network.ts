@@ -9,7 +9,7 @@ import { Storage } from '../system/storage.js';
 import type { Energy } from '../system/types.js';
 import { Layout } from './layout.js';
 import { ObstacleMotion } from './obstacle-motion.js';
-import { MOST_SUBSTEPS, readOptions, type Model, type SpringNetworkOptions } from './options.js';
+import { lengthsOf, MOST_SUBSTEPS, readOptions, type Model, type SpringNetworkOptions } from './options.js';
 import { Pins } from './pins.js';
 
 /** Substeps times the springs, particles and pairs of particle and obstacle: some tens of seconds. */
@@ -21,10 +21,10 @@ const BRIEF_STEP = 1 / 240;
 
 /**
  * Repeating parts of the last projection makes rods (1 + ECHO) / (1 − WARMTH) times as stiff. Slow modes are stable
- * while WARMTH·(2 + ECHO) < 1; an ECHO of 0.8 fed crumpling cloth all the same.
+ * while WARMTH·(2 + ECHO) < 1, and a rod that starts with no length keeps its direction while (1 + ECHO)·(ECHO + WARMTH) < 1.
  */
 const WARMTH = 0.4;
-const ECHO = 0.35;
+const ECHO = 0.3;
 /** What a snapshot keeps of the groups. */
 const HISTORY = [Group.start, Group.shift, Group.memory];
 const INFINITY_BITS = 0x7f800000;
@@ -55,7 +55,7 @@ export class SpringNetwork {
   constructor(pack: Pack, options: SpringNetworkOptions) {
     const call = 'SpringNetwork', storage = (this.storage = new Storage(pack, call)), model = (this.model = readOptions(call, options));
     const rod = model.stiffness.indexOf(Infinity);
-    if (model.solver === 'verlet' && rod >= 0) throw wrongValue(call, `stiffness[${rod}]`, "finite with solver 'verlet' (rods need 'xpbd')", Infinity);
+    if (model.solver === 'verlet' && rod >= 0) throw wrongValue(call, `stiffness[${rod}]`, "finite unless solver is 'xpbd'", Infinity);
     this.obstacles = orDefault(options.obstacles, []);
     [this.layout, this.pins, this.motion] = storage.build(() => {
       const obstacleCount = loadObstacles(storage.core, call, this.obstacles, model.dim), layout = new Layout(storage, model);
@@ -90,7 +90,7 @@ export class SpringNetwork {
     try {
       this.motion.follow(loadObstacles(core, call, this.obstacles, model.dim), dt);
       this.pins.setVelocities(dt);
-      this.setMethod(dt, substeps, substeps < needed, model.substeps ? dt / BRIEF_STEP : (2 * rate * dt) / substeps);
+      this.setMethod(dt, substeps, substeps < needed, model.substeps ? dt / BRIEF_STEP : (rate * dt) / substeps);
       layout.setWord(Network.hasForce, +hasForce);
       core.exports.networkStep(layout.record);
     } finally {
@@ -108,17 +108,20 @@ export class SpringNetwork {
     this.setPinned('SpringNetwork.unpin', index, 0);
   }
 
-  /** Whether a particle is pinned. */
-  isPinned(index: number): boolean {
-    return this.pins.flags[this.openParticle('SpringNetwork.isPinned', index)] === 1;
-  }
-
   /** The potential is that of the springs and of gravity, which is zero at the origin. Pins and rods have none. */
   energy(): Energy {
-    const { exports, doubles } = this.storage.open('SpringNetwork.energy'), { record } = this.layout;
-    this.pins.refresh();
-    exports.networkEnergy(record);
-    return { kinetic: doubles[(record + Network.kinetic) >> 3], potential: doubles[(record + Network.potential) >> 3] };
+    const { exports } = this.storage.open('SpringNetwork.energy'), { dim, mass, gravity, springs, restLength, stiffness, tensionOnly } = this.model;
+    let kinetic = 0, potential = 0;
+    this.velocity.forEach((speed, entry) => {
+      const particle = Math.floor(entry / dim), moving = mass[particle] < Infinity && !this.pins.flags[particle] ? mass[particle] : 0;
+      kinetic += (moving * speed * speed) / 2;
+      potential -= moving * gravity[entry % dim] * this.position[entry];
+    });
+    lengthsOf(this.position, springs, dim).forEach((length, spring) => {
+      const stretch = length - restLength[spring];
+      if (stiffness[spring] < Infinity && (stretch > 0 || !tensionOnly[spring])) potential += exports.networkSpringEnergy(stiffness[spring], stretch);
+    });
+    return { kinetic, potential };
   }
 
   /** The whole state, for `restore`. The obstacles themselves are the caller's to save. */
@@ -139,7 +142,7 @@ export class SpringNetwork {
     const flags = reader.u32(count), places = reader.f32();
     reader.end();
     if (flags.some((flag) => flag > 1) || places.length % 4 || ![...history, places].every((section) => section.every(Number.isFinite))) {
-      reader.refuse('is damaged: it holds values that no network can have');
+      reader.refuse('is damaged: a value is out of range');
     }
     this.position.set(position);
     this.velocity.set(velocity);
@@ -155,7 +158,7 @@ export class SpringNetwork {
     this.storage.dispose();
   }
 
-  /** `firmness` is under 1 for a substep so brief that it would turn the error that longer ones left into speed. */
+  /** `firmness` is under 1 for a substep briefer than usual, which would otherwise turn the error that longer ones left into speed. */
   private setMethod(dt: number, substeps: number, projectsSprings: boolean, firmness: number): void {
     const { layout } = this, isVerlet = this.solver === 'verlet' && !projectsSprings;
     // A spring that goes slack could not take back a pull that was repeated for it.
@@ -180,13 +183,9 @@ export class SpringNetwork {
     throw wrongValue(call, `${name}[${entry}] (particle ${Math.floor(entry / dim)})`, 'a finite number', values[entry]);
   }
 
-  private openParticle(call: string, index: number): number {
-    this.storage.open(call);
-    return checkInteger(call, 'index', index, 0, this.count - 1);
-  }
-
   private setPinned(call: string, index: number, flag: number): void {
-    const { pins } = this, particle = this.openParticle(call, index);
+    this.storage.open(call);
+    const { pins } = this, particle = checkInteger(call, 'index', index, 0, this.count - 1);
     pins.hasChanged ||= pins.flags[particle] !== flag;
     pins.flags[particle] = flag;
   }

@@ -85,7 +85,7 @@ function copyFlags(call: string, name: string, value: unknown, count: number): U
   });
 }
 
-function lengthsOf(position: Float32Array, springs: Uint32Array, dim: number): Float32Array {
+export function lengthsOf(position: Float32Array, springs: Uint32Array, dim: number): Float32Array {
   return new Float32Array(springs.length / 2).map((_, spring) => {
     let squared = 0;
     for (let axis = 0; axis < dim; axis++) {

@@ -16,52 +16,43 @@ export function linksOf({ count, springs }: Model): Links {
   return { first, next };
 }
 
-interface Path {
-  readonly length: number;
-  readonly pin: number;
-  readonly particle: number;
+/** Two entries a particle, the nearer first. Where there is no such pin, the length is `Infinity`. */
+export interface NearestPins {
+  readonly pin: Uint32Array;
+  readonly length: Float64Array;
 }
 
-/** Ties go to the lower pin, so the order of the springs has no say. */
-const isShorter = (a: Path, b: Path): boolean => (a.length - b.length || a.pin - b.pin) < 0;
-
-function push(heap: Path[], path: Path): void {
-  let at = heap.length;
-  for (; at > 0 && isShorter(path, heap[(at - 1) >> 1]); at = (at - 1) >> 1) heap[at] = heap[(at - 1) >> 1];
-  heap[at] = path;
-}
-
-function pop(heap: Path[]): Path {
-  const shortest = heap[0], last = heap[heap.length - 1];
-  let at = 0;
-  for (let child = 1; child < heap.length; at = child, child = 2 * at + 1) {
-    if (child + 1 < heap.length && isShorter(heap[child + 1], heap[child])) child++;
-    if (!isShorter(heap[child], last)) break;
-    heap[at] = heap[child];
+/** Each free particle's nearest two pins along rods. Ties go to the lower pin, so the order of the springs has no say. */
+export function findNearestPins({ count, springs, restLength, stiffness }: Model, { first, next }: Links, inverseMass: Float32Array, pins: Uint32Array): NearestPins {
+  const pin = new Uint32Array(2 * count), length = new Float64Array(2 * count).fill(Infinity);
+  let front = new Set(pins);
+  const beats = (entry: number, from: number, distance: number): boolean => (distance - length[entry] || from - pin[entry]) < 0;
+  function offer(particle: number, from: number, distance: number): void {
+    let entry = 2 * particle;
+    if (!beats(entry, from, distance)) {
+      if (pin[entry] === from || !beats(++entry, from, distance)) return;
+    } else if (pin[entry] !== from) {
+      pin[entry + 1] = pin[entry];
+      length[entry + 1] = length[entry];
+    }
+    pin[entry] = from;
+    length[entry] = distance;
+    front.add(particle);
   }
-  heap[at] = last;
-  heap.pop();
-  return shortest;
-}
-
-/** Dijkstra's search from all pins at once. Reports each free particle's nearest two along rods, as rank 0 and 1. */
-export function findNearestPins(
-  { count, springs, restLength, stiffness }: Model, { first, next }: Links, inverseMass: Float32Array, pins: Uint32Array,
-  report: (particle: number, rank: number, pin: number, length: number) => void,
-): void {
-  const heap: Path[] = [], found = new Uint8Array(count), nearest = new Int32Array(count).fill(-1);
-  const wants = (particle: number, pin: number): boolean => inverseMass[particle] > 0 && found[particle] < 2 && nearest[particle] !== pin;
-  function extend({ length, pin, particle }: Path): void {
-    for (let end = first[particle]; end >= 0; end = next[end]) {
-      if (stiffness[end >> 1] === Infinity && wants(springs[end ^ 1], pin)) push(heap, { length: length + restLength[end >> 1], pin, particle: springs[end ^ 1] });
+  for (const particle of pins) offer(particle, particle, 0);
+  // Breadth first, and again from wherever a shorter way turns up.
+  while (front.size > 0) {
+    const reached = front;
+    front = new Set();
+    for (const particle of reached) {
+      for (let end = first[particle]; end >= 0; end = next[end]) {
+        if (stiffness[end >> 1] < Infinity || inverseMass[springs[end ^ 1]] === 0) continue;
+        for (let entry = 2 * particle; entry < 2 * particle + 2 && length[entry] < Infinity; entry++) {
+          offer(springs[end ^ 1], pin[entry], length[entry] + restLength[end >> 1]);
+        }
+      }
     }
   }
-  for (const pin of pins) extend({ length: 0, pin, particle: pin });
-  while (heap.length > 0) {
-    const path = pop(heap), { particle, pin } = path;
-    if (!wants(particle, pin)) continue;
-    nearest[particle] = pin;
-    report(particle, found[particle]++, pin, path.length);
-    extend(path);
-  }
+  for (const particle of pins) length[2 * particle] = Infinity;
+  return { pin, length };
 }

@@ -62,12 +62,11 @@ export class Pins {
     this.pace = paceOf(model, inverseMass);
     layout.writeVectors(Group.inverseMass, inverseMass, 1);
     layout.setWord(Network.isStale, 1);
-    function setTether(particle: number, rank: number, pin: number, length: number): void {
-      const at = (layout.lanes[particle] + layout.toDetail + Detail.tethers + rank * Detail.tetherBytes) >> 2;
-      words[at] = 4 * model.dim * pin;
-      floats[at + ROW] = length;
+    const { pin, length } = findNearestPins(model, this.links, inverseMass, this.held);
+    for (let entry = 0; entry < 2 * layout.lanes.length; entry++) {
+      const at = (layout.lanes[entry >> 1] + layout.toDetail + Detail.tethers + (entry & 1) * Detail.tetherBytes) >> 2;
+      words[at] = 4 * model.dim * (pin[entry] ?? 0);
+      floats[at + ROW] = length[entry] ?? Infinity;
     }
-    for (let entry = 0; entry < 2 * layout.lanes.length; entry++) setTether(entry >> 1, entry & 1, 0, Infinity);
-    findNearestPins(model, this.links, inverseMass, this.held, setTether);
   }
 }

@@ -1,0 +1,61 @@
+// Scenes whose results are the same to the bit on every host, back end and thread count.
+import { seeded } from '../support/random.js';
+
+const DOWN = [0, -9.81, 0];
+
+function cloth(carom, side, options) {
+  const { dim, position, springs, stiffness } = carom.clothMesh({ shape: [side, side], ...options });
+  return { dim, position, springs, stiffness, mass: 0.001, gravity: DOWN };
+}
+
+function play(network, steps, each) {
+  for (let step = 0; step < steps; step++) {
+    each?.(step);
+    network.step(step % 3 ? 1 / 60 : 1 / 100);
+  }
+  return [network.position, network.velocity];
+}
+
+export const scenes = {
+  'cloth of rods on a moving sphere': {
+    hash: '884309b0',
+    run(carom, pack) {
+      const sphere = { type: 'sphere', center: [0.5, -0.31, 0.5], radius: 0.3 };
+      const network = new carom.SpringNetwork(pack, { ...cloth(carom, 58), pinned: [0, 57], radius: 0.005, friction: 0.4, obstacles: [sphere], substeps: 4 });
+      return play(network, 10, (step) => {
+        sphere.center[1] += 0.005;
+        network.position[1] += 0.01;
+        if (step === 6) network.unpin(57);
+      });
+    },
+  },
+  'damped Verlet cloth in the wind': {
+    hash: 'fbce77ab',
+    run(carom, pack) {
+      const obstacles = [{ type: 'box', center: [0.5, -0.21, 0.5], halfExtents: [0.2, 0.2, 0.2] }];
+      const network = new carom.SpringNetwork(pack, { ...cloth(carom, 41, { stretch: 5, shear: 1 }), pinned: [0], damping: 0.005, drag: 0.001, friction: 0.3, obstacles });
+      return play(network, 8, (step) => network.force.fill(0.001 * (step & 1)));
+    },
+  },
+  'a tangle of stiff springs and slack rods': {
+    hash: '8085a8aa',
+    run(carom, pack) {
+      const random = seeded(5), count = 3200, list = (length, value) => Array.from({ length }, (_, index) => value(index));
+      const network = new carom.SpringNetwork(pack, {
+        dim: 2, position: list(2 * count, () => random(-1, 1)), mass: list(count, () => random(0.01, 1)), pinned: [7], gravity: [0, -9.81],
+        springs: list(5000, (spring) => [spring % count, (spring + 1 + Math.floor(random(0, count - 1))) % count]).flat(),
+        stiffness: list(5000, (spring) => (spring % 3 ? 1e6 : Infinity)), damping: 2, tensionOnly: list(5000, (spring) => spring % 2),
+        obstacles: [{ type: 'sphere', center: [0, 0], radius: 1.2, inside: true }], substeps: 3,
+      });
+      return play(network, 8);
+    },
+  },
+};
+
+/** An undamped ring that spins and wobbles. Its energy stays within 1%, and its momentum stays zero. */
+export const soak = {
+  dt: 1 / 60,
+  build: (carom, pack) => new carom.SpringNetwork(pack, {
+    dim: 2, position: [1, 0, 0, 1, -1, 0, 0, -1], velocity: [0.3, 1, -1, 0, -0.3, -1, 1, 0], mass: 1, springs: [0, 1, 1, 2, 2, 3, 3, 0, 0, 2, 1, 3], stiffness: 100,
+  }),
+};
