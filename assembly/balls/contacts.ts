@@ -12,8 +12,8 @@ import { coulombShare, pushBodies } from './solver';
 import { measureGap, NORMAL, toleranceOf, Touch, touchRecord } from './touch';
 import { BallStatus, floatAt, GRAVITY, setFloat, setIndex, storeIndexLanes, WORLD } from './world';
 
-/** A loaded contact springs back from this share of the radius more than its load explains. */
-const SPRING_SHARE: f32 = 0.02;
+/** A loaded contact springs back from this share of its give more than its load explains. */
+const SPRING_SHARE: f32 = 0.125;
 /** The most that an overlap of two balls is eased in a slice, as a share of the smaller radius. */
 const EASE_SHARE: f32 = 0.25;
 /** Bytes from one component of a contact's vector to the next. */
@@ -50,8 +50,7 @@ function fillContact(lane: usize, first: i32, second: i32): void {
     second ^= swap;
   }
   const contact = changetype<BallBatch>(lane), a = ballAt(first), b = partnerAt(second), touch = touchRecord(), substep = WORLD.substep;
-  setRow(touch, NORMAL, minus(rowOf(ROW, b, PLACE), rowOf(ROW, a, PLACE)));
-  measureGap(touch, a, b, second);
+  measureGap(touch, a, b, second, minus(rowOf(ROW, b, PLACE), rowOf(ROW, a, PLACE)));
   contact.a = bodyOf(a);
   contact.partner = second;
   if (second >= 0) {
@@ -61,7 +60,7 @@ function fillContact(lane: usize, first: i32, second: i32): void {
   const slot = findHeld(a.id, contact.partner), inverseMass = load<f32>(contact.a, INVERSE_MASS) + load<f32>(contact.b, INVERSE_MASS);
   const warm = <f32>(slot >= 0), impulse = floatAt(WORLD.heldForce, max(slot, 0)) * warm * substep, gap = touch.gap;
   // Overlap that the load does not explain would spring back as speed, so it is eased apart instead.
-  const explained = impulse * inverseMass * WORLD.softness + warm * SPRING_SHARE * a.radius;
+  const give = WORLD.give * a.radius, explained = minimum(give, impulse * inverseMass * WORLD.softness + warm * SPRING_SHARE * give);
   writeAcross(lane + offsetof<BallBatch>('x'), ACROSS, rowOf(ROW, touch, NORMAL));
   contact.gap = gap;
   contact.mass = 1 / inverseMass;
@@ -84,7 +83,7 @@ function fillContact(lane: usize, first: i32, second: i32): void {
 function fillFrom(source: Region, owner: Region, firstColor: i32): void {
   const column = WORLD.pairColumn, colors = colorsOf(owner), stride = WORLD.batchBytes;
   for (let pair = source.pairs, end = source.pairsEnd; pair < end; pair += 4) {
-    const color = load<i32>(pair + column) - firstColor;
+    const color = (load<i32>(pair + column) & ~Color.locked) - firstColor;
     if (<u32>color > <u32>LONE_COLOR) continue;
     const lane = <usize>indexAt(colors, color);
     if (lane >= owner.batchesEnd) continue;

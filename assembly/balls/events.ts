@@ -13,45 +13,42 @@ import { Color } from './resting';
 import { measureTouch, toleranceOf, touchRecord, visitFaces } from './touch';
 import { GRAVITY, setFloat, WORLD } from './world';
 
-/** Puts `other` on the list whose head is at `head`. With no room, the slice ends now. */
-@inline function prepend(head: usize, other: i32): void {
-  const used = WORLD.linksUsed, link = WORLD.links + used;
-  if (used < WORLD.linkBytes) {
-    changetype<Link>(link).other = other;
-    changetype<Link>(link).next = load<usize>(head);
-    store<usize>(head, link);
-    WORLD.linksUsed = used + offsetof<Link>();
-  } else {
-    WORLD.horizon = WORLD.now;
-  }
+/** Puts `other`, in `link`, on the list whose head is at `head`. Returns the next free link. */
+@inline function prepend(link: usize, head: usize, other: i32): usize {
+  changetype<Link>(link).other = other;
+  changetype<Link>(link).next = load<usize>(head);
+  store<usize>(head, link);
+  return link + offsetof<Link>();
 }
 
 @inline function linksOf(ball: Ball): usize {
   return changetype<usize>(ball) + offsetof<Ball>('links');
 }
 
-/** Lists `other`, unless it is among the latest entries. */
+/** Lists `other`, unless it is among the latest entries. With no room, the slice ends now. */
 function include(head: usize, other: i32): void {
   for (let link = load<usize>(head), looked = 0; link != 0 && looked < 16; link = changetype<Link>(link).next, looked++) {
     if (changetype<Link>(link).other == other) return;
   }
-  prepend(head, other);
+  if (WORLD.nextLink < WORLD.links + WORLD.linkBytes) WORLD.nextLink = prepend(WORLD.nextLink, head, other);
+  else WORLD.horizon = WORLD.now;
 }
 
+/** Links a region's pairs, for which there is always room, and foresees their impacts. */
 function foreseePairs(region: Region): void {
+  let link = WORLD.nextLink;
   for (let pair = region.pairs, end = region.pairsEnd, column = WORLD.pairColumn; pair < end; pair += 4) {
-    const first = load<i32>(pair - column), second = load<i32>(pair), color = load<i32>(pair + column), a = ballAt(first), b = partnerAt(second);
+    const color = load<i32>(pair + column);
+    if (color >= Color.locked) continue;
+    const first = load<i32>(pair - column), second = load<i32>(pair), a = ballAt(first), b = partnerAt(second);
     if (first == second) {
       if (!(a.flags & Flag.owed)) foreseeLeaving(first);
       continue;
     }
-    if (second >= 0) {
-      if (color >= 0 && a.flags & b.flags & Flag.frozen) continue;
-      prepend(linksOf(b), first);
-    }
-    prepend(linksOf(a), second);
+    link = prepend(prepend(link, linksOf(a), second), linksOf(b), first);
     if (color != Color.apart || (a.flags | b.flags) & Flag.owed) foresee(first, second, color >= 0);
   }
+  WORLD.nextLink = link;
 }
 
 /** For a ball that has just caught up. */
@@ -114,7 +111,7 @@ function takeImpact(first: i32, second: i32): void {
 /** Runs to `WORLD.horizon`, which comes early if memory runs out, or `overdraft`, the events allowed past the step's share. */
 export function runEvents(overdraft: i32): void {
   WORLD.queued = 0;
-  WORLD.linksUsed = 0;
+  WORLD.nextLink = WORLD.links;
   for (let index = 0; index <= WORLD.regionCount; index++) foreseePairs(regionAt(index));
   for (let index = 0; WORLD.hasContacts && index < WORLD.count; index++) {
     if (ballAt(index).flags & Flag.owed) foreseeLeaving(index);

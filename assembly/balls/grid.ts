@@ -93,9 +93,9 @@ function shapeLevels(): i32 {
 }
 
 function findCells(_region: i32, id: i32, end: i32): void {
-  const dim = WORLD.dim, keys = WORLD.keys, isMixed = WORLD.levelCount > 1;
-  for (let at = WORLD.position + <usize>(4 * dim * id); id < end; id++, at += 4 * dim) {
-    const level = isMixed ? levelOf(id) : levelAt(0);
+  const dim = WORLD.dim, keys = WORLD.keys;
+  for (let at = WORLD.position + <usize>(4 * dim * id), level = levelAt(0); id < end; id++, at += 4 * dim) {
+    if (WORLD.levelCount > 1) level = levelOf(id);
     setIndex(keys, id, level.firstCell + cellOf(level, readRow(ROW, at, dim)));
   }
 }
@@ -115,6 +115,6 @@ export function sortByCell(): void {
     const key = indexAt(keys, id), place = indexAt(starts, key) - 1;
     setIndex(starts, key, place);
     setIndex(order, place, id);
-    setIndex(sortedKeys, place, key);
+    setIndex(sortedKeys, place, <i32>starts + 4 * key);
   }
 }

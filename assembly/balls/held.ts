@@ -10,13 +10,12 @@ import { WORLD } from './world';
 }
 
 /** The slot of a contact, or −1. */
-export function findHeld(owner: i32, partner: i32): i32 {
+@inline export function findHeld(owner: i32, partner: i32): i32 {
   const first = owner * WORLD.slots, partners = WORLD.heldPartner + (<usize>first << 2), wanted = splat<Wide>(<f32>partner);
   const count = indexAt(WORLD.heldCount, owner);
-  let bits = 0;
-  for (let slot = 0, end = ASC_FEATURE_SIMD ? WORLD.slots : count; slot < end; slot += LANES) {
-    bits |= maskBits(equal(load<Wide>(partners + (<usize>slot << 2)), wanted)) << slot;
-  }
+  let bits = maskBits(equal(load<Wide>(partners), wanted));
+  // Few balls own more than four.
+  for (let slot = LANES; slot < count; slot += LANES) bits |= maskBits(equal(load<Wide>(partners + (<usize>slot << 2)), wanted)) << slot;
   bits &= (1 << count) - 1;
   return select(first + ctz(bits), -1, bits != 0);
 }

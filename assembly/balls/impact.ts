@@ -79,7 +79,8 @@ export function collide(a: Ball, b: Ball, second: i32, touch: Touch): void {
   const restitution = minimum(floatAt(WORLD.restitution, a.id), floatAt(WORLD.restitution, second < 0 ? a.id : b.id));
   const speed = maximum<f32>(0, touch.closing + owedClosing), landing = LANDING_SHARE * touch.pressing * WORLD.span;
   const isLanding = restitution * speed < landing;
-  IMPACT.speed = speed;
+  // A rounded normal is too long more often than too short, which would heat a gas.
+  IMPACT.speed = <f32>(speed / (<f64>touch.x * touch.x + <f64>touch.y * touch.y + <f64>touch.z * touch.z));
   IMPACT.restitution = isLanding ? 0 : restitution;
   setRow(IMPACT, 0, normal);
   if (WORLD.friction > 0 && speed > 1e-20) {

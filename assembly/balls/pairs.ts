@@ -26,15 +26,18 @@ const LANE_NUMBERS = memory.data<i32>([0, 1, 2, 3], 16);
  * Each turn of the loop takes four candidates with either width, so that both stop at the same place.
  */
 function pairAlongRow(list: usize, listEnd: usize, offset: i32, index: i32, end: i32): usize {
-  const column = WORLD.column, ownRow = -<i32>(offset == -1), rowStarts = WORLD.cellStarts + <usize>(4 * offset);
-  for (let done = 0; index < end; ) {
-    const own = WORLD.envelopes + (<usize>index << 2), cell = rowStarts + (load<usize>(own + 4 * column) << 2), before = list;
-    const stop = load<i32>(cell, 12), group = max(load<i32>(cell), (index + 1) & ownRow) + done;
+  for (let done = 0, column = WORLD.column; index < end; ) {
+    const own = WORLD.envelopes + (<usize>index << 2), cell = load<usize>(own + 4 * column) + <usize>(4 * offset), before = list;
+    const stop = load<i32>(cell, 12), group = select(index + 1, load<i32>(cell), offset == -1) + done;
     for (let first = group; ; first += LANES) {
       const at = WORLD.envelopes + (<usize>first << 2), both = add(load<Wide>(at + 3 * column), loadSplat<Wide>(own + 3 * column));
       const dx = subtract(load<Wide>(at), loadSplat<Wide>(own)), dy = subtract(load<Wide>(at + column), loadSplat<Wide>(own + column));
-      const dz = subtract(load<Wide>(at + 2 * column), loadSplat<Wide>(own + 2 * column));
-      const isNear = less(addProduct(addProduct(multiply(dx, dx), dy, dy), dz, dz), multiply(both, both));
+      let squared = addProduct(multiply(dx, dx), dy, dy);
+      if (WORLD.dim == 3) {
+        const dz = subtract(load<Wide>(at + 2 * column), loadSplat<Wide>(own + 2 * column));
+        squared = addProduct(squared, dz, dz);
+      }
+      const isNear = less(squared, multiply(both, both));
       storeIndexLanes(list - WORLD.pairColumn, index);
       list = appendLanes<Wide>(list, first, maskBits(keepBefore(isNear, first, stop)));
       if (ASC_FEATURE_SIMD || first == group + 3 || first >= stop) break;

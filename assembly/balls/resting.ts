@@ -9,9 +9,9 @@ import { setIndex, WORLD } from './world';
 
 /**
  * A pair's colour word, where it is no colour. Two that are `apart` do not meet while they fly freely.
- * Colours of the last region have `far` added.
+ * Colours of the last region have `far` added, and those of two frozen balls `locked`.
  */
-export const enum Color { apart = -2, none = -1, far = 32 }
+export const enum Color { apart = -2, none = -1, far = 32, locked = 64 }
 
 /** Contacts of the last colour may share balls, so each has a batch to itself. */
 export const LONE_COLOR = COLORS - 1;
@@ -57,6 +57,7 @@ export function chooseContacts(index: i32, begin: i32, end: i32): void {
     if (isContact) {
       if (<u32>(select(first, second, second < 0) - begin) < reach) color = paint(region, masks, first, second);
       else region.hasFar = color = Color.far;
+      if (second >= 0) color += (shared & Flag.frozen) * (Color.locked / Flag.frozen);
     }
     store<i32>(pair + column, color);
   }
@@ -69,8 +70,9 @@ export function planBatches(): bool {
   for (let index = 0; index <= WORLD.regionCount; index++) {
     const region = regionAt(index);
     for (let pair = region.pairs; region.hasFar && pair < region.pairsEnd; pair += 4) {
-      if (load<i32>(pair + column) != Color.far) continue;
-      store<i32>(pair + column, Color.far + paint(last, WORLD.colorMasks + 2 * WORLD.column, load<i32>(pair - column), load<i32>(pair)));
+      const color = load<i32>(pair + column);
+      if ((color & ~Color.locked) != Color.far) continue;
+      store<i32>(pair + column, color + paint(last, WORLD.colorMasks + 2 * WORLD.column, load<i32>(pair - column), load<i32>(pair)));
     }
     // Each colour's word changes from a count to the address of its next lane. Contacts past the memory's end are left out.
     region.batches = region.batchesEnd = WORLD.batches + <usize>used * WORLD.batchBytes;

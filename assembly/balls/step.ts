@@ -7,7 +7,7 @@ import { Flag, WALL } from './ball';
 import { LEAK, RECOVERY } from './batches';
 import { fillBatches, loadBodies, saveContacts, takePaths } from './contacts';
 import { runEvents } from './events';
-import { sortByCell } from './grid';
+import { SLACK_SHARE, sortByCell } from './grid';
 import { findFarPairs, findPairs } from './pairs';
 import { cutRegions, forRegions, forRegionsInTurn } from './regions';
 import { chooseContacts, planBatches } from './resting';
@@ -23,6 +23,9 @@ const FIRM_COUNT: f32 = 4000;
 const MOST_FIRMNESS: f32 = 2.5;
 const LEAST_SUBSTEPS: f32 = 4;
 const MOST_SUBSTEPS: f32 = 22;
+/** How far a load may press two balls together, as a share of the radius, with gravity and without. */
+const LOADED_GIVE: f32 = 0.4;
+const WEIGHTLESS_GIVE: f32 = 0.01;
 /** Slices that a step plans, and slices in all: one that runs out of memory ends early. */
 const MOST_PLANNED = 32;
 const MOST_SLICES = 256;
@@ -48,7 +51,7 @@ function planSlice(left: f32, mostSlices: i32): void {
   WORLD.span = WORLD.horizon = span;
   WORLD.now = 0;
   WORLD.fallSpeed = WORLD.gravity * span;
-  WORLD.skin = maximum(<f32>2.2 * typical, minimum(frozenSpeed * span, radius)) + 2 * WORLD.fallSpeed * span;
+  WORLD.skin = maximum(<f32>2.5 * typical, frozenSpeed > 0 ? clamp<f32>(frozenSpeed * span, SLACK_SHARE * WORLD.leastRadius, radius) : 0) + 2 * WORLD.fallSpeed * span;
 }
 
 /** Where pairs are too many to list, envelopes shrink. If that is not enough, the balls overlap in a heap, and each lists a few. */
@@ -75,10 +78,11 @@ function solveContacts(): void {
   const needed = firmness * SUBSTEP_RATE * WORLD.span * sqrt<f32>(WORLD.gravity / WORLD.meanRadius);
   const substeps = WORLD.wantedSubsteps > 0 ? <f32>WORLD.wantedSubsteps : clamp<f32>(ceil(needed), LEAST_SUBSTEPS, MOST_FIRMNESS * MOST_SUBSTEPS);
   // Shorter substeps than are needed leave the stiffness as it is, so that a pile lies still when dt varies.
-  const share = WORLD.wantedSubsteps > 0 ? <f32>1 : clamp<f32>(needed / substeps, 0.5, 1);
+  const share = WORLD.wantedSubsteps > 0 ? <f32>1 : clamp<f32>(needed / substeps, 0.03, 1);
   WORLD.substep = WORLD.span / substeps;
   WORLD.recovery = RECOVERY * share * share;
   WORLD.softness = WORLD.substep * (LEAK / (1 - LEAK)) / WORLD.recovery;
+  WORLD.give = WORLD.gravity > 0 ? LOADED_GIVE : WEIGHTLESS_GIVE;
   if (WORLD.hasContacts) {
     forRegions(loadBodies);
     forRegionsInTurn(fillBatches);

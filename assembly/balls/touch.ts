@@ -26,6 +26,8 @@ export const NORMAL: usize = offsetof<Touch>('x');
 export const RELATIVE: usize = offsetof<Touch>('ux');
 /** A bounce that gravity would end within twice this share of a slice is a landing. */
 export const LANDING_SHARE: f32 = 0.0625;
+/** Below this, an offset has no direction in f32. */
+const NO_LENGTH: f32 = 1e-18;
 
 /** Each thread has its own, past a set of probes and a list. */
 @inline export function touchRecord(): Touch {
@@ -83,27 +85,31 @@ export function visitFaces(index: i32, obstacle: i32, visit: Visit): void {
   }
 }
 
-/** A direction for two that have none, which depends on nothing but who they are. */
-function scatter(touch: Touch, mixed: i32): void {
-  for (let axis = 0; axis < WORLD.dim; axis++) {
-    mixed = (mixed ^ (mixed >>> 15)) * 0x2c1b3c6d + 1;
-    setFloat(changetype<usize>(touch), axis, <f32>(mixed | 1));
-  }
-}
-
-/** Finds the normal and the gap, given the offset from a to b in `NORMAL`. A surface stands at the origin. */
-@inline export function measureGap(touch: Touch, a: Ball, b: Ball, second: i32): void {
+/** For a surface, and for two balls at one point: those part in a direction that depends on nothing but who they are. */
+function measureOddGap(touch: Touch, a: Ball, b: Ball, second: i32): void {
+  touch.gap = 0;
   if (second < 0) {
     setRow(touch, NORMAL, times(rowOf(ROW, touch, NORMAL), -1));
     measureSurface(touch, second);
   }
-  let length = norm(rowOf(ROW, touch, NORMAL));
-  touch.gap = (second < 0 ? touch.gap : length) - (a.radius + b.radius);
-  if (!(length > 1e-18)) {
-    scatter(touch, a.id * 0x297a2d39 + b.id * 0x45d9f3b);
-    length = norm(rowOf(ROW, touch, NORMAL));
+  touch.gap -= a.radius + b.radius;
+  for (let axis = norm(rowOf(ROW, touch, NORMAL)) > NO_LENGTH ? 0 : WORLD.dim, mixed = a.id * 0x297a2d39 + b.id * 0x45d9f3b; axis-- > 0; ) {
+    mixed = (mixed ^ (mixed >>> 15)) * 0x2c1b3c6d + 1;
+    setFloat(changetype<usize>(touch), axis, <f32>(mixed | 1));
   }
-  setRow(touch, NORMAL, over(rowOf(ROW, touch, NORMAL), length));
+  setRow(touch, NORMAL, over(rowOf(ROW, touch, NORMAL), norm(rowOf(ROW, touch, NORMAL))));
+}
+
+/** Finds the normal and the gap, given the offset from a to b. A surface stands at the origin. */
+@inline export function measureGap<T>(touch: Touch, a: Ball, b: Ball, second: i32, offset: T): void {
+  const length = norm<T>(offset);
+  if (second >= 0 && length > NO_LENGTH) {
+    touch.gap = length - (a.radius + b.radius);
+    setRow(touch, NORMAL, over<T>(offset, length));
+  } else {
+    setRow(touch, NORMAL, offset);
+    measureOddGap(touch, a, b, second);
+  }
 }
 
 /** Fills in `touch` for its time. */
@@ -111,9 +117,8 @@ export function measureTouch(touch: Touch, a: Ball, b: Ball, second: i32): void 
   const gravity = rowOf(ROW, WORLD, GRAVITY), timeA = touch.time - a.since, timeB = touch.time - b.since;
   const fallA = fallOf(a) * timeA, fallB = fallOf(b) * timeB;
   const travel = minus(travelOf(b, gravity, timeB, fallB), travelOf(a, gravity, timeA, fallA));
-  setRow(touch, NORMAL, plus(minus(rowOf(ROW, b, PLACE), rowOf(ROW, a, PLACE)), travel));
   setRow(touch, RELATIVE, plusTimes(minus(rowOf(ROW, a, PACE), rowOf(ROW, b, PACE)), gravity, fallA - fallB));
-  measureGap(touch, a, b, second);
+  measureGap(touch, a, b, second, plus(minus(rowOf(ROW, b, PLACE), rowOf(ROW, a, PLACE)), travel));
   touch.closing = inner(rowOf(ROW, touch, RELATIVE), rowOf(ROW, touch, NORMAL));
   touch.pressing = (fallOf(a) - fallOf(b)) * inner(rowOf(ROW, WORLD, GRAVITY), rowOf(ROW, touch, NORMAL));
 }

@@ -22,7 +22,7 @@ export const STANDARD_GRAVITY: f32 = 9.81;
 /** Fills in a region's balls and envelopes, and lists their pairs with the bounds. A ball too fast for its envelope is paired with itself. */
 export function gatherBalls(region: i32, index: i32, end: i32): void {
   const dim = WORLD.dim, span = WORLD.span, falls = <i32>(WORLD.gravity > 0), skin = WORLD.skin;
-  const usual = WORLD.meanSpeed * span, listEnd = pairsEndOf(region);
+  const usual = <f32>0.8 * WORLD.meanSpeed * span, listEnd = pairsEndOf(region);
   // The corners of the box in which no envelope reaches the bounds.
   const clear = threadScratch, margin = times(rowOf(ROW, ONES, 0), WORLD.mostRadius * (1 + SLACK_SHARE) + skin);
   setRow(clear, 0, plus(rowOf(ROW, WORLD, LEAST), margin));
@@ -37,7 +37,7 @@ export function gatherBalls(region: i32, index: i32, end: i32): void {
       flags |= Flag.wasJammed;
       if (isFrozen(id)) {
         flags |= Flag.frozen;
-        least = 0;
+        least = SLACK_SHARE * radius;
       }
     }
     setRow(ball, PLACE, place);
@@ -71,14 +71,14 @@ export function gatherBalls(region: i32, index: i32, end: i32): void {
 /** Ends a region's paths, and writes them to the user's arrays. */
 export function writeBack(_region: i32, index: i32, end: i32): void {
   const dim = WORLD.dim, now = WORLD.now, resistance = WORLD.rollingResistance * STANDARD_GRAVITY * now, gravity = rowOf(ROW, WORLD, GRAVITY);
-  for (; index < end; index++) {
+  for (const hasResistance = WORLD.rollingResistance > 0; index < end; index++) {
     const ball = ballAt(index), offset = <usize>(4 * dim * ball.id), time = now - ball.since, fall = fallOf(ball) * time;
     let place = plus(rowOf(ROW, ball, PLACE), travelOf(ball, gravity, time, fall));
     let velocity = plusTimes(rowOf(ROW, ball, PACE), gravity, fall), status = 0;
     if (!(ball.flags & Flag.immovable)) {
       status = ball.status;
       if (ball.flags & Flag.owed) velocity = plus(velocity, rowOf(ROW, bodyOf(ball), LAST));
-      if (resistance > 0) {
+      if (hasResistance) {
         // A steady deceleration, which stops the ball at most, takes off half the way that its loss of speed would go.
         const lost = minimum<f32>(1, resistance / norm(velocity));
         place = plusTimes(place, velocity, <f32>-0.5 * lost * now);

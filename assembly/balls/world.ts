@@ -115,8 +115,10 @@ export const enum BallStatus { free, jammed, stalled }
   recovery: f32;
   /** A contact's overlap for each m/s that its impulse gives in a substep. */
   softness: f32;
+  /** The most overlap that a load can explain, as a share of the radius. */
+  give: f32;
   hasContacts: i32;
-  linksUsed: usize;
+  nextLink: usize;
   queued: i32;
   /** Events that the step may still take at full accuracy. */
   eventsLeft: i32;

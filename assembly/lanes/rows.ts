@@ -11,6 +11,8 @@ export const ROW = ASC_FEATURE_SIMD ? f32x4(0, 0, 0, 0) : <usize>0;
 const RING = memory.data(4096, 16);
 /** The row (1, 1, 1). */
 export const ONES = memory.data<f32>([1, 1, 1, 0], 16);
+/** Adding 1.5·2²³ leaves an integer in a float's low bits, which is far quicker than a conversion. */
+const LOW_BITS = memory.data<f32>([12582912, 12582912, 12582912, 0], 16);
 const ZERO = memory.data(16, 16);
 /** JS engines box a float that crosses a call, so floats go through here. */
 const PASSED = memory.data(4, 4);
@@ -206,8 +208,7 @@ function flooredInner(row: usize, weights: usize): i32 {
 /** Σ floor(component)·weight, right in its low 22 bits, for components within ±2²² and three integers at `weights`. */
 @inline export function weighFloors<T>(row: T, weights: usize): i32 {
   if (isVector<T>()) {
-    // Adding 1.5·2²³ leaves an integer in a float's low bits, which is far quicker than a conversion.
-    const terms = i32x4.mul(f32x4.add(f32x4.floor(<v128>row), f32x4.splat(12582912)), v128.load(weights));
+    const terms = i32x4.mul(f32x4.add(f32x4.floor(<v128>row), v128.load(LOW_BITS)), v128.load(weights));
     return i32x4.extract_lane(terms, 0) + i32x4.extract_lane(terms, 1) + i32x4.extract_lane(terms, 2);
   } else {
     return flooredInner(<usize>row, weights);

@@ -8,7 +8,7 @@ export function reserveWorkingMemory(storage: Storage, record: Uint32Array, dim:
   // Pairs with obstacles and between sizes get four entries a ball.
   const pairColumn = (pairsEach + 4) * column + 4 * BallLimits.sparePairs * (regions + 4);
   const batchBytes = hasFriction ? BallBatch.byteLength : BallBatch.frictionX, batchCapacity = Math.ceil((dim === 2 ? 1.25 : 2) * capacity) + 128;
-  const linkBytes = 4 * pairsEach * column + 65536, queueCapacity = 3 * capacity + 512;
+  const linkBytes = 4 * pairColumn + 32768, queueCapacity = 3 * capacity + 512;
   // In the record's order, from `balls` on.
   const parts = [
     64 * capacity, 64 * (capacity + regions), 5 * column, 3 * column, 3 * column, cells, cells, 3 * pairColumn,
