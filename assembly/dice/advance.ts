@@ -55,7 +55,8 @@ function flyCoordinates(batch: DiceBatch, die: usize, end: usize, log: usize): v
     const box = die + toBox, dieRates = box + toBox, boxRates = dieRates + toBox, sleeps = boxRates + toBox, forces = sleeps + toBox;
     const dieLows = forces + toBox, boxLows = dieLows + toBox, dieSeen = boxLows + toBox, boxSeen = dieSeen + toBox, falls = boxSeen + toBox;
     const dieRate = load<Wide>(dieRates), fall = load<Wide>(falls), diePull = subtract<Wide>(fall, multiply<Wide>(fall, load<Wide>(sleeps)));
-    const boxRate = load<Wide>(boxRates), boxPull = addProduct<Wide>(load<Wide>(falls + toBox), load<Wide>(forces), load<Wide>(falls + toBox + toBox * 2));
+    const boxRate = load<Wide>(boxRates);
+    const boxPull = addProduct<Wide>(load<Wide>(falls + toBox), load<Wide>(forces), load<Wide>(falls + toBox + toBox * 2));
     const dieTravel = multiply<Wide>(kick<Wide>(dieRate, diePull, halfDt), dt), boxTravel = multiply<Wide>(kick<Wide>(boxRate, boxPull, halfDt), dt);
     const isUnwritten = both<Wide>(
       flyBody(die, dieRates, dieLows, dieSeen, log, dieTravel, dieRate, kick<Wide>(dieRate, diePull, dt)),

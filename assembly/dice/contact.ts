@@ -1,7 +1,7 @@
 // The two things that contacts do: strike, and support.
 import { recordImpact } from './impacts';
 import { component, cornerComponent, findPose, poseOf, Vector } from './pose';
-import { coupling, firstRow, gatherRows, isRow, makeRow, push, rateOf, Row, rowAfter, solveRows } from './rows';
+import { firstRow, gatherRows, isRow, makeRow, push, rateOf, Row, rowAfter, solveRows } from './rows';
 import { Part, World } from './world';
 
 const MOST_AIMS = 6;
@@ -26,7 +26,7 @@ export function strike(world: World, contacts: i32, isLasting: bool): void {
 @inline function strikeOne(world: World, contact: i32, restitution: f64): void {
   const row = firstRow(world);
   makeRow(world, row, contact & 3, contact >> 2, false);
-  if (row.before < 0) push(world, row, (-(1 + restitution) * row.before) / coupling(world, row, row));
+  if (row.before < 0) push(world, row, (-(1 + restitution) * row.before) / row.self);
 }
 
 @inline function strikeTogether(world: World, contacts: i32, restitution: f64): void {
@@ -35,7 +35,9 @@ export function strike(world: World, contacts: i32, isLasting: bool): void {
   // Friction first tries to stop the slip. With Newton's law that can add energy (Kane's example);
   // then it aims to reverse the slip as the gap's rate is reversed, which never does.
   for (let reversesSlip = world.friction == 0; ; reversesSlip = true) {
-    for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) row.target = row.isFriction && !reversesSlip ? 0 : -restitution * row.before;
+    for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) {
+      row.target = row.isFriction && !reversesSlip ? 0 : -restitution * row.before;
+    }
     solveRows(world);
     // Scaled by s, the impulses change the energy by s·work + s²·recoil / 2.
     let work = 0.0, recoil = 0.0;

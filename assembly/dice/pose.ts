@@ -46,7 +46,8 @@ function fillPose(world: World, pose: usize): void {
   const time = world.argument, boxAngle = flown(world.coordinate(5), time), halfX = world.die.halfX, halfY = world.die.halfY;
   storeCosines(pose + Vector.worldX, -boxAngle);
   storeCosines(pose + Vector.dieX, flown(world.coordinate(2), time) - boxAngle);
-  const x = flown(world.coordinate(0), time) - flown(world.coordinate(3), time), y = flown(world.coordinate(1), time) - flown(world.coordinate(4), time);
+  const x = flown(world.coordinate(0), time) - flown(world.coordinate(3), time);
+  const y = flown(world.coordinate(1), time) - flown(world.coordinate(4), time);
   storeVector(pose + Vector.centre, x * normalX(pose, 0) + y * normalY(pose, 0), x * normalX(pose, 1) + y * normalY(pose, 1));
   const cos = component(pose, Vector.dieX, 0), sin = component(pose, Vector.dieX, 1);
   storeVector(pose + Vector.corner, halfX * cos - halfY * sin, halfX * sin + halfY * cos);

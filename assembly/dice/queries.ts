@@ -1,4 +1,4 @@
-// Questions about worlds, which change nothing in them.
+// Questions about worlds, which leave their state as it is.
 import { advance } from './advance';
 import { DiceBatch, DicePlane } from './batch';
 import { confine } from './confine';
@@ -12,7 +12,8 @@ export function diceMisfit(batch: DiceBatch, index: i32): DiceMisfit {
   advance(batch, index & ~3, index + 1);
   loadWorld(world, batch, index & ~3, index);
   if (!confine(world)) return DiceMisfit.tooLarge;
-  // A die that was set against a wall may be through it by as much as rounding to f32 moved it.
+  // A die that was set against a wall may be through it by as much as rounding to f32 moved it,
+  // so `confine` may have moved it that far. The box's angle is allowed a radian more, for the rounding of its size.
   let excess = 0.0;
   for (let place = 0; place < 6; place++) {
     const coordinate = world.coordinate(place), given: f64 = load<f32>(coordinate.address);

@@ -11,6 +11,9 @@ import { Part, World } from './world';
   y: f64;
   dieArm: f64;
   boxArm: f64;
+  /** ∇φᵀ M⁻¹ ∇ψ with itself, and with the next of its wall's three rows, the last one going round to the first. */
+  self: f64;
+  link: f64;
   impulse: f64;
   /** The rate before any impulse, and the one to reach. */
   before: f64;
@@ -20,7 +23,7 @@ import { Part, World } from './world';
   isFriction: bool;
 }
 
-export const ROW_BYTES: usize = 72;
+const ROW_BYTES: usize = 88;
 const MOST_SWEEPS = 64;
 const TOLERANCE = 1e-7;
 
@@ -47,15 +50,10 @@ function findRate(world: World, row: Row): void {
   world.result = row.x * (die.vx - box.vx) + row.y * (die.vy - box.vy) + row.dieArm * die.spin + row.boxArm * box.spin;
 }
 
-/** ∇φᵀ M⁻¹ ∇ψ */
-@inline export function coupling(world: World, a: Row, b: Row): f64 {
-  findCoupling(world, a, b);
-  return world.result;
-}
-
-function findCoupling(world: World, a: Row, b: Row): void {
+/** Sets `a.link`. */
+function couple(world: World, a: Row, b: Row): void {
   const die = world.die, box = world.box, turning = a.dieArm * b.dieArm * die.inverseInertia + a.boxArm * b.boxArm * box.inverseInertia;
-  world.result = (a.x * b.x + a.y * b.y) * (die.inverseMass + box.inverseMass) + turning;
+  a.link = (a.x * b.x + a.y * b.y) * (die.inverseMass + box.inverseMass) + turning;
 }
 
 /** Adds λ to a row's impulse, so that the momentum jumps by λ·∇φ. */
@@ -66,6 +64,7 @@ function findCoupling(world: World, a: Row, b: Row): void {
 
 function applyImpulse(world: World, row: Row): void {
   const die = world.die, box = world.box, impulse = world.argument;
+  if (impulse == 0) return;
   row.impulse += impulse;
   world.pushed += abs(impulse);
   die.vx += impulse * row.x * die.inverseMass;
@@ -85,6 +84,8 @@ export function makeRow(world: World, row: Row, corner: i32, facing: i32, isFric
   row.y = -normalY(pose, facing);
   row.dieArm = cornerComponent(pose, corner, facing + 1);
   row.boxArm = -row.dieArm - component(pose, Vector.centre, facing + 1);
+  couple(world, row, row);
+  row.self = row.link;
   row.impulse = 0;
   row.target = row.before = rateOf(world, row);
   world.rowsEnd = changetype<usize>(rowAfter(row));
@@ -96,9 +97,13 @@ export function gatherRows(world: World, contacts: i32): void {
   do {
     const corners = contacts & 15;
     if (corners) {
+      const second = rowAfter(row), slide = rowAfter(row, 2);
       makeRow(world, row, 31 - clz(corners & -corners), wall, false);
-      makeRow(world, rowAfter(row), 31 - clz(corners), wall, false);
-      makeRow(world, rowAfter(row, 2), 31 - clz(corners), wall + 1, true);
+      makeRow(world, second, 31 - clz(corners), wall, false);
+      makeRow(world, slide, second.corner, wall + 1, true);
+      couple(world, row, second);
+      couple(world, second, slide);
+      couple(world, slide, row);
       row = rowAfter(row, 3);
     }
     wall++;
@@ -108,7 +113,7 @@ export function gatherRows(world: World, contacts: i32): void {
 /** Solves one wall's rows with the other walls' impulses fixed. */
 @inline function solveWall(world: World, first: Row): void {
   const second = rowAfter(first), slide = rowAfter(first, 2), friction = world.friction;
-  const a = coupling(world, first, first), b = coupling(world, first, second), c = coupling(world, second, second), determinant = a * c - b * b;
+  const a = first.self, b = first.link, c = second.self, determinant = a * c - b * b;
   const firstNeed = first.target - rateOf(world, first) + a * first.impulse + b * second.impulse;
   const secondNeed = second.target - rateOf(world, second) + b * first.impulse + c * second.impulse;
   // The inverse of the matrix of the corners that push: both, or else one of them.
@@ -124,10 +129,10 @@ export function gatherRows(world: World, contacts: i32): void {
   if (friction == 0) return;
 
   // The corners' impulses follow the friction so as to keep their rates, which makes one sweep exact for one wall.
-  const firstLink = coupling(world, first, slide), secondLink = coupling(world, second, slide);
+  const firstLink = slide.link, secondLink = second.link;
   const firstFollow = -inverseA * firstLink - inverseB * secondLink, secondFollow = -inverseB * firstLink - inverseC * secondLink;
   const follow = firstFollow + secondFollow, load = first.impulse + second.impulse - follow * slide.impulse;
-  let grip = slide.impulse + (slide.target - rateOf(world, slide)) / (coupling(world, slide, slide) + firstFollow * firstLink + secondFollow * secondLink);
+  let grip = slide.impulse + (slide.target - rateOf(world, slide)) / (slide.self + firstFollow * firstLink + secondFollow * secondLink);
   if (abs(grip) > friction * (load + follow * grip)) {
     const signed = grip < 0 ? -friction : friction;
     grip = load > 0 ? (signed * load) / (1 - signed * follow) : 0;

@@ -32,24 +32,28 @@ export function screen(batch: DiceBatch, begin: i32, end: i32, listEnd: usize): 
   let world = begin;
   do {
     // The least of the 16 gaps at the end of the step.
-    const relativeAngle = load<Wide>(entryOf(angles, Log.relative)), tilt = headingOf<Wide>(relativeAngle), heading = headingOf<Wide>(load<Wide>(angle + toBox));
+    const relativeAngle = load<Wide>(entryOf(angles, Log.relative));
+    const tilt = headingOf<Wide>(relativeAngle), heading = headingOf<Wide>(load<Wide>(angle + toBox));
     const cos = cosine<Wide>(heading), sin = sine<Wide>(heading), along = cosine<Wide>(tilt), across = sine<Wide>(absolute<Wide>(tilt));
     const x = loadAxis(entryOf(pairs, Log.relative), 0, LOG_BYTES), y = loadAxis(entryOf(pairs, Log.relative), 1, LOG_BYTES);
     const halfX = loadAxis(traits, 0, next), halfY = loadAxis(traits, 1, next);
-    const centreX = absolute<Wide>(addProduct<Wide>(multiply<Wide>(cos, x), sin, y)), centreY = absolute<Wide>(subtract<Wide>(multiply<Wide>(cos, y), multiply<Wide>(sin, x)));
+    const centreX = absolute<Wide>(addProduct<Wide>(multiply<Wide>(cos, x), sin, y));
+    const centreY = absolute<Wide>(subtract<Wide>(multiply<Wide>(cos, y), multiply<Wide>(sin, x)));
     const gapX = subtract<Wide>(loadAxis(traits + toBox, 0, next), addProduct<Wide>(addProduct<Wide>(centreX, halfX, along), halfY, across));
     const gapY = subtract<Wide>(loadAxis(traits + toBox, 1, next), addProduct<Wide>(addProduct<Wide>(centreY, halfX, across), halfY, along));
 
     // A gap that dips to 0 within the step ends below bend·dt²/2, where `bend` bounds its second derivative as in survey.ts.
     const travel = sumOfAxes(entryOf(pairs, Log.sweep)), angleSlack = load<Wide>(entryOf(angles, Log.slack));
     const turn = addProduct<Wide>(load<Wide>(entryOf(angles, Log.sweep)), absolute<Wide>(load<Wide>(entryOf(angles, Log.box + Log.rate))), dt);
-    const sweep = add<Wide>(turn, add<Wide>(angleSlack, angleSlack)), size = add<Wide>(add<Wide>(add<Wide>(centreX, centreY), add<Wide>(halfX, halfY)), travel);
+    const sweep = add<Wide>(turn, add<Wide>(angleSlack, angleSlack));
+    const size = add<Wide>(add<Wide>(add<Wide>(centreX, centreY), add<Wide>(halfX, halfY)), travel);
     const error = addProduct<Wide>(splat<Wide>(SINE_ERROR), absolute<Wide>(relativeAngle), splat<Wide>(ANGLE_ERROR));
     const swing = addProduct<Wide>(add<Wide>(angleSlack, error), sweep, multiply<Wide>(sweep, splat<Wide>(0.5)));
     const margin = addProduct<Wide>(addProduct<Wide>(sumOfAxes(entryOf(pairs, Log.slack)), sweep, travel), swing, size);
 
     // A die at rest is looked at again, unless it sleeps (so that it did not fall) and nothing has moved or been written.
-    const rest = load<Wide>(angle + planeBytes * DicePlane.force), isUndisturbed = equal<Wide>(add<Wide>(travel, turn), subtract<Wide>(splat<Wide>(1), rest));
+    const rest = load<Wide>(angle + planeBytes * DicePlane.force);
+    const isUndisturbed = equal<Wide>(add<Wide>(travel, turn), subtract<Wide>(splat<Wide>(1), rest));
     const isDone = choose<Wide>(less<Wide>(zero, rest), isUndisturbed, less<Wide>(margin, minimum<Wide>(gapX, gapY)));
     listEnd = appendLanes<Wide>(listEnd, world, maskBits<Wide>(isDone) ^ ((1 << LANES) - 1));
     pairs += 2 * LOG_BYTES;

@@ -13,7 +13,9 @@ function stepRuns(context: usize, begin: i32, last: i32): void {
     const end = min(begin + RUN, last);
     if (begin % DiceSizes.chunk == 0) store<i32>(counterOf(batch, begin), 0);
     advance(batch, begin, end);
-    for (let entry = list, listEnd = screen(batch, begin, end, list); entry < listEnd && load<i32>(entry) < end; entry += 4) stepWorld(batch, begin, load<i32>(entry));
+    const listEnd = screen(batch, begin, end, list);
+    // The list may end with worlds of the padding.
+    for (let entry = list; entry < listEnd && load<i32>(entry) < end; entry += 4) stepWorld(batch, begin, load<i32>(entry));
   }
 }
 

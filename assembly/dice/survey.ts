@@ -18,7 +18,8 @@ export function survey(world: World, caution: i32): void {
   const vx = box.vx - die.vx, vy = box.vy - die.vy, relativeSpin = die.spin - box.spin;
   const pull = abs(die.ax - box.ax) + abs(die.ay - box.ay), alpha = abs(box.alpha), speed = abs(vx) + abs(vy) + pull * time;
   const spin = abs(box.spin) + alpha * time, tumble = abs(relativeSpin) + alpha * time;
-  const bend = pull + 2 * spin * speed + (spin * spin + alpha) * world.boxRadius + (tumble * tumble + alpha) * world.dieRadius, halfBend = 0.5 * bend * caution;
+  const bend = pull + 2 * spin * speed + (spin * spin + alpha) * world.boxRadius + (tumble * tumble + alpha) * world.dieRadius;
+  const halfBend = 0.5 * bend * caution;
   const reach = (speed + spin * world.boxRadius + tumble * world.dieRadius + halfBend * time) * time + LEANING_GAP * slop;
   world.bend = bend;
   world.touching = world.held = 0;

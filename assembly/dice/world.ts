@@ -16,6 +16,7 @@ const SLOP = 4e-6;
   trait: f64;
   /** Of its entry in the plane of values. */
   address: usize;
+  /** The die's are its flags. */
   force: f32;
 
   @inline get next(): Coordinate {
@@ -23,7 +24,7 @@ const SLOP = 4e-6;
   }
 }
 
-/** Three coordinates, by name. */
+/** Three coordinates, by name. `material` is the die's restitution, or the box's friction. */
 @unmanaged export class Body {
   x: f64; vx: f64; ax: f64; inverseMass: f64; halfX: f64; private xRest: f64;
   y: f64; vy: f64; ay: f64; private yInverseMass: f64; halfY: f64; private yRest: f64;

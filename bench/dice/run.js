@@ -3,13 +3,16 @@ import { createPack, DiceBoxes } from 'carom';
 import { throws } from '../../test/dice/scenes.js';
 
 const ROUGH = { gravity: [0, -9.81], restitution: 0.5, friction: 0.5 };
-const elastic = (count) => ({ worlds: throws(1, count, () => ({ mass: 7 }), 2).map(({ die, box }) => ({ die: slowed(die), box })), restitution: 1 });
+const elastic = (count) => ({
+  worlds: throws(1, count, () => ({ mass: 7 }), 2).map(({ die, box }) => ({ die: slowed(die), box })),
+  restitution: 1,
+});
 const slowed = (die) => ({ ...die, velocity: die.velocity.map((v) => v * 0.375), angularVelocity: die.angularVelocity / 2 });
 const filling = (half) => throws(2, 1000).map(({ die, box }) => ({ die: { ...die, halfExtents: [half, half], position: [0, 0], angle: 0 }, box }));
 
-/** The kinetic energy of each world of `elastic`. */
+/** Twice the kinetic energy of each world of `elastic`. */
 function energies({ dice, boxes }, worlds) {
-  const of = ({ velocity, angularVelocity }, i, mass, inertia) => mass * (velocity[2 * i] ** 2 + velocity[2 * i + 1] ** 2) + inertia * angularVelocity[i] ** 2;
+  const of = ({ velocity: v, angularVelocity }, i, mass, inertia) => mass * (v[2 * i] ** 2 + v[2 * i + 1] ** 2) + inertia * angularVelocity[i] ** 2;
   return worlds.map((_, i) => of(dice, i, 1, 1 / 6) + of(boxes, i, 7, (7 * 16) / 3));
 }
 
@@ -25,13 +28,14 @@ function time(system, steps, dt, beforeStep) {
 }
 
 const sizes = {};
-for (const [count, steps] of [[1000, 1000], [10000, 300], [100000, 100]]) {
+for (const [count, steps] of [[1000, 1000], [10000, 300], [100000, 150]]) {
   const options = elastic(count);
   for (const threads of [1, 2]) {
     const pack = createPack({ threads }), system = new DiceBoxes(pack, options), before = energies(system, options.worlds);
     await pack.ready;
     time(system, steps, 0.01);
-    const ms = time(system, steps, 0.01), drift = energies(system, options.worlds).reduce((worst, energy, i) => Math.max(worst, Math.abs(energy / before[i] - 1)), 0);
+    const ms = time(system, steps, 0.01);
+    const drift = energies(system, options.worlds).reduce((worst, energy, i) => Math.max(worst, Math.abs(energy / before[i] - 1)), 0);
     sizes[`${count} worlds, ${threads} threads`] = { 'ms a step': ms, 'worst energy %': +(100 * drift).toPrecision(2), bytes: pack.bytesInUse };
     pack.dispose();
   }
@@ -53,7 +57,8 @@ for (const [name, options, skipped, beforeStep] of [
   const system = new DiceBoxes(createPack(), options);
   time(system, skipped, 1 / 60, beforeStep);
   const ms = time(system, 60, 1 / 60, beforeStep), { count, dropped } = system.impacts;
-  cases[name] = { 'ms a step': ms, 'impacts in the last step': count + dropped, 'at rest': options.worlds.filter((_, i) => system.isResting(i)).length };
+  const resting = options.worlds.filter((_, i) => system.isResting(i)).length;
+  cases[name] = { 'ms a step': ms, 'impacts in the last step': count + dropped, 'at rest': resting };
 }
 console.log('1,000 worlds, one thread, dt = 1/60');
 console.table(cases);

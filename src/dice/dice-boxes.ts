@@ -9,12 +9,14 @@ import { Storage } from '../system/storage.js';
 import type { Energy } from '../system/types.js';
 import { allocate, joinImpacts, type Layout } from './layout.js';
 import { restoreWorlds, saveWorlds } from './snapshot.js';
-import type { DiceBoxesOptions, DiceBoxState, DiceImpacts, DiceState } from './types.js';
+import type { DiceBody, DiceBoxesOptions, DiceBoxState, DiceImpacts, DiceState } from './types.js';
 import { copyWorld, NAME, ORIGIN } from './worlds.js';
 
 const KEYS = new Keys(['worlds', 'gravity', 'restitution', 'friction', 'allowLeaning']);
 /** In s. Work grows with the length of a step. */
 const LONGEST_STEP = 60;
+
+const poseText = ({ halfExtents, position, angle = 0 }: DiceBody): string => `halfExtents [${halfExtents}] at [${position}] and angle ${angle}`;
 
 /** Many independent worlds in the plane, each a rectangular die that bounces inside a rectangular box. @public */
 export class DiceBoxes {
@@ -47,9 +49,9 @@ export class DiceBoxes {
         shapes.set(copyWorld(layout, worlds[index], index, restitution[index], friction[index]), 8 * index);
         const misfit: DiceMisfit = exports.diceMisfit(layout.batch, index);
         if (misfit === DiceMisfit.none) continue;
-        const [given, room] = [worlds[index].die, worlds[index].box].map((body) => `halfExtents [${body.halfExtents}] at [${body.position}] and angle ${body.angle ?? 0}`);
+        const { die, box } = worlds[index];
         const problem = misfit === DiceMisfit.tooLarge ? 'does not fit' : 'starts outside';
-        throw new RangeError(`${NAME}: worlds[${index}].die ${problem}: it must be inside a box of ${room}, got ${given}`);
+        throw new RangeError(`${NAME}: worlds[${index}].die ${problem}: it must be inside a box of ${poseText(box)}, got ${poseText(die)}`);
       }
       return fingerprintOf(shapes, gravity, restitution, friction, allowsLeaning);
     });

@@ -33,12 +33,16 @@ export function allocate(storage: Storage, count: number, gravity: Float32Array)
     return [0, 2, 3, 5].map((first, part) => all.subarray((6 * plane + first) * padded).subarray(0, part % 2 ? count : 2 * count));
   });
   const [values, rates, forces] = planes;
-  const body = (part: number): DiceState => ({ position: values[part], angle: values[part + 1], velocity: rates[part], angularVelocity: rates[part + 1] });
+  const body = (part: number): DiceState => ({
+    position: values[part], angle: values[part + 1], velocity: rates[part], angularVelocity: rates[part + 1],
+  });
   const columns = IMPACT_NAMES.map((name, column) => {
-    return [name, new (column < DiceImpactColumn.time ? Uint32Array : Float32Array)(list.buffer as ArrayBuffer, list.byteOffset + 4 * column * room, room)];
+    const Type = column < DiceImpactColumn.time ? Uint32Array : Float32Array;
+    return [name, new Type(list.buffer as ArrayBuffer, list.byteOffset + 4 * column * room, room)];
   });
   const impacts = { count: 0, dropped: 0, ...Object.fromEntries(columns) };
-  return { batch: record.byteOffset, gravity, dice: body(0), boxes: { ...body(2), force: forces[2], torque: forces[3] }, impacts, planes, list, chunkImpacts };
+  const boxes = { ...body(2), force: forces[2], torque: forces[3] };
+  return { batch: record.byteOffset, gravity, dice: body(0), boxes, impacts, planes, list, chunkImpacts };
 }
 
 /** Closes the gaps between the chunks' parts of the list of impacts, and counts them. */

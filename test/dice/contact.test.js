@@ -6,7 +6,9 @@ import { throws } from './scenes.js';
 const ROUGH = { gravity: GRAVITY, restitution: 0.5, friction: 0.5 };
 const onFloor = (die, box) => worldOf({ position: turned([0, -0.75], box?.angle ?? 0), angle: box?.angle ?? 0, ...die }, box);
 
-test.each([[1000, 1, 60], [200, 0.03, 60], [100, 1, 10], [100, 1, 500]])('%i throws at a scale of %d m and %i Hz come to rest flat', (count, scale, rate) => {
+test.each([
+  [1000, 1, 60], [200, 0.03, 60], [100, 1, 10], [100, 1, 500],
+])('%i throws at a scale of %d m and %i Hz come to rest flat', (count, scale, rate) => {
   const worlds = throws(11, count, undefined, scale), system = run(build(worlds, ROUGH), 10 * rate, 1 / rate), sides = [0, 0, 0, 0];
   worlds.forEach((_, i) => {
     const quarters = Math.round(system.dice.angle[i] / (Math.PI / 2));
@@ -60,7 +62,8 @@ test('a die that topples on a smooth floor keeps its energy and its x', () => {
 
 test.each([1, 0.5, 0])('in the classroom scene at restitution %d the die never leaves', (restitution) => {
   const world = worldOf({ position: [0.1, 0.3], angle: 0.4 }, { mass: 12, force: [0, 13 * 9.81] });
-  const system = build([world, { ...world, box: { ...world.box, force: [0, 12 * 9.81] } }], { gravity: GRAVITY, restitution, friction: restitution < 1 ? 0.3 : 0 });
+  const sinking = { ...world, box: { ...world.box, force: [0, 12 * 9.81] } };
+  const system = build([world, sinking], { gravity: GRAVITY, restitution, friction: restitution < 1 ? 0.3 : 0 });
   run(system, 3600, 1 / 60, (step) => {
     system.boxes.torque.fill(40 * Math.cos(step / 20));
     // The second box sinks under the die's weight, and f32 positions coarsen as it goes.
@@ -99,7 +102,8 @@ test('thrown dice come to rest in a box that is being shaken', () => {
 });
 
 test('a die is held against the wall of a spinning box', () => {
-  const system = run(build([onFloor({ velocity: [7.5, 0], angularVelocity: 10 }, { angularVelocity: 10 })], { restitution: 0.5, friction: 0.5 }), 600);
+  const world = onFloor({ velocity: [7.5, 0], angularVelocity: 10 }, { angularVelocity: 10 });
+  const system = run(build([world], { restitution: 0.5, friction: 0.5 }), 600);
   expectClose(relativePose(system), [0, -0.75, 0], 1e-4);
   expect(system.isResting(0)).toBe(true);
 });
@@ -124,7 +128,9 @@ test('writing to a resting world wakes it', () => {
   expect([0, 1, 2, 3].some((i) => system.isResting(i))).toBe(false);
 });
 
-test.each([[[0.25, 0.25], 0], [[0.9, 0.8], 0], [[1.3, 0.05], Math.PI / 4]])('a die of %j that is written outside is put back, with no speed', (halfExtents, angle) => {
+test.each([
+  [[0.25, 0.25], 0], [[0.9, 0.8], 0], [[1.3, 0.05], Math.PI / 4],
+])('a die of %j that is written outside is put back, with no speed', (halfExtents, angle) => {
   const world = worldOf({ halfExtents, angle }), system = build(Array(40).fill(world));
   system.dice.position.fill(7);
   system.dice.angle.forEach((_, i) => (system.dice.angle[i] = 0.17 * i));

@@ -49,7 +49,8 @@ describe.each(reference.trajectories)('the trajectory $name', (given) => {
   test.each([['100 m from the origin', 100, 0], ['after 1,000 turns', 0, 2000 * Math.PI]])('is the same %s', (_, shift, winding) => {
     const far = (body) => ({ ...body, position: body.position.map((x) => x + shift), angle: Math.fround(body.angle + winding) });
     const near = (body) => ({ ...body, angle: far(body).angle - winding });
-    const [distant, home] = [far, near].map((move) => run(buildCase({ ...given, die: move(given.die), box: move(given.box) }), 240 * given.duration, 1 / 240));
+    const [distant, home] = [far, near].map((move) => buildCase({ ...given, die: move(given.die), box: move(given.box) }));
+    for (const system of [distant, home]) run(system, 240 * given.duration, 1 / 240);
     expectClose(ratesOf(stateOf(distant)), ratesOf(stateOf(home)), 2e-3);
     expectClose(relativePose(distant), relativePose(home), 2e-3);
   });
@@ -58,8 +59,11 @@ describe.each(reference.trajectories)('the trajectory $name', (given) => {
 describe('with no forcing', () => {
   const worlds = throws(7, 101, (random) => ({ mass: 10 ** random(-2, 2), angle: random(-3, 3), angularVelocity: random(-2, 2) }));
 
-  test.each([[1, 0], [0.6, 0], [0, 0], [1, 0.4], [0.5, 1.5]])('restitution %d and friction %d keep both momenta and add no energy', (restitution, friction) => {
-    const system = build(worlds, { restitution, friction }), measure = (world, i) => invariantsOf(world, stateOf(system, i)), start = worlds.map(measure);
+  test.each([
+    [1, 0], [0.6, 0], [0, 0], [1, 0.4], [0.5, 1.5],
+  ])('restitution %d and friction %d keep both momenta and add no energy', (restitution, friction) => {
+    const system = build(worlds, { restitution, friction }), measure = (world, i) => invariantsOf(world, stateOf(system, i));
+    const start = worlds.map(measure);
     run(system, 600);
     worlds.map(measure).forEach(({ energy, momentum, angularMomentum }, i) => {
       const scale = Math.sqrt(2 * start[i].energy * (1 + worlds[i].box.mass));
@@ -128,7 +132,8 @@ test.each([1, 1e-3])('elastic dice under gravity keep their energy, at a scale o
 });
 
 test('friction at an impact stops the slip if it can, and otherwise obeys Coulomb', () => {
-  const system = run(build([0.5, 4].map((vx) => worldOf({ position: [0, -0.75], velocity: [vx, -2] })), { restitution: 0.5, friction: 0.3 }), 1, 1e-3);
+  const worlds = [0.5, 4].map((vx) => worldOf({ position: [0, -0.75], velocity: [vx, -2] }));
+  const system = run(build(worlds, { restitution: 0.5, friction: 0.3 }), 1, 1e-3);
   expectClose(system.dice.velocity, [0, 1, 4 - 0.3 * 1.5 * 2, 1], 1e-5);
 });
 

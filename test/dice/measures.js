@@ -21,7 +21,8 @@ export function run(system, steps, dt = 1 / 60, afterStep = () => {}) {
 }
 
 const bodyOf = ({ position, angle, velocity, angularVelocity }, i) => ({
-  position: [position[2 * i], position[2 * i + 1]], angle: angle[i], velocity: [velocity[2 * i], velocity[2 * i + 1]], angularVelocity: angularVelocity[i],
+  position: [position[2 * i], position[2 * i + 1]], angle: angle[i],
+  velocity: [velocity[2 * i], velocity[2 * i + 1]], angularVelocity: angularVelocity[i],
 });
 export const stateOf = (system, index = 0) => ({ die: bodyOf(system.dice, index), box: bodyOf(system.boxes, index) });
 export const coordinatesOf = ({ die, box }) => [...die.position, die.angle, ...box.position, box.angle];

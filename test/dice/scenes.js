@@ -5,7 +5,10 @@ import { seeded } from '../support/random.js';
 export function throws(seed, count, box, scale = 1) {
   const random = seeded(seed), pair = (size) => [random(-size, size) * scale, random(-size, size) * scale];
   return Array.from({ length: count }, () => ({
-    die: { mass: 1, halfExtents: [0.25 * scale, 0.25 * scale], position: pair(0.4), angle: random(-3, 3), velocity: pair(4), angularVelocity: random(-10, 10) },
+    die: {
+      mass: 1, halfExtents: [0.25 * scale, 0.25 * scale],
+      position: pair(0.4), angle: random(-3, 3), velocity: pair(4), angularVelocity: random(-10, 10),
+    },
     box: { mass: Infinity, halfExtents: [scale, scale], position: [0, 0], ...box?.(random) },
   }));
 }

@@ -122,13 +122,15 @@ test.each([
 ])('refuses the option %j', (options, Type, message) => expectRefusal(() => build([worldOf()], options), Type, message));
 
 test('refuses a question about a world that is not there', () => {
-  for (const question of ['isResting', 'sideUp']) expectRefusal(() => build([worldOf()])[question](1), RangeError, /world must be an integer from 0 to 0/);
+  const system = build([worldOf()]);
+  for (const question of ['isResting', 'sideUp']) expectRefusal(() => system[question](1), RangeError, /world must be an integer from 0 to 0/);
 });
 
 test('accepts a die set against a wall far from the origin, though f32 rounds it through', () => {
   const worlds = Array.from({ length: 50 }, (_, i) => {
     const [x, y] = turned([0.03, -0.09], 7.1 * i), centre = [100.3 + i, -77.7];
-    return worldOf({ halfExtents: [0.01, 0.01], position: [centre[0] + x, centre[1] + y], angle: 7.1 * i }, { halfExtents: [0.1, 0.1], position: centre, angle: 7.1 * i });
+    const die = { halfExtents: [0.01, 0.01], position: [centre[0] + x, centre[1] + y], angle: 7.1 * i };
+    return worldOf(die, { halfExtents: [0.1, 0.1], position: centre, angle: 7.1 * i });
   });
   expect(run(build(worlds), 1).energy().kinetic).toBe(0);
 });
@@ -141,7 +143,8 @@ test('random worlds stay inside, gain no energy, and agree between back ends', (
     const worlds = Array.from({ length: 5 }, () => {
       const [a, b, angle] = [random(0.05, 1), random(0.05, 1), random(-3, 3)], cos = Math.abs(Math.cos(angle)), sin = Math.abs(Math.sin(angle));
       const halfExtents = [a * cos + b * sin, a * sin + b * cos].map((reach) => reach + 10 ** random(-2, 0));
-      return worldOf({ halfExtents: [a, b], angle, velocity: [random(-3, 3), random(1, 3)], angularVelocity: random(-5, 5) }, { halfExtents, mass: isFree ? 10 ** random(-1, 2) : Infinity });
+      const die = { halfExtents: [a, b], angle, velocity: [random(-3, 3), random(1, 3)], angularVelocity: random(-5, 5) };
+      return worldOf(die, { halfExtents, mass: isFree ? 10 ** random(-1, 2) : Infinity });
     });
     const [system, twin] = packs.map((pack) => new DiceBoxes(pack, { worlds, gravity, restitution, friction }));
     const energies = () => worlds.map((world, i) => invariantsOf(world, stateOf(system, i), gravity).energy), start = energies();
