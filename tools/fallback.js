@@ -1,15 +1,39 @@
+// Turns the output of wasm2js into a module, and trims it: it is a third of the download.
+
 const GROW = /^ function __wasm_memory_grow\(pagesToAdd\) \{\n[^]*?\n \}\n/m;
+const DATA_LOADER = /^ {2}var base64ReverseLookup[^]*?^function initActiveSegments\(imports\) \{\n[^]*?^\}\n/m;
+const SEGMENT = /\(bufferView, (\d+), "(.*)"\)/g;
 const ROUNDED_LITERAL = /Math_fround\((-?(?:[\d.]+(?:e[-+]?\d+)?|Infinity))\)/g;
 
 /**
- * Turns the output of wasm2js into a module. A pack's memory never grows, so the views of it can be constants,
- * and a literal that is already an f32 needs no rounding.
+ * Static data as one list: each nonzero byte, after its distance from the one before.
+ * @param {string} loader
+ * @returns {string}
+ */
+function compactData(loader) {
+  const list = [];
+  let last = 0;
+  for (const [, address, base64] of loader.matchAll(SEGMENT)) {
+    for (const [offset, byte] of Buffer.from(base64, 'base64').entries()) {
+      if (byte === 0) continue;
+      list.push(Number(address) + offset - last, byte);
+      last = Number(address) + offset;
+    }
+  }
+  return `function initActiveSegments() {
+  for (let list = [${list}], entry = 0, address = 0; entry < list.length; entry += 2) bufferView[address += list[entry]] = list[entry + 1];
+}\n`;
+}
+
+/**
+ * A pack's memory never grows, so the views of it can be constants, and a literal that is already an f32 needs no rounding.
  * @param {string} source
  * @returns {string}
  */
 export function fallbackModule(source) {
-  if (!GROW.test(source)) throw new Error('wasm2js has changed the form of its output');
+  if (!GROW.test(source) || !DATA_LOADER.test(source)) throw new Error('wasm2js has changed the form of its output');
   return `export ${source}`
+    .replace(DATA_LOADER, compactData)
     .replace(GROW, '')
     .replace(' memory.grow = __wasm_memory_grow;\n', '')
     .replace(/^ var (HEAP\w+|Math_\w+|FUNCTION_TABLE) =/gm, ' const $1 =')

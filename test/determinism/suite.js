@@ -1,8 +1,11 @@
 // The runs whose hashes must be the same everywhere. Node, Bun and browsers all load this file as it is.
 import { hashOf } from '../support/hash.js';
+import { scenes as balls } from '../balls/scenes.js';
+import { scenes as dice } from '../dice/scenes.js';
+import { scenes as softBody } from '../soft-body/scenes.js';
 import { scenes as kernels } from './kernels.js';
 
-const SCENES = { ...kernels };
+const SCENES = { ...kernels, ...balls, ...dice, ...softBody };
 
 export const PINNED = Object.fromEntries(Object.entries(SCENES).map(([name, { hash }]) => [name, hash]));
 
