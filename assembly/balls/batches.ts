@@ -32,7 +32,7 @@
 
 /**
  * The share of its impulse that a contact forgets in a substep, and the most of its overlap that it removes.
- * Together they make it a stiff, damped spring. A deep pile rings unless the first is well above the second.
+ * Together they make it a stiff, damped spring. A deep pile rings unless the first is above the second.
  */
 export const LEAK: f32 = 0.06;
-export const RECOVERY: f32 = 0.036;
+export const RECOVERY: f32 = 0.038;

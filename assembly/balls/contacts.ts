@@ -93,7 +93,7 @@ function fillFrom(source: Region, owner: Region, firstColor: i32): void {
 }
 
 /** Each region has a still body of its own, for surfaces and empty lanes, so that threads share none. */
-export function fillBatches(index: i32, _begin: i32, _end: i32): void {
+export function fillBatches(index: i32): void {
   const region = regionAt(index), still = bodyOf(ballAt(WORLD.count + index)), isLast = index == WORLD.regionCount;
   memory.fill(still, 0, BALL_BYTES);
   memory.fill(region.batches, 0, region.batchesEnd - region.batches);
@@ -115,7 +115,7 @@ function saveGrip(contact: BallBatch, slot: i32): void {
 }
 
 /** Marks the balls that were pushed, and remembers the contacts that are still loaded. */
-export function saveContacts(index: i32, _begin: i32, _end: i32): void {
+export function saveContacts(index: i32): void {
   const region = regionAt(index), rate = <f32>1 / WORLD.substep, slots = WORLD.slots;
   for (let batch = region.batches; batch < region.batchesEnd; batch += WORLD.batchBytes) {
     for (let lane = batch; lane < batch + 16; lane += 4) {

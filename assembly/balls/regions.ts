@@ -46,30 +46,32 @@ export function pairsEndOf(region: i32): usize {
   return pairsOf(region + 1) - 64;
 }
 
-/** [begin, end) are the region's balls. */
-export type RegionTask = (region: i32, begin: i32, end: i32) => void;
+/** Works on a region's balls, [begin, end). */
+export type BallTask = (region: i32, begin: i32, end: i32) => void;
+/** Works on a region's contacts. */
+export type ContactTask = (region: i32) => void;
 
 function runRegions(task: usize, begin: i32, end: i32): void {
   for (const parity = WORLD.parity; begin < end; begin++) {
-    const region = parity < 0 ? begin : 2 * begin + parity;
-    call_indirect<void>(<u32>task, region, firstOf(region), firstOf(region + 1));
+    if (parity < 0) call_indirect<void>(<u32>task, begin, firstOf(begin), firstOf(begin + 1));
+    else call_indirect<void>(<u32>task, 2 * begin + parity);
   }
 }
 
-function share(task: RegionTask, parity: i32, count: i32): void {
+function share(task: u32, parity: i32, count: i32): void {
   const run: Task = runRegions;
   WORLD.parity = parity;
-  parallelFor(run, task.index, count, 1, WORLD.count < LEAST_SHARED ? count + 1 : 2);
+  parallelFor(run, task, count, 1, WORLD.count < LEAST_SHARED ? count + 1 : 2);
 }
 
 /** For a task that writes only to its own region's balls. It leaves out the last region, which has none. */
-export function forRegions(task: RegionTask): void {
-  share(task, -1, WORLD.regionCount);
+export function forRegions(task: BallTask): void {
+  share(task.index, -1, WORLD.regionCount);
 }
 
-/** For a task that writes to both balls of its region's pairs. */
-export function forRegionsInTurn(task: RegionTask): void {
-  share(task, 0, (WORLD.regionCount + 1) >> 1);
-  share(task, 1, WORLD.regionCount >> 1);
-  task(WORLD.regionCount, 0, 0);
+/** For a task that writes to both balls of its region's contacts. */
+export function forRegionsInTurn(task: ContactTask): void {
+  share(task.index, 0, (WORLD.regionCount + 1) >> 1);
+  share(task.index, 1, WORLD.regionCount >> 1);
+  task(WORLD.regionCount);
 }

@@ -7,11 +7,7 @@ import { BallBatch, LEAK } from './batches';
 import { regionAt } from './regions';
 import { WORLD } from './world';
 
-@inline function rowBetween(batch: usize, lane: usize, row: usize): v128 {
-  return f32x4.sub(v128.load(load<usize>(batch + lane, offsetof<BallBatch>('b')) + row), v128.load(load<usize>(batch + lane) + row));
-}
-
-/** One component of b's row less a's, for each lane. Engines merge the loads and shuffles that the axes share. */
+/** One component of b's row less a's, for each lane. Engines merge the shuffles that the axes share. */
 @inline function between(batch: usize, row: usize, axis: usize, first: Wide, second: Wide, third: Wide, fourth: Wide): Wide {
   if (ASC_FEATURE_SIMD) {
     if (axis == 2) return v128.shuffle<f32>(v128.shuffle<f32>(first, second, 2, 6, 3, 7), v128.shuffle<f32>(third, fourth, 2, 6, 3, 7), 0, 1, 4, 5);
@@ -22,8 +18,10 @@ import { WORLD } from './world';
   }
 }
 
+/** b's row less a's, for one lane. A single lane has no use for it. */
 @inline function laneRow(batch: usize, lane: usize, row: usize): Wide {
-  if (ASC_FEATURE_SIMD) return rowBetween(batch, lane, row);
+  const contact = changetype<BallBatch>(batch + lane);
+  if (ASC_FEATURE_SIMD) return f32x4.sub(v128.load(contact.b + row), v128.load(contact.a + row));
   else return 0;
 }
 
@@ -57,7 +55,7 @@ const IMPULSE = memory.data(12, 4);
   return addProduct(multiply(subtract(impulse, multiply(mass, slip)), kept), grip, leak);
 }
 
-export function solveRegion(index: i32, _begin: i32, _end: i32): void {
+export function solveRegion(index: i32): void {
   const region = regionAt(index), stride = WORLD.batchBytes, isSolid = WORLD.dim == 3, hasFriction = WORLD.friction > 0;
   const zero = splat<Wide>(WORLD.substep * 0), rate = splat<Wide>(1 / WORLD.substep), softRate = splat<Wide>(WORLD.recovery / WORLD.substep);
   const leak = add(zero, splat<Wide>(LEAK)), kept = add(zero, splat<Wide>(1 - LEAK));

@@ -29,6 +29,9 @@ const WEIGHTLESS_GIVE: f32 = 0.01;
 /** Slices that a step plans, and slices in all: one that runs out of memory ends early. */
 const MOST_PLANNED = 32;
 const MOST_SLICES = 256;
+/** Values of `WORLD.pairLimit`: four pairs, which is no limit, and two. */
+const ALL_PAIRS: usize = 16;
+const FEW_PAIRS: usize = 8;
 /** A step's share of events. */
 const EVENTS_EACH = 128;
 const LEAST_EVENTS = 1 << 18;
@@ -45,26 +48,28 @@ function fastestFrozen(): f32 {
 function planSlice(left: f32, mostSlices: i32): void {
   const radius = WORLD.meanRadius, frozenSpeed = fastestFrozen();
   // Slices a second: enough for the solver's substeps, for a jammed ball to keep its neighbours, and for rolling resistance.
-  const rate = maximum(maximum(SUBSTEP_RATE / MOST_SUBSTEPS * sqrt<f32>(WORLD.gravity / radius), minimum(frozenSpeed / radius, 8 / (left + WORLD.elapsed))),
-    sqrt<f32>(100 * WORLD.rollingResistance * STANDARD_GRAVITY / radius));
+  const solverRate = SUBSTEP_RATE / MOST_SUBSTEPS * sqrt<f32>(WORLD.gravity / radius);
+  const jamRate = minimum(frozenSpeed / radius, 8 / (left + WORLD.elapsed));
+  const rate = maximum(maximum(solverRate, jamRate), sqrt<f32>(100 * WORLD.rollingResistance * STANDARD_GRAVITY / radius));
   const span = left / clamp<f32>(ceil(left * rate - <f32>0.001), 1, <f32>mostSlices), typical = WORLD.meanSpeed * span;
   WORLD.span = WORLD.horizon = span;
   WORLD.now = 0;
   WORLD.fallSpeed = WORLD.gravity * span;
-  WORLD.skin = maximum(<f32>2.5 * typical, frozenSpeed > 0 ? clamp<f32>(frozenSpeed * span, SLACK_SHARE * WORLD.leastRadius, radius) : 0) + 2 * WORLD.fallSpeed * span;
+  const frozenTravel = frozenSpeed > 0 ? clamp<f32>(frozenSpeed * span, SLACK_SHARE * WORLD.leastRadius, radius) : 0;
+  WORLD.skin = maximum(<f32>2.5 * typical, frozenTravel) + 2 * WORLD.fallSpeed * span;
 }
 
 /** Where pairs are too many to list, envelopes shrink. If that is not enough, the balls overlap in a heap, and each lists a few. */
 function findNeighbors(): void {
-  WORLD.pairLimit = 16;
+  WORLD.pairLimit = ALL_PAIRS;
   for (const leastSkin = <f32>2 * WORLD.fallSpeed * WORLD.span; ; ) {
     WORLD.isCrowded = WORLD.stamp = 0;
     sortByCell();
     forRegions(gatherBalls);
     forRegions(findPairs);
     findFarPairs();
-    if (!WORLD.isCrowded || WORLD.pairLimit == 8) return;
-    if (WORLD.skin <= leastSkin + <f32>0.05 * WORLD.leastRadius) WORLD.pairLimit = 8;
+    if (!WORLD.isCrowded || WORLD.pairLimit == FEW_PAIRS) return;
+    if (WORLD.skin <= leastSkin + <f32>0.05 * WORLD.leastRadius) WORLD.pairLimit = FEW_PAIRS;
     WORLD.skin = maximum(leastSkin, WORLD.skin / 4);
   }
 }
@@ -78,7 +83,7 @@ function solveContacts(): void {
   const needed = firmness * SUBSTEP_RATE * WORLD.span * sqrt<f32>(WORLD.gravity / WORLD.meanRadius);
   const substeps = WORLD.wantedSubsteps > 0 ? <f32>WORLD.wantedSubsteps : clamp<f32>(ceil(needed), LEAST_SUBSTEPS, MOST_FIRMNESS * MOST_SUBSTEPS);
   // Shorter substeps than are needed leave the stiffness as it is, so that a pile lies still when dt varies.
-  const share = WORLD.wantedSubsteps > 0 ? <f32>1 : clamp<f32>(needed / substeps, 0.03, 1);
+  const share = WORLD.wantedSubsteps > 0 ? <f32>1 : clamp<f32>(needed / substeps, 0.25, 1);
   WORLD.substep = WORLD.span / substeps;
   WORLD.recovery = RECOVERY * share * share;
   WORLD.softness = WORLD.substep * (LEAK / (1 - LEAK)) / WORLD.recovery;

@@ -1,7 +1,8 @@
 // Takes the balls from the user's arrays into a slice, and back.
 import { maximum, minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { clampRow, isOutside, minus, norm, ONES, plus, plusTimes, readRow, ROW, rowOf, setRow, times, writeAcross, writeRow, zeroRow } from '../lanes/rows';
+import { clampRow, isOutside, minus, norm, ONES, plus, plusTimes, readRow, ROW, rowOf, setRow, times, writeAcross, writeRow,
+  zeroRow } from '../lanes/rows';
 import { threadScratch } from '../pack/memory';
 import { Ball, ballAt, bodyOf, fallOf, Flag, LAST, PACE, PLACE, SHIFT, travelOf } from './ball';
 import { SLACK_SHARE } from './grid';

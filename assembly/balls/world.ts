@@ -12,8 +12,8 @@ export const enum BallLimits {
   /** log₂ of the fewest balls in a region. */
   regionShift = 8,
   regionBytes = 192,
-  /** Entries that each region has for pairs, beside those for each of its balls. */
-  sparePairs = 256,
+  /** Entries that each region has for pairs, beside those for each of its balls: as many as its fewest balls. */
+  sparePairs = 1 << BallLimits.regionShift,
 }
 
 /** What a ball carries from one step to the next. Snapshots store these numbers. */

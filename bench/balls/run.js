@@ -7,9 +7,11 @@ const DT = 1 / 60;
 /** Balls of radius 0.5 on a jittered lattice that fills the floor of its box. */
 function crowd(counts, pitch, speed) {
   const random = seeded(1), dim = counts.length, length = dim * counts.reduce((a, b) => a * b), strides = [1, counts[0], counts[0] * counts[1]];
-  const cellOf = (entry) => Math.floor(entry / dim / strides[entry % dim]) % counts[entry % dim], jitter = 0.4 * (pitch - 1), most = speed * Math.sqrt(3 / dim);
+  const cellOf = (entry) => Math.floor(entry / dim / strides[entry % dim]) % counts[entry % dim], jitter = 0.4 * (pitch - 1);
+  const most = speed * Math.sqrt(3 / dim);
   return {
-    dim, radius: 0.5, mass: 1, restitution: 1, capacity: length / dim + 1, bounds: { min: counts.map(() => 0), max: counts.map((count) => count * pitch) },
+    dim, radius: 0.5, mass: 1, restitution: 1, capacity: length / dim + 1,
+      bounds: { min: counts.map(() => 0), max: counts.map((count) => count * pitch) },
     position: Float32Array.from({ length }, (_, entry) => (cellOf(entry) + 0.5) * pitch + random(-jitter, jitter)),
     velocity: Float32Array.from({ length }, () => random(-most, most)),
   };

@@ -55,7 +55,8 @@ export class Balls {
     this.capacity = capacity;
     this.constants = constants;
     this.obstacles = orDefault(options.obstacles, []);
-    this.defaults = FIELDS.map((name, field) => (field === 1 ? new Float32Array(dim) : typeof options[name] === 'number' ? options[name] : undefined));
+    this.defaults = FIELDS.map((name, field) => (field === 1 ? new Float32Array(dim) : typeof options[name] === 'number' ?
+      options[name] : undefined));
     this.fingerprint = fingerprintOf(dim, capacity, substeps, constants, ...fields.slice(2));
     storage.build(() => {
       loadObstacles(core, 'Balls', this.obstacles, dim);

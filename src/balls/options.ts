@@ -44,7 +44,8 @@ function readBounds(bounds: Required<BallsOptions>['bounds'], dim: number, const
   constants.set(checkPoint(CALL, 'bounds.min', min, dim, BOUND), LEAST);
   constants.set(checkPoint(CALL, 'bounds.max', max, dim, BOUND), MOST);
   for (let axis = 0; axis < dim; axis++) {
-    if (constants[LEAST + axis] >= constants[MOST + axis]) throw wrongValue(CALL, `bounds.max[${axis}]`, `above bounds.min[${axis}], ${min[axis]}`, max[axis]);
+    if (constants[LEAST + axis] >= constants[MOST + axis]) throw wrongValue(CALL, `bounds.max[${axis}]`, `above bounds.min[${axis}], ${min[axis]}`,
+      max[axis]);
   }
 }
 
@@ -60,7 +61,8 @@ export function readOptions(options: BallsOptions): Settings {
   const count = checkInteger(CALL, 'the number of balls', position.length / dim, 0, MOST_BALLS);
   const fields = FIELDS.map((name, field) => {
     if (field > 1) return copyScalars(CALL, name, options[name], count, RULES[field]);
-    const vectors = field === 0 ? position : options.velocity === undefined ? new Float32Array(count * dim) : copyVectors(CALL, name, options.velocity, dim, count);
+    const vectors = field === 0 ? position : options.velocity === undefined ?
+      new Float32Array(count * dim) : copyVectors(CALL, name, options.velocity, dim, count);
     checkValues(CALL, name, vectors, COORDINATE);
     return vectors;
   });

@@ -14,5 +14,6 @@ export function reserveWorkingMemory(storage: Storage, record: Uint32Array, dim:
     64 * capacity, 64 * (capacity + regions), 5 * column, 3 * column, 3 * column, cells, cells, 3 * pairColumn,
     BallLimits.regionBytes * regions, batchBytes * batchCapacity, linkBytes, 16 * (queueCapacity + 2),
   ];
-  record.set([...parts.map((bytes) => storage.bytes(bytes)), column, pairColumn, pairsEach, batchBytes, batchCapacity, linkBytes, queueCapacity], Field.balls >> 2);
+  record.set([...parts.map((bytes) => storage.bytes(bytes)), column, pairColumn, pairsEach, batchBytes, batchCapacity, linkBytes, queueCapacity],
+    Field.balls >> 2);
 }

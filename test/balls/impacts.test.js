@@ -11,7 +11,8 @@ describe("Newton's cradle", () => {
   test.each(cases)('with gaps of %s, in the order %j, along %j', (gap, order, way) => {
     const along = (amountAt) => order.flatMap((place) => way.map((share) => share * amountAt(place)));
     const balls = makeBalls({
-      dim: way.length, radius: 0.1, position: along((place) => (place === 0 ? -0.1 : place * (0.2 + gap))), velocity: along((place) => (place === 0 ? 2 : 0)),
+      dim: way.length, radius: 0.1, position: along((place) => (place === 0 ? -0.1 : place * (0.2 + gap))),
+        velocity: along((place) => (place === 0 ? 2 : 0)),
     });
     expectClose(run(balls, 0.5).velocity, along((place) => (place === 4 ? 2 : 0)), 1e-4);
   });
@@ -112,7 +113,8 @@ describe.each(BACKENDS)('single impacts on %s', (backend) => {
 
 test.each([2, 3])('a break in %sD keeps momentum and energy', (dim) => {
   const point = (x, z) => (dim === 2 ? [x, z] : [x, POOL, z]), position = point(-0.5, 0.003);
-  for (let row = 0; row < 5; row++) for (let place = 0; place <= row; place++) position.push(...point(row * Math.sqrt(3) * POOL, (2 * place - row) * POOL));
+  for (let row = 0; row < 5; row++) for (let place = 0; place <= row; place++) position.push(...point(row * Math.sqrt(3) * POOL,
+    (2 * place - row) * POOL));
   const table = dim === 3 && { gravity: [0, -9.81, 0], bounds: { min: [-99, 0, -99], max: [99, 9, 99] } };
   const balls = run(makeBalls({ dim, position, radius: POOL, mass: 0.17, ...table }), 0.2);
   balls.velocity[0] = 10;
@@ -140,7 +142,8 @@ describe('an elastic gas', () => {
     ['with long steps', { across: 24, pitch: 1.5, speed: 5 }, {}, 1],
     ['thin and fast', { across: 24, pitch: 40, speed: 3000 }, {}, DT],
     ['of many sizes and masses', { across: 24, pitch: 1.3, speed: 5 }, {
-      radius: Array.from({ length: 576 }, (_, index) => 0.5 / (1 + (index % 23))), mass: Array.from({ length: 576 }, (_, index) => 1 / (1 + (index % 23)) ** 2),
+      radius: Array.from({ length: 576 }, (_, index) => 0.5 / (1 + (index % 23))),
+        mass: Array.from({ length: 576 }, (_, index) => 1 / (1 + (index % 23)) ** 2),
     }, DT],
   ])('%s keeps its energy, and its balls apart', (_, shape, options, dt) => {
     const balls = makeBalls({ ...gas(shape), ...options }), before = totalEnergy(balls);

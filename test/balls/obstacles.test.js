@@ -19,10 +19,12 @@ function shapes(dim) {
 
 describe.each([2, 3])('in %sD', (dim) => describe.each(shapes(dim))('a %s', (type, obstacle, distance) => {
   const up = (y) => [0, y, 0].slice(0, dim), container = { ...obstacle, inside: true };
-  const clearance = (balls, side) => Math.min(...Array.from({ length: balls.count }, (_, index) => side * distance(vectorOf(balls.position, index, dim)) - 0.1));
+  const clearance = (balls, side) => Math.min(...Array.from({ length: balls.count }, (_, index) =>
+    side * distance(vectorOf(balls.position, index, dim)) - 0.1));
 
   test.each([1, -1])('turns back a fast ball from side %s', (side) => {
-    const balls = makeBalls({ dim, radius: 0.1, position: up(2 + 0.6 * side), velocity: up(-60 * side), obstacles: [side > 0 ? obstacle : container] });
+    const balls = makeBalls({ dim, radius: 0.1, position: up(2 + 0.6 * side), velocity: up(-60 * side),
+      obstacles: [side > 0 ? obstacle : container] });
     balls.step(DT);
     // A grid's slope within a cell leans a little.
     expectClose([balls.position[1], balls.velocity[1] / 60], [2 + 0.6 * side, side], type === 'grid' ? 5e-3 : 1e-4);
@@ -71,7 +73,8 @@ test('balls fall through a board of 300 pegs without entering one', () => {
     const { count, a, b } = balls.impacts;
     for (let impact = 0; impact < count; impact++) {
       if (b[impact] >= 0) continue;
-      const [x, y] = obstacles[-7 - b[impact]].center, distance = Math.hypot(balls.position[2 * a[impact]] - x, balls.position[2 * a[impact] + 1] - y);
+      const [x, y] = obstacles[-7 - b[impact]].center;
+      const distance = Math.hypot(balls.position[2 * a[impact]] - x, balls.position[2 * a[impact] + 1] - y);
       expectClose(distance, 0.35, 0.153);
       struck.add(b[impact]);
     }

@@ -19,13 +19,14 @@ export const scenes = {
     run({ Balls }, pack) {
       const random = seeded(1), count = 2197;
       return run(new Balls(pack, {
-        dim: 3, position: lattice(random, 3, count, 13), velocity: randomFloats(random, 3 * count, -4, 4), radius: randomFloats(random, count, 0.08, 0.44),
+        dim: 3, position: lattice(random, 3, count, 13), velocity: randomFloats(random, 3 * count, -4, 4),
+          radius: randomFloats(random, count, 0.08, 0.44),
         mass: randomFloats(random, count, 0.5, 4), restitution: 1, bounds: { min: [0, 0, 0], max: [13, 13, 13] },
       }), 4);
     },
   },
   'balls: a pile with friction': {
-    hash: '68009b4d',
+    hash: '7e208d2c',
     run({ Balls }, pack) {
       const random = seeded(2), count = 2400;
       return run(new Balls(pack, {
@@ -35,7 +36,7 @@ export const scenes = {
     },
   },
   'balls: among obstacles': {
-    hash: '248e9433',
+    hash: '4ae78cef',
     run({ Balls }, pack) {
       const random = seeded(3), count = 64;
       return run(new Balls(pack, {

@@ -12,8 +12,9 @@ import { DT, makeBalls, run, totalEnergy } from './support.js';
 const { createPack, writeInstanceMatrices } = carom;
 
 describeSystem('Balls', {
-  build: (pack) => buildMixed(pack), buildOther: (pack) => buildMixed(pack, 0.3), state: (balls) => [balls.position, balls.velocity], dt: DT, steps: 60,
-  fixture: new URL('snapshot-v1.bin', import.meta.url), fixtureHash: 'a53c883d',
+  build: (pack) => buildMixed(pack), buildOther: (pack) => buildMixed(pack, 0.3), state: (balls) => [balls.position, balls.velocity], dt: DT,
+    steps: 60,
+  fixture: new URL('snapshot-v1.bin', import.meta.url), fixtureHash: 'f6fee90a',
 });
 
 test.each([{}, { backend: 'js' }, { threads: 2 }, { threads: 4 }])('the pinned scenes have the same bits with %j', async (options) => {
@@ -35,7 +36,8 @@ test('random scenes stay finite and in their box, gain no speed from nothing, an
     speed: fc.constantFrom(0, 1, 100), fall: fc.constantFrom(0, 10), friction: fc.constantFrom(0, 0.5), dt: fc.constantFrom(1e-3, DT, 0.1),
   }), ({ seed, dim, count, scale, spread, speed, fall, friction, dt }) => {
     const random = seeded(seed), side = 8 * scale, options = {
-      dim, friction, position: randomFloats(random, dim * count, scale, side - scale), velocity: randomFloats(random, dim * count, -speed * scale, speed * scale),
+      dim, friction, position: randomFloats(random, dim * count, scale, side - scale),
+        velocity: randomFloats(random, dim * count, -speed * scale, speed * scale),
       radius: randomFloats(random, count, scale / spread, scale), mass: randomFloats(random, count, 1, spread * spread),
       restitution: randomFloats(random, count, -0.3, 1.3).map((value) => Math.min(Math.max(value, 0), 1)),
       gravity: [0, -fall * scale, 0].slice(0, dim), bounds: { min: Array(dim).fill(0), max: Array(dim).fill(side) },
@@ -104,7 +106,8 @@ test.each([
 });
 
 test.each([
-  ['position', 0, NaN, 0], ['position', 119, Infinity, 59], ['velocity', 51, NaN, 25], ['radius', 59, 0, 59], ['mass', 7, NaN, 7], ['restitution', 13, 2, 13],
+  ['position', 0, NaN, 0], ['position', 119, Infinity, 59], ['velocity', 51, NaN, 25], ['radius', 59, 0, 59], ['mass', 7, NaN, 7],
+    ['restitution', 13, 2, 13],
 ])('step names the ball when %s[%s] is set to %s', (name, entry, value, ball) => {
   const balls = run(buildMixed(createPack()), 0.2);
   balls[name][entry] = value;
@@ -126,7 +129,8 @@ describe('writeInstanceMatrices', () => {
     expectClose(out, [0, 2, 0, 0, -2, 0, 0, 0, 0, 0, 2, 0, 1, 2, 0, 1], 1e-12);
   });
 
-  test.each([[{ out: new Float32Array(31) }, RangeError, /out/], [{ out: [] }, TypeError, /out/], [{ count: 3 }, RangeError, /count/], [{ scale: [1] }, RangeError, /scale/]])(
+  test.each([[{ out: new Float32Array(31) }, RangeError, /out/], [{ out: [] }, TypeError, /out/], [{ count: 3 }, RangeError, /count/],
+    [{ scale: [1] }, RangeError, /scale/]])(
     'refuses bad arguments (%#)', (args, Type, message) => {
       expectRefusal(() => writeInstanceMatrices({ dim: 2, position: [1, 2, 3, 4], out: new Float32Array(32), ...args }), Type, message);
     });
