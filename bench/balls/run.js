@@ -56,13 +56,13 @@ async function measure(scene, options, steps, threads, extraBall) {
 await measure('warm-up', pile(20), 200, 1);
 const rows = [];
 for (const [scene, options, steps] of [
-  ['gas2d', crowd([100, 100], 1.618, 6), 200], ['gas2d', crowd([316, 316], 1.618, 6), 20],
-  ['gas3d', crowd([20, 20, 25], 1.517, 6), 100], ['gas3d', crowd([46, 46, 47], 1.517, 6), 12],
-  ['pile2d', pile(200), 600], ['pile2d, packed', { ...crowd([2000, 50], 1.001, 0), restitution: 0.2, gravity: [0, -9.81] }, 25],
+  ['gas2d', crowd([100, 100], 1.618, 6), 100], ['gas2d', crowd([316, 316], 1.618, 6), 12],
+  ['gas3d', crowd([20, 20, 25], 1.517, 6), 60], ['gas3d', crowd([46, 46, 47], 1.517, 6), 12],
+  ['pile2d', pile(200), 600], ['pile2d, packed', { ...crowd([2000, 50], 1.001, 0), restitution: 0.2, gravity: [0, -9.81] }, 10],
 ]) {
   for (const threads of [1, 2]) rows.push(await measure(scene, options, steps, threads));
 }
-rows.push(await measure('gas2d', crowd([1000, 1000], 1.618, 6), 4, 1));
+rows.push(await measure('gas2d', crowd([1000, 1000], 1.618, 6), 3, 1));
 for (const [scene, ball] of [
   ['no walls', undefined],
   ['one a kilometre away', { position: [1000, -1000] }],

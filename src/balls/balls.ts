@@ -1,6 +1,6 @@
 import { BallsRecord as Field } from '../../build/generated/bindings.js';
 import { checkPoint } from '../arguments/arrays.js';
-import { checkInteger, checkNumber, Keys, obeys, orDefault } from '../arguments/values.js';
+import { checkInteger, checkNumber, Keys, obeys, orDefault, type Rule } from '../arguments/values.js';
 import { loadObstacles } from '../obstacles/table.js';
 import type { Obstacle } from '../obstacles/types.js';
 import type { Pack } from '../pack/types.js';
@@ -15,6 +15,7 @@ import { reserveWorkingMemory } from './working.js';
 const BALL_KEYS = new Keys(FIELDS);
 /** In s. The rates of a shorter step would overflow. */
 const SHORTEST_STEP = 1e-15;
+const STEP: Rule = { least: 0, most: 1e6, text: 'a number from 0 to 1e6' };
 
 /**
  * Discs or spheres without spin. Impacts are found in time and taken in order, and balls that rest on each other
@@ -89,6 +90,7 @@ export class Balls {
   /** Advances by `dt` seconds. A value out of range in the live arrays, such as NaN, is refused before anything moves. */
   step(dt: number): void {
     const call = 'Balls.step', time = this.storage.openStep(call, dt), { core } = this.storage, { record } = this;
+    checkNumber(call, 'dt', dt, STEP);
     if (time < SHORTEST_STEP || this.count === 0) return this.countImpacts(0);
     record[Field.obstacleCount >> 2] = loadObstacles(core, call, this.obstacles, this.dim);
     const isSound = core.exports.ballsStep(record.byteOffset, time);

@@ -116,6 +116,10 @@ test.each([
   expect(hashOf(balls.position, balls.velocity)).toBe(before);
 });
 
+test('refuses a step so long that it would overflow', () => {
+  expectRefusal(() => buildMixed(createPack()).step(1e30), RangeError, /dt must be a number from 0 to 1e6/);
+});
+
 describe('writeInstanceMatrices', () => {
   test.each([[[1, 2, 3, 4, 5, 6]], [[[1, 4], [2, 5], [3, 6]]]])('writes the positions %j, and scales', (position) => {
     const out = new Float32Array(33).fill(9);
