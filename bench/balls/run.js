@@ -7,9 +7,11 @@ const DT = 1 / 60;
 /** Balls of radius 0.5 on a jittered lattice that fills the floor of its box. */
 function crowd(counts, pitch, speed) {
   const random = seeded(1), dim = counts.length, length = dim * counts.reduce((a, b) => a * b), strides = [1, counts[0], counts[0] * counts[1]];
-  const cellOf = (entry) => Math.floor(entry / dim / strides[entry % dim]) % counts[entry % dim], jitter = 0.4 * (pitch - 1), most = speed * Math.sqrt(3 / dim);
+  const cellOf = (entry) => Math.floor(entry / dim / strides[entry % dim]) % counts[entry % dim], jitter = 0.4 * (pitch - 1);
+  const most = speed * Math.sqrt(3 / dim);
   return {
-    dim, radius: 0.5, mass: 1, restitution: 1, capacity: length / dim + 1, bounds: { min: counts.map(() => 0), max: counts.map((count) => count * pitch) },
+    dim, radius: 0.5, mass: 1, restitution: 1, capacity: length / dim + 1,
+      bounds: { min: counts.map(() => 0), max: counts.map((count) => count * pitch) },
     position: Float32Array.from({ length }, (_, entry) => (cellOf(entry) + 0.5) * pitch + random(-jitter, jitter)),
     velocity: Float32Array.from({ length }, () => random(-most, most)),
   };
@@ -54,13 +56,13 @@ async function measure(scene, options, steps, threads, extraBall) {
 await measure('warm-up', pile(20), 200, 1);
 const rows = [];
 for (const [scene, options, steps] of [
-  ['gas2d', crowd([100, 100], 1.618, 6), 200], ['gas2d', crowd([316, 316], 1.618, 6), 20],
-  ['gas3d', crowd([20, 20, 25], 1.517, 6), 100], ['gas3d', crowd([46, 46, 47], 1.517, 6), 12],
-  ['pile2d', pile(200), 600], ['pile2d, packed', { ...crowd([2000, 50], 1.001, 0), restitution: 0.2, gravity: [0, -9.81] }, 25],
+  ['gas2d', crowd([100, 100], 1.618, 6), 100], ['gas2d', crowd([316, 316], 1.618, 6), 12],
+  ['gas3d', crowd([20, 20, 25], 1.517, 6), 60], ['gas3d', crowd([46, 46, 47], 1.517, 6), 12],
+  ['pile2d', pile(200), 600], ['pile2d, packed', { ...crowd([2000, 50], 1.001, 0), restitution: 0.2, gravity: [0, -9.81] }, 10],
 ]) {
   for (const threads of [1, 2]) rows.push(await measure(scene, options, steps, threads));
 }
-rows.push(await measure('gas2d', crowd([1000, 1000], 1.618, 6), 4, 1));
+rows.push(await measure('gas2d', crowd([1000, 1000], 1.618, 6), 3, 1));
 for (const [scene, ball] of [
   ['no walls', undefined],
   ['one a kilometre away', { position: [1000, -1000] }],
