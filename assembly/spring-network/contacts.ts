@@ -22,6 +22,9 @@ export const enum Touch {
 /** One more column of the probes: the address of the lanes that they stand for. */
 const OWNER: usize = PROBES_BYTES;
 
+/** A particle this close, in m, has no clearance: rounding alone may have lifted it off the surface. */
+const TOUCHING: f32 = 1e-4;
+
 /** Makes probes of the groups of [group, end) that have used up their clearance, and returns where they end. */
 function listClose(group: usize, end: usize, isSurvey: bool): usize {
   let probe = threadScratch;
@@ -52,7 +55,7 @@ function stage(end: usize, obstacleVelocity: usize, left: f32): void {
 
 /** `trust` is the least distance for each unit of φ, and `travel` is how far the obstacle goes in the step. */
 function narrowClearances(network: Network, end: usize, trust: f32, travel: f32, isFirst: bool): void {
-  const toDetail = network.toDetail, zero = splat<Wide>(0), share = splat<Wide>(trust), margin = splat<Wide>(travel);
+  const toDetail = network.toDetail, zero = splat<Wide>(0), share = splat<Wide>(trust), margin = splat<Wide>(travel + TOUCHING);
   for (let probe = threadScratch; probe < end; probe += sizeof<Wide>()) {
     const lanes = load<usize>(probe, OWNER), gap = subtract(load<Wide>(probe, PROBE_DISTANCE), load<Wide>(lanes + toDetail, Detail.radius));
     const free = maximum(zero, subtract(multiply(gap, share), margin)), squared = multiply(free, free);

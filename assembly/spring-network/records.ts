@@ -141,7 +141,6 @@ export const enum Tether {
   /** The first patch of the current phase, and what is to be done to each. */
   phaseStart: i32;
   jobs: i32;
-  isReversed: i32;
 }
 
 /** Bytes from x to y, and from y to z. */

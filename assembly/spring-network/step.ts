@@ -27,9 +27,8 @@ const enum Job {
 
 function runPatches(context: usize, begin: i32, end: i32): void {
   const network = changetype<Network>(context), jobs = network.jobs, h = network.h, substep = network.substep;
-  for (let index = begin; index < end; index++) {
-    // Going to and fro, a stage begins with what the last one left in the cache.
-    const patch = patchAt(network, network.phaseStart + (network.isReversed ? begin + end - 1 - index : index)), isLast = (jobs & Job.save) != 0;
+  for (; begin < end; begin++) {
+    const patch = patchAt(network, network.phaseStart + begin), isLast = (jobs & Job.save) != 0;
     if (jobs & Job.load) {
       loadTile(network, patch);
       listTethers(network, patch);
@@ -59,7 +58,6 @@ function runPhase(network: Network, phase: i32, jobs: i32): void {
   const task: Task = runPatches, first = indexAt(network.phases, phase), count = indexAt(network.phases, phase + 1) - first;
   network.phaseStart = first;
   network.jobs = jobs;
-  network.isReversed ^= 1;
   parallelFor(task, changetype<usize>(network), count, 1, max(count >> 1, 2));
 }
 

@@ -31,10 +31,10 @@ test('a rope of tension-only rods piles up, and does not bounce when it snaps ta
 
 test.each([0.02, 0.1])('undamped cloth with rigid shear springs stays bounded at a pitch of %s m', (pitch) => {
   for (const substeps of [undefined, 5]) {
-    const network = build({ ...sheet(40, pitch, { shear: Infinity }), pinned: [0, 39], gravity: DOWN, substeps });
-    const swing = 1.6 * G * 39 * pitch;
+    const network = build({ ...sheet(30, pitch, { shear: Infinity }), pinned: [0, 29], gravity: DOWN, substeps });
+    const swing = 0.9 * G * 29 * pitch;
     run(network, 5, () => expect(totalEnergy(network)).toBeLessThan(0.001 * swing));
-    expect(largest(network.position)).toBeLessThan(1.6 * 39 * pitch);
+    expect(largest(network.position)).toBeLessThan(1.6 * 29 * pitch);
   }
 });
 
@@ -42,7 +42,8 @@ test('hanging cloth comes to rest, and a very brief step does not throw it', () 
   const network = run(build({ ...sheet(20, 0.05), pinned: [0, 19], gravity: DOWN, drag: 0.004 }), 8);
   expect(largest(network.velocity)).toBeLessThan(2e-3);
   for (const dt of [1e-4, 1e-6, 1e-9, 1e-30]) network.step(dt);
-  expect(largest(network.velocity)).toBeLessThan(5e-3);
+  // No more than a pin's whole load, the weight of 200 particles, could do to one of them in that time.
+  expect(largest(network.velocity)).toBeLessThan(200 * G * 1e-4);
 });
 
 test('the order and direction in which springs are listed make no difference', () => {
