@@ -7,7 +7,7 @@ import { measure } from '../obstacles/distance';
 import { obstacleAt, Shape } from '../obstacles/obstacle';
 import { PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_NORMAL_Y, PROBE_NORMAL_Z, PROBE_X, PROBE_Y, PROBE_Z, PROBES_BYTES } from '../obstacles/probes';
 import { BLOCK, threadScratch } from '../pack/memory';
-import { Detail, Group, groupAt, Network, nextLane, Patch, ROW, timeLeft } from './records';
+import { Detail, ParticleGroup as Group, groupAt, Network, nextLane, Patch, ROW, timeLeft } from './records';
 import { addScaled, loadRow } from './rows';
 
 export const enum Touch {
@@ -79,7 +79,8 @@ function respond(network: Network, end: usize, obstacleVelocity: usize, isGrid: 
       nz = multiply(nz, inverse);
       depth = multiply(depth, inverse);
     }
-    let x = subtract(loadSplat<Wide>(obstacleVelocity), loadRow(velocity, 0)), y = subtract(loadSplat<Wide>(obstacleVelocity + 4), loadRow(velocity, 1));
+    let x = subtract(loadSplat<Wide>(obstacleVelocity), loadRow(velocity, 0));
+    let y = subtract(loadSplat<Wide>(obstacleVelocity + 4), loadRow(velocity, 1));
     let z = subtract(loadSplat<Wide>(obstacleVelocity + 8), loadRow(velocity, 2));
     const isFree = less(zero, load<Wide>(lanes, Group.inverseMass)), inward = dot(x, y, z, nx, ny, nz);
     const approach = keep(isFree, maximum(zero, inward)), toSurface = multiply(depth, inverseH);

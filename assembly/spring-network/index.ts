@@ -1,4 +1,4 @@
 export { networkSpringEnergy } from './energy';
-export { Bundle, BundleDetail, Detail, Group, Network, Patch, Tether } from './records';
+export { Bundle, BundleDetail, BundleRun, Detail, Network, ParticleGroup, Patch, Tether } from './records';
 export { networkStep } from './step';
 export { networkLargestBits } from './transfer';

@@ -1,7 +1,7 @@
 // What each particle does by itself in a substep.
 import { add, addProduct, divide, keep, less, maximum, multiply, splat, subtract } from '../lanes/lanes';
 import { drift, kick } from '../verlet/law';
-import { Detail, Group, groupAt, Network, nextLanes, Patch, ROW } from './records';
+import { Detail, ParticleGroup as Group, groupAt, Network, nextLanes, Patch, ROW } from './records';
 import { addScaled, loadRow, storeVector } from './rows';
 
 /**
@@ -39,7 +39,8 @@ export function kickAndDrift(network: Network, tile: Patch, kickTime: f32, drift
     kickInDetail(network, tile, kickTime);
     kickTime = 0;
   }
-  const fallX = splat<Wide>(network.gravityX * kickTime), fallY = splat<Wide>(network.gravityY * kickTime), fallZ = splat<Wide>(network.gravityZ * kickTime);
+  const fallX = splat<Wide>(network.gravityX * kickTime), fallY = splat<Wide>(network.gravityY * kickTime);
+  const fallZ = splat<Wide>(network.gravityZ * kickTime);
   const zero = splat<Wide>(0), time = splat<Wide>(driftTime), warmth = splat<Wide>(network.warmth), echo = splat<Wide>(network.echo / network.h);
   const willProject = !network.isVerlet;
   for (let at = groupAt(network, tile.firstGroup), end = groupAt(network, tile.endGroup); at < end; at = nextLanes(at)) {
@@ -59,7 +60,8 @@ export function react(network: Network, tile: Patch): void {
   const inverseH = splat<Wide>(1 / network.h);
   for (let at = groupAt(network, tile.firstGroup), end = groupAt(network, tile.endGroup); at < end; at = nextLanes(at)) {
     const memory = at + Group.memory;
-    const x = subtract(loadRow(at, 0), loadRow(memory, 0)), y = subtract(loadRow(at, 1), loadRow(memory, 1)), z = subtract(loadRow(at, 2), loadRow(memory, 2));
+    const x = subtract(loadRow(at, 0), loadRow(memory, 0)), y = subtract(loadRow(at, 1), loadRow(memory, 1));
+    const z = subtract(loadRow(at, 2), loadRow(memory, 2));
     storeVector(memory, x, y, z);
     addScaled(at + Group.velocity, inverseH, x, y, z);
   }

@@ -1,7 +1,7 @@
 // What stays the same for a bundle throughout a step.
 import { add, choose, divide, keep, lengthSquared, less, multiply, splat, subtract } from '../lanes/lanes';
 import { SHORTEST } from '../springs/law';
-import { Bundle, BundleDetail, Group, Network, nextLane, Patch, ROW } from './records';
+import { Bundle, BundleDetail, ParticleGroup as Group, Network, nextLane, Patch, ROW } from './records';
 import { gather, loadRow, storeVector } from './rows';
 
 /** A spring this much stiffer than its ends' inertia is a rod in f32. */

@@ -5,7 +5,7 @@
  * Four particles, one from each quarter of the user's list: lane l of group g is particle g + l·groupCount.
  * A mesh that repeats itself then has the same springs in every lane, and their ends load as whole rows.
  */
-export const enum Group {
+export const enum ParticleGroup {
   /** The position, less `start`. Small numbers keep their digits far from the origin. Between steps, what rounding left over. */
   shift = 0,
   /** 0 for a pin. */
@@ -52,7 +52,11 @@ export const enum Bundle {
   /** Second end − first end, when the step began. */
   startSpan = 48,
   byteLength = 96,
-  longestRun = 32,
+}
+
+export const enum BundleRun {
+  /** The most bundles in a run. */
+  longest = 32,
 }
 
 export const enum BundleDetail {
@@ -147,7 +151,7 @@ export const enum Tether {
 export const ROW: usize = 16;
 
 @inline export function groupAt(network: Network, group: i32): usize {
-  return network.groups + <usize>group * Group.byteLength;
+  return network.groups + <usize>group * ParticleGroup.byteLength;
 }
 
 @inline export function patchAt(network: Network, patch: i32): Patch {
@@ -156,8 +160,8 @@ export const ROW: usize = 16;
 
 /** The next lanes of a run of groups. In one lane, each group is visited four times. */
 @inline export function nextLanes(at: usize): usize {
-  if (ASC_FEATURE_SIMD) return at + Group.byteLength;
-  else return (at & 12) == 12 ? at + Group.byteLength - 12 : at + 4;
+  if (ASC_FEATURE_SIMD) return at + ParticleGroup.byteLength;
+  else return (at & 12) == 12 ? at + ParticleGroup.byteLength - 12 : at + 4;
 }
 
 /** The next byte offset within a row, or 0 at its end. A `do` loop on this vanishes from the SIMD build. */

@@ -4,7 +4,7 @@
 import { add, divide, dot, drop, lengthSquared, less, maximum, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
 import { threadScratch } from '../pack/memory';
 import { SHORTEST, tension } from '../springs/law';
-import { Bundle, BundleDetail, Detail, Group, Network, nextLane, Patch, ROW } from './records';
+import { Bundle, BundleDetail, Detail, ParticleGroup as Group, Network, nextLane, Patch, ROW } from './records';
 import { gather, loadRow, storeVector } from './rows';
 
 // Each bundle of a run has an entry in the thread's scratch: its span, and then its pull for each metre of span.
@@ -101,7 +101,10 @@ export function sweep(network: Network, patch: Patch, kind: Sweep): void {
     if (isBackward) to = patch.endMirrored;
   }
   while (from < to) {
-    const bytes = load<usize>(isBackward ? to - Bundle.byteLength : from, Bundle.runBytes), run = isBackward ? (to -= bytes) : (from += bytes) - bytes;
+    const bytes = load<usize>(isBackward ? to - Bundle.byteLength : from, Bundle.runBytes);
+    const run = isBackward ? to - bytes : from;
+    if (isBackward) to -= bytes;
+    else from += bytes;
     pullRun(network, run, run + bytes, run < patch.rods ? rates : 0, write, share);
   }
 }

@@ -1,7 +1,9 @@
 // No particle can be farther from a pin than the rods between them are long. The rods imply it, but pass the news on
 // by one link a sweep; a tether holds at once, whatever the load.
-import { add, addProduct, anyLane, divide, keep, lengthSquared, less, maskBits, maximum, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
-import { Detail, Group, groupAt, Network, nextLane, Patch, ROW, Tether, timeLeft } from './records';
+import {
+  add, addProduct, anyLane, divide, keep, lengthSquared, less, maskBits, maximum, multiply, splat, squareRoot, subtract,
+} from '../lanes/lanes';
+import { Detail, ParticleGroup as Group, groupAt, Network, nextLane, Patch, ROW, Tether, timeLeft } from './records';
 import { addScaled, gather } from './rows';
 
 /** A tether is watched if its particle is, or is heading, beyond this share of its length. One that is missed is left to the rods. */
@@ -13,9 +15,10 @@ const NEARLY_TAUT: f32 = 0.99;
 
 /** Lists the tile's rows of tethers that may be taut in this step. */
 export function listTethers(network: Network, tile: Patch): void {
+  if (!network.tethers) return;
   const position = network.position, itemBytes = <usize>network.dim << 2, dt = splat<Wide>(network.dt), nearlyTaut = splat<Wide>(NEARLY_TAUT);
   let tether = listOf(network, tile);
-  for (let group = groupAt(network, tile.firstGroup), end = groupAt(network, tile.endGroup); network.tethers && group < end; group += Group.byteLength) {
+  for (let group = groupAt(network, tile.firstGroup), end = groupAt(network, tile.endGroup); group < end; group += Group.byteLength) {
     for (let row: usize = 0; row < 2 * Detail.tetherBytes; row += Detail.tetherBytes) {
       const pins = group + network.toDetail + Detail.tethers + row;
       let watched = 0, lane: usize = 0;
@@ -44,7 +47,8 @@ export function listTethers(network: Network, tile: Patch): void {
 }
 
 @inline function spanNow(tether: usize, lanes: usize, row: usize, left: Wide): Wide {
-  return add(load<Wide>(tether + row, Tether.span), addProduct(load<Wide>(lanes + row, Group.shift), load<Wide>(tether + row, Tether.pinVelocity), left));
+  const moved = addProduct(load<Wide>(lanes + row, Group.shift), load<Wide>(tether + row, Tether.pinVelocity), left);
+  return add(load<Wide>(tether + row, Tether.span), moved);
 }
 
 export function pullTethers(network: Network, tile: Patch): void {

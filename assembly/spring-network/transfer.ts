@@ -1,7 +1,7 @@
 // Between the user's arrays and the groups.
 import { absolute, add, choose, drop, equal, keep, less, multiply, splat, subtract } from '../lanes/lanes';
 import { acceleration } from '../verlet/law';
-import { Detail, Group, groupAt, Network, nextLane, Patch } from './records';
+import { Detail, ParticleGroup as Group, groupAt, Network, nextLane, Patch } from './records';
 import { loadQuarters, storeQuarters } from './rows';
 
 /** Slower than this is rest, in m/s. A velocity left to decay would reach denormal numbers, which are slow. */

@@ -42,7 +42,8 @@ export function clothMesh(options: ClothMeshOptions): ClothMesh {
   const call = 'clothMesh';
   KEYS.check(call, 'options', options);
   const shape = checkVertexCount(call, options.shape, 2), [columns, rows] = shape;
-  const point = (name: 'origin' | 'across' | 'down', fallback: Numbers): Numbers => checkPoint(call, name, orDefault(options[name], fallback), 3, FINITE);
+  const point = (name: 'origin' | 'across' | 'down', fallback: Numbers): Numbers =>
+    checkPoint(call, name, orDefault(options[name], fallback), 3, FINITE);
   const origin = point('origin', [0, 0, 0]), across = point('across', [1, 0, 0]), down = point('down', [0, 0, 1]);
   const springs: number[] = [], stiffness: number[] = [];
   /** Each offset is in columns and rows. */

@@ -46,7 +46,8 @@ export function weldMesh(options: WeldMeshOptions): WeldedMesh {
   const largest = position.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   const tolerance = checkNumber(call, 'tolerance', orDefault(options.tolerance, 1e-6 * largest), NOT_NEGATIVE);
   // Close vertices are close along any direction; along a skew one, few others are.
-  const along = Float64Array.from(order, (vertex) => 0.31831 * position[3 * vertex] + 0.57722 * position[3 * vertex + 1] + 0.70711 * position[3 * vertex + 2]);
+  const along = Float64Array.from(order, (vertex) =>
+    0.31831 * position[3 * vertex] + 0.57722 * position[3 * vertex + 1] + 0.70711 * position[3 * vertex + 2]);
   const leaders: number[] = [], leaderOf = order.slice();
   for (const vertex of order.sort((a, b) => along[a] - along[b] || a - b)) {
     for (let entry = leaders.length - 1; leaderOf[vertex] === vertex && along[vertex] - along[leaders[entry]] <= tolerance; entry--) {
@@ -68,7 +69,8 @@ export function weldMesh(options: WeldMeshOptions): WeldedMesh {
 export function unweld(args: UnweldArguments): void {
   const call = 'unweld';
   UNWELD_KEYS.check(call, 'the argument', args);
-  const remap = checkNumbers(call, 'remap', args.remap), values = checkNumbers(call, 'values', args.values), out = checkOutput(call, 'out', args.out) as Floats;
+  const remap = checkNumbers(call, 'remap', args.remap), values = checkNumbers(call, 'values', args.values);
+  const out = checkOutput(call, 'out', args.out) as Floats;
   checkIndices(call, 'remap', remap, countItems(call, 'values', values.length, 3));
   checkLength(call, 'out', out.length, remap.length, 3);
   for (let vertex = 0; vertex < remap.length; vertex++) {

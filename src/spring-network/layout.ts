@@ -1,5 +1,5 @@
 // Lays a network out in the pack, as assembly/spring-network/records.ts describes.
-import { Bundle, BundleDetail, Detail, Group, Network, Patch } from '../../build/generated/bindings.js';
+import { Bundle, BundleDetail, BundleRun, Detail, ParticleGroup as Group, Network, Patch } from '../../build/generated/bindings.js';
 import type { Storage } from '../system/storage.js';
 import type { Model } from './options.js';
 import { planSprings, split, type Colour } from './plan.js';
@@ -32,7 +32,8 @@ export class Layout {
     this.position.set(model.position);
     this.velocity.set(model.velocity);
     const groups = storage.bytes(2 * (this.toDetail = groupCount * Group.byteLength));
-    this.lanes = new Uint32Array(4 * groupCount).map((_, particle) => groups + (particle % groupCount) * Group.byteLength + 4 * Math.floor(particle / groupCount));
+    this.lanes = new Uint32Array(4 * groupCount)
+      .map((_, particle) => groups + (particle % groupCount) * Group.byteLength + 4 * Math.floor(particle / groupCount));
     this.writeVectors(Group.start, model.position, dim);
     this.writeVectors(this.toDetail + Detail.drag, model.drag, 1);
     this.writeVectors(this.toDetail + Detail.radius, model.radius, 1);
@@ -82,7 +83,8 @@ export class Layout {
 
     function writeBundle(springs: number[], isWhole: boolean, runLength: number): void {
       // The spare lanes of a whole bundle have their own ends; those of a scattered one add nothing to the first spring's.
-      const stride = isWhole ? 4 : 0, mask = isWhole ? ~15 : ~0, first = lanes[low[springs[0]]] & mask, second = lanes[high[springs[0]]] & mask;
+      const stride = isWhole ? 4 : 0, skipped = isWhole ? lanes[low[springs[0]]] & 15 : 0;
+      const first = lanes[low[springs[0]]] - skipped, second = lanes[high[springs[0]]] - skipped;
       words[(bundle + Bundle.first) >> 2] = isWhole ? first : 0;
       words[(bundle + Bundle.second) >> 2] = second;
       words[(bundle + Bundle.detail) >> 2] = detail;
@@ -107,7 +109,7 @@ export class Layout {
     /** Returns where the colour begins. */
     function writeColour({ bundles, isWhole }: Colour): number {
       const begin = bundle;
-      for (const run of split(bundles, Bundle.longestRun)) for (const springs of run) writeBundle(springs, isWhole, run.length);
+      for (const run of split(bundles, BundleRun.longest)) for (const springs of run) writeBundle(springs, isWhole, run.length);
       return begin;
     }
 

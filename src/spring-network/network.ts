@@ -1,4 +1,4 @@
-import { Group, Network } from '../../build/generated/bindings.js';
+import { ParticleGroup as Group, Network } from '../../build/generated/bindings.js';
 import { wrongValue } from '../arguments/errors.js';
 import { checkInteger, orDefault } from '../arguments/values.js';
 import { loadObstacles } from '../obstacles/table.js';
@@ -9,7 +9,7 @@ import { Storage } from '../system/storage.js';
 import type { Energy } from '../system/types.js';
 import { Layout } from './layout.js';
 import { ObstacleMotion } from './obstacle-motion.js';
-import { lengthsOf, MOST_SUBSTEPS, readOptions, type Model, type SpringNetworkOptions } from './options.js';
+import { lengthsOf, MOST_SUBSTEPS, readOptions, SOLVERS, type Model, type SpringNetworkOptions } from './options.js';
 import { Pins } from './pins.js';
 
 /** Substeps times the springs, particles and pairs of particle and obstacle: some tens of seconds. */
@@ -84,7 +84,7 @@ export class SpringNetwork {
     const hasForce = this.survey(call, 'force'), pace = this.pins.refresh(), rate = pace[this.solver];
     // The allowance keeps a dt that f32 has rounded up from costing a substep.
     const substeps = model.substeps || Math.ceil(dt * rate * (1 - 1e-6)), needed = Math.floor(dt * pace.stable) + 1;
-    if (model.solver === 'verlet' && substeps < needed) throw wrongValue(call, 'substeps', `at least ${needed} for 'verlet' to be stable at this dt`, substeps);
+    if (model.solver === 'verlet' && substeps < needed) throw wrongValue(call, 'substeps', `at least ${needed} to be stable at this dt`, substeps);
     const most = Math.min(MOST_SUBSTEPS, Math.floor(MOST_WORK / (model.count * (1 + this.obstacles.length) + model.restLength.length)));
     if (substeps > most) throw wrongValue(call, 'dt', `short enough for ${most} substeps, not ${substeps}`, dt);
     try {
@@ -193,6 +193,6 @@ export class SpringNetwork {
   private identify(): number {
     const { dim, mass, drag, radius, friction, springs, restLength, stiffness, damping, tensionOnly, gravity, solver, substeps } = this.model;
     return (this.fingerprint ??= fingerprintOf(
-      dim, mass, drag, radius, friction, springs, restLength, stiffness, damping, tensionOnly, gravity, ['auto', 'verlet', 'xpbd'].indexOf(solver), substeps));
+      dim, mass, drag, radius, friction, springs, restLength, stiffness, damping, tensionOnly, gravity, SOLVERS.indexOf(solver), substeps));
   }
 }

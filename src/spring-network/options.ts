@@ -67,6 +67,8 @@ export interface Model {
   readonly substeps: number;
 }
 
+/** Snapshots know a solver by its place here. */
+export const SOLVERS = ['auto', 'verlet', 'xpbd'] as const;
 export const MOST_SUBSTEPS = 1 << 20;
 const MOST_PARTICLES = 1 << 22;
 const MOST_SPRINGS = 1 << 24;
@@ -118,7 +120,7 @@ export function readOptions(call: string, options: SpringNetworkOptions): Model 
     damping: amounts('damping', springCount),
     tensionOnly: copyFlags(call, 'tensionOnly', orDefault(options.tensionOnly, false), springCount),
     gravity: options.gravity === undefined ? new Float32Array(dim) : new Float32Array(checkPoint(call, 'gravity', options.gravity, dim, FINITE)),
-    solver: checkChoice(call, 'solver', orDefault(options.solver, 'auto'), ['auto', 'verlet', 'xpbd']),
+    solver: checkChoice(call, 'solver', orDefault(options.solver, 'auto'), SOLVERS),
     substeps: options.substeps === undefined ? 0 : checkInteger(call, 'substeps', options.substeps, 1, MOST_SUBSTEPS),
   };
 }

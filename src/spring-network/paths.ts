@@ -23,7 +23,9 @@ export interface NearestPins {
 }
 
 /** Each free particle's nearest two pins along rods. Ties go to the lower pin, so the order of the springs has no say. */
-export function findNearestPins({ count, springs, restLength, stiffness }: Model, { first, next }: Links, inverseMass: Float32Array, pins: Uint32Array): NearestPins {
+export function findNearestPins(
+  { count, springs, restLength, stiffness }: Model, { first, next }: Links, inverseMass: Float32Array, pins: Uint32Array,
+): NearestPins {
   const pin = new Uint32Array(2 * count), length = new Float64Array(2 * count).fill(Infinity);
   let front = new Set(pins);
   const beats = (entry: number, from: number, distance: number): boolean => (distance - length[entry] || from - pin[entry]) < 0;

@@ -1,5 +1,5 @@
 // Which particles are held, and all that follows from it.
-import { Detail, Group, Network, Tether } from '../../build/generated/bindings.js';
+import { Detail, ParticleGroup as Group, Network, Tether } from '../../build/generated/bindings.js';
 import { ROW, type Layout } from './layout.js';
 import type { Model } from './options.js';
 import { paceOf, type Pace } from './pace.js';
