@@ -7,7 +7,7 @@ import { measure } from '../obstacles/distance';
 import { obstacleAt, Shape } from '../obstacles/obstacle';
 import { PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_NORMAL_Y, PROBE_NORMAL_Z, PROBE_X, PROBE_Y, PROBE_Z, PROBES_BYTES } from '../obstacles/probes';
 import { BLOCK, threadScratch } from '../pack/memory';
-import { Detail, Group, groupAt, Network, nextLane, Patch, ROW, timeLeft } from './records';
+import { Detail, ParticleGroup as Group, groupAt, Network, nextLane, Patch, ROW, timeLeft } from './records';
 import { addScaled, loadRow } from './rows';
 
 export const enum Touch {
@@ -21,6 +21,9 @@ export const enum Touch {
 
 /** One more column of the probes: the address of the lanes that they stand for. */
 const OWNER: usize = PROBES_BYTES;
+
+/** A particle this close, in m, has no clearance: rounding alone may have lifted it off the surface. */
+const TOUCHING: f32 = 1e-4;
 
 /** Makes probes of the groups of [group, end) that have used up their clearance, and returns where they end. */
 function listClose(group: usize, end: usize, isSurvey: bool): usize {
@@ -52,7 +55,7 @@ function stage(end: usize, obstacleVelocity: usize, left: f32): void {
 
 /** `trust` is the least distance for each unit of φ, and `travel` is how far the obstacle goes in the step. */
 function narrowClearances(network: Network, end: usize, trust: f32, travel: f32, isFirst: bool): void {
-  const toDetail = network.toDetail, zero = splat<Wide>(0), share = splat<Wide>(trust), margin = splat<Wide>(travel);
+  const toDetail = network.toDetail, zero = splat<Wide>(0), share = splat<Wide>(trust), margin = splat<Wide>(travel + TOUCHING);
   for (let probe = threadScratch; probe < end; probe += sizeof<Wide>()) {
     const lanes = load<usize>(probe, OWNER), gap = subtract(load<Wide>(probe, PROBE_DISTANCE), load<Wide>(lanes + toDetail, Detail.radius));
     const free = maximum(zero, subtract(multiply(gap, share), margin)), squared = multiply(free, free);
@@ -76,7 +79,8 @@ function respond(network: Network, end: usize, obstacleVelocity: usize, isGrid: 
       nz = multiply(nz, inverse);
       depth = multiply(depth, inverse);
     }
-    let x = subtract(loadSplat<Wide>(obstacleVelocity), loadRow(velocity, 0)), y = subtract(loadSplat<Wide>(obstacleVelocity + 4), loadRow(velocity, 1));
+    let x = subtract(loadSplat<Wide>(obstacleVelocity), loadRow(velocity, 0));
+    let y = subtract(loadSplat<Wide>(obstacleVelocity + 4), loadRow(velocity, 1));
     let z = subtract(loadSplat<Wide>(obstacleVelocity + 8), loadRow(velocity, 2));
     const isFree = less(zero, load<Wide>(lanes, Group.inverseMass)), inward = dot(x, y, z, nx, ny, nz);
     const approach = keep(isFree, maximum(zero, inward)), toSurface = multiply(depth, inverseH);
