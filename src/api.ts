@@ -14,6 +14,11 @@ export * from './verlet/velocity.js';
 
 export * from './meshes/flat.js';
 export * from './meshes/mass.js';
+export * from './clock/clock.js';
+export * from './meshes/cloth.js';
+export { meshSprings, type MeshSprings, type MeshSpringsOptions } from './meshes/edges.js';
+export * from './meshes/normals.js';
+export * from './meshes/weld.js';
 export { boxMesh, type BoxMeshOptions } from './meshes/box.js';
 export { meshSurface, type MeshSurfaceOptions } from './meshes/surface.js';
 
