@@ -4,8 +4,7 @@ import * as THREE from 'three';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 
 const model = await new OBJLoader().loadAsync(new URL('./pennant.obj', import.meta.url).href);
-const { geometry } = /** @type {THREE.Mesh} */ (model.children[0]);
-const drawn = /** @type {Record<string, THREE.Float32BufferAttribute & { array: Float32Array }>} */ (geometry.attributes);
+const { geometry } = /** @type {THREE.Mesh} */ (model.children[0]), drawn = geometry.attributes;
 
 const { position, triangles, remap } = weldMesh({ position: drawn.position.array, triangles: geometry.index?.array });
 const particles = Array.from({ length: position.length / 3 }, (_, particle) => particle);

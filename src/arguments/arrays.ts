@@ -1,6 +1,6 @@
 // Checks of arrays and of what they hold.
 import { typedArrayName, wrongType, wrongValue } from './errors.js';
-import type { Numbers } from './types.js';
+import type { Floats, Numbers } from './types.js';
 import { obeys, type Rule } from './values.js';
 
 /** Checks the kind of array, and that a plain one holds only numbers. */
@@ -15,10 +15,10 @@ export function checkNumbers(call: string, name: string, value: unknown, allowed
   return value as Numbers;
 }
 
-export function checkOutput(call: string, name: string, value: unknown): Numbers {
+export function checkOutput(call: string, name: string, value: unknown): Floats {
   const type = typedArrayName(value);
   if (type !== 'Float32Array' && type !== 'Float64Array') throw wrongType(call, name, 'a Float32Array or Float64Array, since it is written to', value);
-  return value as Numbers;
+  return value as Floats;
 }
 
 export function checkValues(call: string, name: string, values: Numbers, rule: Rule): void {

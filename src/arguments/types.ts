@@ -4,6 +4,12 @@ export type Numbers = ArrayLike<number>;
 /** Numbers to write. @public */
 export type Floats = Float32Array | Float64Array;
 
+/**
+ * A renderer's array to write. It must be {@link Floats}; the type is wider because three.js types every attribute's array as any typed array.
+ * @public
+ */
+export type DrawnFloats = ArrayBufferView & Numbers;
+
 /** One number for every item, or an array with one number an item. @public */
 export type Scalars = number | Numbers;
 

@@ -1,5 +1,5 @@
 import { checkAxisCount, checkLength, checkNumbers, checkOutput, countItems, isAxisList } from '../arguments/arrays.js';
-import type { Floats, Numbers, Scalars, Vectors } from '../arguments/types.js';
+import type { DrawnFloats, Numbers, Scalars, Vectors } from '../arguments/types.js';
 import { checkInteger, checkNumber, FINITE, Keys, orDefault } from '../arguments/values.js';
 
 /** Arguments of {@link writeInstanceMatrices}. @public */
@@ -15,7 +15,7 @@ export interface InstanceArguments {
   /** How many items to write, from the first. Default: all. */
   count?: number;
   /** 16 floats an item. It may be longer than that. */
-  out: Floats;
+  out: DrawnFloats;
 }
 
 const CALL = 'writeInstanceMatrices';

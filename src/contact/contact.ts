@@ -71,7 +71,7 @@ export function contact(pack: Pack, args: ContactArguments): Contact {
   operands.distance.bind(args.distance);
   operands.vertexEnergy.bind(args.vertexEnergy);
   call.check();
-  call.setWord(ContactCall.obstacleCount, loadObstacles(call.core, call.name, args.obstacles, dim));
+  call.setWord(ContactCall.obstacleCount, loadObstacles(call.core, call.name, args.obstacles, dim, call.list));
   call.run();
   call.core.returnBorrowed();
   return { energy: call.totalSum, count: call.totalCount, maxDepth: call.largest };

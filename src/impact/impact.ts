@@ -18,7 +18,7 @@ export interface ImpactArguments {
   restitution: Scalars;
   /** Floats in a vector: 1, the default, 2 or 3. */
   dim?: number;
-  /** One direction an item, of any length. Only the component along it changes; a zero one changes nothing. */
+  /** One direction an item; it need not be unit length. Only the component along it changes; a zero one changes nothing. */
   normal?: Vectors;
   /** A's velocity afterwards, in m/s. Defaults to `velocityA`. */
   outA?: OutputVectors;

@@ -1,6 +1,6 @@
 import { checkIndices, checkLength, checkNumbers, checkOutput, countItems } from '../arguments/arrays.js';
 import { wrongType } from '../arguments/errors.js';
-import type { Floats, Numbers } from '../arguments/types.js';
+import type { DrawnFloats, Numbers } from '../arguments/types.js';
 import { Keys } from '../arguments/values.js';
 
 /** Arguments of {@link vertexNormals}. @public */
@@ -10,7 +10,7 @@ export interface VertexNormalsArguments {
   /** Three vertex indices a triangle, counter-clockwise seen from its front. */
   triangles: Numbers;
   /** Three a vertex. Overwritten. */
-  out: Floats;
+  out: DrawnFloats;
 }
 
 const KEYS = new Keys(['position', 'triangles', 'out']);
@@ -20,7 +20,7 @@ export function vertexNormals(args: VertexNormalsArguments): void {
   const call = 'vertexNormals';
   KEYS.check(call, 'the argument', args);
   const position = checkNumbers(call, 'position', args.position), triangles = checkNumbers(call, 'triangles', args.triangles);
-  const out = checkOutput(call, 'out', args.out) as Floats, count = countItems(call, 'position', position.length, 3);
+  const out = checkOutput(call, 'out', args.out), count = countItems(call, 'position', position.length, 3);
   countItems(call, 'triangles', triangles.length, 3);
   checkIndices(call, 'triangles', triangles, count);
   checkLength(call, 'out', out.length, count, 3);

@@ -1,6 +1,6 @@
 import { checkIndices, checkLength, checkNumbers, checkOutput, countItems } from '../arguments/arrays.js';
 import { copyIndices, copyVectors } from '../arguments/copies.js';
-import type { Floats, Numbers, Vectors } from '../arguments/types.js';
+import type { DrawnFloats, Numbers, Vectors } from '../arguments/types.js';
 import { checkNumber, Keys, NOT_NEGATIVE, orDefault } from '../arguments/values.js';
 
 /** Options of {@link weldMesh}. @public */
@@ -30,7 +30,7 @@ export interface UnweldArguments {
   /** Three numbers a welded vertex: positions or normals. */
   values: Numbers;
   /** Three numbers an original vertex. Overwritten. */
-  out: Floats;
+  out: DrawnFloats;
 }
 
 const WELD_KEYS = new Keys(['position', 'triangles', 'tolerance']);
@@ -70,7 +70,7 @@ export function unweld(args: UnweldArguments): void {
   const call = 'unweld';
   UNWELD_KEYS.check(call, 'the argument', args);
   const remap = checkNumbers(call, 'remap', args.remap), values = checkNumbers(call, 'values', args.values);
-  const out = checkOutput(call, 'out', args.out) as Floats;
+  const out = checkOutput(call, 'out', args.out);
   checkIndices(call, 'remap', remap, countItems(call, 'values', values.length, 3));
   checkLength(call, 'out', out.length, remap.length, 3);
   for (let vertex = 0; vertex < remap.length; vertex++) {

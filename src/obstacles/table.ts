@@ -6,6 +6,8 @@ import type { Numbers } from '../arguments/types.js';
 import { checkBoolean, checkChoice, checkInteger, checkNumber, checkObject, FINITE, Keys, NOT_NEGATIVE, POSITIVE, type Rule } from '../arguments/values.js';
 import { cosineAndSine } from '../meshes/turn.js';
 import type { PackCore } from '../pack/core.js';
+import type { Operand } from '../pack/operand.js';
+import { checkApart } from '../pack/overlap.js';
 import type { BoxObstacle, CapsuleObstacle, GridObstacle, Obstacle, PlaneObstacle, SphereObstacle } from './types.js';
 
 const SPHERE_KEYS = new Keys(['type', 'center', 'radius', 'inside']);
@@ -14,6 +16,7 @@ const BOX_KEYS = new Keys(['type', 'center', 'halfExtents', 'rotation', 'inside'
 const CAPSULE_KEYS = new Keys(['type', 'start', 'end', 'radius', 'inside']);
 const GRID_KEYS = new Keys(['type', 'origin', 'spacing', 'shape', 'values', 'inside']);
 const MOST_SAMPLES = 1 << 24;
+const NO_OPERANDS: readonly Operand[] = [];
 
 function setVector({ floats }: PackCore, address: number, x: number, y: number, z: number): void {
   floats[address >> 2] = x;
@@ -92,7 +95,7 @@ function writeCapsule(core: PackCore, call: string, record: number, capsule: Cap
   return Shape.capsule;
 }
 
-function writeGrid(core: PackCore, call: string, record: number, grid: GridObstacle, dim: number): Shape {
+function writeGrid(core: PackCore, call: string, record: number, grid: GridObstacle, dim: number, operands: readonly Operand[]): Shape {
   GRID_KEYS.check(call, 'obstacle', grid);
   setPoint(core, call, 'origin', record + Field.x, grid.origin, dim, FINITE, 0);
   const { spacing } = grid;
@@ -110,11 +113,12 @@ function writeGrid(core: PackCore, call: string, record: number, grid: GridObsta
   if (core.checks) checkValues(call, 'values', values, FINITE);
   let address = core.addressOf(call, 'values', values, 'Float32Array');
   if (address === 0) core.floats.set(values, (address = core.borrow(4 * total, `${call}: values`)) >> 2);
+  else checkApart(call, 'values', values as Float32Array, operands);
   core.words[(record + Field.values) >> 2] = address;
   return Shape.grid;
 }
 
-function writeShape(core: PackCore, call: string, record: number, obstacle: Obstacle, dim: number): Shape {
+function writeShape(core: PackCore, call: string, record: number, obstacle: Obstacle, dim: number, operands: readonly Operand[]): Shape {
   switch (obstacle.type) {
     case 'sphere': return writeSphere(core, call, record, obstacle, dim);
     case 'plane': return writePlane(core, call, record, obstacle, dim);
@@ -122,7 +126,7 @@ function writeShape(core: PackCore, call: string, record: number, obstacle: Obst
     case 'capsule': return writeCapsule(core, call, record, obstacle, dim);
     default:
       checkChoice(call, 'type', obstacle.type, ['sphere', 'plane', 'box', 'capsule', 'grid']);
-      return writeGrid(core, call, record, obstacle, dim);
+      return writeGrid(core, call, record, obstacle, dim, operands);
   }
 }
 
@@ -140,14 +144,14 @@ function obstacleError(core: PackCore, call: string, index: number, obstacle: un
 
 /**
  * Fills the pack's one obstacle table, and returns how many it holds. Foreign grids are copied into borrowed memory:
- * call `core.returnBorrowed()` when the table has been used.
+ * call `core.returnBorrowed()` when the table has been used. A kernel passes its operands, since none may write to a grid.
  */
-export function loadObstacles(core: PackCore, call: string, obstacles: unknown, dim: number): number {
+export function loadObstacles(core: PackCore, call: string, obstacles: unknown, dim: number, operands = NO_OPERANDS): number {
   if (!Array.isArray(obstacles) || obstacles.length > ObstacleTable.capacity) throw listError(call, obstacles);
   for (let index = 0; index < obstacles.length; index++) {
     const obstacle: Obstacle = obstacles[index], record = core.obstacleAddress + index * ObstacleTable.stride;
     try {
-      core.words[(record + Field.shape) >> 2] = writeShape(core, call, record, obstacle, dim);
+      core.words[(record + Field.shape) >> 2] = writeShape(core, call, record, obstacle, dim, operands);
       core.floats[(record + Field.side) >> 2] = obstacle.inside !== undefined && checkBoolean(call, 'inside', obstacle.inside) ? -1 : 1;
     } catch (error) {
       throw obstacleError(core, call, index, obstacle, error);

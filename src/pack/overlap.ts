@@ -7,6 +7,18 @@ function isInPlace(output: Operand, axis: number, other: Operand, otherAxis: num
     && axis === otherAxis && output.partCount === other.partCount && part.begin === otherPart.begin && part.end === otherPart.end;
 }
 
+/** Refuses an output that shares bytes with an array that is no operand. */
+export function checkApart(call: string, name: string, array: Float32Array, operands: readonly Operand[]): void {
+  for (const output of operands) {
+    for (let axis = 0; output.spec.output && axis < output.partCount; axis++) {
+      const { buffer, begin, end } = output.parts[axis];
+      if (buffer === array.buffer && begin < array.byteOffset + array.byteLength && array.byteOffset < end) {
+        throw new RangeError(`${call}: ${name} overlaps ${output.labelOf(axis)}; it must be apart from every output`);
+      }
+    }
+  }
+}
+
 /** Refuses outputs that share bytes with another argument, or with each other. */
 export function checkOverlaps(call: string, operands: readonly Operand[]): void {
   for (const output of operands) {

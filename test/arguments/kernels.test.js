@@ -78,6 +78,7 @@ test.each([
   ['contact', ({ b }) => ({ force: b }), RangeError, /gradient overlaps force/],
   ['contact', ({ c }) => ({ force: [c.subarray(0, 4), c.subarray(2, 6)] }), RangeError, /force\[0\] overlaps force\[1\]/],
   ['contact', ({ c }) => ({ hessian: c }), RangeError, /hessian must have length 16/],
+  ['contact', ({ b }) => ({ obstacles: [{ type: 'grid', origin: [0, 0], spacing: 1, shape: [2, 2], values: b.subarray(4) }] }), RangeError, /obstacles\[0\]\.values overlaps gradient/],
   ['contact', { obstacles: {} }, TypeError, /obstacles/],
   ['verletStep', { dt: -0.1 }, RangeError, /dt must be a finite number, 0 or more, got -0.1/],
   ['verletStep', { previousDt: 0 }, RangeError, /previousDt/],
