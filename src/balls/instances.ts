@@ -36,14 +36,15 @@ function readScalars(name: string, value: unknown, items: number): Numbers {
  */
 export function writeInstanceMatrices(args: InstanceArguments): void {
   KEYS.check(CALL, 'the argument', args);
-  const dim = checkInteger(CALL, 'dim', args.dim, 2, 3), { position, out } = args, isList = isAxisList(position);
+  const dim = checkInteger(CALL, 'dim', args.dim, 2, 3), { position } = args, isList = isAxisList(position);
   if (isList) checkAxisCount(CALL, 'position', position, dim);
   const axes = (isList ? position : [position]).map((part, axis) => checkNumbers(CALL, isList ? `position[${axis}]` : 'position', part));
   const stride = isList ? 1 : dim, items = countItems(CALL, 'position', axes[0].length, stride);
   axes.forEach((part, axis) => checkLength(CALL, `position[${axis}]`, part.length, items, stride));
   const count = checkInteger(CALL, 'count', orDefault(args.count, items), 0, items);
   const scales = readScalars('scale', orDefault(args.scale, 1), items), angles = readScalars('angle', orDefault(args.angle, 0), items);
-  if (checkOutput(CALL, 'out', out).length < 16 * count) checkLength(CALL, 'out', out.length, count, 16);
+  const out = checkOutput(CALL, 'out', args.out);
+  if (out.length < 16 * count) checkLength(CALL, 'out', out.length, count, 16);
   const [x, y = x, z = x] = axes, next = +!isList, scaleStride = +(scales.length > 1), angleStride = +(angles.length > 1);
   for (let item = 0, at = 0; item < count; item++, at += 16) {
     const scale = scales[item * scaleStride], angle = angles[item * angleStride], sine = angle && scale * Math.sin(angle);
