@@ -3,6 +3,8 @@
 const GROW = /^ function __wasm_memory_grow\(pagesToAdd\) \{\n[^]*?\n \}\n/m;
 const DATA_LOADER = /^ {2}var base64ReverseLookup[^]*?^function initActiveSegments\(imports\) \{\n[^]*?^\}\n/m;
 const SEGMENT = /\(bufferView, (\d+), "(.*)"\)/g;
+/** `while (1) { if (test) { body; continue; } break; }`, told by its indentation. */
+const SPELLED_OUT_LOOP = /^( +)while \(1\) \{\n\1 if \((.*)\) \{\n((?:\1 {2}.*\n)*?)\1 {2}continue;\n\1 \}\n\1 break;\n\1\};?$/gm;
 const ROUNDED_LITERAL = /Math_fround\((-?(?:[\d.]+(?:e[-+]?\d+)?|Infinity))\)/g;
 
 /**
@@ -26,13 +28,21 @@ function compactData(loader) {
 }
 
 /**
+ * @param {string} source
+ * @returns {string}
+ */
+function plainLoops(source) {
+  return source.replace(SPELLED_OUT_LOOP, (_, indent, test, body) => `${indent}while (${test}) {\n${plainLoops(body)}${indent}}`);
+}
+
+/**
  * A pack's memory never grows, so the views of it can be constants, and a literal that is already an f32 needs no rounding.
  * @param {string} source
  * @returns {string}
  */
 export function fallbackModule(source) {
   if (!GROW.test(source) || !DATA_LOADER.test(source)) throw new Error('wasm2js has changed the form of its output');
-  return `export ${source}`
+  return `export ${plainLoops(source)}`
     .replace(DATA_LOADER, compactData)
     .replace(GROW, '')
     .replace(' memory.grow = __wasm_memory_grow;\n', '')

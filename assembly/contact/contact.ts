@@ -22,7 +22,8 @@ import { contactEnergy, contactSlope, contactWeight } from './law';
   obstacleCount: i32;
 }
 
-const LEAST_SHARED = 32768;
+/** About where sharing pays for waking a worker that sleeps. */
+const LEAST_SHARED = 49152;
 
 // More columns beside the probes, with one entry for each vertex in contact.
 const LIST: usize = PROBES_BYTES;

@@ -11,7 +11,7 @@ import { KernelCall, Operand } from '../pack/operand';
   gravityZ: f32;
 }
 
-export const LEAST_SHARED = 98304;
+export const LEAST_SHARED = 131072;
 
 @inline function gravityAlong(call: StepCall, axis: i32): f32 {
   return load<f32>(changetype<usize>(call) + (<usize>axis << 2), offsetof<StepCall>('gravityX'));
