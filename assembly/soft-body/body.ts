@@ -146,6 +146,9 @@ export const enum ElementGroup {
   order: usize;
   anchors: usize;
   pins: usize;
+  /** Links from each connected piece to its vertices. */
+  pieceLinks: usize;
+  pieceCount: i32;
 
   vectorBytes: usize;
   groups: usize;

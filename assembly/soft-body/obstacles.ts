@@ -15,6 +15,8 @@ const LIST: usize = PROBES_BYTES;
 const LEFT_OVER: usize = LIST + COLUMN;
 /** A word for each probe, so that a vertex inside two obstacles is counted once. */
 const COUNTED: usize = LEFT_OVER + 3 * COLUMN;
+/** In m/s²: the most that k times a contact's lever may be, so that a resting depth of about g/k stays above its rounding. */
+const MOST_LEVERED: f32 = 1e8;
 
 /** With `none` the gradient is added to. Otherwise `Vector.keptContact` is: k·m·nnᵀ, or that and the curvature of spheres. */
 export const enum ContactBlocks { none, flat, curved }
@@ -38,13 +40,17 @@ function stageProbes(body: Solid, begin: i32, end: i32): f32 {
 
 function touch(body: Solid, obstacle: ObstacleRecord, vertex: i32, probe: usize, blocks: ContactBlocks): void {
   const dim = <usize>body.dim, offset = <usize>vertex * VERTEX;
-  let distance = load<f32>(probe, PROBE_DISTANCE);
-  for (let column = probe; column < probe + dim * COLUMN; column += COLUMN) {
-    distance += load<f32>(column, PROBE_NORMAL_X) * load<f32>(column, LEFT_OVER);
+  // A depth is rounded like the distance to the obstacle's own point, the lever, which may be far larger.
+  let distance = load<f32>(probe, PROBE_DISTANCE), lever: f32 = 0;
+  for (let column = probe, center = changetype<usize>(obstacle); column < probe + dim * COLUMN; column += COLUMN, center += 4) {
+    const normal = load<f32>(column, PROBE_NORMAL_X);
+    distance += normal * load<f32>(column, LEFT_OVER);
+    lever += abs(normal * (load<f32>(column, PROBE_X) - load<f32>(center, offsetof<ObstacleRecord>('x'))));
   }
   const mass = load<f32>(body.mass + 4 * indexAt(body.order, vertex));
   if (!(distance < 0 && mass > 0)) return;
-  const weight = contactWeight<f32>(body.contactStiffness, mass, distance), slope = contactSlope<f32>(weight, distance);
+  const stiffness = min(body.contactStiffness, MOST_LEVERED / lever);
+  const weight = contactWeight<f32>(stiffness, mass, distance), slope = contactSlope<f32>(weight, distance);
   body.contactEnergy += <f64>contactEnergy<f32>(weight, distance);
   body.contactDepth = max(body.contactDepth, -distance);
   body.contactVertices += 1 - load<i32>(probe, COUNTED);
@@ -52,7 +58,7 @@ function touch(body: Solid, obstacle: ObstacleRecord, vertex: i32, probe: usize,
   if (load<f32>(vectorOf(body, Vector.weight) + offset) == 0 || weight == 0) return;
   const fromCenter = obstacle.radius + obstacle.side * distance;
   const bend = blocks == ContactBlocks.curved && obstacle.shape == Shape.sphere && fromCenter > 0 ? (obstacle.side * slope) / fromCenter : 0;
-  let isKept = false, lever: f32 = 0;
+  let isKept = false;
   for (let axis: usize = 0; axis < dim; axis++) {
     const normal = load<f32>(probe + axis * COLUMN, PROBE_NORMAL_X), column = vectorOf(body, Vector.keptContact + <i32>axis) + offset;
     if (blocks == ContactBlocks.none) addTo(vectorOf(body, Vector.gradient) + offset + 4 * axis, slope * normal);
@@ -60,10 +66,7 @@ function touch(body: Solid, obstacle: ObstacleRecord, vertex: i32, probe: usize,
       addTo(column + 4 * row, (weight - bend) * (normal * load<f32>(probe + row * COLUMN, PROBE_NORMAL_X)) + (row == axis ? bend : 0));
     }
     if (load<f32>(column + 4 * axis) != 0) isKept = true;
-    const center = load<f32>(changetype<usize>(obstacle) + 4 * axis, offsetof<ObstacleRecord>('x'));
-    lever += abs(normal * (load<f32>(probe + axis * COLUMN, PROBE_X) - center));
   }
-  // A depth is rounded like the distance to the obstacle's own point, which may be far larger.
   body.contactNoise = max(body.contactNoise, <f32>1e-7 * lever);
   body.magnitude -= <f64>(slope * (lever / 16 - distance));
   body.contacts++;

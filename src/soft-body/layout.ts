@@ -140,6 +140,8 @@ export function layOut(storage: Storage, body: number, settings: Settings): Layo
     [Solid.order]: storeList(storage, order),
     [Solid.anchors]: anchors.byteOffset,
     [Solid.pins]: pins.byteOffset,
+    [Solid.pieceLinks]: storeLinks(storage, pieces.map((piece) => piece.flatMap((vertex) => [rank[vertex], 1]))),
+    [Solid.pieceCount]: pieces.length,
     [Solid.vectorBytes]: vectorBytes,
     [Solid.groups]: groups,
     [Solid.nodeCount]: nodeCount,

@@ -43,6 +43,8 @@ const MOVE_NOISE = 4e-7;
 const ENERGY_NOISE = 2e-6;
 /** After a step with no more iterations than this, the motion is smooth enough to trust the prediction. */
 const SMOOTH = 4;
+/** How often a step is taken up again because its momentum did not balance. */
+const MOST_ROUNDS = 3;
 
 export function minimiserOf(core: PackCore, body: number, layout: Layout, maxIterations: number): Minimiser {
   const { exports, words, floats, doubles } = core, { vectors, size, factorCost, waveSpeed } = layout;
@@ -57,8 +59,9 @@ export function minimiserOf(core: PackCore, body: number, layout: Layout, maxIte
   words[probed] = Vector.move;
   const pairAt = (index: number): Vector => Vector.pairs + 2 * (index % MEMORY);
 
-  function moveBy(scale: number): number {
+  function moveBy(scale: number, isBalanced?: boolean): number {
     combine(Vector.move, Vector.lastMove, scale, Vector.direction);
+    if (isBalanced) exports.softBodyBalance(body);
     exports.softBodyEvaluate(body);
     return energy();
   }
@@ -174,12 +177,18 @@ export function minimiserOf(core: PackCore, body: number, layout: Layout, maxIte
       exports.softBodyEvaluate(body);
       return true;
     }
-    // Start from the predicted move, unless standing still has less energy.
-    const predicted = moveBy(1), isSmooth = history[History.factor] > 0 && history[History.iterations] <= SMOOTH && count(Solid.contacts) === 0;
-    if (!(isSmooth && predicted < Infinity) && predicted < moveBy(0)) moveBy(1);
+    // Start from the predicted move, unless keeping the shape has less energy: adrift if the way is clear, or else standing still.
+    // A new dt outdates the weights, and the prediction too: the acceleration over a very short step is mostly rounding.
+    const predicted = moveBy(1, true), isStale = count(Solid.isOutdated) > 0 || history[History.factor] === 0;
+    const isClear = count(Solid.contacts) === 0, isSmooth = isClear && !isStale && history[History.iterations] <= SMOOTH;
+    if (!(isSmooth && predicted < Infinity) && predicted < moveBy(0, isClear)) moveBy(1, true);
     history[History.iterations] = 0;
     // A new factor is due once the iterations that it might have saved would have paid for it.
-    const isConverged = minimise(count(Solid.isOutdated) > 0 || history[History.factor] === 0 || history[History.excess] >= factorCost, hasCreases);
+    let isConverged = minimise(isStale || history[History.excess] >= factorCost, hasCreases);
+    for (let round = 0; isConverged && round < MOST_ROUNDS && exports.softBodyBalance(body) > MOST_SLACK * TOLERANCE * size; round++) {
+      exports.softBodyEvaluate(body);
+      isConverged = minimise(false, hasCreases);
+    }
     const iterations = history[History.iterations];
     history[History.fewest] = Math.min(history[History.fewest] || iterations, iterations);
     history[History.excess] += iterations - history[History.fewest];

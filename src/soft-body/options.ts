@@ -29,7 +29,7 @@ export interface SoftBodyOptions {
   pinStiffness?: number;
   /** Kept by reference, and read at every step. */
   obstacles?: readonly Obstacle[];
-  /** k, in 1/s²: force for each kilogram and each metre of depth. Left out, it is chosen from the material and the mesh. */
+  /** k, in 1/s²: force for each kilogram and each metre of depth, capped at 1e9. Left out, it is chosen from the material and the mesh. */
   contactStiffness?: number;
   /** A step gives up after this many iterations. From 1 to 10,000; defaults to 500. */
   maxIterations?: number;

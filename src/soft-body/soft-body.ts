@@ -28,6 +28,8 @@ export interface SoftBodyStep {
 /** The default contact stiffness, as a multiple of the mesh's own stiffness for each kilogram, and its least value in 1/s². */
 const CONTACT_RATIO = 20;
 const LEAST_CONTACT = 1e5;
+/** A body rests at a depth of about g/k, and sticks fast if that is lost in the rounding of a step's move. */
+const MOST_CONTACT = 1e9;
 const LIVE_ARRAYS = ['position', 'velocity', 'force', 'mass', 'pinTargets'] as const;
 const isGrid = ({ type }: Obstacle): boolean => type === 'grid';
 
@@ -43,7 +45,7 @@ export class SoftBody {
   readonly mass!: Float32Array;
   /** m, interleaved: one point for each entry of `pinned`, in that order. */
   readonly pinTargets!: Float32Array;
-  /** In 1/s²: the option, or the value that was chosen in its place. */
+  /** In 1/s²: the option, or the value that was chosen in its place; at most 1e9. */
   readonly contactStiffness!: number;
 
   private readonly storage: Storage;
@@ -64,7 +66,7 @@ export class SoftBody {
       const mass = storage.f32(lumpedMass(pack, { dim, position, elements, density }));
       const pinTargets = storage.f32(listOf(dim * pinned.length, (entry) => position[dim * pinned[Math.floor(entry / dim)] + (entry % dim)]));
       const chosen = Math.max(LEAST_CONTACT, (CONTACT_RATIO * layout.stiffness) / mass.reduce((sum, each) => sum + each, 0) || 0);
-      const contactStiffness = Math.fround(settings.contactStiffness < 0 ? chosen : settings.contactStiffness);
+      const contactStiffness = Math.fround(Math.min(MOST_CONTACT, settings.contactStiffness < 0 ? chosen : settings.contactStiffness));
       storage.core.floats[(record + Solid.contactStiffness) >> 2] = contactStiffness;
       storage.core.floats[(record + Solid.pinStiffness) >> 2] = settings.pinStiffness;
       setFields(storage, record, {

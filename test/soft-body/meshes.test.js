@@ -69,6 +69,18 @@ describe.each([[2, [7, 5]], [3, [5, 4, 3]]])('in %iD', (dim, shape) => {
     expectClose(body.position, options.position, 1e-4);
   });
 
+  test.each([
+    ['flattened', (position) => position.forEach((_, entry) => entry % dim === 1 && (position[entry] = 0))],
+    ['inverted round one vertex', (position) => (position[1] += 0.6)],
+  ])('a free body that is %s recovers', (_, damage) => {
+    const free = { ...options, pinned: [], gravity: undefined }, body = build(free);
+    const distances = ({ position }) => range(count).flatMap((vertex) =>
+      range(vertex).map((other) => Math.hypot(...range(dim).map((axis) => position[dim * vertex + axis] - position[dim * other + axis]))));
+    damage(body.position);
+    advance(body, 60, 0.2);
+    expectClose(distances(body), distances(free), 1e-3);
+  });
+
   test('a vertex of infinite mass ignores gravity and contact, and keeps its velocity', () => {
     const body = build({ ...options, pinned: [], obstacles: [floorAt(dim, 0.01)] });
     advance(body, 2);

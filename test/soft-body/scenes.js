@@ -17,7 +17,7 @@ function run(body, steps, before) {
 
 export const scenes = {
   'soft body: a ball in a hanging sheet': {
-    hash: '3c4352d9',
+    hash: '17ef2fc4',
     run({ gridMesh, SoftBody }, pack) {
       const mesh = gridMesh({ shape: [9, 7] }), ball = { type: 'sphere', center: [0.6, -0.3], radius: 0.25 };
       const body = new SoftBody(pack, { ...mesh, ...RUBBER, gravity: [0, -9.81], pinned: leftEnd(mesh), pinStiffness: 1e7, obstacles: [ball] });
@@ -25,7 +25,7 @@ export const scenes = {
     },
   },
   'soft body: a scrambled cube on a slope': {
-    hash: '63f31511',
+    hash: '25ad7c03',
     run({ boxMesh, SoftBody }, pack) {
       const random = seeded(1), obstacles = [{ type: 'plane', point: [0, 0, 0], normal: [0.2, 1, 0.1] }];
       const body = new SoftBody(pack, { ...boxMesh({ shape: [4, 4, 3] }), ...RUBBER, gravity: [0, -9.81, 0], obstacles });
