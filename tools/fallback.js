@@ -5,6 +5,8 @@ const DATA_LOADER = /^ {2}var base64ReverseLookup[^]*?^function initActiveSegmen
 const SEGMENT = /\(bufferView, (\d+), "(.*)"\)/g;
 /** `while (1) { if (test) { body; continue; } break; }`, told by its indentation. */
 const SPELLED_OUT_LOOP = /^( +)while \(1\) \{\n\1 if \((.*)\) \{\n((?:\1 {2}.*\n)*?)\1 {2}continue;\n\1 \}\n\1 break;\n\1\};?$/gm;
+/** A local that is compared is coerced first, as asm.js asks, though it only ever holds an integer. */
+const COERCED_LOCAL = /(?<![\w\]])\((\$\w+) \| 0\)/g;
 const ROUNDED_LITERAL = /Math_fround\((-?(?:[\d.]+(?:e[-+]?\d+)?|Infinity))\)/g;
 
 /**
@@ -47,5 +49,6 @@ export function fallbackModule(source) {
     .replace(GROW, '')
     .replace(' memory.grow = __wasm_memory_grow;\n', '')
     .replace(/^ var (HEAP\w+|Math_\w+|FUNCTION_TABLE) =/gm, ' const $1 =')
+    .replace(COERCED_LOCAL, '$1')
     .replace(ROUNDED_LITERAL, (call, literal) => (Math.fround(Number(literal)) === Number(literal) ? `(${literal})` : call));
 }
