@@ -34,8 +34,11 @@ async function visit(url, viewport, act) {
 const text = (page, selector) => page.$eval(selector, (element) => element.textContent);
 const frames = (page, count) => page.evaluate(async (left) => { while (left-- > 0) await new Promise(requestAnimationFrame); }, count);
 async function picture(page, selector = '#stage') {
+  const element = await page.waitForSelector(selector);
+  // A gradient's dithering may differ between two pictures of a still scene.
+  await element.evaluate(({ style }) => style.setProperty('background', 'black'));
   await frames(page, 3);
-  return (await page.waitForSelector(selector)).screenshot({ encoding: 'base64' });
+  return element.screenshot({ encoding: 'base64' });
 }
 const isMoving = async (page, selector) => (await picture(page, selector)) !== (await picture(page, selector));
 const expectStatus = (page, pattern) => expect.poll(() => text(page, '#status'), PATIENCE).toMatch(pattern);
