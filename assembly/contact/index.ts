@@ -1,1 +1,2 @@
-export { contact, ContactCall } from './contact';
+export { ContactCall } from './call';
+export { contact } from './contact';

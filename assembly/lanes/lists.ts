@@ -29,17 +29,12 @@ const SET_LANES = memory.data<u32>([
  */
 @inline export function appendLanes<T>(listEnd: usize, first: i32, bits: i32): usize {
   if (isVector<T>()) {
-    return appendFour(listEnd, i32x4.splat(first), bits);
+    v128.store(listEnd, i32x4.add(i32x4.splat(first), v128.load(<usize>bits << 4, SET_LANES)));
+    return listEnd + (<usize>popcnt<i32>(bits) << 2);
   } else {
     store<i32>(listEnd, first);
     return listEnd + (<usize>bits << 2);
   }
-}
-
-/** The same, with `first` already in all four lanes. */
-@inline export function appendFour(listEnd: usize, first: v128, bits: i32): usize {
-  v128.store(listEnd, i32x4.add(first, v128.load(<usize>bits << 4, SET_LANES)));
-  return listEnd + (<usize>popcnt<i32>(bits) << 2);
 }
 
 /** The largest of `count` unsigned indices. */

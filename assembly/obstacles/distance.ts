@@ -8,7 +8,7 @@ import { ObstacleRecord, Shape } from './obstacle';
 import { PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_NORMAL_Y, PROBE_NORMAL_Z, PROBE_X, PROBE_Y, PROBE_Z, storeMeasure } from './probes';
 
 /** Below this length, an offset has no direction in f32. */
-const NO_DIRECTION: f32 = 1e-18;
+export const NO_DIRECTION: f32 = 1e-18;
 
 /** A sphere is a capsule with no length. */
 function measureRound(obstacle: ObstacleRecord, probe: usize, end: usize): void {

@@ -1,7 +1,7 @@
 // Finds the few points that are near an obstacle, so that the costly work runs on full lanes of those alone.
 import { dot, LANES, lengthSquared, less, maskBits, splat, subtract } from '../lanes/lanes';
 import { loadStrided, xOfRows, yOfRows, zOfRows } from '../lanes/layout';
-import { appendFour, appendLanes } from '../lanes/lists';
+import { appendLanes } from '../lanes/lists';
 import { addressOf, loadAxis, Operand } from '../pack/operand';
 import { measure } from './distance';
 import { ObstacleRecord, Shape } from './obstacle';
@@ -27,16 +27,6 @@ export function stageRange(probes: usize, position: Operand, begin: i32, end: i3
 /** Stages the listed points, at most a block, as probes. */
 export function stageListed(probes: usize, position: Operand, list: usize, count: i32): void {
   const x = position.x, y = position.y, z = position.z, stride = position.stride, dim = position.dim, end = list + (<usize>count << 2);
-  if (ASC_FEATURE_SIMD && stride == 12) {
-    for (; list + 16 <= end; list += 16, probes += 16) {
-      const a = v128.load(x + 12 * load<usize>(list)), b = v128.load(x + 12 * load<usize>(list, 4));
-      const c = v128.load(x + 12 * load<usize>(list, 8)), d = v128.load(x + 12 * load<usize>(list, 12));
-      const early = v128.shuffle<f32>(a, b, 0, 1, 4, 5), late = v128.shuffle<f32>(c, d, 0, 1, 4, 5);
-      v128.store(probes, v128.shuffle<f32>(early, late, 0, 2, 4, 6), PROBE_X);
-      v128.store(probes, v128.shuffle<f32>(early, late, 1, 3, 5, 7), PROBE_Y);
-      v128.store(probes, v128.shuffle<f32>(v128.shuffle<f32>(a, b, 2, 3, 6, 7), v128.shuffle<f32>(c, d, 2, 3, 6, 7), 0, 2, 4, 6), PROBE_Z);
-    }
-  }
   for (; list < end; list += 4, probes += 4) {
     const offset = load<usize>(list) * stride;
     store<f32>(probes, load<f32>(x + offset), PROBE_X);
@@ -62,30 +52,9 @@ export function listMeasured(list: usize, probes: usize, begin: i32, end: i32, m
 }
 
 /** A little over (radius + margin)², so that rounding cannot hide a point. */
-@inline function reachSquared(sphere: ObstacleRecord, margin: f32): f32 {
+@inline export function reachSquared(sphere: ObstacleRecord, margin: f32): f32 {
   const reach = sphere.radius + margin;
   return reach * reach * 1.000001;
-}
-
-@inline function hitsOfRows(rows: usize, centerX: v128, centerY: v128, centerZ: v128, limit: v128): v128 {
-  const first = v128.load(rows), second = v128.load(rows, 16), third = v128.load(rows, 32);
-  const x = xOfRows(first, second, third), y = yOfRows(first, second, third), z = zOfRows(first, second, third);
-  return less(lengthSquared(subtract(x, centerX), subtract(y, centerY), subtract(z, centerZ)), limit);
-}
-
-/** The commonest case, interleaved 3D points and a ball, sixteen points a turn. */
-function listInSphere(list: usize, sphere: ObstacleRecord, rows: usize, begin: i32, end: i32, margin: f32): usize {
-  const x = splat<v128>(sphere.x), y = splat<v128>(sphere.y), z = splat<v128>(sphere.z), limit = splat<v128>(reachSquared(sphere, margin));
-  const four = i32x4.splat(4);
-  let first = i32x4.splat(begin);
-  for (; begin < end; begin += 16, rows += 192) {
-    list = appendFour(list, first, maskBits(hitsOfRows(rows, x, y, z, limit)));
-    list = appendFour(list, (first = i32x4.add(first, four)), maskBits(hitsOfRows(rows + 48, x, y, z, limit)));
-    list = appendFour(list, (first = i32x4.add(first, four)), maskBits(hitsOfRows(rows + 96, x, y, z, limit)));
-    list = appendFour(list, (first = i32x4.add(first, four)), maskBits(hitsOfRows(rows + 144, x, y, z, limit)));
-    first = i32x4.add(first, four);
-  }
-  return list;
 }
 
 /** Solid spheres and planes have a test with no root, which reads the points where they lie. */
@@ -134,11 +103,5 @@ export function listNear(list: usize, probes: usize, obstacle: ObstacleRecord, p
     measure(obstacle, probes, end - begin);
     return listMeasured(list, probes, begin, end, margin);
   }
-  let listEnd = list;
-  if (ASC_FEATURE_SIMD && isSphere && position.stride == 12) {
-    const bulkEnd = end - ((end - begin) & 15);
-    listEnd = listInSphere(list, obstacle, addressOf(position, 0, begin), begin, bulkEnd, margin);
-    begin = bulkEnd;
-  }
-  return countBefore(list, listQuickly(listEnd, obstacle, isSphere, position, begin, end, margin), end);
+  return countBefore(list, listQuickly(list, obstacle, isSphere, position, begin, end, margin), end);
 }

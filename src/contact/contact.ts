@@ -63,8 +63,8 @@ export function contact(pack: Pack, args: ContactArguments): Contact {
   const call = KERNEL.open(pack, args), { operands } = call;
   const dim = call.setDim(args.dim);
   operands.position.bind(args.position);
-  operands.mass.bind(args.mass);
-  operands.stiffness.bind(args.stiffness);
+  operands.mass.bindScalars(args.mass);
+  operands.stiffness.bindScalars(args.stiffness);
   operands.gradient.bind(args.gradient);
   operands.force.bind(args.force);
   operands.hessian.bind(args.hessian);

@@ -58,8 +58,8 @@ export function neoHookean(pack: Pack, args: NeoHookeanArguments): number {
   operands.elements.bind(args.elements);
   operands.restPosition.bind(args.restPosition);
   operands.position.bind(args.position);
-  operands.youngsModulus.bind(args.youngsModulus);
-  operands.poissonRatio.bind(args.poissonRatio);
+  operands.youngsModulus.bindScalars(args.youngsModulus);
+  operands.poissonRatio.bindScalars(args.poissonRatio);
   operands.gradient.bind(args.gradient);
   operands.hessian.bind(args.hessian);
   call.setFloat(NeoHookeanCall.limit, checkBoolean(call.name, 'definite', orDefault(args.definite, false)) ? 1 / (dim - 1) : Infinity);

@@ -48,9 +48,9 @@ export function impact(pack: Pack, args: ImpactArguments): void {
   call.setDim(orDefault(args.dim, 1));
   operands.velocityA.bind(args.velocityA);
   operands.velocityB.bind(args.velocityB);
-  operands.massA.bind(args.massA);
-  operands.massB.bind(args.massB);
-  operands.restitution.bind(args.restitution);
+  operands.massA.bindScalars(args.massA);
+  operands.massB.bindScalars(args.massB);
+  operands.restitution.bindScalars(args.restitution);
   operands.normal.bind(args.normal);
   if (args.outA === undefined) operands.outA.bindDefault(args.velocityA, 'velocityA (with no outA)');
   else operands.outA.bind(args.outA);

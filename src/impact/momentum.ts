@@ -43,8 +43,8 @@ export function momentumTransfer(pack: Pack, args: MomentumTransferArguments): v
   operands.velocityA.bind(args.velocityA);
   operands.afterA.bind(args.afterA);
   operands.velocityB.bind(args.velocityB);
-  operands.massA.bind(args.massA);
-  operands.massB.bind(args.massB);
+  operands.massA.bindScalars(args.massA);
+  operands.massB.bindScalars(args.massB);
   operands.out.bind(args.out);
   call.check();
   call.run();

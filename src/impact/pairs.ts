@@ -47,8 +47,8 @@ export function impactPairs(pack: Pack, args: ImpactPairsArguments): number {
   operands.pairs.bind(args.pairs);
   operands.position.bind(args.position);
   operands.velocity.bind(args.velocity);
-  operands.mass.bind(args.mass);
-  operands.restitution.bind(args.restitution);
+  operands.mass.bindScalars(args.mass);
+  operands.restitution.bindScalars(args.restitution);
   call.check();
   if (call.core.checks) checkDistinctEnds(call.name, 'pairs', args.pairs);
   call.run();

@@ -40,7 +40,7 @@ export function lumpedMass(pack: Pack, args: LumpedMassArguments): Float32Array 
   call.setDim(args.dim);
   operands.elements.bind(args.elements);
   operands.position.bind(args.position);
-  operands.density.bind(args.density);
+  operands.density.bindScalars(args.density);
   const mass = new Float32Array(operands.position.agree(-1));
   operands.mass.bind(mass);
   call.check();

@@ -89,8 +89,8 @@ export class Call<Name extends string = string> {
 
   /** Runs a checked call. */
   run(): void {
-    const { words } = this.core, at = this.totals >> 2;
-    words[at] = words[at + 1] = words[at + 2] = words[at + 3] = 0;
+    const { doubles } = this.core, at = this.totals >> 3;
+    doubles[at] = doubles[at + 1] = 0;
     if (this.hasForeign) stream(this);
     else this.entry(this.record, this.count);
   }

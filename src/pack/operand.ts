@@ -64,8 +64,14 @@ export class Operand {
     return this.partCount > 1 ? 1 : this.width;
   }
 
+  /** Engines inline a function this small at every call, whatever else they have inlined. */
   bind(value: unknown): void {
-    if (typeof value === 'number' ? value !== this.checkedNumber : value !== this.checked) this.rebind(value, this.name);
+    if (value !== this.checked) this.rebind(value);
+  }
+
+  /** For an argument that may be a single number. */
+  bindScalars(value: unknown): void {
+    if (typeof value === 'number' ? value !== this.checkedNumber : value !== this.checked) this.rebind(value);
   }
 
   /** Binds the default of an argument that was left out, which errors must call by its own name. */
@@ -117,7 +123,7 @@ export class Operand {
     words[at + 2] = this.partCount > 0 ? address + 8 : address;
   }
 
-  private rebind(value: unknown, label: string): void {
+  private rebind(value: unknown, label = this.name): void {
     if (this.isCheckedList && this.isSameList(value)) return;
     this.label = label;
     const { call, spec } = this, { words } = call.core;

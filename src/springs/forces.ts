@@ -54,9 +54,9 @@ export function springForces(pack: Pack, args: SpringForcesArguments): number {
   operands.position.bind(args.position);
   operands.force.bind(args.force);
   operands.velocity.bind(args.velocity);
-  operands.restLength.bind(args.restLength);
-  operands.stiffness.bind(args.stiffness);
-  operands.damping.bind(args.damping);
+  operands.restLength.bindScalars(args.restLength);
+  operands.stiffness.bindScalars(args.stiffness);
+  operands.damping.bindScalars(args.damping);
   if (args.damping && args.velocity === undefined) throw wrongType(call.name, 'velocity', 'given when damping is', undefined);
   call.check();
   if (call.core.checks) checkDistinctEnds(call.name, 'springs', args.springs);

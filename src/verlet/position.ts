@@ -48,8 +48,8 @@ export function verletStep(pack: Pack, args: VerletStepArguments): void {
   operands.position.bind(args.position);
   operands.previous.bind(args.previous);
   operands.force.bind(args.force);
-  operands.mass.bind(orDefault(args.mass, 1));
-  operands.drag.bind(args.drag);
+  operands.mass.bindScalars(orDefault(args.mass, 1));
+  operands.drag.bindScalars(args.drag);
   const dt = setStep(call, args.dt, args.gravity);
   call.setFloat(VerletCall.previousDt, args.previousDt === undefined ? dt : checkNumber(call.name, 'previousDt', args.previousDt, dt > 0 ? POSITIVE : NOT_NEGATIVE));
   call.check();

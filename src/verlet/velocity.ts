@@ -49,7 +49,7 @@ function prepare(pack: Pack, args: VelocityVerletStepArguments, isFirstHalf: boo
   operands.position.bind(args.position);
   operands.velocity.bind(args.velocity);
   operands.force.bind(args.force);
-  operands.mass.bind(orDefault(args.mass, 1));
+  operands.mass.bindScalars(orDefault(args.mass, 1));
   const dt = setStep(call, args.dt, args.gravity);
   if (typeof args.computeForce !== 'function') throw wrongType(call.name, 'computeForce', 'a function', args.computeForce);
   call.setWord(VelocityVerletCall.isFirstHalf, +isFirstHalf);
