@@ -1,5 +1,5 @@
 // What stays the same for a bundle throughout a step.
-import { add, choose, divide, keep, lengthSquared, less, multiply, splat, subtract } from '../lanes/lanes';
+import { add, choose, divide, equal, keep, lengthSquared, less, maskBits, multiply, splat, subtract } from '../lanes/lanes';
 import { SHORTEST } from '../springs/law';
 import { Bundle, BundleDetail, ParticleGroup as Group, Network, nextLane, Patch, ROW } from './records';
 import { gather, loadRow, storeVector } from './rows';
@@ -13,9 +13,10 @@ function acrossScattered(detail: usize, row: usize): Wide {
 
 function setGains(network: Network, bundle: usize, detail: usize, isProjected: bool): void {
   let gain = load<Wide>(detail, BundleDetail.stiffness), dampingGain = load<Wide>(detail, BundleDetail.damping);
+  const first = gather(detail + BundleDetail.first, Group.inverseMass), second = gather(detail + BundleDetail.second, Group.inverseMass);
+  if (ASC_FEATURE_SIMD) store<u16>(bundle, <u16>(maskBits(equal(first, second)) == 15), Bundle.isEven);
   if (isProjected) {
-    const inverseMass = add(gather(detail + BundleDetail.first, Group.inverseMass), gather(detail + BundleDetail.second, Group.inverseMass));
-    const give = divide(inverseMass, splat<Wide>(network.relaxation)), canMove = less(splat<Wide>(0), give), h = network.h;
+    const give = divide(add(first, second), splat<Wide>(network.relaxation)), canMove = less(splat<Wide>(0), give), h = network.h;
     // A spring is met twice a substep, and each visit stands for half of what the warm start leaves.
     const share: f32 = (1 - network.warmth) / (2 + 2 * network.echo);
     gain = multiply(gain, splat<Wide>(share * h * h));

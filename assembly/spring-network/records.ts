@@ -44,8 +44,10 @@ export const enum Bundle {
   second = 4,
   /** The address of its `BundleDetail`. */
   detail = 8,
-  /** The length of its run: bundles of one colour and kind. */
+  /** 16 bits: the length of its run, which is bundles of one colour and kind. */
   runBytes = 12,
+  /** 16 bits: whether, in each lane, both ends have the same mass. */
+  isEven = 14,
   restLength = 16,
   /** Stiffness, as a force or a projection needs it. */
   gain = 32,
@@ -56,7 +58,7 @@ export const enum Bundle {
 
 export const enum BundleRun {
   /** The most bundles in a run. */
-  longest = 32,
+  longest = 256,
 }
 
 export const enum BundleDetail {

@@ -1,6 +1,5 @@
 // One law serves forces and projections. Either way a spring acts on its ends along itself, by their inverse masses times
 // gain·stretch + dampingGain·rate. A force changes their velocities by that, and a projection their positions.
-// A run of bundles is measured in one loop and applied in another: a single loop stalls behind its root and its division.
 import { add, divide, dot, drop, lengthSquared, less, maximum, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
 import { threadScratch } from '../pack/memory';
 import { SHORTEST, tension } from '../springs/law';
@@ -17,14 +16,14 @@ const ENTRY_BYTES: usize = 4 * ROW;
   return subtract(loadRow(b + vector, axis), loadRow(a + vector, axis));
 }
 
-/** `rates` is the vector that dampers read, or 0. Springs that are `isPlain` need no detail. */
-@inline function measureRun(isScattered: bool, isPlain: bool, bundle: usize, end: usize, rates: usize, isProjection: bool, share: f32): void {
+/** Fills a run's entries. `rates` is the vector that dampers read, or 0. */
+@inline function measureRun(isScattered: bool, bundle: usize, end: usize, rates: usize, isProjection: bool, share: f32): void {
   const shortest = splat<Wide>(SHORTEST), shares = splat<Wide>(share);
   let entry = threadScratch;
   do {
     let lane: usize = 0;
     do {
-      const lanes = bundle + lane, detail: usize = isPlain ? 0 : load<usize>(bundle, Bundle.detail) + lane;
+      const lanes = bundle + lane, detail = load<usize>(bundle, Bundle.detail) + lane;
       const a = isScattered ? detail + BundleDetail.first : load<usize>(bundle, Bundle.first);
       const b = isScattered ? detail + BundleDetail.second : load<usize>(bundle, Bundle.second);
       const movedX = across(isScattered, a, b, Group.shift, 0), x = add(load<Wide>(lanes, Bundle.startSpan), movedX);
@@ -34,24 +33,21 @@ const ENTRY_BYTES: usize = 4 * ROW;
       const length = maximum(shortest, squareRoot(lengthSquared(x, y, z)));
       const stretch = subtract(length, load<Wide>(lanes, Bundle.restLength)), gain = load<Wide>(lanes, Bundle.gain);
       let pull = multiply(gain, stretch);
-      if (!isPlain) {
-        if (rates) {
-          let rate = dot(x, y, z, across(isScattered, a, b, rates, 0), across(isScattered, a, b, rates, 1), across(isScattered, a, b, rates, 2));
-          // In a projection, dampers act on the travel since the substep began.
-          if (isProjection) rate = subtract(dot(x, y, z, movedX, movedY, movedZ), rate);
-          pull = tension(gain, stretch, load<Wide>(detail, BundleDetail.dampingGain), divide(rate, length));
-        }
-        const least = load<Wide>(detail, BundleDetail.least);
-        pull = multiply(shares, drop(less(stretch, least), maximum(pull, least)));
+      if (rates) {
+        let rate = dot(x, y, z, across(isScattered, a, b, rates, 0), across(isScattered, a, b, rates, 1), across(isScattered, a, b, rates, 2));
+        // In a projection, dampers act on the travel since the substep began.
+        if (isProjection) rate = subtract(dot(x, y, z, movedX, movedY, movedZ), rate);
+        pull = tension(gain, stretch, load<Wide>(detail, BundleDetail.dampingGain), divide(rate, length));
       }
+      const least = load<Wide>(detail, BundleDetail.least);
+      pull = multiply(shares, drop(less(stretch, least), maximum(pull, least)));
       store<Wide>(entry + lane, divide(pull, length), SCALE);
     } while ((lane = nextLane(lane)));
     entry += ENTRY_BYTES;
   } while ((bundle += Bundle.byteLength) != end);
 }
 
-@inline function moveEnds<T>(entry: usize, a: usize, b: usize, write: usize): void {
-  const x = load<T>(entry), y = load<T>(entry, ROW), z = load<T>(entry, 2 * ROW), scale = load<T>(entry, SCALE);
+@inline function moveEnds<T>(x: T, y: T, z: T, scale: T, a: usize, b: usize, write: usize): void {
   const forA = multiply(scale, load<T>(a, Group.inverseMass)), forB = multiply(scale, load<T>(b, Group.inverseMass));
   a += write;
   b += write;
@@ -63,24 +59,54 @@ const ENTRY_BYTES: usize = 4 * ROW;
   store<T>(b, subtract(load<T>(b, 2 * ROW), multiply(forB, z)), 2 * ROW);
 }
 
-function pullRun(network: Network, bundle: usize, end: usize, rates: usize, write: usize, share: f32): void {
+@inline function applyEntry<T>(entry: usize, a: usize, b: usize, write: usize): void {
+  moveEnds<T>(load<T>(entry), load<T>(entry, ROW), load<T>(entry, 2 * ROW), load<T>(entry, SCALE), a, b, write);
+}
+
+/** A run is measured in one loop and applied in another: a single loop this long stalls behind its root and its divisions. */
+function pullRun(bundle: usize, end: usize, rates: usize, write: usize, share: f32): void {
   let entry = threadScratch;
   if (ASC_FEATURE_SIMD && load<usize>(bundle, Bundle.first)) {
-    if (rates || network.hasTensionOnly || share < 1) measureRun(false, false, bundle, end, rates, write == Group.shift, share);
-    else measureRun(false, true, bundle, end, 0, false, 1);
+    measureRun(false, bundle, end, rates, write == Group.shift, share);
     do {
-      moveEnds<v128>(entry, load<usize>(bundle, Bundle.first), load<usize>(bundle, Bundle.second), write);
+      applyEntry<v128>(entry, load<usize>(bundle, Bundle.first), load<usize>(bundle, Bundle.second), write);
       entry += ENTRY_BYTES;
     } while ((bundle += Bundle.byteLength) != end);
     return;
   }
-  measureRun(true, false, bundle, end, rates, write == Group.shift, share);
+  measureRun(true, bundle, end, rates, write == Group.shift, share);
   do {
     const detail = load<usize>(bundle, Bundle.detail);
     for (let lane: usize = 0; lane < ROW; lane += 4) {
-      moveEnds<f32>(entry + lane, load<usize>(detail + lane, BundleDetail.first), load<usize>(detail + lane, BundleDetail.second), write);
+      applyEntry<f32>(entry + lane, load<usize>(detail + lane, BundleDetail.first), load<usize>(detail + lane, BundleDetail.second), write);
     }
     entry += ENTRY_BYTES;
+  } while ((bundle += Bundle.byteLength) != end);
+}
+
+/** The same for whole bundles that need no detail, with as few instructions as can be. */
+function pullPlainRun(bundle: usize, end: usize, write: usize): void {
+  const shortest = splat<Wide>(SHORTEST);
+  do {
+    const a = load<usize>(bundle, Bundle.first), b = load<usize>(bundle, Bundle.second);
+    const ax = loadRow(a, 0), bx = loadRow(b, 0), x = add(load<Wide>(bundle, Bundle.startSpan), subtract(bx, ax));
+    const ay = loadRow(a, 1), by = loadRow(b, 1), y = add(load<Wide>(bundle, Bundle.startSpan + 16), subtract(by, ay));
+    const az = loadRow(a, 2), bz = loadRow(b, 2), z = add(load<Wide>(bundle, Bundle.startSpan + 32), subtract(bz, az));
+    const length = maximum(shortest, squareRoot(lengthSquared(x, y, z)));
+    const scale = divide(multiply(load<Wide>(bundle, Bundle.gain), subtract(length, load<Wide>(bundle, Bundle.restLength))), length);
+    if (!load<u16>(bundle, Bundle.isEven)) {
+      moveEnds<Wide>(x, y, z, scale, a, b, write);
+      continue;
+    }
+    const each = multiply(scale, load<Wide>(a, Group.inverseMass)), dx = multiply(each, x), dy = multiply(each, y), dz = multiply(each, z);
+    if (write == Group.shift) {
+      storeVector(a, add(ax, dx), add(ay, dy), add(az, dz));
+      storeVector(b, subtract(bx, dx), subtract(by, dy), subtract(bz, dz));
+    } else {
+      const va = a + Group.velocity, vb = b + Group.velocity;
+      storeVector(va, add(loadRow(va, 0), dx), add(loadRow(va, 1), dy), add(loadRow(va, 2), dz));
+      storeVector(vb, subtract(loadRow(vb, 0), dx), subtract(loadRow(vb, 1), dy), subtract(loadRow(vb, 2), dz));
+    }
   } while ((bundle += Bundle.byteLength) != end);
 }
 
@@ -101,10 +127,12 @@ export function sweep(network: Network, patch: Patch, kind: Sweep): void {
     if (isBackward) to = patch.endMirrored;
   }
   while (from < to) {
-    const bytes = load<usize>(isBackward ? to - Bundle.byteLength : from, Bundle.runBytes);
+    const bytes = <usize>load<u16>(isBackward ? to - Bundle.byteLength : from, Bundle.runBytes);
     const run = isBackward ? to - bytes : from;
     if (isBackward) to -= bytes;
     else from += bytes;
-    pullRun(network, run, run + bytes, run < patch.rods ? rates : 0, write, share);
+    const ownRates = run < patch.rods ? rates : 0;
+    if (ASC_FEATURE_SIMD && load<usize>(run, Bundle.first) && !(ownRates | network.hasTensionOnly) && share == 1) pullPlainRun(run, run + bytes, write);
+    else pullRun(run, run + bytes, ownRates, write, share);
   }
 }
