@@ -7,6 +7,9 @@ const SEGMENT = /\(bufferView, (\d+), "(.*)"\)/g;
 const SPELLED_OUT_LOOP = /^( +)while \(1\) \{\n\1 if \((.*)\) \{\n((?:\1 {2}.*\n)*?)\1 {2}continue;\n\1 \}\n\1 break;\n\1\};?$/gm;
 /** A local that is compared is coerced first, as asm.js asks, though it only ever holds an integer. */
 const COERCED_LOCAL = /(?<![\w\]])\((\$\w+) \| 0\)/g;
+/** So is a partial sum, though the whole sum is coerced too. */
+const COERCED_TERM = /(\+ [$\w]+) \| 0\) \+ /g;
+const FUNCTION = /^ function \$\d+\([^]*?^ \}\n/gm;
 const ROUNDED_LITERAL = /Math_fround\((-?(?:[\d.]+(?:e[-+]?\d+)?|Infinity))\)/g;
 
 /**
@@ -38,17 +41,44 @@ function plainLoops(source) {
 }
 
 /**
- * A pack's memory never grows, so the views of it can be constants, and a literal that is already an f32 needs no rounding.
+ * gzip looks back only 32 KB, so like functions go together: by whether they read a fixed address, and by their share of floats.
+ * @param {string} source
+ * @returns {string}
+ */
+function sortFunctions(source) {
+  /** @type {(text: string) => number} */
+  const rank = (text) => Number(/HEAP\w+\[\d+\]/.test(text)) + text.split('fround').length / text.length;
+  const sorted = [...source.matchAll(FUNCTION)].map(([text]) => text).sort((a, b) => rank(b) - rank(a));
+  return source.replace(FUNCTION, () => sorted.pop() ?? '');
+}
+
+/**
+ * The fewest digits that round to the same f32. One that is exact needs no rounding.
+ * @param {string} literal
+ * @returns {string}
+ */
+function shortLiteral(literal) {
+  const value = Math.fround(Number(literal));
+  for (let digits = 1; ; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Object.is(Number(literal), -0) || short === value) return `(${literal})`;
+    if (Math.fround(short) === value) return `Math_fround(${short})`;
+  }
+}
+
+/**
+ * A pack's memory never grows, so the views of it can be constants.
  * @param {string} source
  * @returns {string}
  */
 export function fallbackModule(source) {
   if (!GROW.test(source) || !DATA_LOADER.test(source)) throw new Error('wasm2js has changed the form of its output');
-  return `export ${plainLoops(source)}`
+  return `export ${sortFunctions(plainLoops(source))}`
     .replace(DATA_LOADER, compactData)
     .replace(GROW, '')
     .replace(' memory.grow = __wasm_memory_grow;\n', '')
     .replace(/^ var (HEAP\w+|Math_\w+|FUNCTION_TABLE) =/gm, ' const $1 =')
     .replace(COERCED_LOCAL, '$1')
-    .replace(ROUNDED_LITERAL, (call, literal) => (Math.fround(Number(literal)) === Number(literal) ? `(${literal})` : call));
+    .replace(COERCED_TERM, '$1) + ')
+    .replace(ROUNDED_LITERAL, (_, literal) => shortLiteral(literal));
 }
