@@ -1,5 +1,5 @@
 // What stays the same for a bundle throughout a step.
-import { add, choose, divide, equal, keep, lengthSquared, less, maskBits, multiply, splat, subtract } from '../lanes/lanes';
+import { add, addProduct, choose, divide, equal, keep, lengthSquared, less, maskBits, multiply, splat, subtract } from '../lanes/lanes';
 import { SHORTEST } from '../springs/law';
 import { Bundle, BundleDetail, ParticleGroup as Group, Network, nextLane, Patch, ROW } from './records';
 import { gather, loadRow, storeVector } from './rows';
@@ -27,7 +27,7 @@ function setGains(network: Network, bundle: usize, detail: usize, isProjected: b
     dampingGain = divide(dampingGain, divisor);
   } else {
     gain = multiply(gain, splat<Wide>(network.h));
-    dampingGain = multiply(dampingGain, splat<Wide>(network.h));
+    dampingGain = addProduct(multiply(dampingGain, splat<Wide>(network.h)), gain, splat<Wide>(network.lag));
   }
   store<Wide>(bundle, gain, Bundle.gain);
   store<Wide>(detail, dampingGain, BundleDetail.dampingGain);

@@ -136,6 +136,8 @@ export const enum Tether {
   substeps: i32;
   /** The length of a substep. */
   h: f32;
+  /** In s: springs that act as forces are damped by this times their stiffness. */
+  lag: f32;
   /** The share of a constraint's error that one projection removes. */
   relaxation: f32;
   /** The shares of the last projection that the next substep takes again: to set out from, and as a kick. */

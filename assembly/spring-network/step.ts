@@ -25,6 +25,9 @@ const enum Job {
   save = 256,
 }
 
+/** A projection's move becomes velocity, rounded like the shift that it is added to. Saving and loading makes the shifts small again. */
+const MOST_UNSAVED = 32;
+
 function runPatches(context: usize, begin: i32, end: i32): void {
   const network = changetype<Network>(context), jobs = network.jobs, h = network.h, substep = network.substep;
   for (; begin < end; begin++) {
@@ -32,6 +35,8 @@ function runPatches(context: usize, begin: i32, end: i32): void {
     if (jobs & Job.load) {
       loadTile(network, patch);
       listTethers(network, patch);
+      // A rod that cannot push would never take back the speed with which it was shortened.
+      if (network.hasTensionOnly) pullTethers(network, patch, 1, 0);
       touchObstacles(network, patch, Touch.survey);
     }
     if (jobs & Job.prepare) prepareBundles(network, patch);
@@ -40,7 +45,7 @@ function runPatches(context: usize, begin: i32, end: i32): void {
     if (jobs & Job.finish) {
       sweep(network, patch, Sweep.backward);
       react(network, patch);
-      pullTethers(network, patch);
+      pullTethers(network, patch, network.relaxation, 1 / h);
     }
     if (jobs & (Job.leap | Job.finish)) touchObstacles(network, patch, jobs & Job.leap && isLast ? Touch.settle : Touch.stop);
     if (jobs & (Job.load | Job.leap | Job.finish) && network.hasDampers | network.hasDrag && !isLast) {
@@ -74,6 +79,11 @@ export function networkStep(network: Network): void {
   const isVerlet = network.isVerlet, hasForces = isVerlet || (network.hasSprings && !network.projectsSprings);
   let jobs = Job.load | Job.prepare;
   for (network.substep = 0; network.substep < network.substeps + isVerlet; network.substep++) {
+    if (!isVerlet && network.substep > 0 && network.substep % MOST_UNSAVED == 0) {
+      runStages(network, jobs | Job.save);
+      network.isStale = false;
+      jobs = Job.load | Job.prepare;
+    }
     if (hasForces) runStages(network, jobs | Job.forces);
     if (!isVerlet) runStages(network, (hasForces ? 0 : jobs) | Job.predict | Job.forward);
     jobs = isVerlet ? Job.leap : Job.finish;

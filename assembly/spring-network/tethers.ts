@@ -51,8 +51,9 @@ export function listTethers(network: Network, tile: Patch): void {
   return add(load<Wide>(tether + row, Tether.span), moved);
 }
 
-export function pullTethers(network: Network, tile: Patch): void {
-  const left = splat<Wide>(timeLeft(network)), relaxation = splat<Wide>(network.relaxation), inverseH = splat<Wide>(1 / network.h);
+/** Puts each particle back by `share` of the way. `inverseTime` turns that move into velocity. */
+export function pullTethers(network: Network, tile: Patch, share: f32, inverseTime: f32): void {
+  const left = splat<Wide>(timeLeft(network)), shares = splat<Wide>(share), rate = splat<Wide>(inverseTime);
   for (let tether = listOf(network, tile), end = tile.tethersEnd; tether < end; tether += Tether.byteLength) {
     let lane: usize = 0;
     do {
@@ -60,9 +61,9 @@ export function pullTethers(network: Network, tile: Patch): void {
       const x = spanNow(at, lanes, 0, left), y = spanNow(at, lanes, ROW, left), z = spanNow(at, lanes, 2 * ROW, left);
       const length = squareRoot(lengthSquared(x, y, z)), isTaut = less(most, length);
       if (!anyLane(isTaut)) continue;
-      const scale = keep(isTaut, divide(multiply(relaxation, subtract(most, length)), length));
+      const scale = keep(isTaut, divide(multiply(shares, subtract(most, length)), length));
       addScaled(lanes + Group.shift, scale, x, y, z);
-      addScaled(lanes + Group.velocity, multiply(scale, inverseH), x, y, z);
+      addScaled(lanes + Group.velocity, multiply(scale, rate), x, y, z);
     } while ((lane = nextLane(lane)));
   }
 }

@@ -1,7 +1,7 @@
 // Between the user's arrays and the groups.
 import { absolute, add, choose, drop, equal, keep, less, multiply, splat, subtract } from '../lanes/lanes';
 import { acceleration } from '../verlet/law';
-import { Detail, ParticleGroup as Group, groupAt, Network, nextLane, Patch } from './records';
+import { Detail, ParticleGroup as Group, groupAt, Network, nextLane, Patch, timeLeft } from './records';
 import { loadQuarters, storeQuarters } from './rows';
 
 /** Slower than this is rest, in m/s. A velocity left to decay would reach denormal numbers, which are slow. */
@@ -25,7 +25,7 @@ export function networkLargestBits(address: usize, count: i32): i32 {
 export function loadTile(network: Network, tile: Patch): void {
   const itemBytes = <usize>network.dim << 2, quarter = itemBytes * <usize>network.groupCount, toDetail = network.toDetail;
   const position = network.position, velocity = network.velocity, isDetailed = network.hasForce | network.hasDrag;
-  const zero = splat<Wide>(0), back = splat<Wide>(-network.dt), toMove = splat<Wide>(network.h * network.h);
+  const zero = splat<Wide>(0), back = splat<Wide>(-timeLeft(network)), toMove = splat<Wide>(network.h * network.h);
   for (let group = tile.firstGroup; group < tile.endGroup; group++) {
     let lane: usize = 0;
     do {

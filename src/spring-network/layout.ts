@@ -14,6 +14,7 @@ export class Layout {
   readonly record: number;
   readonly groupCount: number;
   readonly toDetail: number;
+  readonly hasDampers: number;
   readonly hasTensionOnly: number;
   /** Each particle's group address, plus 4·lane. */
   readonly lanes: Uint32Array;
@@ -43,7 +44,7 @@ export class Layout {
     this.setWord(Network.groupCount, groupCount);
     this.setWord(Network.groups, groups);
     this.setWord(Network.toDetail, this.toDetail);
-    this.setWord(Network.hasDampers, isAny(model.damping));
+    this.hasDampers = isAny(model.damping);
     this.setWord(Network.hasTensionOnly, (this.hasTensionOnly = isAny(model.tensionOnly)));
     this.setWord(Network.hasSprings, +model.stiffness.some((value) => value < Infinity));
     this.setWord(Network.hasFriction, isAny(model.friction));

@@ -10,6 +10,7 @@ import type { Energy } from '../system/types.js';
 import { Layout } from './layout.js';
 import { ObstacleMotion } from './obstacle-motion.js';
 import { lengthsOf, MOST_SUBSTEPS, readOptions, SOLVERS, type Model, type SpringNetworkOptions } from './options.js';
+import { lagOf, type Pace } from './pace.js';
 import { Pins } from './pins.js';
 
 /** Substeps times the springs, particles and pairs of particle and obstacle: some tens of seconds. */
@@ -49,7 +50,10 @@ export class SpringNetwork {
   private readonly obstacles: readonly Obstacle[];
   private readonly motion: ObstacleMotion;
   private fingerprint: number | undefined;
+  /** The length of the last substep, as a snapshot's section. */
+  private readonly lastH = new Float32Array(1);
   private lastDt = 0;
+  private lastLag = 0;
   private lastSubsteps = 0;
 
   constructor(pack: Pack, options: SpringNetworkOptions) {
@@ -90,7 +94,7 @@ export class SpringNetwork {
     try {
       this.motion.follow(loadObstacles(core, call, this.obstacles, model.dim), dt);
       this.pins.setVelocities(dt);
-      this.setMethod(dt, substeps, substeps < needed, model.substeps ? dt / BRIEF_STEP : (rate * dt) / substeps);
+      this.setMethod(pace, dt, substeps, substeps < needed, model.substeps ? dt / BRIEF_STEP : (rate * dt) / substeps);
       layout.setWord(Network.hasForce, +hasForce);
       core.exports.networkStep(layout.record);
     } finally {
@@ -129,7 +133,7 @@ export class SpringNetwork {
     this.storage.open('SpringNetwork.snapshot');
     const { layout } = this, { dim } = this.model;
     return writeSnapshot(SystemKind.springNetwork, this.identify(), [
-      this.position, this.velocity, this.force, ...HISTORY.map((field) => layout.readVectors(field, dim)), this.pins.flags, this.motion.places,
+      this.position, this.velocity, this.force, ...HISTORY.map((field) => layout.readVectors(field, dim)), this.pins.flags, this.motion.places, this.lastH,
     ]);
   }
 
@@ -139,9 +143,9 @@ export class SpringNetwork {
     this.storage.open(call);
     const reader = new SnapshotReader(call, bytes, SystemKind.springNetwork, this.identify());
     const [position, velocity, force, ...history] = Array.from({ length: 6 }, () => reader.f32(dim * count));
-    const flags = reader.u32(count), places = reader.f32();
+    const flags = reader.u32(count), places = reader.f32(), lastH = reader.f32(1);
     reader.end();
-    if (flags.some((flag) => flag > 1) || places.length % 4 || ![...history, places].every((section) => section.every(Number.isFinite))) {
+    if (flags.some((flag) => flag > 1) || places.length % 4 || lastH[0] < 0 || ![...history, places, lastH].every((section) => section.every(Number.isFinite))) {
       reader.refuse('is damaged: a value is out of range');
     }
     this.position.set(position);
@@ -151,6 +155,7 @@ export class SpringNetwork {
     pins.hasChanged ||= flags.some((flag, particle) => flag !== pins.flags[particle]);
     pins.flags.set(flags);
     this.motion.places = places.slice();
+    this.lastH.set(lastH);
   }
 
   /** Gives its memory back to the pack. */
@@ -159,16 +164,19 @@ export class SpringNetwork {
   }
 
   /** `firmness` is under 1 for a substep briefer than usual, which would otherwise turn the error that longer ones left into speed. */
-  private setMethod(dt: number, substeps: number, projectsSprings: boolean, firmness: number): void {
+  private setMethod(pace: Pace, dt: number, substeps: number, projectsSprings: boolean, firmness: number): void {
     const { layout } = this, isVerlet = this.solver === 'verlet' && !projectsSprings;
     // A spring that goes slack could not take back a pull that was repeated for it.
     const repeats = +!(isVerlet || layout.hasTensionOnly);
-    if (dt !== this.lastDt) layout.setWord(Network.isStale, 1);
+    const h = Math.fround(dt / substeps), lag = projectsSprings ? 0 : lagOf(pace, isVerlet, h, this.lastH[0] || h, substeps);
+    if (dt !== this.lastDt || lag !== this.lastLag) layout.setWord(Network.isStale, 1);
+    layout.setWord(Network.hasDampers, layout.hasDampers | +(lag > 0));
+    layout.setFloat(Network.lag, (this.lastLag = lag));
     layout.setWord(Network.isVerlet, +isVerlet);
     layout.setWord(Network.projectsSprings, +projectsSprings);
     layout.setWord(Network.substeps, (this.lastSubsteps = substeps));
     layout.setFloat(Network.dt, (this.lastDt = dt));
-    layout.setFloat(Network.h, dt / substeps);
+    layout.setFloat(Network.h, (this.lastH[0] = h));
     layout.setFloat(Network.relaxation, Math.min(1, firmness * firmness));
     layout.setFloat(Network.warmth, repeats * WARMTH);
     layout.setFloat(Network.echo, repeats * ECHO);

@@ -20,6 +20,8 @@ const BUDGET = 6e7;
 const SUBSTEPS_A_RADIAN = 20 / (2 * Math.PI);
 /** The strain that XPBD may allow a rod under the weight of the heaviest particle. */
 const ROD_STRAIN = 1e-3;
+/** A lag below this share of a substep is not worth the dampers' time. */
+const LEAST_LAG = 2e-7;
 
 export function paceOf({ count, mass, drag, springs, restLength, stiffness, damping, gravity }: Model, inverseMass: Float32Array): Pace {
   // Gershgorin's bounds on ω² and on the rate of damping, at each particle.
@@ -49,4 +51,15 @@ export function paceOf({ count, mass, drag, springs, restLength, stiffness, damp
     verlet: Math.max(LEAST_RATE, 1.25 * stable, Math.min(affordable, own * SUBSTEPS_A_RADIAN)),
     xpbd: Math.max(LEAST_RATE, Math.min(affordable, Math.max(1.05 * stable, own, forRods))),
   };
+}
+
+/**
+ * A substep that keeps changing its length pumps a stiff spring, as a child does a swing. This is the damping, for each unit of stiffness,
+ * that takes that energy out again. It is 0 while `dt` is steady, and never uses more than half of the margin of stability.
+ */
+export function lagOf({ stable }: Pace, isVerlet: boolean, h: number, lastH: number, substeps: number): number {
+  const change = Math.min(1, Math.abs(h - lastH) / h), nearness = h * stable * h * stable;
+  // Verlet is pumped only at second order, which matters near its limit alone.
+  const share = isVerlet ? (4 * change * change * nearness * nearness) / substeps : change / 2;
+  return stable > 0 && share > LEAST_LAG ? h * Math.min(share, (1 - nearness) / 4 / nearness) : 0;
 }

@@ -115,3 +115,15 @@ test('an empty network steps', () => {
   network.restore(network.snapshot());
   expect(network.energy()).toEqual({ kinetic: 0, potential: 0 });
 });
+
+test.each([['xpbd', 0.5], ['xpbd', 1], ['xpbd', 1.6], ['verlet', 1], ['verlet', 1.6]])(
+  'a dt that jitters does not pump a stiff spring, with %s at ωh = %s', (solver, radians) => {
+    const random = seeded(3), stiffness = (radians * 480) ** 2;
+    const network = build({ dim: 1, position: [0, 1.01], restLength: 1, springs: [0, 1], pinned: [0], mass: 1, stiffness, solver, substeps: 8 });
+    let amplitude = 0;
+    for (let step = 0; step < 20_000; step++) {
+      network.step(random(0.95, 1.05) / 60);
+      amplitude = Math.max(amplitude, Math.abs(network.position[1] - 1));
+    }
+    expect(amplitude).toBeLessThan(0.025);
+  });

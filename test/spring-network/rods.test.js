@@ -85,3 +85,20 @@ test('an immovable particle stays so when it is unpinned', () => {
   network.unpin(0);
   expect(pointOf(run(network, 0.5).position, 0).map(Math.abs)).toEqual([0, 0, 0]);
 });
+
+test.each([[30, 100], [100, 10]])('a rope of %i light particles that swings %i kg gains no energy from rounding', (count, load) => {
+  const mass = Array.from({ length: count }, (_, particle) => (particle < count - 1 ? 0.01 : load));
+  const network = rope({ ...chain(count - 1, [2 / (count - 1), 0, 0]), mass });
+  let most = 0;
+  run(network, 6, () => (most = Math.max(most, totalEnergy(network))));
+  expect(network.substeps).toBeGreaterThan(400);
+  expect(most / (load * G * 2)).toBeLessThan(0.005);
+});
+
+test('a rope of tension-only rods that is written too long goes back, and is not thrown', () => {
+  const network = run(rope({ tensionOnly: true }), 1);
+  network.position[61] -= 0.01;
+  network.step(1 / 60);
+  expectClose(network.position[61], -1, 1e-4);
+  expect(largest(network.velocity)).toBeLessThan(0.01);
+});
