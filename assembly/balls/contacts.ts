@@ -3,13 +3,13 @@ import { maximum, minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { inner, minus, norm, plus, plusTimes, readAcross, readRow, ROW, rowOf, setRow, times, writeAcross, writeRow, zeroRow } from '../lanes/rows';
 import { inverseMassOf } from '../verlet/law';
-import { Ball, BALL_BYTES, ballAt, ballOf, bodyOf, fallOf, Flag, INVERSE_MASS, LAST, MOVED, PACE, partnerAt, PLACE, SHIFT, VELOCITY } from './ball';
+import { Ball, BALL_BYTES, ballAt, ballOf, bodyOf, fallOf, Flag, INVERSE_MASS, LAST, MOVED, PACE, partnerAt, PLACE, SHIFT, travelOf, VELOCITY, WALL } from './ball';
 import { BallBatch } from './batches';
 import { belongsToSecond, findHeld } from './held';
 import { colorsOf, Region, regionAt } from './regions';
 import { Color, LONE_COLOR } from './resting';
 import { coulombShare, pushBodies } from './solver';
-import { measureGap, NORMAL, toleranceOf, Touch, touchRecord } from './touch';
+import { isConcave, measureGap, measureOddGap, NORMAL, toleranceOf, Touch, touchRecord } from './touch';
 import { BallStatus, floatAt, GRAVITY, setFloat, setIndex, storeIndexLanes, WORLD } from './world';
 
 /** A loaded contact springs back from this share of its give more than its load explains. */
@@ -42,6 +42,14 @@ function ease(contact: BallBatch, touch: Touch, owner: Ball): void {
   setRow(b, SHIFT, plusTimes(shiftB, normal, depth * load<f32>(b, INVERSE_MASS)));
 }
 
+/** The tangent would lead into a hollow surface, and being lifted out again would give energy. The normal halfway along does not. */
+function aimAlongChord(touch: Touch, ball: Ball, surface: i32): void {
+  const gap = touch.gap, travel = travelOf(ball, rowOf(ROW, WORLD, GRAVITY), WORLD.span, WORLD.span);
+  setRow(touch, NORMAL, minus(times(travel, -0.5), rowOf(ROW, ball, PLACE)));
+  measureOddGap(touch, ball, WALL, surface);
+  touch.gap = gap;
+}
+
 /** `lane` comes with the region's still body at both ends. */
 function fillContact(lane: usize, first: i32, second: i32): void {
   if (second >= 0) {
@@ -51,6 +59,7 @@ function fillContact(lane: usize, first: i32, second: i32): void {
   }
   const contact = changetype<BallBatch>(lane), a = ballAt(first), b = partnerAt(second), touch = touchRecord(), substep = WORLD.substep;
   measureGap(touch, a, b, second, minus(rowOf(ROW, b, PLACE), rowOf(ROW, a, PLACE)));
+  if (second < 0 && isConcave(second)) aimAlongChord(touch, a, second);
   contact.a = bodyOf(a);
   contact.partner = second;
   if (second >= 0) {
@@ -126,7 +135,9 @@ export function saveContacts(index: i32): void {
       if (contact.partner >= 0) {
         const b = ballOf(contact.b);
         b.flags |= <u8>Flag.owed;
-        if (!((a.flags | b.flags) & Flag.immovable)) a.status = b.status = <u8>BallStatus.jammed;
+        // A stall spreads through what it presses on, and lasts. A bouncy pile would otherwise stall afresh in every slice, and sink into itself.
+        const flags = a.flags | b.flags, status = <u8>(flags & Flag.frozen ? BallStatus.stalled : BallStatus.jammed);
+        if (!(flags & Flag.immovable)) a.status = b.status = max(max(a.status, b.status), status);
       }
       if (!(contact.impulse > 0) || count == slots) continue;
       const slot = a.id * slots + count;

@@ -86,7 +86,7 @@ export function visitFaces(index: i32, obstacle: i32, visit: Visit): void {
 }
 
 /** For a surface, and for two balls at one point: those part in a direction that depends on nothing but who they are. */
-function measureOddGap(touch: Touch, a: Ball, b: Ball, second: i32): void {
+export function measureOddGap(touch: Touch, a: Ball, b: Ball, second: i32): void {
   touch.gap = 0;
   if (second < 0) {
     setRow(touch, NORMAL, times(rowOf(ROW, touch, NORMAL), -1));

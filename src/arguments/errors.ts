@@ -7,6 +7,7 @@ export function typedArrayName(value: unknown): string | undefined {
 export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
   if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value === 'number' && value && Number.isFinite(value) && !(Math.abs(value) > 1.2e-38 && Math.abs(value) < 3.4e38)) return `${value} (beyond f32)`;
   if (typeof value === 'function') return 'a function';
   if (typeof value !== 'object' || value === null) return String(value);
   if (Array.isArray(value)) return `an array of length ${value.length}`;

@@ -81,3 +81,11 @@ test('balls fall through a board of 300 pegs without entering one', () => {
   });
   expect(struck.size).toBeGreaterThan(100);
 });
+
+test.each([[1, 0.05, 1], [0.5, 0.1, 0.5], [0.2, 0.01, 0.3]])('a ball that slides in a bowl of radius %s gains no energy, and loses it slowly', (bowl, radius, angle) => {
+  const arm = bowl - radius, obstacles = [{ type: 'sphere', center: [0, arm], radius: bowl, inside: true }];
+  const balls = makeBalls({ radius, restitution: 0.5, gravity: [0, -9.81], position: [arm * Math.sin(angle), arm * (1 - Math.cos(angle))], obstacles });
+  const start = totalEnergy(balls);
+  expect(totalEnergy(run(balls, 1)) / start).toBeGreaterThan(0.9);
+  run(balls, 20, () => expect(totalEnergy(balls)).toBeLessThan(1.01 * start));
+});

@@ -8,7 +8,7 @@ function pour({ dim, across, radius = 0.05, origin = 0, ...options }) {
   const pitch = 2.5 * radius, side = origin + across * pitch;
   return makeBalls({
     dim, radius, restitution: 0.8, friction: 0.3, gravity: down(dim),
-      position: lattice({ dim, count: 500, across, pitch, jitter: 0.2 * radius, origin }),
+    position: lattice({ dim, count: 500, across, pitch, jitter: 0.2 * radius, origin }),
     bounds: { min: Array(dim).fill(origin), max: [side, Infinity, side].slice(0, dim) }, ...options,
   });
 }
@@ -124,4 +124,21 @@ describe('balls that start in each other', () => {
     const balls = run(makeBalls({ position: [30, 0], bounds: { min: [-2, -2], max: [2, 2] } }), 2 * DT);
     expectClose([...balls.position, ...balls.velocity], [1.5, 0, 0, 0], 1e-3);
   });
+});
+
+test.each([[0.9, 0], [0.95, 0], [0.95, 0.3]])('a deep pile with restitution %s and friction %s settles, and its balls stay apart', (restitution, friction) => {
+  const balls = pour({ dim: 2, across: 10, restitution, friction });
+  let deepest = 0;
+  run(balls, 15, (step) => step % 20 || (deepest = Math.max(deepest, worstOverlap(balls))));
+  expect(deepest).toBeLessThan(0.5);
+  expect(worstOverlap(balls)).toBeLessThan(0.03);
+  expect(topSpeed(balls)).toBeLessThan(1e-3);
+});
+
+test('a bouncy ball that is dropped on a stack comes back up', () => {
+  const balls = makeBalls({ radius: 0.05, restitution: 0.99, gravity: down(2), position: [0, 0.05, 0, 0.15, 0, 5.25], bounds: { min: [-1, 0], max: [1, 9] } });
+  let apex = 0;
+  run(run(balls, 1.1), 2, () => (apex = Math.max(apex, balls.position[5])));
+  // The blow passes through four impacts between balls and one with the floor.
+  expectClose((apex - 0.25) / 5, (((1 + 0.99) / 2) ** 4 * 0.99) ** 2, 0.01);
 });

@@ -36,7 +36,7 @@ export const scenes = {
     },
   },
   'balls: among obstacles': {
-    hash: '4ae78cef',
+    hash: '083ec6eb',
     run({ Balls }, pack) {
       const random = seeded(3), count = 64;
       return run(new Balls(pack, {

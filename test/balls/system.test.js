@@ -116,6 +116,10 @@ test.each([
   expect(hashOf(balls.position, balls.velocity)).toBe(before);
 });
 
+test('says why a mass above 0 can still be too small', () => {
+  expectRefusal(() => makeBalls({ position: [0, 0], mass: 1e-40 }), RangeError, /mass.*got 1e-40 \(beyond f32\)/);
+});
+
 test('refuses a step so long that it would overflow', () => {
   expectRefusal(() => buildMixed(createPack()).step(1e30), RangeError, /dt must be a number from 0 to 1e6/);
 });
