@@ -9,6 +9,7 @@ import { chartOf } from './chart.js';
 
 const CAROM = ['carom', 'carom'], TWO_THREADS = ['carom, 2 threads', 'carom', { threads: 2 }];
 const BOX2D = ['Box2D v3', 'box2d'], JOLT = ['Jolt', 'jolt'], RAPIER = ['Rapier', 'rapier'], PLAIN = ['plain JS', 'plain'];
+const ROUNDS = 3;
 
 /** Each scene's rows: a label, an engine, and its options. carom on one thread comes first. */
 const SCENES = {
@@ -21,13 +22,19 @@ const SCENES = {
   cradle: [CAROM, BOX2D, RAPIER, [...JOLT, { dim: 3 }]],
 };
 
-function measure(scene, [label, engine, options = {}]) {
-  progress(`${scene}, ${label}`);
+function measure(scene, [label, engine, options = {}], round) {
+  progress(`${scene}, ${label}, round ${round} of ${ROUNDS}`);
   const script = fileURLToPath(new URL('measure.js', import.meta.url));
   const output = execFileSync(process.execPath, [script, scene, engine, JSON.stringify(options)], { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
   const { ms, accuracy, hash } = JSON.parse(output.trim().split('\n').at(-1));
   const described = Object.entries(accuracy).map(([name, value]) => `${name} ${typeof value === 'number' ? rounded(value) : value}`).join('; ');
   return { scene, engine: label, ms: rounded(ms), accuracy: described, hash };
+}
+
+/** The engines take turns, so that a slow spell hits them all. Noise only ever adds time, so each row is its engine's fastest run. */
+function fastestRows(scene) {
+  const rounds = Array.from({ length: ROUNDS }, (_, round) => SCENES[scene].map((entry) => measure(scene, entry, round + 1)));
+  return SCENES[scene].map((_, row) => rounds.map((rows) => rows[row]).sort((a, b) => a.ms - b.ms)[0]);
 }
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SCENES);
@@ -39,7 +46,7 @@ if (unknown) {
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}. ms a step, read-back included. A ratio under 1 beats carom on one thread.`);
 const tables = chosen.map((scene) => {
-  const measured = SCENES[scene].map((entry) => measure(scene, entry)), rows = measured.map((row) => ({ ...row, ratio: rounded(row.ms / measured[0].ms) }));
+  const measured = fastestRows(scene), rows = measured.map((row) => ({ ...row, ratio: rounded(row.ms / measured[0].ms) }));
   progress('');
   console.table(rows, ['scene', 'engine', 'ms', 'ratio', 'accuracy', 'hash']);
   return rows;
