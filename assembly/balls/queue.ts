@@ -1,7 +1,7 @@
 // The events foreseen in this slice, in a binary heap by time. An event that a change of path has voided stays until its turn.
 import { indexAt } from '../lanes/lists';
 import { ballAt, partnerAt } from './ball';
-import { touchRecord } from './touch';
+import { Touch, touchRecord } from './touch';
 import { setIndex, WORLD } from './world';
 
 @unmanaged export class Event {
@@ -21,15 +21,18 @@ import { setIndex, WORLD } from './world';
   return ballAt(first).turns + partnerAt(second).turns;
 }
 
-function copy(to: Event, from: Event): void {
-  if (ASC_FEATURE_SIMD) v128.store(changetype<usize>(to), v128.load(changetype<usize>(from)));
-  else for (let word = 0; word < 4; word++) setIndex(changetype<usize>(to), word, indexAt(changetype<usize>(from), word));
+function copy(to: usize, from: usize): void {
+  if (ASC_FEATURE_SIMD) v128.store(to, v128.load(from));
+  else for (let word = 0; word < 4; word++) setIndex(to, word, indexAt(from, word));
 }
 
-/** Moves the gap at `place` up to where an event at `time` belongs. The heap's top is place 1. */
-@inline function rise(place: i32, time: f32): Event {
-  for (; place > 1 && eventAt(place >> 1).time > time; place >>= 1) copy(eventAt(place), eventAt(place >> 1));
-  return eventAt(place);
+// Times are never negative, so their bits sort as they do, and integers compare sooner than floats.
+// Places in the heap are in bytes. Its top is one event from its start.
+
+/** Moves the gap at `place` up to where an event with the time `bits` belongs, and returns that address. */
+@inline function rise(queue: usize, place: usize, bits: i32): usize {
+  for (let parent: usize; (parent = (place >> 1) & -16) != 0 && load<i32>(queue + parent) > bits; place = parent) copy(queue + place, queue + parent);
+  return queue + place;
 }
 
 /** For the time in `touchRecord`. With no room for the event, the slice ends when it is due, and the next slice finds it again. */
@@ -40,7 +43,7 @@ export function schedule(first: i32, second: i32): void {
     WORLD.horizon = time;
     return;
   }
-  const event = rise(++WORLD.queued, time);
+  const event = changetype<Event>(rise(WORLD.queue, <usize>(++WORLD.queued) << 4, load<i32>(changetype<usize>(touchRecord()), offsetof<Touch>('time'))));
   event.time = time;
   event.first = first;
   event.second = second;
@@ -49,12 +52,12 @@ export function schedule(first: i32, second: i32): void {
 
 /** The gap sinks all the way with no test to mispredict, and the last event rises from there. */
 export function removeFirst(): void {
-  const count = WORLD.queued--, last = eventAt(count);
-  let place = 1;
-  for (let child = 2; child < count; child = 2 * place) {
-    child += <i32>(eventAt(child + 1).time < eventAt(child).time);
-    copy(eventAt(place), eventAt(child));
+  const queue = WORLD.queue, last = <usize>(WORLD.queued--) << 4;
+  let place: usize = 16;
+  for (let child: usize = 32; child < last; child = 2 * place) {
+    child += <usize>(load<i32>(queue + child, 16) < load<i32>(queue + child)) << 4;
+    copy(queue + place, queue + child);
     place = child;
   }
-  copy(rise(place, last.time), last);
+  copy(rise(queue, place, load<i32>(queue + last)), queue + last);
 }

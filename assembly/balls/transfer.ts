@@ -23,7 +23,8 @@ export const STANDARD_GRAVITY: f32 = 9.81;
 /** Fills in a region's balls and envelopes, and lists their pairs with the bounds. A ball too fast for its envelope is paired with itself. */
 export function gatherBalls(region: i32, index: i32, end: i32): void {
   const dim = WORLD.dim, span = WORLD.span, falls = <i32>(WORLD.gravity > 0), skin = WORLD.skin;
-  const usual = <f32>0.8 * WORLD.meanSpeed * span, listEnd = pairsEndOf(region);
+  // An envelope has room for the speed that an impact may give its ball, which grows with 1 + restitution.
+  const usual = <f32>(2.0 / 3) * WORLD.meanSpeed * span, listEnd = pairsEndOf(region);
   // The corners of the box in which no envelope reaches the bounds.
   const clear = threadScratch, margin = times(rowOf(ROW, ONES, 0), WORLD.mostRadius * (1 + SLACK_SHARE) + skin);
   setRow(clear, 0, plus(rowOf(ROW, WORLD, LEAST), margin));
@@ -33,7 +34,7 @@ export function gatherBalls(region: i32, index: i32, end: i32): void {
     const id = indexAt(WORLD.keys + WORLD.column, index), ball = ballAt(index), offset = <usize>(4 * dim * id);
     const place = readRow(ROW, WORLD.position + offset, dim), pace = readRow(ROW, WORLD.velocity + offset, dim);
     const radius = floatAt(WORLD.radius, id), travel = (norm(pace) + WORLD.fallSpeed) * span;
-    let flags = falls, least = usual;
+    let flags = falls, least = usual * (1 + floatAt(WORLD.restitution, id));
     if (indexAt(WORLD.status, id) != BallStatus.free) {
       flags |= Flag.wasJammed;
       if (isFrozen(id)) {

@@ -36,7 +36,7 @@ export const scenes = {
     },
   },
   'balls: among obstacles': {
-    hash: '083ec6eb',
+    hash: '39a00e9d',
     run({ Balls }, pack) {
       const random = seeded(3), count = 64;
       return run(new Balls(pack, {
