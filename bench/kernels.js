@@ -5,27 +5,39 @@ import * as carom from 'carom';
 import { buildCase, buildRace, KERNELS } from './support/cases.js';
 import { progress, rounded } from './support/format.js';
 
+/** @import { Job } from './support/cases.js' */
+
 const ROUNDS = 3;
 
-/** The best sample of each job, in ns a call. Jobs take turns, so that a slow spell hits them all. */
+/**
+ * The best sample of each job, in ns a call. Jobs take turns, so that a slow spell hits them all.
+ * @param {Record<string, Job>} jobs
+ * @returns {Record<string, number>}
+ */
 function race(jobs) {
+  /** @type {Record<string, number>} */
   const best = {};
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, job] of Object.entries(jobs)) {
       const { stats, error } = new Benchmark(() => job(), { minTime: 0.01, maxTime: 0.02, minSamples: 3 }).run();
       if (error) throw error;
-      best[name] = Math.min(best[name] ?? Infinity, ...stats.sample.map((seconds) => seconds * 1e9));
+      best[name] = Math.min(best[name] ?? Infinity, ...stats.sample.map((/** @type {number} */ seconds) => seconds * 1e9));
     }
   }
   return best;
 }
 
-/** Moves `bytes` in all, half of them read and half written. */
+/**
+ * Moves `bytes` in all, half of them read and half written.
+ * @param {number} bytes
+ * @returns {Job}
+ */
 function copying(bytes) {
   const from = new Float32Array(Math.round(bytes / 8)).fill(1), to = from.slice();
   return () => to.set(from);
 }
 
+/** @type {(count: number) => Record<string, string | number>[]} */
 function measure(count) {
   const pack = carom.createPack({ backend: 'wasm', maxBytes: 512 << 20 }), fallback = carom.createPack({ backend: 'js', maxBytes: 512 << 20 });
   return KERNELS.map((kernel) => {
@@ -51,7 +63,8 @@ function measure(count) {
 if (process.argv[2]) {
   console.log(JSON.stringify(measure(Number(process.argv[2]))));
 } else {
-  const inOwnProcess = (count) => JSON.parse(execFileSync(process.execPath, [process.argv[1], String(count)], { stdio: ['ignore', 'pipe', 'inherit'] }));
+  /** @type {(count: number) => Record<string, string | number>[]} */
+  const inOwnProcess = (count) => JSON.parse(/** @type {string} */ (/** @type {unknown} */ (execFileSync(process.execPath, [process.argv[1], String(count)], { stdio: ['ignore', 'pipe', 'inherit'] }))));
   const rows = [100, 16_000, 1_000_000].flatMap(inOwnProcess);
   progress('');
   console.log('\nKernels, in ns an item. "% of set" is bytes moved a second, against Float32Array.set.');

@@ -7,16 +7,19 @@ import { rounded } from './support/format.js';
 const COUNT = 16_000;
 const pack = carom.createPack({ backend: 'wasm' });
 
+/** @type {(massA: number, a: number, massB: number, b: number, restitution: number) => number} */
 function bounce(massA, a, massB, b, restitution) {
   const velocityA = pack.f32(COUNT).fill(a);
   carom.impact(pack, { massA, velocityA, massB, velocityB: pack.f32(COUNT).fill(b), restitution });
   return velocityA[COUNT - 1];
 }
 
+/** @type {(mesh: carom.Mesh, stiffness: number, obstacle: carom.Obstacle) => carom.Contact} */
 function touch(mesh, stiffness, obstacle) {
   return carom.contact(pack, { dim: 2, position: mesh.position, mass: carom.lumpedMass(pack, { ...mesh, density: 1 }), stiffness, obstacles: [obstacle] });
 }
 
+/** @type {(steps: number) => number} */
 function hang(steps) {
   const position = pack.f32([0, 13.1]), previous = pack.f32([0, 10]), force = pack.f32(2);
   for (let step = 0; step < steps; step++) {
@@ -27,7 +30,7 @@ function hang(steps) {
 }
 
 const block = touch(carom.gridMesh({ shape: [10, 12], min: [-0.3, 0], max: [0.3, 0.8] }), 5e4, { type: 'sphere', center: [0, 0.4], radius: 0.16 });
-const figures = [
+const figures = /** @type {[string, number, number, number][]} */ ([
   ['impact: equal masses swap', bounce(1.25, 3, 1.25, -0.5, 1), -0.5, 0],
   ['impact: 1 kg on 1,000 t, e = 0', bounce(1, 2, 1e6, 0, 0), Math.fround(1.99999795e-6), 0],
   ['impact: 1 kg on 1,000 t, e = 0.5', bounce(1, 2, 1e6, 0, 0.5), Math.fround(-9.9999702e-1), 0],
@@ -36,7 +39,7 @@ const figures = [
   ['contact: vertices inside the ball', block.count, 16, 0],
   ['contact: energy of the block', block.energy, 8.423764, 2e-5],
   ...[[1, 16.41165], [10, 19.75001], [100, 12.03585], [2000, 16.0791]].map(([steps, x]) => [`Verlet: hanging mass, step ${steps}`, hang(steps), x, 5e-5]),
-].map(([figure, got, expected, tolerance]) => ({ figure, got: Number(got.toPrecision(9)), expected: Number(expected.toPrecision(9)), holds: Math.abs(got - expected) <= tolerance }));
+]).map(([figure, got, expected, tolerance]) => ({ figure, got: Number(got.toPrecision(9)), expected: Number(expected.toPrecision(9)), holds: Math.abs(got - expected) <= tolerance }));
 console.log(`carom on ${pack.backend} SIMD`);
 console.table(figures);
 if (!figures.every(({ holds }) => holds)) process.exitCode = 1;

@@ -2,21 +2,40 @@
 import { createPack, DiceBoxes } from 'carom';
 import { throws } from '../../test/dice/scenes.js';
 
+/** @import { DiceBody, DiceBoxesOptions, DiceState, DiceWorld } from 'carom' */
+/** @typedef {(system: DiceBoxes, t: number) => unknown} BeforeStep */
+
 const ROUGH = { gravity: [0, -9.81], restitution: 0.5, friction: 0.5 };
+/** @type {(count: number) => DiceBoxesOptions} */
 const elastic = (count) => ({
   worlds: throws(1, count, () => ({ mass: 7 }), 2).map(({ die, box }) => ({ die: slowed(die), box })),
   restitution: 1,
 });
+/** @type {(die: DiceBody & { velocity: number[], angularVelocity: number }) => DiceBody} */
 const slowed = (die) => ({ ...die, velocity: die.velocity.map((v) => v * 0.375), angularVelocity: die.angularVelocity / 2 });
+/** @type {(half: number) => DiceWorld[]} */
 const filling = (half) => throws(2, 1000).map(({ die, box }) => ({ die: { ...die, halfExtents: [half, half], position: [0, 0], angle: 0 }, box }));
 
-/** Twice the kinetic energy of each world of `elastic`. */
+/**
+ * Twice the kinetic energy of each world of `elastic`.
+ * @param {DiceBoxes} system
+ * @param {readonly DiceWorld[]} worlds
+ * @returns {number[]}
+ */
 function energies({ dice, boxes }, worlds) {
+  /** @type {(state: DiceState, i: number, mass: number, inertia: number) => number} */
   const of = ({ velocity: v, angularVelocity }, i, mass, inertia) => mass * (v[2 * i] ** 2 + v[2 * i + 1] ** 2) + inertia * angularVelocity[i] ** 2;
   return worlds.map((_, i) => of(dice, i, 1, 1 / 6) + of(boxes, i, 7, (7 * 16) / 3));
 }
 
-/** The median time of a step, in ms. */
+/**
+ * The median time of a step, in ms.
+ * @param {DiceBoxes} system
+ * @param {number} steps
+ * @param {number} dt
+ * @param {BeforeStep} [beforeStep]
+ * @returns {number}
+ */
 function time(system, steps, dt, beforeStep) {
   const times = Array.from({ length: steps }, (_, step) => {
     beforeStep?.(system, step * dt);
@@ -27,6 +46,7 @@ function time(system, steps, dt, beforeStep) {
   return +times.sort((a, b) => a - b)[steps >> 1].toPrecision(3);
 }
 
+/** @type {Record<string, Record<string, number>>} */
 const sizes = {};
 for (const [count, steps] of [[1000, 1000], [10000, 300], [100000, 150]]) {
   const options = elastic(count);
@@ -43,9 +63,11 @@ for (const [count, steps] of [[1000, 1000], [10000, 300], [100000, 150]]) {
 console.log('Elastic dice in free boxes, dt = 1/100');
 console.table(sizes);
 
+/** @type {BeforeStep} */
 const shake = ({ boxes }, t) => boxes.velocity.fill(0.4 * Math.sin(5 * t));
+/** @type {Record<string, Record<string, number>>} */
 const cases = {};
-for (const [name, options, skipped, beforeStep] of [
+for (const [name, options, skipped, beforeStep] of /** @type {[string, DiceBoxesOptions, number, BeforeStep?][]} */ ([
   ['thrown, with friction', { worlds: throws(3, 1000), ...ROUGH }, 30],
   ['at rest', { worlds: throws(3, 1000), ...ROUGH }, 600],
   ['at rest in a shaken box', { worlds: throws(3, 1000), ...ROUGH }, 300, shake],
@@ -53,7 +75,7 @@ for (const [name, options, skipped, beforeStep] of [
     ({ boxes }, t) => boxes.torque.fill(40 * Math.cos(3 * t))],
   ['100 m/s', { worlds: throws(5, 1000).map(({ die, box }) => ({ die: { ...die, velocity: [80, 60] }, box })), restitution: 1 }, 10],
   ['elastic, filling 99% of the box', { worlds: filling(0.99), restitution: 1 }, 10],
-]) {
+])) {
   const system = new DiceBoxes(createPack(), options);
   time(system, skipped, 1 / 60, beforeStep);
   const ms = time(system, 60, 1 / 60, beforeStep), { count, dropped } = system.impacts;

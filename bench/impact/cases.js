@@ -1,5 +1,17 @@
 // bench/support/cases.js says what a case is.
 
+/** @import { Case } from '../support/cases.js' */
+
+/**
+ * @param {Float32Array} massA
+ * @param {Float32Array} velocityA
+ * @param {Float32Array} massB
+ * @param {Float32Array} velocityB
+ * @param {Float32Array} restitution
+ * @param {Float32Array} outA
+ * @param {Float32Array} outB
+ * @returns {void}
+ */
 function plainImpact(massA, velocityA, massB, velocityB, restitution, outA, outB) {
   for (let i = 0; i < massA.length; i++) {
     const mA = massA[i], mB = massB[i], a = velocityA[i], b = velocityB[i];
@@ -9,10 +21,20 @@ function plainImpact(massA, velocityA, massB, velocityB, restitution, outA, outB
   }
 }
 
+/**
+ * @param {Float32Array} massA
+ * @param {Float32Array} velocityA
+ * @param {Float32Array} afterA
+ * @param {Float32Array} massB
+ * @param {Float32Array} velocityB
+ * @param {Float32Array} out
+ * @returns {void}
+ */
 function plainTransfer(massA, velocityA, afterA, massB, velocityB, out) {
   for (let i = 0; i < massA.length; i++) out[i] = velocityB[i] + (massA[i] / massB[i]) * (velocityA[i] - afterA[i]);
 }
 
+/** @type {(pairs: Uint32Array, x: Float32Array, v: Float32Array, mass: Float32Array, restitution: number) => void} */
 function plainPairs(pairs, x, v, mass, restitution) {
   for (let entry = 0; entry < pairs.length; entry += 2) {
     const a = 3 * pairs[entry], b = 3 * pairs[entry + 1], dx = x[b] - x[a], dy = x[b + 1] - x[a + 1], dz = x[b + 2] - x[a + 2];
@@ -24,11 +46,13 @@ function plainPairs(pairs, x, v, mass, restitution) {
   }
 }
 
+/** @type {(velocity: Float32Array, start: Float32Array) => Float32Array} */
 function restart(velocity, start) {
   velocity.set(start);
   return velocity;
 }
 
+/** @type {Record<string, Case>} */
 export const cases = {
   impact({ impact }, pack, make, isPlain) {
     const massA = make.floats(1, 1, 3), massB = make.floats(1, 1, 3), restitution = make.floats(1, 0, 1);

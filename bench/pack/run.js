@@ -5,12 +5,18 @@ import { downloadSize } from './size.js';
 
 const PROCESSES = 11;
 
-/** The median, over fresh processes, of a process's first call and of its later ones. */
+/**
+ * The median, over fresh processes, of a process's first call and of its later ones.
+ * @param {string} options
+ * @returns {Record<string, number>}
+ */
 function startUp(options) {
   const script = `import { createPack } from 'carom';
     const times = [performance.now()].concat([1, 2, 3, 4, 5, 6].map(() => (createPack(${options}), performance.now())));
     console.log(JSON.stringify([times[1] - times[0], (times[6] - times[1]) / 5]));`;
-  const runs = Array.from({ length: PROCESSES }, () => JSON.parse(execFileSync(process.execPath, ['--input-type=module', '--eval', script], { cwd: new URL('.', import.meta.url) })));
+  /** @type {number[][]} */
+  const runs = Array.from({ length: PROCESSES }, () => JSON.parse(/** @type {string} */ (/** @type {unknown} */ (execFileSync(process.execPath, ['--input-type=module', '--eval', script], { cwd: new URL('.', import.meta.url) })))));
+  /** @type {(column: number) => number} */
   const median = (column) => rounded(runs.map((run) => run[column]).sort((a, b) => a - b)[PROCESSES >> 1]);
   return { 'first ms': median(0), 'later ms': median(1) };
 }

@@ -1,6 +1,10 @@
 const WIDTH = 760, LABELS = 270, BARS = 390, ROW = 19, GAP = 14, TOP = 40;
 
-/** Bars of the time a step takes, each scene to its own scale, as SVG. */
+/**
+ * Bars of the time a step takes, each scene to its own scale, as SVG.
+ * @param {{ scene: string, engine: string, ms: number }[][]} tables
+ * @returns {string}
+ */
 export function chartOf(tables) {
   let y = TOP;
   const groups = tables.map((rows) => {

@@ -2,15 +2,19 @@
 import { hashOf } from '../../test/support/hash.js';
 import { progress } from '../support/format.js';
 
+/** @import { Scene, World } from './types.js' */
+
 const UNTIMED_STEPS = 10; // they build the broad phase
 const WARM_UP_MS = 2000;
 
 const [sceneName, engineName, optionsText] = process.argv.slice(2), options = JSON.parse(optionsText);
+/** @type {Scene} */
 const scene = (await import(`./scenes/${sceneName}.js`)).build(options.dim ?? 2);
 const engine = await import(`./engines/${engineName}.js`), library = await engine.load(scene.dim ?? 3);
 const state = new Float32Array(scene.count * scene.stride);
 
 // A throwaway world lets the JIT and the WebAssembly optimiser finish first.
+/** @type {World} */
 const spare = engine[scene.kind](library, scene, options);
 await spare.ready;
 for (let step = 0, start = performance.now(); step < scene.steps && performance.now() - start < WARM_UP_MS; step++) {
@@ -19,6 +23,7 @@ for (let step = 0, start = performance.now(); step < scene.steps && performance.
 }
 await new Promise((resolve) => setTimeout(resolve, 300));
 
+/** @type {World} */
 const world = engine[scene.kind](library, scene, options);
 await world.ready;
 let total = 0;

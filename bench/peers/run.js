@@ -7,11 +7,18 @@ import { fileURLToPath } from 'node:url';
 import { progress, rounded } from '../support/format.js';
 import { chartOf } from './chart.js';
 
-const CAROM = ['carom', 'carom'], TWO_THREADS = ['carom, 2 threads', 'carom', { threads: 2 }];
-const BOX2D = ['Box2D v3', 'box2d'], JOLT = ['Jolt', 'jolt'], RAPIER = ['Rapier', 'rapier'], PLAIN = ['plain JS', 'plain'];
+/** @import { Options } from './types.js' */
+/** @typedef {[label: string, engine: string, options?: Options]} Entry */
+/** @typedef {{ scene: string, engine: string, ms: number, accuracy: string, hash: string }} Row */
+
+const CAROM = /** @type {[string, string]} */ (['carom', 'carom']), TWO_THREADS = /** @type {Entry} */ (['carom, 2 threads', 'carom', { threads: 2 }]);
+const BOX2D = /** @type {[string, string]} */ (['Box2D v3', 'box2d']), JOLT = /** @type {[string, string]} */ (['Jolt', 'jolt']), RAPIER = /** @type {[string, string]} */ (['Rapier', 'rapier']), PLAIN = /** @type {[string, string]} */ (['plain JS', 'plain']);
 const ROUNDS = 3;
 
-/** Each scene's rows: a label, an engine, and its options. carom on one thread comes first. */
+/**
+ * Each scene's rows: a label, an engine, and its options. carom on one thread comes first.
+ * @type {Record<string, Entry[]>}
+ */
 const SCENES = {
   gas2d: [CAROM, TWO_THREADS, BOX2D, RAPIER, PLAIN],
   gas3d: [CAROM, TWO_THREADS, JOLT, RAPIER, PLAIN],
@@ -22,16 +29,21 @@ const SCENES = {
   cradle: [CAROM, BOX2D, RAPIER, [...JOLT, { dim: 3 }]],
 };
 
+/** @type {(scene: string, entry: Entry, round: number) => Row} */
 function measure(scene, [label, engine, options = {}], round) {
   progress(`${scene}, ${label}, round ${round} of ${ROUNDS}`);
   const script = fileURLToPath(new URL('measure.js', import.meta.url));
   const output = execFileSync(process.execPath, [script, scene, engine, JSON.stringify(options)], { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
-  const { ms, accuracy, hash } = JSON.parse(output.trim().split('\n').at(-1));
+  const { ms, accuracy, hash } = JSON.parse(/** @type {string} */ (output.trim().split('\n').at(-1)));
   const described = Object.entries(accuracy).map(([name, value]) => `${name} ${typeof value === 'number' ? rounded(value) : value}`).join('; ');
   return { scene, engine: label, ms: rounded(ms), accuracy: described, hash };
 }
 
-/** The engines take turns, so that a slow spell hits them all. Noise only ever adds time, so each row is its engine's fastest run. */
+/**
+ * The engines take turns, so that a slow spell hits them all. Noise only ever adds time, so each row is its engine's fastest run.
+ * @param {string} scene
+ * @returns {Row[]}
+ */
 function fastestRows(scene) {
   const rounds = Array.from({ length: ROUNDS }, (_, round) => SCENES[scene].map((entry) => measure(scene, entry, round + 1)));
   return SCENES[scene].map((_, row) => rounds.map((rows) => rows[row]).sort((a, b) => a.ms - b.ms)[0]);

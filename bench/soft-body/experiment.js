@@ -2,18 +2,30 @@
 import { readFileSync } from 'node:fs';
 import { createPack, gridMesh, SoftBody } from 'carom';
 
+/** @import { Mesh, Obstacle, Pack, SoftBodyOptions, SphereObstacle } from 'carom' */
+/** @typedef {Record<'contactEnergy' | 'penetration' | 'verticesInside' | 'maxDisplacement' | 'meanDepth', number[]>} Measures */
+/** @typedef {Measures & { milliseconds: number, iterations: number, converged: boolean, positions: Float32Array[] }} Run */
+/** @typedef {Measures & { contactStiffness: number, newtonIterations: number[] }} PublishedRun */
+
+/** @type {{ block: { pinned: number[] }, ballPath: number[], soft: PublishedRun, stiff: PublishedRun }} */
 export const reference = JSON.parse(readFileSync(new URL('../../test/soft-body/soft-block.json', import.meta.url), 'utf8'));
 export const MOST_ITERATIONS = 350;
 
+/** @type {(ball: Obstacle, contactStiffness: number) => SoftBodyOptions & Mesh} */
 export const blockOptions = (ball, contactStiffness) => ({
   ...gridMesh({ shape: [10, 12], min: [-0.3, 0], max: [0.3, 0.8] }),
   youngsModulus: 200, poissonRatio: 0.4, density: 1, gravity: [0, -4],
   pinned: reference.block.pinned, pinStiffness: 1e6, obstacles: [ball], contactStiffness,
 });
 
-/** One run. Each measure has an entry a frame, under the name that the reference gives it. */
+/**
+ * One run. Each measure has an entry a frame, under the name that the reference gives it.
+ * @param {Pack} pack
+ * @param {number} contactStiffness
+ * @returns {Run}
+ */
 export function runExperiment(pack, contactStiffness) {
-  const ball = { type: 'sphere', center: [0, 0], radius: 0.16 }, options = blockOptions(ball, contactStiffness);
+  const ball = /** @type {SphereObstacle & { center: number[] }} */ ({ type: 'sphere', center: [0, 0], radius: 0.16 }), options = blockOptions(ball, contactStiffness);
   const start = performance.now(), body = new SoftBody(pack, options);
   const frames = reference.ballPath.map((height) => {
     ball.center[1] = height;
@@ -21,6 +33,7 @@ export function runExperiment(pack, contactStiffness) {
   });
   const milliseconds = performance.now() - start;
   body.dispose();
+  /** @type {(position: Float32Array, from: (vertex: number, axis: number) => number) => number[]} */
   const distances = (position, from) =>
     Array.from(body.mass, (_, vertex) => Math.hypot(...[0, 1].map((axis) => position[2 * vertex + axis] - from(vertex, axis))));
   return {
@@ -40,8 +53,13 @@ export function runExperiment(pack, contactStiffness) {
   };
 }
 
-/** Each row's value, decimals and tolerance. */
+/**
+ * Each row's value, decimals and tolerance.
+ * @param {Measures} run
+ * @returns {Record<string, [number, number, number]>}
+ */
 function figuresOf(run) {
+  /** @type {(values: number[]) => number} */
   const peakOf = (values) => values.indexOf(Math.max(...values)), farthest = peakOf(run.maxDisplacement), peak = peakOf(run.contactEnergy);
   return {
     'largest displacement': [run.maxDisplacement[farthest], 3, 0.001],
@@ -54,12 +72,16 @@ function figuresOf(run) {
   };
 }
 
-/** Runs both stiffnesses and prints them beside SimKit's figures. Throws if one is out of tolerance. */
+/**
+ * Runs both stiffnesses and prints them beside SimKit's figures. Throws if one is out of tolerance.
+ * @returns {void}
+ */
 export function printExperiment() {
-  const pack = createPack(), table = {}, failures = [];
+  const pack = createPack(), table = /** @type {Record<string, Record<string, number>>} */ ({}), failures = /** @type {string[]} */ ([]);
   for (const expected of [reference.soft, reference.stiff]) {
     const label = `k = ${expected.contactStiffness.toExponential().replace('+', '')}`, run = runExperiment(pack, expected.contactStiffness);
     const published = figuresOf(expected);
+    /** @type {(name: string, own: number, theirs: number) => Record<string, number>} */
     const setRow = (name, own, theirs) => Object.assign((table[name] ??= {}), { [label]: own, [`SimKit, ${label}`]: theirs });
     for (const [name, [value, decimals, tolerance]] of Object.entries(figuresOf(run))) {
       const [wanted] = published[name];

@@ -2,8 +2,13 @@
 import { clothMesh, createPack, SpringNetwork } from 'carom';
 import { seeded } from '../../test/support/random.js';
 
+/** @import { ClothMeshOptions, Numbers, SpringNetworkOptions } from 'carom' */
+/** @typedef {SpringNetworkOptions & { position: Numbers, stiffness: Float32Array | number[] }} Network */
+/** @typedef {Network & { position: Float32Array, springs: Uint32Array, pinned: number[] }} Drape */
+
 const WARM_UP = 10;
 
+/** @type {(side: number, springOptions?: Partial<ClothMeshOptions>) => Drape} */
 function drape(side, springOptions) {
   const { dim, position, springs, stiffness } = clothMesh({
     shape: [side, side], origin: [-4.95, 0, 0], across: [9.9, 0, 0], down: [0, 0, 9.9], shear: 100, ...springOptions,
@@ -14,7 +19,11 @@ function drape(side, springOptions) {
   };
 }
 
-/** The same network with its particles numbered at random, which leaves no whole rows to load. */
+/**
+ * The same network with its particles numbered at random, which leaves no whole rows to load.
+ * @param {Drape} options
+ * @returns {Drape}
+ */
 function renumbered(options) {
   const random = seeded(1), count = options.position.length / 3, position = new Float32Array(3 * count);
   const numbers = Array.from({ length: count }, (_, particle) => [random(), particle]).sort((a, b) => a[0] - b[0]).map(([, particle]) => particle);
@@ -27,11 +36,18 @@ const heavyRope = {
   stiffness: Array(20).fill(Infinity), mass: [...Array(20).fill(0.01), 100], pinned: [0], gravity: [0, -9.81, 0],
 };
 
-/** Samples every tenth step, and only the stiffest springs. */
+/**
+ * Samples every tenth step, and only the stiffest springs.
+ * @param {Network} options
+ * @param {number} threads
+ * @param {number} steps
+ * @returns {Promise<Record<string, string | number>>}
+ */
 async function measure(options, threads, steps) {
   const pack = createPack({ threads });
   await pack.ready;
-  const network = new SpringNetwork(pack, options), { springs, stiffness } = options, stiffest = stiffness.reduce((most, value) => Math.max(most, value));
+  const network = new SpringNetwork(pack, options), { springs, stiffness } = options, stiffest = /** @type {number[]} */ (stiffness).reduce((most, value) => Math.max(most, value));
+  /** @type {(position: Numbers, spring: number) => number} */
   const lengthOf = (position, spring) => Math.hypot(...[0, 1, 2].map((axis) => position[3 * springs[2 * spring] + axis] - position[3 * springs[2 * spring + 1] + axis]));
   const watched = [...stiffness.keys()].filter((spring) => stiffness[spring] === stiffest), rest = watched.map((spring) => lengthOf(options.position, spring));
   let time = 0, sum = 0, worst = 0;
@@ -54,6 +70,7 @@ async function measure(options, threads, steps) {
   return row;
 }
 
+/** @type {Record<string, Record<string, string | number>>} */
 const table = {};
 for (const threads of [1, 2]) {
   table[`100 × 100, threads: ${threads}`] = await measure(drape(100), threads, 120);

@@ -1,3 +1,6 @@
+/** @import { Case } from '../support/cases.js' */
+
+/** @type {(x: Float32Array, springs: Uint32Array, restLength: Float32Array, stiffness: number, force: Float32Array) => number} */
 function plainSprings(x, springs, restLength, stiffness, force) {
   let energy = 0;
   for (let spring = 0; spring < restLength.length; spring++) {
@@ -10,6 +13,7 @@ function plainSprings(x, springs, restLength, stiffness, force) {
   return (stiffness * energy) / 2;
 }
 
+/** @type {Record<string, Case>} */
 export const cases = {
   springForces({ springForces }, pack, make, isPlain) {
     const position = make.floats(3, -1, 1), springs = make.neighbours(), restLength = make.floats(1, 0.5, 1), force = make.floats(3, 0, 0);

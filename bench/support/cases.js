@@ -8,11 +8,26 @@ import { cases as impact } from '../impact/cases.js';
 import { cases as springs } from '../springs/cases.js';
 import { cases as verlet } from '../verlet/cases.js';
 
+/** @import { Pack } from 'carom' */
+/** @typedef {typeof import('carom')} Carom */
+/** @typedef {() => unknown} Job */
+/** @typedef {{ floats: (width: number, low: number, high: number) => Float32Array, neighbours: () => Uint32Array }} Make */
+/** @typedef {{ run: Job, result: Float32Array, bytes?: number }} BuiltCase */
+/** @typedef {(carom: Carom, pack: Pack, make: Make, isPlain: boolean) => BuiltCase} Case */
+
 const CASES = { ...impact, ...contact, ...verlet, ...springs };
 export const KERNELS = Object.keys(CASES);
 export const HEADLINE_KERNELS = ['impact', 'contact', 'verletStep'];
 
-/** The same seeded data every time, in the pack or outside it. */
+/**
+ * The same seeded data every time, in the pack or outside it.
+ * @param {Carom} carom
+ * @param {string} kernel
+ * @param {Pack} pack
+ * @param {number} count
+ * @param {{ isInPack?: boolean, isPlain?: boolean }} options
+ * @returns {BuiltCase}
+ */
 export function buildCase(carom, kernel, pack, count, { isInPack = false, isPlain = false }) {
   const random = seeded(7);
   return CASES[kernel](carom, pack, {
@@ -26,13 +41,21 @@ export function buildCase(carom, kernel, pack, count, { isInPack = false, isPlai
   }, isPlain);
 }
 
+/** @type {(pairs: Uint32Array, random: (low: number, high: number) => number) => Uint32Array} */
 function fillNeighbours(pairs, random) {
   const count = pairs.length / 2;
   for (let item = 0; item < count; item++) pairs.set([item, (item + 1 + Math.floor(random(0, 32))) % count], 2 * item);
   return pairs;
 }
 
-/** carom in its pack and the plain loop on ordinary arrays, once both have been seen to compute the same numbers. */
+/**
+ * carom in its pack and the plain loop on ordinary arrays, once both have been seen to compute the same numbers.
+ * @param {Carom} carom
+ * @param {string} kernel
+ * @param {Pack} pack
+ * @param {number} count
+ * @returns {{ carom: Job, plain: Job, bytes?: number }}
+ */
 export function buildRace(carom, kernel, pack, count) {
   const ours = buildCase(carom, kernel, pack, count, { isInPack: true }), theirs = buildCase(carom, kernel, pack, count, { isPlain: true });
   ours.run();
@@ -42,7 +65,13 @@ export function buildRace(carom, kernel, pack, count) {
   return { carom: ours.run, plain: theirs.run, bytes: ours.bytes };
 }
 
-/** Each job's time for one round, in ns an item. Jobs take turns, so that a slow spell hits them all. */
+/**
+ * Each job's time for one round, in ns an item. Jobs take turns, so that a slow spell hits them all.
+ * @param {Job[]} jobs
+ * @param {number} count
+ * @param {number} [items]
+ * @returns {number[]}
+ */
 export function timeRound(jobs, count, items = 1e6) {
   const calls = Math.ceil(items / count);
   return jobs.map((job) => {
@@ -52,6 +81,7 @@ export function timeRound(jobs, count, items = 1e6) {
   });
 }
 
+/** @type {(jobs: Job[], count: number, rounds: number, items?: number) => number[]} */
 export function bestOfRounds(jobs, count, rounds, items) {
   const times = Array.from({ length: rounds }, () => timeRound(jobs, count, items));
   return jobs.map((_, job) => Math.min(...times.map((round) => round[job])));

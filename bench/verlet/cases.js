@@ -1,6 +1,19 @@
+/** @import { Case } from '../support/cases.js' */
+
 const DT = 1e-3;
 const GRAVITY = [0, -9.81, 0];
 
+/**
+ * @param {Float32Array} x
+ * @param {Float32Array} previous
+ * @param {Float32Array} force
+ * @param {Float32Array} mass
+ * @param {number} gravityX
+ * @param {number} gravityY
+ * @param {number} gravityZ
+ * @param {number} dtSquared
+ * @returns {void}
+ */
 function plainVerlet(x, previous, force, mass, gravityX, gravityY, gravityZ, dtSquared) {
   for (let i = 0, o = 0; i < mass.length; i++, o += 3) {
     const inverse = 1 / mass[i], a = x[o], b = x[o + 1], c = x[o + 2];
@@ -11,6 +24,18 @@ function plainVerlet(x, previous, force, mass, gravityX, gravityY, gravityZ, dtS
   }
 }
 
+/**
+ * @param {Float32Array} x
+ * @param {Float32Array} v
+ * @param {Float32Array} force
+ * @param {Float32Array} mass
+ * @param {number} gravityX
+ * @param {number} gravityY
+ * @param {number} gravityZ
+ * @param {number} dt
+ * @param {() => void} computeForce
+ * @returns {void}
+ */
 function plainVelocityVerlet(x, v, force, mass, gravityX, gravityY, gravityZ, dt, computeForce) {
   for (let i = 0, o = 0; i < mass.length; i++, o += 3) {
     const inverse = 1 / mass[i];
@@ -28,6 +53,7 @@ function plainVelocityVerlet(x, v, force, mass, gravityX, gravityY, gravityZ, dt
   }
 }
 
+/** @type {Record<string, Case>} */
 export const cases = {
   verletStep({ verletStep }, pack, make, isPlain) {
     const [position, previous, force] = [0, 1, 2].map(() => make.floats(3, -1, 1)), mass = make.floats(1, 1, 3);
@@ -42,7 +68,7 @@ export const cases = {
   },
 
   velocityVerletStep({ velocityVerletStep }, pack, make, isPlain) {
-    const [position, velocity, force] = [0, 1, 2].map(() => make.floats(3, -1, 1)), mass = make.floats(1, 1, 3), computeForce = () => {};
+    const [position, velocity, force] = [0, 1, 2].map(() => make.floats(3, -1, 1)), mass = make.floats(1, 1, 3), computeForce = /** @type {() => void} */ () => {};
     return {
       result: velocity,
       run: isPlain

@@ -1,7 +1,15 @@
 // Box2D v3, SIMD ("deluxe") build, one thread.
+
+/** @import { Options, Rect, RigidScene, RigidWorld } from '../types.js' */
+/** @typedef {Awaited<ReturnType<typeof import('box2d3-wasm')>>} Box2D */
+/** @typedef {ReturnType<Box2D['b2CreateBody']>} BodyId */
+
+/** @returns {Promise<Box2D>} */
 export const load = async () => (await import('box2d3-wasm')).default({ pthreadCount: 0 });
 
+/** @type {(box2d: Box2D, scene: RigidScene, options: Options) => RigidWorld} */
 export function rigid(box2d, scene, { substeps = 4, hertz = 30 }) {
+  /** @type {(xy: number[]) => InstanceType<Box2D['b2Vec2']>} */
   const vec = ([x, y]) => new box2d.b2Vec2(x, y);
   const world = box2d.b2CreateWorld(Object.assign(box2d.b2DefaultWorldDef(), {
     gravity: vec([0, scene.gravity]), enableSleep: false, restitutionThreshold: 0, contactHertz: hertz,
@@ -9,6 +17,7 @@ export function rigid(box2d, scene, { substeps = 4, hertz = 30 }) {
   const shape = Object.assign(box2d.b2DefaultShapeDef(), { density: 1 });
   shape.material.friction = 0;
   shape.material.restitution = scene.e;
+  /** @type {(id: BodyId, rect: Rect) => ReturnType<Box2D['b2CreatePolygonShape']>} */
   const addRect = (id, { c, h }) => box2d.b2CreatePolygonShape(id, shape, box2d.b2MakeOffsetBox(h[0], h[1], vec(c), box2d.b2MakeRot(0)));
   const def = Object.assign(box2d.b2DefaultBodyDef(), { type: box2d.b2BodyType.b2_dynamicBody, allowFastRotation: true });
   const ids = scene.bodies.map(({ p, v, angle = 0, w = 0, radius, rects }) => {

@@ -1,15 +1,26 @@
 // carom, through its public API and with default settings.
-// By path, since this folder is a package of its own.
-export const load = () => import('../../../build/dist/node.js');
 
+/** @import { DiceBody, Pack } from 'carom' */
+/** @import { BallScene, ClothScene, Compound, DiceScene, Options, RigidScene, RigidWorld, SoftScene, World } from '../types.js' */
+/** @typedef {typeof import('carom')} Carom */
+
+// By path, since this folder is a package of its own.
+// The cast keeps the type checker out of the bundle.
+/** @returns {Promise<Carom>} */
+export const load = () => import(/** @type {string} */ ('../../../build/dist/node.js'));
+
+/** @type {(carom: Carom, options: Options) => Pack} */
 const makePack = (carom, { threads = 1 }) => carom.createPack({ threads, backend: 'wasm' });
+/** @type {(dim: number, g: number) => number[]} */
 const down = (dim, g) => [0, g, 0].slice(0, dim);
 
+/** @type {(carom: Carom, scene: RigidScene, options: Options) => RigidWorld} */
 export function rigid(carom, scene, options) {
   const pack = makePack(carom, options);
-  return { ready: pack.ready, ...(scene.bodies[0].rects ? dice(carom, pack, scene) : balls(carom, pack, scene)) };
+  return { ready: pack.ready, ...(scene.bodies[0].rects ? dice(carom, pack, /** @type {DiceScene} */ (scene)) : balls(carom, pack, /** @type {BallScene} */ (scene))) };
 }
 
+/** @type {(carom: Carom, pack: Pack, scene: BallScene) => RigidWorld} */
 function balls(carom, pack, { dim, bodies, e, gravity, half, walls, dt }) {
   const sim = new carom.Balls(pack, {
     dim, position: bodies.flatMap((b) => b.p), velocity: bodies.flatMap((b) => b.v),
@@ -23,7 +34,9 @@ function balls(carom, pack, { dim, bodies, e, gravity, half, walls, dt }) {
   };
 }
 
+/** @type {(carom: Carom, pack: Pack, scene: DiceScene) => RigidWorld} */
 function dice(carom, pack, { bodies, e, dt }) {
+  /** @type {(b: Compound, h: number) => DiceBody} */
   const body = (b, h) => ({ mass: b.mass, inertia: b.inertia, halfExtents: [h, h], position: b.p, angle: b.angle, velocity: b.v, angularVelocity: b.w });
   const worlds = Array.from({ length: bodies.length / 2 }, (_, i) => ({ die: body(bodies[2 * i], 0.5), box: body(bodies[2 * i + 1], 1.5) }));
   const sim = new carom.DiceBoxes(pack, { worlds, restitution: e });
@@ -47,6 +60,7 @@ function dice(carom, pack, { bodies, e, dt }) {
   };
 }
 
+/** @type {(carom: Carom, scene: ClothScene, options: Options) => World} */
 export function cloth(carom, scene, options) {
   const pack = makePack(carom, options);
   const sim = new carom.SpringNetwork(pack, {
@@ -57,6 +71,7 @@ export function cloth(carom, scene, options) {
   return { ready: pack.ready, step: () => sim.step(scene.dt), read: (out) => out.set(sim.position) };
 }
 
+/** @type {(carom: Carom, scene: SoftScene, options: Options) => World} */
 export function soft(carom, scene, options) {
   const pack = makePack(carom, options);
   const { positions, tetrahedra, youngsModulus, poissonRatio, density, pinned } = scene;

@@ -1,8 +1,19 @@
 // Jolt. Only the multithread build has SIMD; it runs here with no worker threads.
+
+/** @import Jolt from 'jolt-physics/wasm-multithread' */
+/** @import { BallScene, ClothScene, Options, RigidWorld, World } from '../types.js' */
+/** @typedef {(shape: Jolt.Shape, p: number[], v?: number[]) => Jolt.Body} Add */
+
+/** @returns {Promise<typeof Jolt>} */
 export const load = async () => (await import('jolt-physics/wasm-multithread')).default();
 
 const STATIC = 0, MOVING = 1;
 
+/**
+ * @param {typeof Jolt} jolt
+ * @param {{ gravity: number, dt: number, e?: number }} scene
+ * @returns {{ system: Jolt.PhysicsSystem, bodies: Jolt.BodyInterface, add: Add, step: () => void }}
+ */
 function makeWorld(jolt, scene) {
   const pairs = new jolt.ObjectLayerPairFilterTable(2);
   pairs.EnableCollision(STATIC, MOVING);
@@ -16,6 +27,7 @@ function makeWorld(jolt, scene) {
   const system = world.GetPhysicsSystem(), bodies = system.GetBodyInterface();
   system.SetGravity(new jolt.Vec3(0, scene.gravity, 0));
   system.SetPhysicsSettings(Object.assign(system.GetPhysicsSettings(), { mAllowSleeping: false, mMinVelocityForRestitution: 0 }));
+  /** @type {Add} */
   function add(shape, p, v) {
     const settings = new jolt.BodyCreationSettings(shape, new jolt.RVec3(...p), jolt.Quat.prototype.sIdentity(),
       v ? jolt.EMotionType_Dynamic : jolt.EMotionType_Static, v ? MOVING : STATIC);
@@ -29,6 +41,7 @@ function makeWorld(jolt, scene) {
   return { system, bodies, add, step: () => world.Step(scene.dt, 1) };
 }
 
+/** @type {(jolt: typeof Jolt, scene: BallScene) => RigidWorld} */
 export function rigid(jolt, scene) {
   const { system, add, step } = makeWorld(jolt, scene);
   for (const { c, h } of scene.walls) add(new jolt.BoxShape(new jolt.Vec3(...h)), c);
@@ -58,6 +71,7 @@ export function rigid(jolt, scene) {
 }
 
 // Jolt's soft-body "iterations" are XPBD substeps. `tethers=1` adds long-range attachments to the pins.
+/** @type {(jolt: typeof Jolt, scene: ClothScene, options: Options) => World} */
 export function cloth(jolt, scene, { substeps = 5, tethers = 0 }) {
   const { bodies, add, step } = makeWorld(jolt, scene);
   add(new jolt.SphereShape(scene.sphere.radius), scene.sphere.c);

@@ -1,12 +1,23 @@
 // Rapier 2D and 3D. Its "solver iterations" are substeps.
+
+/** @import * as Rapier from '@dimforge/rapier3d-simd-compat' */
+/** @import { ClothScene, Options, Rect, RigidScene, RigidWorld, SoftScene, World } from '../types.js' */
+/**
+ * The 3D package's types stand for the 2D one's too.
+ * @typedef {typeof Rapier.default} Library
+ */
+
+/** @type {(dim: number) => Promise<Library>} */
 export async function load(dim) {
   const rapier = (await import(dim === 2 ? '@dimforge/rapier2d-compat' : '@dimforge/rapier3d-simd-compat')).default;
   await rapier.init();
   return rapier;
 }
 
+/** @type {(xyz: number[]) => Rapier.Vector} */
 const vec = ([x, y, z]) => ({ x, y, z });
 
+/** @type {(rapier: Library, scene: { gravity: number, dt: number }, substeps: number) => Rapier.World} */
 function makeWorld(rapier, scene, substeps) {
   const world = new rapier.World(vec([0, scene.gravity, 0]));
   world.timestep = scene.dt;
@@ -14,9 +25,12 @@ function makeWorld(rapier, scene, substeps) {
   return world;
 }
 
+/** @type {(rapier: Library, scene: RigidScene, options: Options) => RigidWorld} */
 export function rigid(rapier, scene, { substeps = 4 }) {
   const world = makeWorld(rapier, scene, substeps);
+  /** @type {(desc: Rapier.ColliderDesc, body?: Rapier.RigidBody) => Rapier.Collider} */
   const attach = (desc, body) => world.createCollider(desc.setFriction(0).setRestitution(scene.e), body);
+  /** @type {(rect: Rect) => Rapier.ColliderDesc} */
   const rect = ({ c, h }) => rapier.ColliderDesc.cuboid(...h).setTranslation(...c);
   for (const wall of scene.walls) attach(rect(wall));
   const bodies = scene.bodies.map(({ p, v, angle, w, radius, rects }) => {
@@ -44,6 +58,7 @@ export function rigid(rapier, scene, { substeps = 4 }) {
   };
 }
 
+/** @type {(rapier: Library, scene: ClothScene, options: Options) => World} */
 export function cloth(rapier, scene, { substeps = 4, hertz = 1000 }) {
   const world = makeWorld(rapier, scene, substeps);
   world.createCollider(rapier.ColliderDesc.ball(scene.sphere.radius).setTranslation(...scene.sphere.c).setFriction(0));
@@ -61,6 +76,7 @@ export function cloth(rapier, scene, { substeps = 4, hertz = 1000 }) {
 }
 
 // `fem=0` solves the cells as constraints instead of as one linear system.
+/** @type {(rapier: Library, scene: SoftScene, options: Options) => World} */
 export function soft(rapier, scene, { substeps = 4, fem = 1 }) {
   const world = makeWorld(rapier, scene, substeps);
   const material = Object.assign(new rapier.SoftBodyMaterial(), { youngModulus: scene.youngsModulus, poissonRatio: scene.poissonRatio });

@@ -5,10 +5,11 @@ const DENSITY = 1000;
 // Each cube splits into six tetrahedra, one per order of walking its three axes; odd orders are flipped to stay positive.
 const WALKS = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [0, 2, 1], [2, 1, 0], [1, 0, 2]];
 
+/** @returns {import('../types.js').SoftScene} */
 export function build() {
   const [nx, ny, nz] = CELLS.map((n) => n + 1), span = [1, nx, nx * ny], count = nx * ny * nz;
   const positions = new Float32Array(3 * count), masses = new Float32Array(count);
-  const tetrahedra = [], pinned = [], tip = [];
+  const tetrahedra = /** @type {number[]} */ ([]), pinned = /** @type {number[]} */ ([]), tip = /** @type {number[]} */ ([]);
   for (let i = 0; i < count; i++) {
     const cell = [i % nx, Math.floor(i / nx) % ny, Math.floor(i / (nx * ny))];
     positions.set(cell.map((c) => c * PITCH), 3 * i);
@@ -21,6 +22,7 @@ export function build() {
     });
   }
   for (const i of tetrahedra) masses[i] += (DENSITY * PITCH ** 3) / 24;
+  /** @type {number[]} */
   const sags = [];
   return {
     kind: 'soft', stride: 3, count, dt: 1 / 60, steps: 240, gravity: -9.81,

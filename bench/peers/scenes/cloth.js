@@ -2,8 +2,10 @@
 const N = 100;
 const PITCH = 0.1;
 
+/** @returns {import('../types.js').ClothScene} */
 export function build() {
   const positions = new Float32Array(3 * N * N);
+  /** @type {number[][][]} */
   const groups = Array.from({ length: 8 }, () => []); // no two edges of a group share a particle
   const triangles = [];
   for (let row = 0; row < N; row++) {
@@ -21,6 +23,7 @@ export function build() {
   }
   const edges = groups.flat(), structural = groups.slice(0, 4).flat();
   const compliance = edges.map((_, k) => (k < structural.length ? 0 : 0.01)); // m/N
+  /** @type {(x: Float32Array, edge: number[]) => number} */
   const length = (x, [a, b]) => Math.hypot(x[3 * a] - x[3 * b], x[3 * a + 1] - x[3 * b + 1], x[3 * a + 2] - x[3 * b + 2]);
   const rest = edges.map((edge) => length(positions, edge));
   const sphere = { c: [0, -4, 3], radius: 2.5 };

@@ -3,7 +3,9 @@ import { RADIUS, sumSquares } from './balls.js';
 
 const SPEED = 2;
 
+/** @type {(dim: number) => import('../types.js').BallScene} */
 export function build(dim) {
+  /** @type {(x: number) => number[]} */
   const along = (x) => [x, 0, 0].slice(0, dim);
   const bodies = [-2.01, 0, 1, 2, 3, 4].map((x, i) => ({ p: along(x), v: along(i ? 0 : SPEED), radius: RADIUS }));
   return {

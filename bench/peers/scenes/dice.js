@@ -1,14 +1,18 @@
 // 1,000 square dice, each inside its own free square box. Density is 1 kg/m^2 throughout.
 import { seeded } from '../../../test/support/random.js';
 
+/** @import { Compound, DiceScene, Velocity } from '../types.js' */
+
 const DIE = { mass: 1, inertia: 1 / 6, rects: [{ c: [0, 0], h: [0.5, 0.5] }] };
 const BOX = {
   mass: 7, inertia: 175 / 6,
   rects: [-1.75, 1.75].flatMap((s) => [{ c: [0, s], h: [2, 0.25] }, { c: [s, 0], h: [0.25, 1.5] }]),
 };
 
+/** @returns {DiceScene} */
 export function build() {
-  const random = seeded(5), u = () => random(-1, 1);
+  const random = seeded(5), u = /** @type {() => number} */ () => random(-1, 1);
+  /** @type {Compound[]} */
   const bodies = [];
   for (let i = 0; i < 1000; i++) {
     const p = [((i % 40) - 19.5) * 8, (Math.floor(i / 40) - 12) * 8];
@@ -16,8 +20,11 @@ export function build() {
     // Zero total momentum keeps each pair in place, clear of its neighbours.
     bodies.push({ ...DIE, p, angle, v, w }, { ...BOX, p, angle: 0, v: v.map((x) => -x / 7), w: 0 });
   }
+  /** @type {(velocity: Required<Velocity>, i: number) => number} */
   const energy = ({ v, w }, i) => (bodies[i].mass * (v[0] ** 2 + v[1] ** 2) + bodies[i].inertia * w * w) / 2;
+  /** @type {(state: Required<Velocity>[]) => number[]} */
   const perPair = (state) => Array.from({ length: 1000 }, (_, k) => energy(state[2 * k], 2 * k) + energy(state[2 * k + 1], 2 * k + 1));
+  /** @type {(list: number[]) => number} */
   const total = (list) => list.reduce((a, b) => a + b);
   const lost = new Set();
   return {
@@ -29,7 +36,7 @@ export function build() {
       }
     },
     score(x, sim) {
-      const before = perPair(bodies), after = perPair(sim.velocities());
+      const before = perPair(bodies), after = perPair(/** @type {Required<Velocity>[]} */ (sim.velocities()));
       const drift = after.map((e, k) => 100 * Math.abs(e / before[k] - 1)).sort((a, b) => a - b);
       return { 'energy %': 100 * (total(after) / total(before) - 1), 'median pair %': drift[500], 'worst pair %': drift[999], escaped: lost.size };
     },

@@ -1,6 +1,7 @@
 // 10,000 discs dropped into a box.
 import { escaped, lattice, sumSquares, walls, worstOverlap } from './balls.js';
 
+/** @returns {import('../types.js').BallScene} */
 export function build() {
   const half = [125, 50];
   const bodies = lattice({ seed: 3, counts: [200, 50], pitch: 1.25, jitter: 0.1, half, rmsSpeed: 0 });
