@@ -25,5 +25,7 @@ function contactBlock(context: usize, begin: i32, end: i32, totals: Totals): voi
 
 export function contact(call: ContactCall, count: i32): void {
   call.count = count;
-  parallelTotals(contactBlock, changetype<usize>(call), count, LEAST_SHARED, call.totals);
+  // One block that is the first to add anything can add straight to the totals, with the same bits.
+  if (ASC_FEATURE_SIMD && count <= BLOCK && call.totals.sum == 0) contactBlock(changetype<usize>(call), 0, count, call.totals);
+  else parallelTotals(contactBlock, changetype<usize>(call), count, LEAST_SHARED, call.totals);
 }
