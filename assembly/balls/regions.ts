@@ -4,8 +4,9 @@ import { parallelFor, Task } from '../threads/team';
 import { BallLimits, WORLD } from './world';
 
 export const COLORS = 32;
-/** Fewer balls than this stay on one thread. */
+/** Fewer balls than this stay on one thread. With no resting contact, most of the work is on one anyway. */
 const LEAST_SHARED = 2048;
+const LEAST_SHARED_IN_FLIGHT = 32768;
 
 /** One word for each colour follows it, from byte 64. */
 @unmanaged export class Region {
@@ -61,7 +62,7 @@ function runRegions(task: usize, begin: i32, end: i32): void {
 function share(task: u32, parity: i32, count: i32): void {
   const run: Task = runRegions;
   WORLD.parity = parity;
-  parallelFor(run, task, count, 1, WORLD.count < LEAST_SHARED ? count + 1 : 2);
+  parallelFor(run, task, count, 1, WORLD.count < (WORLD.hasContacts ? LEAST_SHARED : LEAST_SHARED_IN_FLIGHT) ? count + 1 : 2);
 }
 
 /** For a task that writes only to its own region's balls. It leaves out the last region, which has none. */
