@@ -102,3 +102,15 @@ test('a rope of tension-only rods that is written too long goes back, and is not
   expectClose(network.position[61], -1, 1e-4);
   expect(largest(network.velocity)).toBeLessThan(0.01);
 });
+
+test.each([8, 100])('a pin and an obstacle each travel evenly through a step of %i substeps', (substeps) => {
+  const wall = { type: 'plane', point: [-5], normal: [1] };
+  const network = build({ dim: 1, position: [0, 1, -5], velocity: [0, 3, 2], springs: [0, 1], pinned: [0], mass: 1, stiffness: Infinity, obstacles: [wall], substeps });
+  network.step(1e-6);
+  run(network, 1, (time) => {
+    network.position[0] = 3 * time;
+    wall.point[0] = -5 + 2 * time;
+  });
+  expectClose(network.position, [3, 4, -3], 1e-2);
+  expectClose(network.velocity, [3, 3, 2], 1e-2);
+});
