@@ -34,7 +34,7 @@ export function cutRegions(): void {
   WORLD.regionCount = ((WORLD.count - 1) >> WORLD.regionShift) + 1;
 }
 
-export function firstOf(region: i32): i32 {
+function firstOf(region: i32): i32 {
   return min(region << WORLD.regionShift, WORLD.count);
 }
 

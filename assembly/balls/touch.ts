@@ -1,4 +1,5 @@
 // How a ball stands to another ball or to a surface, at one time.
+import { NO_DIRECTION } from '../lanes/lanes';
 import { inner, minus, norm, over, plus, plusTimes, readAcross, readRow, ROW, rowOf, setRow, times, writeAcross, zeroRow } from '../lanes/rows';
 import { measure } from '../obstacles/distance';
 import { obstacleAt, ObstacleRecord, Shape } from '../obstacles/obstacle';
@@ -26,8 +27,6 @@ export const NORMAL: usize = offsetof<Touch>('x');
 export const RELATIVE: usize = offsetof<Touch>('ux');
 /** A bounce that gravity would end within twice this share of a slice is a landing. */
 export const LANDING_SHARE: f32 = 0.0625;
-/** Below this, an offset has no direction in f32. */
-const NO_LENGTH: f32 = 1e-18;
 
 /** Each thread has its own, past a set of probes and a list. */
 @inline export function touchRecord(): Touch {
@@ -93,7 +92,7 @@ export function measureOddGap(touch: Touch, a: Ball, b: Ball, second: i32): void
     measureSurface(touch, second);
   }
   touch.gap -= a.radius + b.radius;
-  for (let axis = norm(rowOf(ROW, touch, NORMAL)) > NO_LENGTH ? 0 : WORLD.dim, mixed = a.id * 0x297a2d39 + b.id * 0x45d9f3b; axis-- > 0; ) {
+  for (let axis = norm(rowOf(ROW, touch, NORMAL)) > NO_DIRECTION ? 0 : WORLD.dim, mixed = a.id * 0x297a2d39 + b.id * 0x45d9f3b; axis-- > 0; ) {
     mixed = (mixed ^ (mixed >>> 15)) * 0x2c1b3c6d + 1;
     setFloat(changetype<usize>(touch), axis, <f32>(mixed | 1));
   }
@@ -103,7 +102,7 @@ export function measureOddGap(touch: Touch, a: Ball, b: Ball, second: i32): void
 /** Finds the normal and the gap, given the offset from a to b. A surface stands at the origin. */
 @inline export function measureGap<T>(touch: Touch, a: Ball, b: Ball, second: i32, offset: T): void {
   const length = norm<T>(offset);
-  if (second >= 0 && length > NO_LENGTH) {
+  if (second >= 0 && length > NO_DIRECTION) {
     touch.gap = length - (a.radius + b.radius);
     setRow(touch, NORMAL, over<T>(offset, length));
   } else {

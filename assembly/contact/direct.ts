@@ -1,10 +1,10 @@
 // The commonest calls, in two loops that stage nothing: interleaved 3D vertices against a ball or a plane, with one output at most.
 // Only the SIMD build has them. They give the same bits as the staged loops.
 import {
-  anyLane, both, choose, divide, dot, keep, largestLane, lengthSquared, less, maskBits, maximum, multiply, negate, splat, squareRoot, subtract,
+  anyLane, both, choose, divide, dot, keep, largestLane, lengthSquared, less, maskBits, maximum, multiply, negate,
+  NO_DIRECTION, splat, squareRoot, subtract,
 } from '../lanes/lanes';
 import { gatherFour, xOfRows, yOfRows, zOfRows } from '../lanes/layout';
-import { NO_DIRECTION } from '../obstacles/distance';
 import { reachSquared } from '../obstacles/near';
 import { ObstacleRecord, Shape } from '../obstacles/obstacle';
 import { threadScratch } from '../pack/memory';
@@ -47,7 +47,7 @@ let wasBusy = false;
 }
 
 /** Lists the vertices that may be inside, and returns the list's end. */
-@inline function listNear(obstacle: ObstacleRecord, rows: usize, count: i32, output: usize, masses: usize, readsAhead: bool): usize {
+@inline function listPlaces(obstacle: ObstacleRecord, rows: usize, count: i32, output: usize, masses: usize, readsAhead: bool): usize {
   const x = splat<v128>(obstacle.x), y = splat<v128>(obstacle.y), z = splat<v128>(obstacle.z), limit = splat<v128>(reachSquared(obstacle, 0));
   const four = EVERY_LANE << 2, isSphere = obstacle.shape == Shape.sphere;
   let list = threadScratch, first: u64 = 0;
@@ -86,7 +86,7 @@ let wasBusy = false;
 export function touchDirectly(call: ContactCall, obstacle: ObstacleRecord, begin: i32, count: i32, totals: Totals): void {
   const isSphere = obstacle.shape == Shape.sphere, isForce = isArray(call.force), target = isForce ? call.force : call.gradient;
   const position = addressOf(call.position, 0, begin), output = isArray(target) ? addressOf(target, 0, begin) : 0, masses = addressOf(call.mass, 0, begin);
-  const end = listNear(obstacle, position, count, output, masses, wasBusy && call.count >= UNCACHED);
+  const end = listPlaces(obstacle, position, count, output, masses, wasBusy && call.count >= UNCACHED);
   let list = threadScratch;
   wasBusy = end - list >= BUSY_BYTES;
   if (end == list) return;

@@ -4,6 +4,9 @@
 /** Floats in a `Wide`. */
 export const LANES: i32 = sizeof<Wide>() >> 2;
 
+/** Below this length, an offset has no direction in f32. */
+export const NO_DIRECTION: f32 = 1e-18;
+
 @inline export function splat<T>(value: f32): T {
   if (isVector<T>()) return <T>f32x4.splat(value);
   else return <T>value;

@@ -1,14 +1,11 @@
 // The signed distance of each shape, and its gradient.
 import {
   absolute, both, choose, clamp, divide, dot, drop, keep, lengthSquared, less, lessOrEqual,
-  maximum, multiply, negate, splat, squareRoot, subtract,
+  maximum, multiply, negate, NO_DIRECTION, splat, squareRoot, subtract,
 } from '../lanes/lanes';
 import { measureGrid } from './grid';
 import { ObstacleRecord, Shape } from './obstacle';
 import { PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_NORMAL_Y, PROBE_NORMAL_Z, PROBE_X, PROBE_Y, PROBE_Z, storeMeasure } from './probes';
-
-/** Below this length, an offset has no direction in f32. */
-export const NO_DIRECTION: f32 = 1e-18;
 
 /** A sphere is a capsule with no length. */
 function measureRound(obstacle: ObstacleRecord, probe: usize, end: usize): void {

@@ -1,3 +1,7 @@
+/** The range of a normal f32. */
+export const LARGEST = 3.4028234663852886e38;
+export const SMALLEST = 1.1754943508222875e-38;
+
 /** The class of a typed array, from any realm; undefined for anything else. */
 export function typedArrayName(value: unknown): string | undefined {
   return ArrayBuffer.isView(value) ? (value as Float32Array)[Symbol.toStringTag] : undefined;
@@ -7,7 +11,7 @@ export function typedArrayName(value: unknown): string | undefined {
 export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
   if (typeof value === 'bigint') return `${value}n`;
-  if (typeof value === 'number' && value && Number.isFinite(value) && !(Math.abs(value) > 1.2e-38 && Math.abs(value) < 3.4e38)) return `${value} (beyond f32)`;
+  if (typeof value === 'number' && value && Number.isFinite(value) && (Math.abs(value) < SMALLEST || Math.abs(value) > LARGEST)) return `${value} (beyond f32)`;
   if (typeof value === 'function') return 'a function';
   if (typeof value !== 'object' || value === null) return String(value);
   if (Array.isArray(value)) return `an array of length ${value.length}`;

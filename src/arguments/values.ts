@@ -1,5 +1,5 @@
 // Checks of single values. Each takes the call's name and the argument's, and returns the value with its type known.
-import { wrongType, wrongValue } from './errors.js';
+import { LARGEST, SMALLEST, wrongType, wrongValue } from './errors.js';
 
 /** The numbers that an argument may take. Bounds are those of f32, since that is what the state holds. */
 export interface Rule {
@@ -7,9 +7,6 @@ export interface Rule {
   readonly most: number;
   readonly text: string;
 }
-
-const LARGEST = 3.4028234663852886e38;
-const SMALLEST = 1.1754943508222875e-38;
 
 export const FINITE: Rule = { least: -LARGEST, most: LARGEST, text: 'a finite number' };
 export const POSITIVE: Rule = { least: SMALLEST, most: LARGEST, text: 'a finite number above 0' };

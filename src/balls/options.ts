@@ -17,7 +17,7 @@ const MOST = Field.mostX >> 2;
 const MOST_BALLS = 2000000;
 const MOST_IMPACTS = 1 << 24;
 
-export const COORDINATE: Rule = { least: -BallLimits.largest, most: BallLimits.largest, text: 'a finite number from -1e9 to 1e9' };
+const COORDINATE: Rule = { least: -BallLimits.largest, most: BallLimits.largest, text: 'a finite number from -1e9 to 1e9' };
 const RADIUS: Rule = { least: Math.fround(1 / BallLimits.largest), most: BallLimits.largest, text: 'a number above 0, from 1e-9 to 1e9' };
 const COEFFICIENT: Rule = { least: 0, most: BallLimits.largest, text: 'a number from 0 to 1e9' };
 const BOUND: Rule = { least: -Infinity, most: Infinity, text: 'a number' };

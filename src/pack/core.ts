@@ -23,7 +23,7 @@ export interface PackArrayType<T extends PackArray> {
 
 const STATIC_BYTES = 1 << 20;
 const RECORD_BYTES = 1 << 15;
-export const STREAM_BYTES = 1 << 20;
+const STREAM_BYTES = 1 << 20;
 /** Lanes may read a few items past an array's end. */
 const SLACK_BYTES = 1024;
 export const MOST_BYTES = 2032 << 20;
