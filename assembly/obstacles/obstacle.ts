@@ -41,9 +41,7 @@ export const enum ObstacleTable {
   values: usize;
 }
 
-const TABLE = memory.data(ObstacleTable.stride * ObstacleTable.capacity, 128);
-
-/** An obstacle of the current call or step. */
+/** An obstacle of the current call or step. The table lies past the static data, whose addresses then stay short to download. */
 export function obstacleAt(index: i32): ObstacleRecord {
-  return changetype<ObstacleRecord>(TABLE + <usize>index * ObstacleTable.stride);
+  return changetype<ObstacleRecord>(((__heap_base + 127) & -128) + <usize>index * ObstacleTable.stride);
 }

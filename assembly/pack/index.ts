@@ -1,2 +1,2 @@
-export { heapBase, setThreadScratch, Sizes } from './memory';
+export { setThreadScratch, Sizes } from './memory';
 export { KernelCall, Layout, Operand } from './operand';

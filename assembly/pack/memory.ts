@@ -16,7 +16,3 @@ export let threadScratch: usize = 0;
 export function setThreadScratch(address: usize): void {
   threadScratch = address;
 }
-
-export function heapBase(): usize {
-  return __heap_base;
-}

@@ -1,4 +1,4 @@
-import { Sizes, type Exports } from '../../build/generated/bindings.js';
+import { ObstacleTable, Sizes, type Exports } from '../../build/generated/bindings.js';
 import { checkIndices, checkNumbers } from '../arguments/arrays.js';
 import { typedArrayName, wrongType } from '../arguments/errors.js';
 import type { Numbers } from '../arguments/types.js';
@@ -66,7 +66,7 @@ export class PackCore implements Pack {
     this.words = new Uint32Array(this.buffer);
     this.doubles = new Float64Array(this.buffer);
     this.obstacleAddress = this.exports.obstacleAt(0);
-    this.nextRecord = aligned(this.exports.heapBase());
+    this.nextRecord = this.exports.obstacleAt(ObstacleTable.capacity);
     this.streamAddress = this.nextRecord + RECORD_BYTES;
     this.exports.setThreadScratch(this.scratchOf(0));
     this.arena = new Arena(new Uint8Array(this.buffer), this.scratchOf(team.size), this.capacity);
