@@ -15,9 +15,9 @@
   gap: f32; gap1: f32; gap2: f32; gap3: f32;
   /** The reduced mass; 0 in an empty lane. */
   mass: f32; mass1: f32; mass2: f32; mass3: f32;
-  /** The impulse of one substep, and the largest so far. */
+  /** The impulse of one substep, and that of all so far. */
   impulse: f32; impulse1: f32; impulse2: f32; impulse3: f32;
-  peak: f32; peak1: f32; peak2: f32; peak3: f32;
+  total: f32; total1: f32; total2: f32; total3: f32;
   /** b's index in the user's order, or a surface's code. */
   partner: i32; partner1: i32; partner2: i32; partner3: i32;
   /** Friction's impulse on b in one substep. */

@@ -1,7 +1,7 @@
 // Takes balls and resting pairs into the contact solver, and its results out again.
 import { maximum, minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { inner, minus, norm, plus, plusTimes, readAcross, readRow, ROW, rowOf, setRow, times, writeAcross, writeRow, zeroRow } from '../lanes/rows';
+import { inner, minus, norm, plus, plusTimes, readAcross, readRow, ROW, rowOf, setRow, square, times, writeAcross, writeRow, zeroRow } from '../lanes/rows';
 import { inverseMassOf } from '../verlet/law';
 import { Ball, BALL_BYTES, ballAt, ballOf, bodyOf, fallOf, Flag, INVERSE_MASS, LAST, MOVED, PACE, partnerAt, PLACE, SHIFT, travelOf, VELOCITY, WALL } from './ball';
 import { BallBatch } from './batches';
@@ -125,18 +125,20 @@ function saveGrip(contact: BallBatch, slot: i32): void {
 
 /** Marks the balls that were pushed, and remembers the contacts that are still loaded. */
 export function saveContacts(index: i32): void {
-  const region = regionAt(index), rate = <f32>1 / WORLD.substep, slots = WORLD.slots;
+  const region = regionAt(index), rate = <f32>1 / WORLD.substep, slots = WORLD.slots, still = WORLD.fallSpeed * WORLD.span / 1024;
   for (let batch = region.batches; batch < region.batchesEnd; batch += WORLD.batchBytes) {
     for (let lane = batch; lane < batch + 16; lane += 4) {
       const contact = changetype<BallBatch>(lane);
-      if (!(contact.peak > 0)) continue;
+      if (!(contact.total > 0)) continue;
       const a = ballOf(contact.a), count = indexAt(WORLD.heldCount, a.id);
       a.flags |= <u8>Flag.owed;
       if (contact.partner >= 0) {
         const b = ballOf(contact.b);
         b.flags |= <u8>Flag.owed;
-        // A stall spreads through what it presses on, and lasts. A bouncy pile would otherwise stall afresh in every slice, and sink into itself.
-        const flags = a.flags | b.flags, status = <u8>(flags & Flag.frozen ? BallStatus.stalled : BallStatus.jammed);
+        // A stall spreads through what it presses on, and lasts until that is still. A bouncy pile would otherwise stall afresh
+        // in every slice, and sink into itself.
+        const flags = a.flags | b.flags, isAstir = square(minus(readRow(ROW, contact.a + MOVED, 3), readRow(ROW, contact.b + MOVED, 3))) >= still * still;
+        const status = <u8>(flags & Flag.frozen && isAstir ? BallStatus.stalled : BallStatus.jammed);
         if (!(flags & Flag.immovable)) a.status = b.status = max(max(a.status, b.status), status);
       }
       if (!(contact.impulse > 0) || count == slots) continue;

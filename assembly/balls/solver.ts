@@ -72,12 +72,14 @@ export function solveRegion(index: i32): void {
         opening = addProduct(opening, vz = between(at, 0, 2, v0, v1, v2, v3), nz);
         opened = addProduct(opened, dz = between(at, MOVED, 2, d0, d1, d2, d3), nz);
       }
-      // A gap may close within the substep, and an overlap opens slowly.
-      const gap = add(load<Wide>(at, offsetof<BallBatch>('gap')), opened), allowed = maximum(multiply(gap, rate), multiply(gap, softRate));
       const mass = load<Wide>(at, offsetof<BallBatch>('mass')), before = load<Wide>(at, offsetof<BallBatch>('impulse'));
-      const impulse = maximum(zero, multiply(subtract(before, multiply(mass, add(opening, allowed))), kept)), change = subtract(impulse, before);
+      const gap = add(load<Wide>(at, offsetof<BallBatch>('gap')), opened), total = load<Wide>(at, offsetof<BallBatch>('total'));
+      // A gap may close within the substep, and an overlap opens slowly.
+      const stopping = subtract(before, multiply(mass, opening)), pushing = subtract(stopping, multiply(mass, maximum(multiply(gap, rate), multiply(gap, softRate))));
+      // The warm start overshoots, which would be a bounce, so a contact may take back what it has given in this slice.
+      const impulse = maximum(subtract(zero, total), multiply(maximum(pushing, minimum(zero, stopping)), kept)), change = subtract(impulse, before);
       store<Wide>(at, impulse, offsetof<BallBatch>('impulse'));
-      store<Wide>(at, maximum(load<Wide>(at, offsetof<BallBatch>('peak')), impulse), offsetof<BallBatch>('peak'));
+      store<Wide>(at, add(total, impulse), offsetof<BallBatch>('total'));
       let x = multiply(change, nx), y = multiply(change, ny), z = multiply(change, nz);
       if (hasFriction) {
         const oldX = load<Wide>(at, offsetof<BallBatch>('frictionX')), oldY = load<Wide>(at, offsetof<BallBatch>('frictionY'));
@@ -89,7 +91,7 @@ export function solveRegion(index: i32): void {
         fx = subtract(fx, multiply(along, nx));
         fy = subtract(fy, multiply(along, ny));
         fz = subtract(fz, multiply(along, nz));
-        const share = coulombShare<Wide>(splat<Wide>(WORLD.friction), impulse, squareRoot(lengthSquared(fx, fy, fz)));
+        const share = coulombShare<Wide>(splat<Wide>(WORLD.friction), maximum(zero, impulse), squareRoot(lengthSquared(fx, fy, fz)));
         store<Wide>(at, fx = multiply(fx, share), offsetof<BallBatch>('frictionX'));
         store<Wide>(at, fy = multiply(fy, share), offsetof<BallBatch>('frictionY'));
         store<Wide>(at, fz = multiply(fz, share), offsetof<BallBatch>('frictionZ'));

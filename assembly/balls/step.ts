@@ -21,6 +21,7 @@ const SUBSTEP_RATE: f32 = 80;
 /** A system of fewer balls than this can afford more substeps, up to `MOST_FIRMNESS` times as many. */
 const FIRM_COUNT: f32 = 4000;
 const MOST_FIRMNESS: f32 = 2.5;
+/** Times the cube of the firmness: without them, a blow on a jammed row would sink into it. */
 const LEAST_SUBSTEPS: f32 = 4;
 const MOST_SUBSTEPS: f32 = 22;
 /** How far a load may press two balls together, as a share of the radius, with gravity and without. */
@@ -81,7 +82,8 @@ function solveContacts(): void {
   WORLD.hasContacts = planBatches();
   const firmness = clamp<f32>(sqrt<f32>(FIRM_COUNT / <f32>WORLD.count), 1, MOST_FIRMNESS);
   const needed = firmness * SUBSTEP_RATE * WORLD.span * sqrt<f32>(WORLD.gravity / WORLD.meanRadius);
-  const substeps = WORLD.wantedSubsteps > 0 ? <f32>WORLD.wantedSubsteps : clamp<f32>(ceil(needed), LEAST_SUBSTEPS, MOST_FIRMNESS * MOST_SUBSTEPS);
+  const chosen = ceil(clamp<f32>(needed, LEAST_SUBSTEPS * firmness * firmness * firmness, MOST_FIRMNESS * MOST_SUBSTEPS));
+  const substeps = WORLD.wantedSubsteps > 0 ? <f32>WORLD.wantedSubsteps : chosen;
   // Shorter substeps than are needed leave the stiffness as it is, so that a pile lies still when dt varies.
   const share = WORLD.wantedSubsteps > 0 ? <f32>1 : clamp<f32>(needed / substeps, 0.25, 1);
   WORLD.substep = WORLD.span / substeps;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { expectClose } from '../support/expect.js';
-import { DT, gas, lattice, makeBalls, momentumOf, run, topSpeed, worstOverlap } from './support.js';
+import { DT, gas, lattice, makeBalls, momentumOf, run, speedsOf, topSpeed, worstOverlap } from './support.js';
 
 const down = (dim) => [0, -9.81, 0].slice(0, dim);
 
@@ -141,4 +141,27 @@ test('a bouncy ball that is dropped on a stack comes back up', () => {
   run(run(balls, 1.1), 2, () => (apex = Math.max(apex, balls.position[5])));
   // The blow passes through four impacts between balls and one with the floor.
   expectClose((apex - 0.25) / 5, (((1 + 0.99) / 2) ** 4 * 0.99) ** 2, 0.01);
+});
+
+test.each([[2, 60], [5, 30], [10, 240]])('an elastic ball on a stack of %s comes back to 2 m every time, at %s Hz', (count, rate) => {
+  const top = 0.05 + 0.1 * count, position = [...lattice({ dim: 2, count, across: 1, pitch: 0.1 }), 0.05, top + 2];
+  const balls = makeBalls({ radius: 0.05, gravity: down(2), position, bounds: { min: [-1, 0], max: [1, 9] } });
+  run(balls, 10, () => expectClose(balls.position[2 * count + 1] - top + balls.velocity[2 * count + 1] ** 2 / (2 * 9.81), 2, 0.02), 1 / rate);
+});
+
+describe('a row that does not bounce', () => {
+  test.each([[4, 0.01, 1], [4, 0, 1], [10, 0, 1], [10, 0, 10], [10, 0.01, 10]])('of %s, %s m apart, moves as one when a mass of %s strikes it', (count, gap, mass) => {
+    const position = lattice({ dim: 2, count, across: count, pitch: 0.1 + gap });
+    const balls = run(makeBalls({
+      position, velocity: position.map((_, entry) => (entry ? 0 : 2)), radius: 0.05, restitution: 0, mass: [mass, ...Array(count - 1).fill(1)],
+    }), 3);
+    expectClose(speedsOf(balls), Array(count).fill(2 * mass / (mass + count - 1)), 0, 0.03);
+  });
+
+  test.each([0, 0.5, 0.8])('stops at a wall without sinking into itself, with restitution %s', (restitution) => {
+    const position = lattice({ dim: 2, count: 20, across: 20, pitch: 0.11 }), velocity = position.map((_, entry) => (entry % 2 ? 0 : -3));
+    const balls = makeBalls({ position, velocity, radius: 0.05, restitution, bounds: { min: [0, -1], max: [99, 1] } });
+    run(balls, 1, () => expect(worstOverlap(balls)).toBeLessThan(0.1));
+    expect(worstOverlap(balls)).toBeLessThan(0.01);
+  });
 });

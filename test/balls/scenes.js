@@ -26,7 +26,7 @@ export const scenes = {
     },
   },
   'balls: a pile with friction': {
-    hash: '7e208d2c',
+    hash: 'f3490e9b',
     run({ Balls }, pack) {
       const random = seeded(2), count = 2400;
       return run(new Balls(pack, {
@@ -36,7 +36,7 @@ export const scenes = {
     },
   },
   'balls: among obstacles': {
-    hash: '39a00e9d',
+    hash: 'e5eedd16',
     run({ Balls }, pack) {
       const random = seeded(3), count = 64;
       return run(new Balls(pack, {
