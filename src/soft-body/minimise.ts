@@ -51,6 +51,7 @@ export function minimiserOf(core: PackCore, body: number, layout: Layout, maxIte
   const history = new Uint32Array(History.length), curvatures = new Float64Array(MEMORY);
   const shares = new Float64Array(MEMORY), length = vectors.length / Vector.count;
   const count = (field: Solid): number => words[(body + field) >> 2], energy = (): number => doubles[(body + Solid.energy) >> 3];
+  const depth = (): number => floats[(body + Solid.contactDepth) >> 2];
   const clear = (first: Vector, end: Vector): unknown => vectors.fill(0, first * length, end * length);
   const copy = (target: Vector, source: Vector): unknown => vectors.copyWithin(target * length, source * length, (source + 1) * length);
   const combine = (target: Vector, base: Vector, scale: number, term: Vector): void => exports.softBodyCombine(body, target, base, scale, term);
@@ -159,8 +160,7 @@ export function minimiserOf(core: PackCore, body: number, layout: Layout, maxIte
       isStale = ++age > factorCost || scale < 0.1;
       if (hasCreases && scale < 0.5 && scale * correction < STALL * size && ++stalls === 3) {
         // A grid's slope jumps from cell to cell, and a vertex that belongs in such a crease would zigzag across it for ever.
-        copy(Vector.frozenMove, Vector.move);
-        words[probed] = Vector.frozenMove;
+        freeze(Vector.move);
       } else if (scale === 0 && age === 1 && (!hasCreases || stalls > 3)) {
         return isClose;
       }
@@ -171,20 +171,47 @@ export function minimiserOf(core: PackCore, body: number, layout: Layout, maxIte
     return false;
   }
 
+  /** Puts each obstacle's tangent planes, as the vertices see it after the move in `source`, in its place. */
+  function freeze(source: Vector): void {
+    copy(Vector.frozenMove, source);
+    words[probed] = Vector.frozenMove;
+  }
+
+  /** How deep the predicted move goes into the tangent planes that are seen from where the step begins. */
+  function depthInPlanes(): number {
+    if (count(Solid.obstacleCount) === 0) return 0;
+    freeze(Vector.lastMove);
+    combine(Vector.move, Vector.lastMove, 1, Vector.direction);
+    exports.softBodyContact(body, ContactBlocks.none);
+    words[probed] = Vector.move;
+    return depth();
+  }
+
   function run(isStepping: boolean, hasCreases?: boolean): boolean {
     if (!isStepping) {
       clear(Vector.move, Vector.move + 1);
       exports.softBodyEvaluate(body);
       return true;
     }
-    // Start from the predicted move, unless keeping the shape has less energy: adrift if the way is clear, or else standing still.
+    const planeDepth = depthInPlanes(), predicted = moveBy(1, true), isClear = count(Solid.contacts) === 0;
     // A new dt outdates the weights, and the prediction too: the acceleration over a very short step is mostly rounding.
-    const predicted = moveBy(1, true), isStale = count(Solid.isOutdated) > 0 || history[History.factor] === 0;
-    const isClear = count(Solid.contacts) === 0, isSmooth = isClear && !isStale && history[History.iterations] <= SMOOTH;
-    if (!(isSmooth && predicted < Infinity) && predicted < moveBy(0, isClear)) moveBy(1, true);
-    history[History.iterations] = 0;
+    const isOutdated = count(Solid.isOutdated) > 0 || history[History.factor] === 0;
+    const isSmooth = isClear && !isOutdated && history[History.iterations] <= SMOOTH;
     // A new factor is due once the iterations that it might have saved would have paid for it.
-    let isConverged = minimise(isStale || history[History.excess] >= factorCost, hasCreases);
+    const isStale = isOutdated || history[History.excess] >= factorCost;
+    history[History.iterations] = 0;
+    if (planeDepth > 2 * depth() + STALL * size) {
+      // The prediction may be past the middle of a thin obstacle, which would push it on through. Start from where the planes stop the body.
+      words[probed] = Vector.frozenMove;
+      moveBy(0);
+      minimise(isStale);
+      words[probed] = Vector.move;
+      exports.softBodyEvaluate(body);
+    } else if (!(isSmooth && predicted < Infinity) && predicted < moveBy(0, isClear)) {
+      // Start from the predicted move, unless keeping the shape has less energy: adrift if the way is clear, or else standing still.
+      moveBy(1, true);
+    }
+    let isConverged = minimise(isStale, hasCreases);
     for (let round = 0; isConverged && round < MOST_ROUNDS && exports.softBodyBalance(body) > MOST_SLACK * TOLERANCE * size; round++) {
       exports.softBodyEvaluate(body);
       isConverged = minimise(false, hasCreases);

@@ -138,3 +138,11 @@ describe('a mesh too large for a factor of its own', () => {
     expect(body.step(0).contact.count).toBeGreaterThan(0);
   });
 });
+
+test.each([[2, 0.02, 30], [3, 0.02, 60], [3, 0.04, 144]])('in %iD, a falling block stays on a table %s m thick, at %i Hz', (dim, thickness, rate) => {
+  const table = { type: 'box', center: vector(dim, 0, -thickness / 2, 0), halfExtents: vector(dim, 2, thickness / 2, 2) };
+  const options = block(Array(dim).fill(4), [0.1, 1.2, 0.1], [-0.1, 1, -0.1]);
+  const [onTable, onFloor] = [table, floorAt(dim, 0)].map((obstacle) => build({ ...options, obstacles: [obstacle] }));
+  for (const body of [onTable, onFloor]) advance(body, rate, 1 / rate);
+  expectClose(onTable.position, onFloor.position, 1e-3);
+});
