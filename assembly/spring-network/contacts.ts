@@ -5,7 +5,7 @@ import {
 } from '../lanes/lanes';
 import { measure } from '../obstacles/distance';
 import { obstacleAt, Shape } from '../obstacles/obstacle';
-import { PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_NORMAL_Y, PROBE_NORMAL_Z, PROBE_X, PROBE_Y, PROBE_Z, PROBES_BYTES } from '../obstacles/probes';
+import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_NORMAL_Y, PROBE_NORMAL_Z, PROBE_X, PROBES_BYTES } from '../obstacles/probes';
 import { BLOCK, threadScratch } from '../pack/memory';
 import { Detail, ParticleGroup as Group, groupAt, Network, nextLane, Patch, ROW, timeLeft } from './records';
 import { addScaled, loadRow } from './rows';
@@ -21,6 +21,8 @@ export const enum Touch {
 
 /** One more column of the probes: the address of the lanes that they stand for. */
 const OWNER: usize = PROBES_BYTES;
+/** Three more: from each probe to its particle. Without it, one that rests far from the origin would hop by roundings, and creep downhill. */
+const LEFT_OVER: usize = OWNER + COLUMN;
 
 /** A particle this close, in m, has no clearance: rounding alone may have lifted it off the surface. */
 const TOUCHING: f32 = 1e-4;
@@ -43,13 +45,14 @@ function listClose(group: usize, end: usize, isSurvey: bool): usize {
 
 /** Where the particles are to an obstacle that has `left` seconds of its way to go. */
 function stage(end: usize, obstacleVelocity: usize, left: f32): void {
-  const x = splat<Wide>(load<f32>(obstacleVelocity) * left), y = splat<Wide>(load<f32>(obstacleVelocity, 4) * left);
-  const z = splat<Wide>(load<f32>(obstacleVelocity, 8) * left);
-  for (let probe = threadScratch; probe < end; probe += sizeof<Wide>()) {
-    const lanes = load<usize>(probe, OWNER), start = lanes + Group.start;
-    store<Wide>(probe, add(loadRow(start, 0), add(loadRow(lanes, 0), x)), PROBE_X);
-    store<Wide>(probe, add(loadRow(start, 1), add(loadRow(lanes, 1), y)), PROBE_Y);
-    store<Wide>(probe, add(loadRow(start, 2), add(loadRow(lanes, 2), z)), PROBE_Z);
+  for (let axis: usize = 0; axis < 3; axis++) {
+    const travel = splat<Wide>(load<f32>(obstacleVelocity + 4 * axis) * left);
+    for (let probe = threadScratch; probe < end; probe += sizeof<Wide>()) {
+      const row = load<usize>(probe, OWNER) + axis * ROW, start = load<Wide>(row, Group.start), shift = add(load<Wide>(row, Group.shift), travel);
+      const point = add(start, shift);
+      store<Wide>(probe + axis * COLUMN, point, PROBE_X);
+      store<Wide>(probe + axis * COLUMN, subtract(shift, subtract(point, start)), LEFT_OVER);
+    }
   }
 }
 
@@ -68,9 +71,10 @@ function respond(network: Network, end: usize, obstacleVelocity: usize, isGrid: 
   const toDetail = network.toDetail, hasFriction = network.hasFriction, zero = splat<Wide>(0), inverseH = splat<Wide>(1 / network.h);
   for (let probe = threadScratch; probe < end; probe += sizeof<Wide>()) {
     const lanes = load<usize>(probe, OWNER), velocity = lanes + Group.velocity;
-    let depth = subtract(load<Wide>(lanes + toDetail, Detail.radius), load<Wide>(probe, PROBE_DISTANCE));
-    if (!isSettling && !anyLane(less(zero, depth))) continue;
     let nx = load<Wide>(probe, PROBE_NORMAL_X), ny = load<Wide>(probe, PROBE_NORMAL_Y), nz = load<Wide>(probe, PROBE_NORMAL_Z);
+    let depth = subtract(subtract(load<Wide>(lanes + toDetail, Detail.radius), load<Wide>(probe, PROBE_DISTANCE)),
+      dot(load<Wide>(probe, LEFT_OVER), load<Wide>(probe, LEFT_OVER + COLUMN), load<Wide>(probe, LEFT_OVER + 2 * COLUMN), nx, ny, nz));
+    if (!isSettling && !anyLane(less(zero, depth))) continue;
     if (isGrid) {
       // Its slope need not be 1, and may be 0.
       const slope = squareRoot(lengthSquared(nx, ny, nz)), inverse = keep(less(splat<Wide>(1e-6), slope), divide(splat<Wide>(1), slope));

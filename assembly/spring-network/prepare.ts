@@ -1,5 +1,5 @@
 // What stays the same for a bundle throughout a step.
-import { add, addProduct, choose, divide, equal, keep, lengthSquared, less, maskBits, multiply, splat, subtract } from '../lanes/lanes';
+import { add, addProduct, choose, divide, equal, keep, lengthSquared, less, maskBits, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
 import { SHORTEST } from '../springs/law';
 import { Bundle, BundleDetail, ParticleGroup as Group, Network, nextLane, Patch, ROW } from './records';
 import { gather, loadRow, storeVector } from './rows';
@@ -22,7 +22,9 @@ function setGains(network: Network, bundle: usize, detail: usize, isProjected: b
     gain = multiply(gain, splat<Wide>(share * h * h));
     gain = choose(less(splat<Wide>(RIGID), multiply(gain, give)), divide(splat<Wide>(RIGID), give), gain);
     dampingGain = multiply(dampingGain, splat<Wide>(share * h));
-    const divisor = add(splat<Wide>(1), multiply(add(gain, dampingGain), give));
+    // The second visit meets only what the first has left, so each leaves the root of what both should.
+    const firmness = multiply(add(gain, dampingGain), give), root = squareRoot(add(splat<Wide>(1), add(firmness, firmness)));
+    const divisor = multiply(splat<Wide>(0.5), addProduct(root, root, root));
     gain = keep(canMove, divide(gain, divisor));
     dampingGain = divide(dampingGain, divisor);
   } else {

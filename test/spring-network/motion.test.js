@@ -106,8 +106,13 @@ test('springs too stiff for the given substeps are projected, and settle near th
   const options = { dim: 1, position: [0, -1], mass: [Infinity, 1], springs: [0, 1], stiffness: 1e4, damping: 500, gravity: [-G], substeps: 2 };
   const network = run(build(options), 3);
   expect(network.solver).toBe('xpbd');
-  expectClose(network.position[1], -1 - G / 1e4, G / 1e4);
+  expectClose(network.position[1], -1 - G / 1e4, 0.01 * G / 1e4);
   expect(largest(network.velocity)).toBeLessThan(1e-3);
+});
+
+test.each([[1, 1e3], [1, 1e4], [0.001, 100]])('a mass of %s on a projected damper of %s creeps at m·g/c', (mass, damping) => {
+  const network = build({ dim: 1, position: [0, -1], mass, pinned: [0], springs: [0, 1], stiffness: 0, damping, gravity: [-G], substeps: 4 });
+  expectClose(run(network, 2).velocity[1], -mass * G / damping, 0, 1e-3);
 });
 
 test('an empty network steps', () => {

@@ -42,6 +42,12 @@ describe.each(SOLVERS)('%s', (solver) => {
     }
   });
 
+  test.each([1e4, 1e6])('friction holds a spring of %s N/m on a slope 100 m from the origin', (stiffness) => {
+    const position = [100, 100, 100.08, 99.94], obstacles = [{ type: 'plane', point: [100, 100], normal: [0.6, 0.8] }];
+    const network = build({ dim: 2, position, springs: [0, 1], stiffness, mass: 0.01, friction: 0.8, gravity: [0, -G], obstacles, solver });
+    expectClose(run(network, 5).position, position, 1e-4);
+  });
+
   test('a moving obstacle lifts a particle and carries it along, at its own speed', () => {
     const box = { type: 'box', center: [0, -1], halfExtents: [5, 1] }, network = run(particle([0, 0], { friction: 1, obstacles: [box] }), 0.1);
     run(network, 1, (time) => (box.center = [time, 0.5 * time - 1]));

@@ -18,7 +18,7 @@ function play(network, steps, each) {
 
 export const scenes = {
   'cloth of rods on a moving sphere': {
-    hash: '8ead0974',
+    hash: 'f2d6c371',
     run(carom, pack) {
       const sphere = { type: 'sphere', center: [0.5, -0.31, 0.5], radius: 0.3 };
       const network = new carom.SpringNetwork(pack, { ...cloth(carom, 58), pinned: [0, 57], radius: 0.005, friction: 0.4, obstacles: [sphere], substeps: 4 });
@@ -30,7 +30,7 @@ export const scenes = {
     },
   },
   'damped Verlet cloth in the wind': {
-    hash: '04145c19',
+    hash: 'eaf29255',
     run(carom, pack) {
       const obstacles = [{ type: 'box', center: [0.5, -0.21, 0.5], halfExtents: [0.2, 0.2, 0.2] }];
       const network = new carom.SpringNetwork(pack, { ...cloth(carom, 41, { stretch: 5, shear: 1 }), pinned: [0], damping: 0.005, drag: 0.001, friction: 0.3, obstacles });
@@ -38,7 +38,7 @@ export const scenes = {
     },
   },
   'a tangle of stiff springs and slack rods': {
-    hash: 'd51cad21',
+    hash: 'c21cf85a',
     run(carom, pack) {
       const random = seeded(5), count = 3200, list = (length, value) => Array.from({ length }, (_, index) => value(index));
       const network = new carom.SpringNetwork(pack, {
