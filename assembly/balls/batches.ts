@@ -29,10 +29,3 @@
   gripY: f32; gripY1: f32; gripY2: f32; gripY3: f32;
   gripZ: f32; gripZ1: f32; gripZ2: f32; gripZ3: f32;
 }
-
-/**
- * The share of its impulse that a contact forgets in a substep, and the most of its overlap that it removes.
- * Together they make it a stiff, damped spring. A deep pile rings unless the first is above the second.
- */
-export const LEAK: f32 = 0.06;
-export const RECOVERY: f32 = 0.038;

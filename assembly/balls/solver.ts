@@ -3,7 +3,7 @@
 import { add, addProduct, divide, dot, lengthSquared, maximum, minimum, multiply, splat, squareRoot, subtract } from '../lanes/lanes';
 import { minus, plus, plusTimes, ROW, rowOf, setRow, times } from '../lanes/rows';
 import { BALL_BYTES, ballAt, bodyOf, INVERSE_MASS, LAST, MOVED, VELOCITY } from './ball';
-import { BallBatch, LEAK } from './batches';
+import { BallBatch } from './batches';
 import { regionAt } from './regions';
 import { WORLD } from './world';
 
@@ -58,7 +58,7 @@ const IMPULSE = memory.data(12, 4);
 export function solveRegion(index: i32): void {
   const region = regionAt(index), stride = WORLD.batchBytes, isSolid = WORLD.dim == 3, hasFriction = WORLD.friction > 0;
   const zero = splat<Wide>(WORLD.substep * 0), rate = splat<Wide>(1 / WORLD.substep), softRate = splat<Wide>(WORLD.recovery / WORLD.substep);
-  const leak = add(zero, splat<Wide>(LEAK)), kept = add(zero, splat<Wide>(1 - LEAK));
+  const leak = splat<Wide>(WORLD.leak), kept = splat<Wide>(1 - WORLD.leak);
   for (let batch = region.batches, end = region.batchesEnd; batch < end; batch += stride) {
     for (let at = batch; at < batch + 16; at += sizeof<Wide>()) {
       const v0 = laneRow(at, 0, 0), v1 = laneRow(at, 4, 0), v2 = laneRow(at, 8, 0), v3 = laneRow(at, 12, 0);

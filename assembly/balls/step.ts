@@ -4,7 +4,6 @@ import { clamp, maximum, minimum } from '../lanes/lanes';
 import { largestIndex } from '../lanes/lists';
 import { norm, readRow, ROW, rowOf } from '../lanes/rows';
 import { Flag, WALL } from './ball';
-import { LEAK, RECOVERY } from './batches';
 import { fillBatches, loadBodies, saveContacts, takePaths } from './contacts';
 import { runEvents } from './events';
 import { SLACK_SHARE, sortByCell } from './grid';
@@ -24,6 +23,13 @@ const MOST_FIRMNESS: f32 = 2.5;
 /** Times the cube of the firmness: without them, a blow on a jammed row would sink into it. */
 const LEAST_SUBSTEPS: f32 = 4;
 const MOST_SUBSTEPS: f32 = 22;
+/**
+ * Leak and recovery make a contact a damped spring, whose stiffness is their ratio. A deep pile rings unless the leak is the larger.
+ * With little of either, a contact yields slowly. That helps a large frictionless pile to jam, and would leave any other trembling.
+ */
+const LEAK: f32 = 0.06;
+const SLIPPERY_LEAK: f32 = 0.015;
+const RECOVERY_SHARE: f32 = 0.633;
 /** How far a load may press two balls together, as a share of the radius, with gravity and without. */
 const LOADED_GIVE: f32 = 0.4;
 const WEIGHTLESS_GIVE: f32 = 0.01;
@@ -87,8 +93,9 @@ function solveContacts(): void {
   // Shorter substeps than are needed leave the stiffness as it is, so that a pile lies still when dt varies.
   const share = WORLD.wantedSubsteps > 0 ? <f32>1 : clamp<f32>(needed / substeps, 0.25, 1);
   WORLD.substep = WORLD.span / substeps;
-  WORLD.recovery = RECOVERY * share * share;
-  WORLD.softness = WORLD.substep * (LEAK / (1 - LEAK)) / WORLD.recovery;
+  const leak = WORLD.leak = WORLD.friction == 0 && WORLD.gravity > 0 && firmness == 1 ? SLIPPERY_LEAK : LEAK;
+  WORLD.recovery = RECOVERY_SHARE * leak * share * share;
+  WORLD.softness = WORLD.substep * leak / ((1 - leak) * WORLD.recovery);
   WORLD.give = WORLD.gravity > 0 ? LOADED_GIVE : WEIGHTLESS_GIVE;
   if (WORLD.hasContacts) {
     forRegions(loadBodies);

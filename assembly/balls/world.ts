@@ -111,6 +111,8 @@ export const enum BallStatus { free, jammed, stalled }
   /** The speed that gravity gives in the slice. */
   fallSpeed: f32;
   substep: f32;
+  /** The share of its impulse that a contact forgets in a substep. */
+  leak: f32;
   /** The share of an overlap that a substep removes. */
   recovery: f32;
   /** A contact's overlap for each m/s that its impulse gives in a substep. */

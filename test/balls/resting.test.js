@@ -135,6 +135,16 @@ test.each([[0.9, 0], [0.95, 0], [0.95, 0.3]])('a deep pile with restitution %s a
   expect(topSpeed(balls)).toBeLessThan(1e-3);
 });
 
+test('4,000 frictionless discs pack almost as densely as discs can, and calm down', () => {
+  const count = 4000, width = 100, position = lattice({ dim: 2, count, across: 80, pitch: 1.25, jitter: 0.1 });
+  const balls = run(makeBalls({ position, restitution: 0.2, gravity: down(2), bounds: { min: [0, 0], max: [width, Infinity] } }), 12);
+  // In hexagonal packing a disc of diameter 1 takes up √3 / 2.
+  const densestHeight = count * Math.sqrt(3) / 2 / width, height = 2 * balls.energy().potential / (9.81 * count);
+  expectClose([height / densestHeight], [1], 0.03);
+  expect(worstOverlap(balls)).toBeLessThan(0.12);
+  expect(Math.sqrt(2 * balls.energy().kinetic / count)).toBeLessThan(0.2);
+});
+
 test('a bouncy ball that is dropped on a stack comes back up', () => {
   const balls = makeBalls({ radius: 0.05, restitution: 0.99, gravity: down(2), position: [0, 0.05, 0, 0.15, 0, 5.25], bounds: { min: [-1, 0], max: [1, 9] } });
   let apex = 0;

@@ -26,7 +26,7 @@ export const scenes = {
     },
   },
   'balls: a pile with friction': {
-    hash: 'f3490e9b',
+    hash: '10750727',
     run({ Balls }, pack) {
       const random = seeded(2), count = 2400;
       return run(new Balls(pack, {
@@ -36,7 +36,7 @@ export const scenes = {
     },
   },
   'balls: among obstacles': {
-    hash: 'e5eedd16',
+    hash: '49f85459',
     run({ Balls }, pack) {
       const random = seeded(3), count = 64;
       return run(new Balls(pack, {
