@@ -3,7 +3,7 @@ import { checkAxisCount, checkIndices, checkLength, checkNumbers, checkValues, c
 import { checkNumber, FINITE, type Rule } from './values.js';
 
 /** `Vectors` as one interleaved array of finite numbers. Without `count`, any whole number of items will do. */
-export function copyVectors(call: string, name: string, value: unknown, dim: number, count?: number): Float32Array {
+export function copyVectors(call: string, name: string, value: unknown, dim: number, count?: number, rule: Rule = FINITE): Float32Array {
   const isList = isAxisList(value);
   if (isList) checkAxisCount(call, name, value, dim);
   const width = isList ? 1 : dim;
@@ -12,7 +12,7 @@ export function copyVectors(call: string, name: string, value: unknown, dim: num
     const numbers = checkNumbers(call, label, part);
     count ??= countItems(call, label, numbers.length, width);
     checkLength(call, label, numbers.length, count, width);
-    checkValues(call, label, numbers, FINITE);
+    checkValues(call, label, numbers, rule);
     return numbers;
   });
   if (!isList) return new Float32Array(parts[0]);

@@ -1,6 +1,6 @@
 import { ParticleGroup as Group, Network } from '../../build/generated/bindings.js';
 import { wrongValue } from '../arguments/errors.js';
-import { checkInteger, orDefault } from '../arguments/values.js';
+import { checkInteger, obeys, orDefault } from '../arguments/values.js';
 import { loadObstacles } from '../obstacles/table.js';
 import type { Obstacle } from '../obstacles/types.js';
 import type { Pack } from '../pack/types.js';
@@ -9,7 +9,7 @@ import { Storage } from '../system/storage.js';
 import type { Energy } from '../system/types.js';
 import { Layout } from './layout.js';
 import { ObstacleMotion } from './obstacle-motion.js';
-import { lengthsOf, MOST_SUBSTEPS, readOptions, SOLVERS, type Model, type SpringNetworkOptions } from './options.js';
+import { COMPONENT, lengthsOf, MOST_SUBSTEPS, readOptions, SOLVERS, type Model, type SpringNetworkOptions } from './options.js';
 import { lagOf, type Pace } from './pace.js';
 import { Pins } from './pins.js';
 
@@ -28,7 +28,8 @@ const WARMTH = 0.4;
 const ECHO = 0.3;
 /** What a snapshot keeps of the groups. */
 const HISTORY = [Group.start, Group.shift, Group.memory];
-const INFINITY_BITS = 0x7f800000;
+/** `COMPONENT.most`, as the bits of an f32. */
+const MOST_BITS = 0x5368d4a5;
 
 /** Particles joined by springs, dampers and rods: ropes, cloth and nets. @public */
 export class SpringNetwork {
@@ -182,13 +183,13 @@ export class SpringNetwork {
     layout.setFloat(Network.echo, repeats * ECHO);
   }
 
-  /** Refuses an array that is not finite, and tells whether it holds anything but zeros. */
+  /** Refuses an array with a value out of range, and tells whether it holds anything but zeros. */
   private survey(call: string, name: 'position' | 'velocity' | 'force'): boolean {
     const values = this[name], { dim } = this.model;
     const largest = this.storage.core.exports.networkLargestBits(values.byteOffset, 4 * this.layout.groupCount * dim);
-    if (largest < INFINITY_BITS) return largest > 0;
-    const entry = values.findIndex((value) => !Number.isFinite(value));
-    throw wrongValue(call, `${name}[${entry}] (particle ${Math.floor(entry / dim)})`, 'a finite number', values[entry]);
+    if (largest <= MOST_BITS) return largest > 0;
+    const entry = values.findIndex((value) => !obeys(value, COMPONENT));
+    throw wrongValue(call, `${name}[${entry}] (particle ${Math.floor(entry / dim)})`, COMPONENT.text, values[entry]);
   }
 
   private setPinned(call: string, index: number, flag: number): void {

@@ -2,7 +2,7 @@
 import { checkDistinctEnds, checkLength, checkPoint } from '../arguments/arrays.js';
 import { copyIndices, copyScalars, copyVectors } from '../arguments/copies.js';
 import type { Numbers, Scalars, Vectors } from '../arguments/types.js';
-import { checkChoice, checkInteger, FINITE, Keys, MASS, NOT_NEGATIVE, orDefault } from '../arguments/values.js';
+import { checkChoice, checkInteger, FINITE, Keys, MASS, NOT_NEGATIVE, orDefault, type Rule } from '../arguments/values.js';
 import { typedArrayName, wrongType, wrongValue } from '../arguments/errors.js';
 import { STIFFNESS } from '../meshes/edges.js';
 import type { Obstacle } from '../obstacles/types.js';
@@ -72,6 +72,8 @@ export const SOLVERS = ['auto', 'verlet', 'xpbd'] as const;
 export const MOST_SUBSTEPS = 1 << 20;
 const MOST_PARTICLES = 1 << 22;
 const MOST_SPRINGS = 1 << 24;
+/** Of a position, velocity or force. Far larger ones have no square in f32. */
+export const COMPONENT: Rule = { least: -1e12, most: 1e12, text: 'a finite number from -1e12 to 1e12' };
 const KEYS = new Keys([
   'dim', 'position', 'velocity', 'mass', 'pinned', 'springs', 'restLength', 'stiffness', 'damping', 'drag', 'tensionOnly',
   'gravity', 'obstacles', 'radius', 'friction', 'solver', 'substeps',
@@ -100,7 +102,7 @@ export function lengthsOf(position: Float32Array, springs: Uint32Array, dim: num
 
 export function readOptions(call: string, options: SpringNetworkOptions): Model {
   KEYS.check(call, 'options', options);
-  const dim = checkInteger(call, 'dim', options.dim, 1, 3), position = copyVectors(call, 'position', options.position, dim);
+  const dim = checkInteger(call, 'dim', options.dim, 1, 3), position = copyVectors(call, 'position', options.position, dim, undefined, COMPONENT);
   const count = checkInteger(call, 'the number of particles', position.length / dim, 0, MOST_PARTICLES);
   const springs = copyIndices(call, 'springs', options.springs, 2, count);
   const springCount = checkInteger(call, 'the number of springs', springs.length / 2, 0, MOST_SPRINGS);
@@ -109,7 +111,7 @@ export function readOptions(call: string, options: SpringNetworkOptions): Model 
     copyScalars(call, name, orDefault(options[name], 0), items, NOT_NEGATIVE);
   return {
     dim, count, position, springs,
-    velocity: options.velocity === undefined ? new Float32Array(dim * count) : copyVectors(call, 'velocity', options.velocity, dim, count),
+    velocity: options.velocity === undefined ? new Float32Array(dim * count) : copyVectors(call, 'velocity', options.velocity, dim, count, COMPONENT),
     mass: copyScalars(call, 'mass', options.mass, count, MASS),
     drag: amounts('drag', count),
     radius: amounts('radius', count),

@@ -11,6 +11,7 @@ test.each([
   [{ mass: [1, 1, 0, 1] }, RangeError, /mass\[2\].*got 0/],
   [{ mass: [1, -1, 1, 1] }, RangeError, /mass\[1\].*got -1/],
   [{ mass: [1, 1, 1, NaN] }, RangeError, /mass\[3\].*got NaN/],
+  [{ position: [0, 0, 1, 0, 2, 0, 3, 1e20] }, RangeError, /position\[7\].*1e12/],
   [{ pinned: [9] }, RangeError, /pinned\[0\]/],
   [{ stiffness: [1, -1, 1] }, RangeError, /stiffness\[1\]/],
   [{ stiffness: [1, Infinity, 1], solver: 'verlet' }, RangeError, /stiffness\[1\].*xpbd/],
@@ -30,14 +31,21 @@ test('Verlet with too few substeps is refused with the number that it needs, and
   expect(Math.abs(run(build({ ...options, substeps: 17 }), 5).position[20] - 1)).toBeLessThan(0.05);
 });
 
-test.each(['position', 'velocity', 'force'])('a NaN or an infinity in %s is named before it spreads', (name) => {
-  for (const bad of [NaN, -Infinity]) {
+test.each(['position', 'velocity', 'force'])('a NaN or a value past the limit in %s is named before it spreads', (name) => {
+  for (const bad of [NaN, -Infinity, 2 ** 40]) {
     const network = run(build({ ...valid, restLength: 0.5 }), 0.1);
     network[name][5] = bad;
     const before = network.snapshot();
     expectRefusal(() => network.step(1 / 60), RangeError, new RegExp(`${name}\\[5\\] \\(particle 2\\).*got ${bad}`));
     expect(network.snapshot()).toEqual(before);
   }
+});
+
+test.each(['position', 'velocity', 'force'])('a %s at the limit leaves the state finite', (name) => {
+  const network = build({ ...valid, stiffness: [100, Infinity, 100], mass: 0.001, damping: 1 });
+  network[name][5] = 1e12;
+  network.step(1 / 60);
+  expect([...network.position, ...network.velocity].filter((value) => !Number.isFinite(value))).toEqual([]);
 });
 
 test('a step with a bad obstacle or too much work changes nothing', () => {
