@@ -114,10 +114,15 @@ export function fillBatches(index: i32): void {
   }
 }
 
+/** How far a contact's first body has moved in this slice, less its second. */
+@inline function slipOf<T>(like: T, contact: BallBatch): T {
+  return minus<T>(readRow<T>(like, contact.a + MOVED, 3), readRow<T>(like, contact.b + MOVED, 3));
+}
+
 /** Friction's spring, stretched by the slice's slip, as far as the load lets it. */
 function saveGrip(contact: BallBatch, slot: i32): void {
   const lane = changetype<usize>(contact), normal = readAcross(ROW, lane + offsetof<BallBatch>('x'), ACROSS);
-  const slip = minus(readRow(ROW, contact.a + MOVED, 3), readRow(ROW, contact.b + MOVED, 3));
+  const slip = slipOf(ROW, contact);
   let grip = plusTimes(readAcross(ROW, lane + offsetof<BallBatch>('gripX'), ACROSS), slip, contact.mass / WORLD.softness);
   grip = plusTimes(grip, normal, -inner(grip, normal));
   writeRow(WORLD.heldFriction + <usize>(12 * slot), 3, times(grip, coulombShare<f32>(WORLD.friction, contact.impulse, norm(grip)) / WORLD.substep));
@@ -137,7 +142,7 @@ export function saveContacts(index: i32): void {
         b.flags |= <u8>Flag.owed;
         // A stall spreads through what it presses on, and lasts until that is still. A bouncy pile would otherwise stall afresh
         // in every slice, and sink into itself.
-        const flags = a.flags | b.flags, isAstir = square(minus(readRow(ROW, contact.a + MOVED, 3), readRow(ROW, contact.b + MOVED, 3))) >= still * still;
+        const flags = a.flags | b.flags, isAstir = square(slipOf(ROW, contact)) >= still * still;
         const status = <u8>(flags & Flag.frozen && isAstir ? BallStatus.stalled : BallStatus.jammed);
         if (!(flags & Flag.immovable)) a.status = b.status = max(max(a.status, b.status), status);
       }

@@ -43,8 +43,7 @@ export function parallelTotals(task: BlockTask, context: usize, count: i32, leas
   for (let first = 0; first < count; first += BLOCKS_A_ROUND * BLOCK) {
     const items = min(count - first, BLOCKS_A_ROUND * BLOCK);
     ROUND.first = first;
-    if (items <= BLOCK) runBlocks(changetype<usize>(ROUND), 0, items);
-    else parallelFor(runBlocks, changetype<usize>(ROUND), items, BLOCK, leastShared);
+    parallelFor(runBlocks, changetype<usize>(ROUND), items, BLOCK, leastShared);
     for (let item = 0; item < items; item += BLOCK) {
       const block = totalsOf(item);
       totals.sum += block.sum;

@@ -28,8 +28,7 @@ const WARMTH = 0.4;
 const ECHO = 0.3;
 /** What a snapshot keeps of the groups. */
 const HISTORY = [Group.start, Group.shift, Group.memory];
-/** `COMPONENT.most`, as the bits of an f32. */
-const MOST_BITS = 0x5368d4a5;
+const MOST_BITS = new Uint32Array(Float32Array.of(COMPONENT.most).buffer)[0];
 
 /** Particles joined by springs, dampers and rods: ropes, cloth and nets. @public */
 export class SpringNetwork {
