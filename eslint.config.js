@@ -1,12 +1,14 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import { DECORATOR } from './tools/decorators.js';
 
-// AssemblyScript decorates functions, which no TypeScript parser accepts. Blanks keep every line and column in place.
+// Blanks keep every line and column in place.
 const withoutDecorators = {
   meta: { name: 'assemblyscript' },
-  preprocess: (text) => [text.replace(/@(inline|unmanaged|external\(.*?\))/g, (decorator) => ' '.repeat(decorator.length))],
+  preprocess: (text) => [text.replace(DECORATOR, (decorator) => ' '.repeat(decorator.length))],
   postprocess: (messages) => messages.flat(),
+  supportsAutofix: true,
 };
 
 export default [
@@ -14,6 +16,12 @@ export default [
   js.configs.recommended,
   ...typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
-  { files: ['**/*.ts'], rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] } },
+  { rules: { 'one-var': ['error', 'never'] } },
+  {
+    files: ['**/*.ts'],
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
   { files: ['assembly/**/*.ts'], processor: withoutDecorators },
 ];

@@ -19,9 +19,16 @@ function race(jobs) {
   const best = {};
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, job] of Object.entries(jobs)) {
-      const { stats, error } = new Benchmark(() => job(), { minTime: 0.01, maxTime: 0.02, minSamples: 3 }).run();
+      const { stats, error } = new Benchmark(() => job(), {
+        minTime: 0.01,
+        maxTime: 0.02,
+        minSamples: 3,
+      }).run();
       if (error) throw error;
-      best[name] = Math.min(best[name] ?? Infinity, ...stats.sample.map((/** @type {number} */ seconds) => seconds * 1e9));
+      best[name] = Math.min(
+        best[name] ?? Infinity,
+        ...stats.sample.map((/** @type {number} */ seconds) => seconds * 1e9),
+      );
     }
   }
   return best;
@@ -33,13 +40,15 @@ function race(jobs) {
  * @returns {Job}
  */
 function copying(bytes) {
-  const from = new Float32Array(Math.round(bytes / 8)).fill(1), to = from.slice();
+  const from = new Float32Array(Math.round(bytes / 8)).fill(1);
+  const to = from.slice();
   return () => to.set(from);
 }
 
 /** @type {(count: number) => Record<string, string | number>[]} */
 function measure(count) {
-  const pack = carom.createPack({ backend: 'wasm', maxBytes: 512 << 20 }), fallback = carom.createPack({ backend: 'js', maxBytes: 512 << 20 });
+  const pack = carom.createPack({ backend: 'wasm', maxBytes: 512 << 20 });
+  const fallback = carom.createPack({ backend: 'js', maxBytes: 512 << 20 });
   return KERNELS.map((kernel) => {
     progress(`${kernel} at ${count}`);
     const { carom: simd, plain, bytes } = buildRace(carom, kernel, pack, count);
@@ -53,7 +62,12 @@ function measure(count) {
     return {
       kernel,
       items: count,
-      ...Object.fromEntries(['simd', 'js', 'foreign', 'plain'].map((name) => [`${name} ns`, rounded(times[name] / count)])),
+      ...Object.fromEntries(
+        ['simd', 'js', 'foreign', 'plain'].map((name) => [
+          `${name} ns`,
+          rounded(times[name] / count),
+        ]),
+      ),
       'times plain': rounded(times.plain / times.simd),
       ...(times.copy && { '% of set': Math.round((100 * times.copy) / times.simd) }),
     };
@@ -64,9 +78,20 @@ if (process.argv[2]) {
   console.log(JSON.stringify(measure(Number(process.argv[2]))));
 } else {
   /** @type {(count: number) => Record<string, string | number>[]} */
-  const inOwnProcess = (count) => JSON.parse(/** @type {string} */ (/** @type {unknown} */ (execFileSync(process.execPath, [process.argv[1], String(count)], { stdio: ['ignore', 'pipe', 'inherit'] }))));
+  const inOwnProcess = (count) =>
+    JSON.parse(
+      /** @type {string} */ (
+        /** @type {unknown} */ (
+          execFileSync(process.execPath, [process.argv[1], String(count)], {
+            stdio: ['ignore', 'pipe', 'inherit'],
+          })
+        )
+      ),
+    );
   const rows = [100, 16_000, 1_000_000].flatMap(inOwnProcess);
   progress('');
-  console.log('\nKernels, in ns an item. "% of set" is bytes moved a second, against Float32Array.set.');
+  console.log(
+    '\nKernels, in ns an item. "% of set" is bytes moved a second, against Float32Array.set.',
+  );
   console.table(rows);
 }

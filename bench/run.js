@@ -1,4 +1,5 @@
-// npm run bench [-- part...]   Each part runs in a process of its own, so that none warms or spoils the engine for another.
+// npm run bench [-- part...] Each part runs in a process of its own, so that none warms or spoils
+// the engine for another.
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
@@ -13,5 +14,9 @@ if (unknown) {
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`);
 for (const part of chosen) {
-  execFileSync(process.execPath, [fileURLToPath(new URL(part === 'kernels' ? 'kernels.js' : `${part}/run.js`, import.meta.url))], { stdio: 'inherit' });
+  execFileSync(
+    process.execPath,
+    [fileURLToPath(new URL(part === 'kernels' ? 'kernels.js' : `${part}/run.js`, import.meta.url))],
+    { stdio: 'inherit' },
+  );
 }

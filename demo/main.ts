@@ -28,10 +28,15 @@ function setPaused(value: boolean): void {
 /** Steps and draws until the scene ends. */
 function run(scene: Scene, { pack, signal }: Context): void {
   const clock = new FixedClock({ dt: scene.dt ?? DT, maxSteps: 2 });
-  let last = performance.now(), shownAt = -Infinity, spent = 0, steps = 0, stepMs = 0;
+  let last = performance.now();
+  let shownAt = -Infinity;
+  let spent = 0;
+  let steps = 0;
+  let stepMs = 0;
   function frame(): void {
     if (signal.aborted) return;
-    const now = performance.now(), due = isPaused ? 0 : clock.advance((now - last) / 1000);
+    const now = performance.now();
+    const due = isPaused ? 0 : clock.advance((now - last) / 1000);
     last = now;
     // Catching up would only lower the frame rate of a scene that is too heavy for real time.
     const taken = stepMs > 500 * clock.dt ? Math.min(due, 1) : due;
@@ -42,7 +47,8 @@ function run(scene: Scene, { pack, signal }: Context): void {
     if (steps > 0 && now - shownAt > 400) {
       stepMs = spent / steps;
       find('#time').textContent = stepMs.toFixed(stepMs < 1 ? 3 : 1);
-      find('#status').textContent = `${pack.backend === 'wasm' ? 'WASM SIMD' : 'JavaScript'}, ${pack.threads} thread${pack.threads > 1 ? 's' : ''}. ${pack.fallbackReason ?? ''}`;
+      find('#status').textContent =
+        `${pack.backend === 'wasm' ? 'WASM SIMD' : 'JavaScript'}, ${pack.threads} thread${pack.threads > 1 ? 's' : ''}. ${pack.fallbackReason ?? ''}`;
       [shownAt, spent, steps] = [now, 0, 0];
     }
     requestAnimationFrame(frame);
@@ -64,11 +70,16 @@ async function start(): Promise<void> {
   document.title = `${module.title} · carom`;
   find('h1').textContent = module.title;
   find('#about').textContent = module.about;
-  const stage = find('#stage'), plots = find('#plots');
+  const stage = find('#stage');
+  const plots = find('#plots');
   for (const element of [stage, plots, find('#controls')]) element.replaceChildren();
 
-  const pack = createPack(engine), controls = new GUI({ container: find('#controls') });
-  controls.add(engine, 'backend', { 'WASM SIMD': 'auto', JavaScript: 'js' }).name('back end').onChange(start);
+  const pack = createPack(engine);
+  const controls = new GUI({ container: find('#controls') });
+  controls
+    .add(engine, 'backend', { 'WASM SIMD': 'auto', JavaScript: 'js' })
+    .name('back end')
+    .onChange(start);
   controls.add(engine, 'threads', [1, 2, 4, 8]).onChange(start);
   signal.addEventListener('abort', () => pack.dispose());
   const context = { pack, stage, plots, controls, signal, restart: start };
@@ -76,11 +87,17 @@ async function start(): Promise<void> {
 }
 
 /** Shows a failure, such as a browser without WebGL, in place of a dead page. */
-const report = (cause: unknown): void => void (find('#status').textContent = `This scene stopped: ${cause instanceof Error ? cause.message : cause}`);
+const report = (cause: unknown): void =>
+  void (find('#status').textContent =
+    `This scene stopped: ${cause instanceof Error ? cause.message : cause}`);
 addEventListener('error', ({ error, message }) => report(error ?? message));
 addEventListener('unhandledrejection', ({ reason }) => report(reason));
 
-find('nav').append(...Object.keys(SCENES).map((name) => Object.assign(document.createElement('a'), { href: `#${name}`, textContent: name })));
+find('nav').append(
+  ...Object.keys(SCENES).map((name) =>
+    Object.assign(document.createElement('a'), { href: `#${name}`, textContent: name }),
+  ),
+);
 find('#pause').onclick = () => setPaused(!isPaused);
 find('#reset').onclick = start;
 addEventListener('hashchange', () => {

@@ -1,7 +1,11 @@
 import { defineConfig } from 'vite';
 
-// Threads need a cross-origin-isolated page. On a host without these headers the gallery runs on one thread.
-const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+// Threads need a cross-origin-isolated page. On a host without these headers the gallery runs on
+// one thread.
+const headers = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
 
 export default defineConfig({
   base: './',

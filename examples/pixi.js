@@ -9,15 +9,26 @@ document.body.append(app.canvas);
 /** @type {import('carom').SphereObstacle[]} */
 const pegs = [];
 for (let row = 0; row < 10; row++) {
-  for (let x = 20 + 20 * (row % 2); x < 600; x += 40) pegs.push({ type: 'sphere', center: [x, 100 + 32 * row], radius: 5 });
+  for (let x = 20 + 20 * (row % 2); x < 600; x += 40)
+    pegs.push({ type: 'sphere', center: [x, 100 + 32 * row], radius: 5 });
 }
-for (const { center, radius } of pegs) app.stage.addChild(new Graphics().circle(center[0], center[1], radius).fill('#93a3b6'));
+for (const { center, radius } of pegs)
+  app.stage.addChild(new Graphics().circle(center[0], center[1], radius).fill('#93a3b6'));
 
 const balls = new Balls(createPack(), {
-  dim: 2, position: [], capacity: 1000, radius: 4, mass: 1, restitution: 0.4, friction: 0.1,
-  gravity: [0, 600], bounds: { min: [0, 0], max: [600, 600] }, obstacles: pegs,
+  dim: 2,
+  position: [],
+  capacity: 1000,
+  radius: 4,
+  mass: 1,
+  restitution: 0.4,
+  friction: 0.1,
+  gravity: [0, 600],
+  bounds: { min: [0, 0], max: [600, 600] },
+  obstacles: pegs,
 });
-const texture = app.renderer.generateTexture(new Graphics().circle(0, 0, 4).fill('#37d5bd')), clock = new FixedClock();
+const texture = app.renderer.generateTexture(new Graphics().circle(0, 0, 4).fill('#37d5bd'));
+const clock = new FixedClock();
 /** @type {Sprite[]} */
 const sprites = [];
 
@@ -29,5 +40,7 @@ app.ticker.add(({ elapsedMS }) => {
     }
     balls.step(clock.dt);
   }
-  sprites.forEach((sprite, ball) => sprite.position.set(balls.position[2 * ball], balls.position[2 * ball + 1]));
+  sprites.forEach((sprite, ball) =>
+    sprite.position.set(balls.position[2 * ball], balls.position[2 * ball + 1]),
+  );
 });

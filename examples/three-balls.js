@@ -3,13 +3,26 @@ import { Balls, createPack, FixedClock, writeInstanceMatrices } from 'carom';
 import * as THREE from 'three';
 
 const count = 2000;
-const position = Array.from({ length: count }, (_, i) => [(i % 10) * 0.3 - 1 + Math.random() * 0.04, Math.floor(i / 100) * 0.25 - 2, (Math.floor(i / 10) % 10) * 0.3 - 1.4]).flat();
+const position = Array.from({ length: count }, (_, i) => [
+  (i % 10) * 0.3 - 1 + Math.random() * 0.04,
+  Math.floor(i / 100) * 0.25 - 2,
+  (Math.floor(i / 10) % 10) * 0.3 - 1.4,
+]).flat();
 const balls = new Balls(createPack(), {
-  dim: 3, position, radius: 0.1, mass: 1, restitution: 0.7, gravity: [0, -9.81, 0],
+  dim: 3,
+  position,
+  radius: 0.1,
+  mass: 1,
+  restitution: 0.7,
+  gravity: [0, -9.81, 0],
   obstacles: [{ type: 'sphere', center: [0, 0, 0], radius: 4, inside: true }],
 });
 
-const mesh = new THREE.InstancedMesh(new THREE.IcosahedronGeometry(1, 1), new THREE.MeshNormalMaterial(), count);
+const mesh = new THREE.InstancedMesh(
+  new THREE.IcosahedronGeometry(1, 1),
+  new THREE.MeshNormalMaterial(),
+  count,
+);
 mesh.frustumCulled = false;
 const camera = new THREE.PerspectiveCamera(50, innerWidth / innerHeight);
 camera.position.set(0, -0.5, 10);
@@ -17,10 +30,17 @@ const renderer = new THREE.WebGLRenderer();
 renderer.setSize(innerWidth, innerHeight);
 document.body.append(renderer.domElement);
 
-const clock = new FixedClock(), timer = new THREE.Timer();
+const clock = new FixedClock();
+const timer = new THREE.Timer();
 renderer.setAnimationLoop(() => {
-  for (let steps = clock.advance(timer.update().getDelta()); steps > 0; steps--) balls.step(clock.dt);
-  writeInstanceMatrices({ dim: 3, position: balls.position, scale: balls.radius, out: mesh.instanceMatrix.array });
+  for (let steps = clock.advance(timer.update().getDelta()); steps > 0; steps--)
+    balls.step(clock.dt);
+  writeInstanceMatrices({
+    dim: 3,
+    position: balls.position,
+    scale: balls.radius,
+    out: mesh.instanceMatrix.array,
+  });
   mesh.instanceMatrix.needsUpdate = true;
   renderer.render(mesh, camera);
 });

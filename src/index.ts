@@ -1,4 +1,5 @@
 // The entry point for browsers, and for every host that is not Node or Bun.
+import { coreCode } from '../build/generated/code.js';
 import { createPackOn } from './pack/create.js';
 import type { Pack, PackOptions } from './pack/types.js';
 import { wasm } from './pack/wasm.js';
@@ -8,5 +9,5 @@ export * from './api.js';
 
 /** Makes a pack, at once: there is nothing to await or to fetch. @public */
 export function createPack(options?: PackOptions): Pack {
-  return createPackOn({ wasm, workers: webWorkers }, options);
+  return createPackOn(coreCode, { wasm, workers: webWorkers }, options);
 }

@@ -1,4 +1,5 @@
 // `carom/js`: the same API with neither the loader nor WASM, for hosts such as React Native.
+import { coreCode } from '../build/generated/code.js';
 import { createPackOn } from './pack/create.js';
 import type { Pack, PackOptions } from './pack/types.js';
 
@@ -6,5 +7,5 @@ export * from './api.js';
 
 /** Makes a pack on the JS back end. @public */
 export function createPack(options?: PackOptions): Pack {
-  return createPackOn(undefined, options);
+  return createPackOn(coreCode, undefined, options);
 }

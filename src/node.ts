@@ -1,4 +1,5 @@
 // The entry point for Node and Bun. It is the only one that reaches their built-in modules.
+import { coreCode } from '../build/generated/code.js';
 import { createPackOn } from './pack/create.js';
 import type { Pack, PackOptions } from './pack/types.js';
 import { wasm } from './pack/wasm.js';
@@ -7,5 +8,5 @@ import { nodeWorkers } from './threads/node.js';
 export * from './api.js';
 
 export function createPack(options?: PackOptions): Pack {
-  return createPackOn({ wasm, workers: nodeWorkers }, options);
+  return createPackOn(coreCode, { wasm, workers: nodeWorkers }, options);
 }

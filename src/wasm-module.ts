@@ -1,3 +1,4 @@
-// Only its declaration ships: the type of `carom/carom.wasm` on hosts that import a .wasm file as a compiled module.
+// Only its declaration ships: the type of `carom/carom.wasm` on hosts that import a .wasm file as a
+// compiled module.
 declare const compiled: object;
 export default compiled;

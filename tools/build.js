@@ -1,35 +1,50 @@
-// Builds build/ from assembly/ and src/. A stage runs only when its inputs have changed.
-import { execFile } from 'node:child_process';
+// Builds build/ from assembly/ and src/. A module or a stage is made again only when its inputs
+// have changed. `--no-types` leaves out the declarations, which no test or benchmark needs.
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
-import { build } from 'esbuild';
-import { embeddedBinary } from './embed.js';
-import { fallbackModule } from './fallback.js';
+import { writeSources, writeWholeBinary } from './generate.js';
+import { listModules, sourcesOf } from './modules.js';
+import { run } from './run.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-const require = createRequire(import.meta.url);
 
-/**
- * Runs a script that belongs to an installed package, and returns what it printed.
- * @param {string} packageName
- * @param {string} script
- * @param {...string} args
- * @returns {Promise<string>}
- */
-async function run(packageName, script, ...args) {
-  const folder = require.resolve.paths(packageName)?.map((path) => join(path, packageName)).find(existsSync);
-  if (!folder) throw new Error(`${packageName} is not installed; run npm ci`);
-  const { stdout, stderr } = await promisify(execFile)(process.execPath, [join(folder, script), ...args], { maxBuffer: 1 << 26 });
-  process.stderr.write(stderr);
-  return stdout;
-}
+const CACHE = 'node_modules/.cache/carom';
+const COMPILER = [
+  'asconfig.json',
+  'tools/compile.js',
+  'tools/fallback.js',
+  'tools/split-rows.js',
+  'tools/transforms',
+];
 
 /** @type {(path: string) => string[]} */
-const filesUnder = (path) => (statSync(path).isDirectory() ? readdirSync(path).sort().flatMap((name) => filesUnder(join(path, name))) : [path]);
+const filesUnder = (path) =>
+  statSync(path).isDirectory()
+    ? readdirSync(path)
+        .sort()
+        .flatMap((name) => filesUnder(join(path, name)))
+    : [path];
+
+/**
+ * @param {string[]} paths
+ * @param {unknown} [settings]
+ * @returns {string}
+ */
+function digestOf(paths, settings = null) {
+  const hash = createHash('sha256').update(JSON.stringify(settings));
+  for (const file of paths.flatMap(filesUnder)) hash.update(file).update(readFileSync(file));
+  return hash.digest('hex');
+}
 
 /**
  * @param {string} name
@@ -38,55 +53,42 @@ const filesUnder = (path) => (statSync(path).isDirectory() ? readdirSync(path).s
  */
 async function stage(name, inputs, action) {
   const stamp = `build/stamps/${name}`;
-  const hash = createHash('sha256').update(process.env.CAROM_NAMES ?? '');
-  for (const file of inputs.flatMap(filesUnder)) hash.update(file).update(readFileSync(file));
-  const digest = hash.digest('hex');
+  const digest = digestOf([...inputs, 'tools', 'package.json']);
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
   rmSync(stamp, { force: true });
   await action();
-  mkdirSync(dirname(stamp), { recursive: true });
   writeFileSync(stamp, digest);
 }
 
-const UNPACKER = 'assembly/pack/unpack.ts';
-
-/** Each subject's index.ts lists what it exports to src/. */
-const entries = () => readdirSync('assembly').sort().map((subject) => `assembly/${subject}/index.ts`).filter(existsSync);
-
-/** @type {(target: string, transforms: string[]) => Promise<string>} */
-const compile = (target, transforms) =>
-  run('assemblyscript', 'bin/asc.js', ...entries(), '--target', target, ...transforms.flatMap((name) => ['--transform', `./tools/${name}.js`]));
-
-async function compileSimd() {
-  await Promise.all([
-    // Profilers need function names, which users should not have to download.
-    compile('simd', ['bindings', 'rotate-loops', ...(process.env.CAROM_NAMES ? ['keep-names'] : [])]),
-    stage('unpack', [UNPACKER, 'asconfig.json'], () => run('assemblyscript', 'bin/asc.js', UNPACKER, '--target', 'unpack')),
-  ]);
-  writeFileSync('build/generated/binary.ts', embeddedBinary(readFileSync('build/generated/simd.wasm'), readFileSync('build/generated/unpack.wasm')));
+/**
+ * @param {import('./modules.js').Module} module
+ * @returns {Promise<import('./generate.js').Built>}
+ */
+async function compiled(module) {
+  const { devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const settings = [
+    module,
+    process.env.CAROM_NAMES,
+    devDependencies.assemblyscript,
+    devDependencies.binaryen,
+  ];
+  const file = `${CACHE}/${module.name}-${digestOf([...sourcesOf(module), ...COMPILER], settings)}.json`;
+  if (!existsSync(file)) {
+    // The compiler takes a second to load, so a build with nothing to compile does without it.
+    const { compile } = await import('./compile.js');
+    writeFileSync(file, JSON.stringify(await compile(module)));
+  }
+  return { ...module, ...JSON.parse(readFileSync(file, 'utf8')) };
 }
 
-async function compileFallback() {
-  await compile('scalar', ['share-bodies']);
-  const source = await run('binaryen', 'bin/wasm2js', 'build/generated/scalar.wasm', '-O', '--emscripten', '--enable-bulk-memory', '--enable-sign-ext');
-  writeFileSync('build/generated/fallback.js', fallbackModule(source));
-  writeFileSync('build/generated/fallback.d.ts', 'export function instantiate(imports: object): unknown;\n');
-}
-
-async function bundle() {
+/** @param {import('./generate.js').Built[]} modules */
+async function writeDist(modules) {
   rmSync('build/dist', { recursive: true, force: true });
-  await build({
-    entryPoints: ['src/index.ts', 'src/node.ts', 'src/js.ts'],
-    outdir: 'build/dist',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    target: 'es2020',
-    external: ['node:*'],
-    minifySyntax: true,
-    logLevel: 'error',
-  });
-  copyFileSync('build/generated/simd.wasm', 'build/dist/carom.wasm');
+  mkdirSync('build/dist');
+  await Promise.all([
+    writeWholeBinary(modules, 'build/dist/carom.wasm'),
+    import('./bundle.js').then(({ bundle }) => bundle()),
+  ]);
 }
 
 async function declareTypes() {
@@ -95,12 +97,18 @@ async function declareTypes() {
 }
 
 try {
-  mkdirSync('build/generated', { recursive: true });
-  const tooling = ['tools', 'package.json'];
-  await stage('assembly', ['assembly', 'asconfig.json', ...tooling], () => Promise.all([compileSimd(), compileFallback()]));
+  for (const folder of [CACHE, 'build/generated', 'build/stamps'])
+    mkdirSync(folder, { recursive: true });
+  /** @type {import('./generate.js').Built[]} */
+  const modules = [];
+  for (const module of listModules()) modules.push(await compiled(module));
+  writeSources(modules);
   await Promise.all([
-    stage('bundle', ['src', 'build/generated', ...tooling], bundle),
-    stage('types', ['src', 'build/generated/bindings.ts', 'tsconfig.json', ...tooling], declareTypes),
+    stage('dist', ['src', 'build/generated/bindings.ts', 'build/generated/code.js'], () =>
+      writeDist(modules),
+    ),
+    process.argv.includes('--no-types') ||
+      stage('types', ['src', 'build/generated/bindings.ts', 'tsconfig.json'], declareTypes),
   ]);
 } catch (error) {
   console.error(error.stdout || error.stderr || error.message);

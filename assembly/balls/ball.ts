@@ -1,5 +1,6 @@
-// A ball as a slice sees it. The slice sorts the balls by place into these records, and writes them back at its end.
-import { plus, plusTimes, ROW, rowOf, setRow, times, zeroRow } from '../lanes/rows';
+// A ball as a slice sees it. The slice sorts the balls by place into these records, and writes them
+// back at its end.
+import { rowOf, setRow, times, zeroRow, Row } from '../lanes/rows';
 import { GRAVITY, WORLD } from './world';
 
 export const enum Flag {
@@ -17,8 +18,14 @@ export const enum Flag {
 
 /** A path: at time `since` the ball is at `PLACE` with the velocity `PACE`. */
 @unmanaged export class Ball {
-  x: f32; y: f32; z: f32; placeZero: f32;
-  ux: f32; uy: f32; uz: f32; paceZero: f32;
+  x: f32;
+  y: f32;
+  z: f32;
+  placeZero: f32;
+  ux: f32;
+  uy: f32;
+  uz: f32;
+  paceZero: f32;
   since: f32;
   /** Grows with impacts that get it nowhere. */
   wear: f32;
@@ -52,7 +59,7 @@ export const LAST: usize = 32;
 export const SHIFT: usize = 48;
 
 @inline export function ballAt(index: i32): Ball {
-  return changetype<Ball>(WORLD.balls + (<usize>index << 6));
+  return changetype<Ball>(WORLD.balls + ((<usize>index) << 6));
 }
 
 /** The second of a pair: a ball's index, or a surface's code. */
@@ -76,7 +83,7 @@ export function owedAt(ball: Ball): usize {
 /** The same, to write to. */
 export function owe(ball: Ball): usize {
   const row = bodyOf(ball) + LAST;
-  if (!(ball.flags & Flag.owed)) setRow(row, 0, zeroRow(ROW));
+  if (!(ball.flags & Flag.owed)) setRow(row, 0, zeroRow());
   ball.flags |= <u8>Flag.owed;
   return row;
 }
@@ -87,14 +94,16 @@ export function owe(ball: Ball): usize {
 }
 
 /** How far a path goes in `time`. Gravity acts for `fall`, which is `time` or 0. */
-@inline export function travelOf<T>(ball: Ball, gravity: T, time: f32, fall: f32): T {
-  return times<T>(plusTimes<T>(rowOf(gravity, ball, PACE), gravity, <f32>0.5 * fall), time);
+@inline export function travelOf(ball: Ball, gravity: Row, time: f32, fall: f32): Row {
+  return times(rowOf(ball, PACE) + times(gravity, <f32>0.5 * fall), time);
 }
 
 /** Moves a ball's record along its path to the present. */
 export function catchUp(ball: Ball): void {
-  const time = WORLD.now - ball.since, fall = fallOf(ball) * time, gravity = rowOf(ROW, WORLD, GRAVITY);
-  setRow(ball, PLACE, plus(rowOf(ROW, ball, PLACE), travelOf(ball, gravity, time, fall)));
-  setRow(ball, PACE, plusTimes(rowOf(ROW, ball, PACE), gravity, fall));
+  const time = WORLD.now - ball.since;
+  const fall = fallOf(ball) * time;
+  const gravity = rowOf(WORLD, GRAVITY);
+  setRow(ball, PLACE, rowOf(ball, PLACE) + travelOf(ball, gravity, time, fall));
+  setRow(ball, PACE, rowOf(ball, PACE) + times(gravity, fall));
   ball.since = WORLD.now;
 }

@@ -1,15 +1,55 @@
 // Takes balls and resting pairs into the contact solver, and its results out again.
+import { coulombShare } from '../contact/friction';
 import { maximum, minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { inner, minus, norm, plus, plusTimes, readAcross, readRow, ROW, rowOf, setRow, square, times, writeAcross, writeRow, zeroRow } from '../lanes/rows';
+import {
+  inner,
+  norm,
+  readAcross,
+  readRow,
+  rowOf,
+  setRow,
+  square,
+  times,
+  writeAcross,
+  writeRow,
+  zeroRow,
+  Row,
+} from '../lanes/rows';
 import { inverseMassOf } from '../verlet/law';
-import { Ball, BALL_BYTES, ballAt, ballOf, bodyOf, fallOf, Flag, INVERSE_MASS, LAST, MOVED, PACE, partnerAt, PLACE, SHIFT, travelOf, VELOCITY, WALL } from './ball';
+import {
+  Ball,
+  BALL_BYTES,
+  ballAt,
+  ballOf,
+  bodyOf,
+  fallOf,
+  Flag,
+  INVERSE_MASS,
+  LAST,
+  MOVED,
+  PACE,
+  partnerAt,
+  PLACE,
+  SHIFT,
+  travelOf,
+  VELOCITY,
+  WALL,
+} from './ball';
 import { BallBatch } from './batches';
 import { belongsToSecond, findHeld } from './held';
 import { colorsOf, Region, regionAt } from './regions';
 import { Color, LONE_COLOR } from './resting';
-import { coulombShare, pushBodies } from './solver';
-import { isConcave, measureGap, measureOddGap, NORMAL, toleranceOf, Touch, touchRecord } from './touch';
+import { pushBodies } from './solver';
+import {
+  isConcave,
+  measureGap,
+  measureOddGap,
+  NORMAL,
+  toleranceOf,
+  Touch,
+  touchRecord,
+} from './touch';
 import { BallStatus, floatAt, GRAVITY, setFloat, setIndex, storeIndexLanes, WORLD } from './world';
 
 /** A loaded contact springs back from this share of its give more than its load explains. */
@@ -21,31 +61,48 @@ const ACROSS: usize = 16;
 
 export function loadBodies(_region: i32, index: i32, end: i32): void {
   for (; index < end; index++) {
-    const ball = ballAt(index), body = bodyOf(ball), pace = rowOf(ROW, ball, PACE);
-    setRow(body, VELOCITY, plusTimes(pace, rowOf(ROW, WORLD, GRAVITY), fallOf(ball) * WORLD.substep));
+    const ball = ballAt(index);
+    const body = bodyOf(ball);
+    const pace = rowOf(ball, PACE);
+    setRow(body, VELOCITY, pace + times(rowOf(WORLD, GRAVITY), fallOf(ball) * WORLD.substep));
     setRow(body, LAST, pace);
-    setRow(body, MOVED, zeroRow(ROW));
-    setRow(body, SHIFT, zeroRow(ROW));
+    setRow(body, MOVED, zeroRow());
+    setRow(body, SHIFT, zeroRow());
     store<f32>(body, inverseMassOf<f32>(ball.mass), INVERSE_MASS);
   }
 }
 
-/** Moves two bodies out of the overlap in `touch`, as far as earlier moves have not. `owner` is the smaller. */
+/**
+ * Moves two bodies out of the overlap in `touch`, as far as earlier moves have not. `owner` is the
+ * smaller.
+ */
 function ease(contact: BallBatch, touch: Touch, owner: Ball): void {
-  const a = contact.a, b = contact.b, normal = rowOf(ROW, touch, NORMAL), shiftA = rowOf(ROW, a, SHIFT), shiftB = rowOf(ROW, b, SHIFT);
-  let depth = inner(minus(shiftA, shiftB), normal) - touch.gap;
+  const a = contact.a;
+  const b = contact.b;
+  const normal = rowOf(touch, NORMAL);
+  const shiftA = rowOf(a, SHIFT);
+  const shiftB = rowOf(b, SHIFT);
+  let depth = inner(shiftA - shiftB, normal) - touch.gap;
   if (touch.gap > -toleranceOf(owner)) return;
   // However many balls crowd it, none is thrown through a thin wall.
-  if (contact.partner >= 0) depth = minimum(depth, EASE_SHARE * owner.radius - <f32>0.5 * maximum(norm(shiftA), norm(shiftB)));
+  if (contact.partner >= 0)
+    depth = minimum(
+      depth,
+      EASE_SHARE * owner.radius - <f32>0.5 * maximum(norm(shiftA), norm(shiftB)),
+    );
   depth = maximum<f32>(0, depth) * contact.mass;
-  setRow(a, SHIFT, plusTimes(shiftA, normal, -depth * load<f32>(a, INVERSE_MASS)));
-  setRow(b, SHIFT, plusTimes(shiftB, normal, depth * load<f32>(b, INVERSE_MASS)));
+  setRow(a, SHIFT, shiftA + times(normal, -depth * load<f32>(a, INVERSE_MASS)));
+  setRow(b, SHIFT, shiftB + times(normal, depth * load<f32>(b, INVERSE_MASS)));
 }
 
-/** The tangent would lead into a hollow surface, and being lifted out again would give energy. The normal halfway along does not. */
+/**
+ * The tangent would lead into a hollow surface, and being lifted out again would give energy. The
+ * normal halfway along does not.
+ */
 function aimAlongChord(touch: Touch, ball: Ball, surface: i32): void {
-  const gap = touch.gap, travel = travelOf(ball, rowOf(ROW, WORLD, GRAVITY), WORLD.span, WORLD.span);
-  setRow(touch, NORMAL, minus(times(travel, -0.5), rowOf(ROW, ball, PLACE)));
+  const gap = touch.gap;
+  const travel = travelOf(ball, rowOf(WORLD, GRAVITY), WORLD.span, WORLD.span);
+  setRow(touch, NORMAL, times(travel, -0.5) - rowOf(ball, PLACE));
   measureOddGap(touch, ball, WALL, surface);
   touch.gap = gap;
 }
@@ -53,12 +110,16 @@ function aimAlongChord(touch: Touch, ball: Ball, surface: i32): void {
 /** `lane` comes with the region's still body at both ends. */
 function fillContact(lane: usize, first: i32, second: i32): void {
   if (second >= 0) {
-    const swap = (first ^ second) & -<i32>belongsToSecond(ballAt(first), ballAt(second));
+    const swap = (first ^ second) & -(<i32>belongsToSecond(ballAt(first), ballAt(second)));
     first ^= swap;
     second ^= swap;
   }
-  const contact = changetype<BallBatch>(lane), a = ballAt(first), b = partnerAt(second), touch = touchRecord(), substep = WORLD.substep;
-  measureGap(touch, a, b, second, minus(rowOf(ROW, b, PLACE), rowOf(ROW, a, PLACE)));
+  const contact = changetype<BallBatch>(lane);
+  const a = ballAt(first);
+  const b = partnerAt(second);
+  const touch = touchRecord();
+  const substep = WORLD.substep;
+  measureGap(touch, a, b, second, rowOf(b, PLACE) - rowOf(a, PLACE));
   if (second < 0 && isConcave(second)) aimAlongChord(touch, a, second);
   contact.a = bodyOf(a);
   contact.partner = second;
@@ -66,11 +127,19 @@ function fillContact(lane: usize, first: i32, second: i32): void {
     contact.b = bodyOf(b);
     contact.partner = b.id;
   }
-  const slot = findHeld(a.id, contact.partner), inverseMass = load<f32>(contact.a, INVERSE_MASS) + load<f32>(contact.b, INVERSE_MASS);
-  const warm = <f32>(slot >= 0), impulse = floatAt(WORLD.heldForce, max(slot, 0)) * warm * substep, gap = touch.gap;
-  // Overlap that the load does not explain would spring back as speed, so it is eased apart instead.
-  const give = WORLD.give * a.radius, explained = minimum(give, impulse * inverseMass * WORLD.softness + warm * SPRING_SHARE * give);
-  writeAcross(lane + offsetof<BallBatch>('x'), ACROSS, rowOf(ROW, touch, NORMAL));
+  const slot = findHeld(a.id, contact.partner);
+  const inverseMass = load<f32>(contact.a, INVERSE_MASS) + load<f32>(contact.b, INVERSE_MASS);
+  const warm = <f32>(slot >= 0);
+  const impulse = floatAt(WORLD.heldForce, max(slot, 0)) * warm * substep;
+  const gap = touch.gap;
+  // Overlap that the load does not explain would spring back as speed, so it is eased apart
+  // instead.
+  const give = WORLD.give * a.radius;
+  const explained = minimum(
+    give,
+    impulse * inverseMass * WORLD.softness + warm * SPRING_SHARE * give,
+  );
+  writeAcross(lane + offsetof<BallBatch>('x'), ACROSS, rowOf(touch, NORMAL));
   contact.gap = gap;
   contact.mass = 1 / inverseMass;
   contact.impulse = impulse;
@@ -79,71 +148,98 @@ function fillContact(lane: usize, first: i32, second: i32): void {
     touch.gap = gap + explained;
     ease(contact, touch, a);
   }
-  let total = times(rowOf(ROW, touch, NORMAL), impulse);
+  let total = times(rowOf(touch, NORMAL), impulse);
   if (WORLD.friction > 0 && slot >= 0) {
-    const grip = times(readRow(ROW, WORLD.heldFriction + <usize>(12 * slot), 3), substep);
+    const grip = times(readRow(WORLD.heldFriction + <usize>(12 * slot), 3), substep);
     writeAcross(lane + offsetof<BallBatch>('gripX'), ACROSS, grip);
     writeAcross(lane + offsetof<BallBatch>('frictionX'), ACROSS, grip);
-    total = plus(total, grip);
+    total = total + grip;
   }
   pushBodies(lane, total);
 }
 
 function fillFrom(source: Region, owner: Region, firstColor: i32): void {
-  const column = WORLD.pairColumn, colors = colorsOf(owner), stride = WORLD.batchBytes;
+  const column = WORLD.pairColumn;
+  const colors = colorsOf(owner);
+  const stride = WORLD.batchBytes;
   for (let pair = source.pairs, end = source.pairsEnd; pair < end; pair += 4) {
     const color = (load<i32>(pair + column) & ~Color.locked) - firstColor;
     if (<u32>color > <u32>LONE_COLOR) continue;
     const lane = <usize>indexAt(colors, color);
     if (lane >= owner.batchesEnd) continue;
-    setIndex(colors, color, <i32>(lane + (color == LONE_COLOR ? stride : 4 + (stride - 16) * <usize>((lane & 12) == 12))));
+    setIndex(
+      colors,
+      color,
+      <i32>(lane + (color == LONE_COLOR ? stride : 4 + (stride - 16) * <usize>((lane & 12) == 12))),
+    );
     fillContact(lane, load<i32>(pair - column), load<i32>(pair));
   }
 }
 
-/** Each region has a still body of its own, for surfaces and empty lanes, so that threads share none. */
+/**
+ * Each region has a still body of its own, for surfaces and empty lanes, so that threads share
+ * none.
+ */
 export function fillBatches(index: i32): void {
-  const region = regionAt(index), still = bodyOf(ballAt(WORLD.count + index)), isLast = index == WORLD.regionCount;
+  const region = regionAt(index);
+  const still = bodyOf(ballAt(WORLD.count + index));
+  const isLast = index == WORLD.regionCount;
   memory.fill(still, 0, BALL_BYTES);
   memory.fill(region.batches, 0, region.batchesEnd - region.batches);
   for (let batch = region.batches; batch < region.batchesEnd; batch += WORLD.batchBytes) {
-    for (let at = batch; at < batch + offsetof<BallBatch>('x'); at += sizeof<Wide>()) storeIndexLanes(at, <i32>still);
+    for (let at = batch; at < batch + offsetof<BallBatch>('x'); at += sizeof<Wide>())
+      storeIndexLanes(at, <i32>still);
   }
   for (let source = isLast ? 0 : index; source <= index; source++) {
-    if (!isLast || regionAt(source).hasFar) fillFrom(regionAt(source), region, isLast ? Color.far : 0);
+    if (!isLast || regionAt(source).hasFar)
+      fillFrom(regionAt(source), region, isLast ? Color.far : 0);
   }
 }
 
 /** How far a contact's first body has moved in this slice, less its second. */
-@inline function slipOf<T>(like: T, contact: BallBatch): T {
-  return minus<T>(readRow<T>(like, contact.a + MOVED, 3), readRow<T>(like, contact.b + MOVED, 3));
+@inline function slipOf(contact: BallBatch): Row {
+  return readRow(contact.a + MOVED, 3) - readRow(contact.b + MOVED, 3);
 }
 
 /** Friction's spring, stretched by the slice's slip, as far as the load lets it. */
 function saveGrip(contact: BallBatch, slot: i32): void {
-  const lane = changetype<usize>(contact), normal = readAcross(ROW, lane + offsetof<BallBatch>('x'), ACROSS);
-  const slip = slipOf(ROW, contact);
-  let grip = plusTimes(readAcross(ROW, lane + offsetof<BallBatch>('gripX'), ACROSS), slip, contact.mass / WORLD.softness);
-  grip = plusTimes(grip, normal, -inner(grip, normal));
-  writeRow(WORLD.heldFriction + <usize>(12 * slot), 3, times(grip, coulombShare<f32>(WORLD.friction, contact.impulse, norm(grip)) / WORLD.substep));
+  const lane = changetype<usize>(contact);
+  const normal = readAcross(lane + offsetof<BallBatch>('x'), ACROSS);
+  const slip = slipOf(contact);
+  let grip =
+    readAcross(lane + offsetof<BallBatch>('gripX'), ACROSS) +
+    times(slip, contact.mass / WORLD.softness);
+  grip = grip + times(normal, -inner(grip, normal));
+  writeRow(
+    WORLD.heldFriction + <usize>(12 * slot),
+    3,
+    times(grip, coulombShare<f32>(WORLD.friction, contact.impulse, norm(grip)) / WORLD.substep),
+  );
 }
 
 /** Marks the balls that were pushed, and remembers the contacts that are still loaded. */
 export function saveContacts(index: i32): void {
-  const region = regionAt(index), rate = <f32>1 / WORLD.substep, slots = WORLD.slots, still = WORLD.fallSpeed * WORLD.span / 1024;
+  const region = regionAt(index);
+  const rate = <f32>1 / WORLD.substep;
+  const slots = WORLD.slots;
+  const still = (WORLD.fallSpeed * WORLD.span) / 1024;
   for (let batch = region.batches; batch < region.batchesEnd; batch += WORLD.batchBytes) {
     for (let lane = batch; lane < batch + 16; lane += 4) {
       const contact = changetype<BallBatch>(lane);
       if (!(contact.total > 0)) continue;
-      const a = ballOf(contact.a), count = indexAt(WORLD.heldCount, a.id);
+      const a = ballOf(contact.a);
+      const count = indexAt(WORLD.heldCount, a.id);
       a.flags |= <u8>Flag.owed;
       if (contact.partner >= 0) {
         const b = ballOf(contact.b);
         b.flags |= <u8>Flag.owed;
-        // A stall spreads through what it presses on, and lasts until that is still. A bouncy pile would otherwise stall afresh
-        // in every slice, and sink into itself.
-        const flags = a.flags | b.flags, isAstir = square(slipOf(ROW, contact)) >= still * still;
-        const status = <u8>(flags & Flag.frozen && isAstir ? BallStatus.stalled : BallStatus.jammed);
+        // A stall spreads through what it presses on, and lasts until that is still. A bouncy pile
+        // would otherwise stall afresh in every slice, and sink into itself.
+        const flags = a.flags | b.flags;
+        const isAstir = square(slipOf(contact)) >= still * still;
+        const status = <u8>(
+          (flags & Flag.frozen && isAstir ? BallStatus.stalled : BallStatus.jammed)
+        );
         if (!(flags & Flag.immovable)) a.status = b.status = max(max(a.status, b.status), status);
       }
       if (!(contact.impulse > 0) || count == slots) continue;
@@ -156,13 +252,17 @@ export function saveContacts(index: i32): void {
   }
 }
 
-/** A ball that was pushed goes straight to where the solver left it, and is owed the rest of its velocity. */
+/**
+ * A ball that was pushed goes straight to where the solver left it, and is owed the rest of its
+ * velocity.
+ */
 export function takePaths(_region: i32, index: i32, end: i32): void {
   for (const rate = <f32>1 / WORLD.span; index < end; index++) {
-    const ball = ballAt(index), body = bodyOf(ball);
+    const ball = ballAt(index);
+    const body = bodyOf(ball);
     if (!(ball.flags & Flag.owed)) continue;
-    if (!(ball.flags & Flag.immovable)) setRow(ball, PACE, times(readRow(ROW, body + MOVED, 3), rate));
-    setRow(body, LAST, minus(rowOf(ROW, body, LAST), rowOf(ROW, ball, PACE)));
+    if (!(ball.flags & Flag.immovable)) setRow(ball, PACE, times(readRow(body + MOVED, 3), rate));
+    setRow(body, LAST, rowOf(body, LAST) - rowOf(ball, PACE));
     ball.flags &= <u8>~Flag.falls;
   }
 }

@@ -1,8 +1,9 @@
-// Sorts the balls into grid cells by counting, afresh for each slice, so that the result has no history.
-// Each doubling of radius has a grid of its own, a level. A level's cells wrap round a table, so distance costs nothing.
+// Sorts the balls into grid cells by counting, afresh for each slice, so that the result has no
+// history. Each doubling of radius has a grid of its own, a level. A level's cells wrap round a
+// table, so distance costs nothing.
 import { maximum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { clampRow, readRow, ROW, rowOf, times, weighFloors } from '../lanes/rows';
+import { clampRow, readRow, rowOf, times, weighFloors, Row } from '../lanes/rows';
 import { forRegions } from './regions';
 import { extentOn } from './survey';
 import { BallLimits, floatAt, setIndex, WORLD } from './world';
@@ -30,34 +31,45 @@ const LEVELS = memory.data(64 * BallLimits.levels, 64);
 const FARTHEST_CELLS = memory.data<f32>([-4e6, -4e6, -4e6, 0, 4e6, 4e6, 4e6, 0], 16);
 
 @inline export function levelAt(index: i32): Level {
-  return changetype<Level>(LEVELS + (<usize>index << 6));
+  return changetype<Level>(LEVELS + ((<usize>index) << 6));
 }
 
 /** For a ball by its index in the user's order. */
 export function levelOf(id: i32): Level {
   let level = 0;
-  for (let limit = WORLD.leastRadius; level < BallLimits.levels - 1 && floatAt(WORLD.radius, id) >= (limit *= 2); ) level++;
+  for (
+    let limit = WORLD.leastRadius;
+    level < BallLimits.levels - 1 && floatAt(WORLD.radius, id) >= (limit *= 2);
+  )
+    level++;
   return levelAt(level);
 }
 
 /** A point, in cells. */
-@inline export function inCells<T>(level: Level, point: T): T {
-  return clampRow<T>(times<T>(point, level.cellsAMetre), rowOf(point, FARTHEST_CELLS, 0), rowOf(point, FARTHEST_CELLS, 16));
+@inline export function inCells(level: Level, point: Row): Row {
+  return clampRow(
+    times(point, level.cellsAMetre),
+    rowOf(FARTHEST_CELLS, 0),
+    rowOf(FARTHEST_CELLS, 16),
+  );
 }
 
 /** The place of a point's cell in its level's table. */
-@inline export function cellOf<T>(level: Level, point: T): i32 {
-  return weighFloors<T>(inCells<T>(level, point), changetype<usize>(level)) & level.mask;
+@inline export function cellOf(level: Level, point: Row): i32 {
+  return weighFloors(inCells(level, point), changetype<usize>(level)) & level.mask;
 }
 
 function shapeLevel(level: Level, count: i32): void {
   level.mostReach = level.mostRadius * (1 + SLACK_SHARE) + WORLD.skin;
-  const scale = level.cellsAMetre = <f32>0.499 / level.mostReach, isSolid = WORLD.dim == 3;
-  const row = floor<f32>(extentOn(0) * scale + 3), layer = row * floor<f32>(extentOn(1) * scale + 3);
+  const scale = (level.cellsAMetre = <f32>0.499 / level.mostReach);
+  const isSolid = WORLD.dim == 3;
+  const row = floor<f32>(extentOn(0) * scale + 3);
+  const layer = row * floor<f32>(extentOn(1) * scale + 3);
   const total = isSolid ? layer * (extentOn(2) * scale + 3) : layer;
   let cells: i32 = BallLimits.leastCells;
   while (cells < 2 * count && <f32>cells < total) cells <<= 1;
-  // Rows in their natural order keep neighbours close in memory. Where those would pile up, irrational strides spread them.
+  // Rows in their natural order keep neighbours close in memory. Where those would pile up,
+  // irrational strides spread them.
   const isNatural = total <= <f32>cells;
   level.strideX = 1;
   level.strideY = <i32>(isNatural ? row : <f32>0.618034 * <f32>cells);
@@ -78,9 +90,11 @@ function shapeLevels(): i32 {
       level.mostRadius = maximum(level.mostRadius, floatAt(WORLD.radius, id));
     }
   }
-  let cells = 0, index = 0;
+  let cells = 0;
+  let index = 0;
   for (let begin = 0; begin < WORLD.count; index++) {
-    const level = levelAt(index), members = level.end;
+    const level = levelAt(index);
+    const members = level.end;
     level.begin = begin;
     level.end = begin += members;
     // Empty cells on both sides let a search run off the table's ends.
@@ -93,26 +107,37 @@ function shapeLevels(): i32 {
 }
 
 function findCells(_region: i32, id: i32, end: i32): void {
-  const dim = WORLD.dim, keys = WORLD.keys;
-  for (let at = WORLD.position + <usize>(4 * dim * id), level = levelAt(0); id < end; id++, at += 4 * dim) {
+  const dim = WORLD.dim;
+  const keys = WORLD.keys;
+  for (
+    let at = WORLD.position + <usize>(4 * dim * id), level = levelAt(0);
+    id < end;
+    id++, at += 4 * dim
+  ) {
     if (WORLD.levelCount > 1) level = levelOf(id);
-    setIndex(keys, id, level.firstCell + cellOf(level, readRow(ROW, at, dim)));
+    setIndex(keys, id, level.firstCell + cellOf(level, readRow(at, dim)));
   }
 }
 
 export function sortByCell(): void {
-  const cells = shapeLevels(), starts = WORLD.cellStarts, keys = WORLD.keys, order = keys + WORLD.column, count = WORLD.count;
+  const cells = shapeLevels();
+  const starts = WORLD.cellStarts;
+  const keys = WORLD.keys;
+  const order = keys + WORLD.column;
+  const count = WORLD.count;
   const sortedKeys = WORLD.envelopes + 4 * WORLD.column;
-  memory.fill(starts, 0, <usize>(cells + 1) << 2);
-  memory.fill(WORLD.cellVisitors, 0, <usize>cells << 2);
+  memory.fill(starts, 0, (<usize>(cells + 1)) << 2);
+  memory.fill(WORLD.cellVisitors, 0, (<usize>cells) << 2);
   forRegions(findCells);
   for (let id = 0; id < count; id++) {
     const key = indexAt(keys, id);
     setIndex(starts, key, indexAt(starts, key) + 1);
   }
-  for (let cell = 0, total = 0; cell <= cells; cell++) setIndex(starts, cell, total += indexAt(starts, cell));
+  for (let cell = 0, total = 0; cell <= cells; cell++)
+    setIndex(starts, cell, (total += indexAt(starts, cell)));
   for (let id = count - 1; id >= 0; id--) {
-    const key = indexAt(keys, id), place = indexAt(starts, key) - 1;
+    const key = indexAt(keys, id);
+    const place = indexAt(starts, key) - 1;
     setIndex(starts, key, place);
     setIndex(order, place, id);
     setIndex(sortedKeys, place, <i32>starts + 4 * key);

@@ -1,10 +1,14 @@
-// Sorted balls are cut into regions, by their number alone. A region's pairs reach into the next region at most, so all
-// even regions can be worked on at once, and then all odd ones. One last region, done alone, takes the pairs that reach farther.
+// Sorted balls are cut into regions, by their number alone. A region's pairs reach into the next
+// region at most, so all even regions can be worked on at once, and then all odd ones. One last
+// region, done alone, takes the pairs that reach farther.
 import { parallelFor, Task } from '../threads/team';
 import { BallLimits, WORLD } from './world';
 
 export const COLORS = 32;
-/** Fewer balls than this stay on one thread. With no resting contact, most of the work is on one anyway. */
+/**
+ * Fewer balls than this stay on one thread. With no resting contact, most of the work is on one
+ * anyway.
+ */
 const LEAST_SHARED = 2048;
 const LEAST_SHARED_IN_FLIGHT = 32768;
 
@@ -30,7 +34,10 @@ const LEAST_SHARED_IN_FLIGHT = 32768;
 /** A region is a few rows of a square crowd, or a layer or two of a cubic one. */
 export function cutRegions(): void {
   const bits = 32 - clz(WORLD.count);
-  WORLD.regionShift = max<i32>(BallLimits.regionShift, WORLD.dim == 2 ? (bits + 4) >> 1 : (2 * bits + 3) / 3);
+  WORLD.regionShift = max<i32>(
+    BallLimits.regionShift,
+    WORLD.dim == 2 ? (bits + 4) >> 1 : (2 * bits + 3) / 3,
+  );
   WORLD.regionCount = ((WORLD.count - 1) >> WORLD.regionShift) + 1;
 }
 
@@ -39,7 +46,11 @@ function firstOf(region: i32): i32 {
 }
 
 export function pairsOf(region: i32): usize {
-  return WORLD.pairs + WORLD.pairColumn + <usize>(4 * (WORLD.pairsEach * firstOf(region) + BallLimits.sparePairs * region));
+  return (
+    WORLD.pairs +
+    WORLD.pairColumn +
+    <usize>(4 * (WORLD.pairsEach * firstOf(region) + BallLimits.sparePairs * region))
+  );
 }
 
 /** A search may write a few lanes past this. */
@@ -62,10 +73,19 @@ function runRegions(task: usize, begin: i32, end: i32): void {
 function share(task: u32, parity: i32, count: i32): void {
   const run: Task = runRegions;
   WORLD.parity = parity;
-  parallelFor(run, task, count, 1, WORLD.count < (WORLD.hasContacts ? LEAST_SHARED : LEAST_SHARED_IN_FLIGHT) ? count + 1 : 2);
+  parallelFor(
+    run,
+    task,
+    count,
+    1,
+    WORLD.count < (WORLD.hasContacts ? LEAST_SHARED : LEAST_SHARED_IN_FLIGHT) ? count + 1 : 2,
+  );
 }
 
-/** For a task that writes only to its own region's balls. It leaves out the last region, which has none. */
+/**
+ * For a task that writes only to its own region's balls. It leaves out the last region, which has
+ * none.
+ */
 export function forRegions(task: BallTask): void {
   share(task.index, -1, WORLD.regionCount);
 }

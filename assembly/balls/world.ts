@@ -12,19 +12,38 @@ export const enum BallLimits {
   /** log₂ of the fewest balls in a region. */
   regionShift = 8,
   regionBytes = 192,
-  /** Entries that each region has for pairs, beside those for each of its balls: as many as its fewest balls. */
+  /**
+   * Entries that each region has for pairs, beside those for each of its balls: as many as its
+   * fewest balls.
+   */
   sparePairs = 1 << BallLimits.regionShift,
 }
 
 /** What a ball carries from one step to the next. Snapshots store these numbers. */
-export const enum BallStatus { free, jammed, stalled }
+export const enum BallStatus {
+  free,
+  jammed,
+  stalled,
+}
 
-/** What src/ sets up and reads back. A step works on a copy at a fixed address, which makes every field one load. */
+/**
+ * What src/ sets up and reads back. A step works on a copy at a fixed address, which makes every
+ * field one load.
+ */
 @unmanaged export class BallsRecord {
   // Three rows: gravity and the bounds. Each has a zero after it.
-  gravityX: f32; gravityY: f32; gravityZ: f32; gravityZero: f32;
-  leastX: f32; leastY: f32; leastZ: f32; leastZero: f32;
-  mostX: f32; mostY: f32; mostZ: f32; mostZero: f32;
+  gravityX: f32;
+  gravityY: f32;
+  gravityZ: f32;
+  gravityZero: f32;
+  leastX: f32;
+  leastY: f32;
+  leastZ: f32;
+  leastZero: f32;
+  mostX: f32;
+  mostY: f32;
+  mostZ: f32;
+  mostZero: f32;
   friction: f32;
   rollingResistance: f32;
 
@@ -41,7 +60,10 @@ export const enum BallStatus { free, jammed, stalled }
   mass: usize;
   restitution: usize;
   status: usize;
-  /** How many loaded contacts each ball owns. Each has a slot: the partner (as a float), its force, and its friction's. */
+  /**
+   * How many loaded contacts each ball owns. Each has a slot: the partner (as a float), its force,
+   * and its friction's.
+   */
   heldCount: usize;
   heldPartner: usize;
   heldForce: usize;
@@ -60,9 +82,14 @@ export const enum BallStatus { free, jammed, stalled }
   // Working memory. Nothing in it lasts from one slice to the next.
   balls: usize;
   bodies: usize;
-  /** Five columns: the centre, reach and cell of each ball's envelope, a sphere that it stays inside until its next event. */
+  /**
+   * Five columns: the centre, reach and cell of each ball's envelope, a sphere that it stays inside
+   * until its next event.
+   */
   envelopes: usize;
-  /** Three columns: each ball's cell, the balls in order of cell, and when a search last met each. */
+  /**
+   * Three columns: each ball's cell, the balls in order of cell, and when a search last met each.
+   */
   keys: usize;
   colorMasks: usize;
   cellStarts: usize;
@@ -96,14 +123,21 @@ export const enum BallStatus { free, jammed, stalled }
   meanRadius: f32;
   meanSpeed: f32;
   levelCount: i32;
-  /** The most room that an envelope leaves round its ball, before the share that goes by its radius. */
+  /**
+   * The most room that an envelope leaves round its ball, before the share that goes by its radius.
+   */
   skin: f32;
-  /** A ball that lists more bytes of pairs than this from four candidates looks no farther along that row. */
+  /**
+   * A ball that lists more bytes of pairs than this from four candidates looks no farther along
+   * that row.
+   */
   pairLimit: usize;
   isCrowded: i32;
   stamp: i32;
 
-  /** The slice: when it starts in the step, its length, the time within it, and when it has to end. */
+  /**
+   * The slice: when it starts in the step, its length, the time within it, and when it has to end.
+   */
   elapsed: f32;
   span: f32;
   now: f32;
@@ -132,20 +166,20 @@ export const LEAST: usize = offsetof<World>('leastX');
 export const MOST: usize = offsetof<World>('mostX');
 
 @inline export function floatAt(array: usize, index: i32): f32 {
-  return load<f32>(array + (<usize>index << 2));
+  return load<f32>(array + ((<usize>index) << 2));
 }
 
 @inline export function setFloat(array: usize, index: i32, value: f32): void {
-  store<f32>(array + (<usize>index << 2), value);
+  store<f32>(array + ((<usize>index) << 2), value);
 }
 
 @inline export function setIndex(array: usize, index: i32, value: i32): void {
-  store<i32>(array + (<usize>index << 2), value);
+  store<i32>(array + ((<usize>index) << 2), value);
 }
 
 /** The same integer in every lane. */
 @inline export function storeIndexLanes(address: usize, value: i32): void {
-  if (ASC_FEATURE_SIMD) v128.store(address, i32x4.splat(value));
+  if (IS_WIDE) v128.store(address, i32x4.splat(value));
   else store<i32>(address, value);
 }
 

@@ -25,7 +25,9 @@ export const ENERGY: usize = SLOPE + COLUMN;
 /** One byte for each vertex of the block, so that a vertex inside two obstacles is counted once. */
 export const COUNTED: usize = ENERGY + COLUMN;
 
-/** Marks a vertex, by its place in the block. Returns 1 if it was inside an earlier obstacle too. */
+/**
+ * Marks a vertex, by its place in the block. Returns 1 if it was inside an earlier obstacle too.
+ */
 @inline export function markInside(place: usize): i32 {
   const before = load<u8>(threadScratch + place, COUNTED);
   store<u8>(threadScratch + place, 1, COUNTED);

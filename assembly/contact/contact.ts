@@ -11,14 +11,21 @@ const LEAST_SHARED = 98304;
 
 function contactBlock(context: usize, begin: i32, end: i32, totals: Totals): void {
   const call = changetype<ContactCall>(context);
-  if (isArray(call.vertexEnergy)) memory.fill(addressOf(call.vertexEnergy, 0, begin), 0, <usize>(end - begin) << 2);
+  if (isArray(call.vertexEnergy))
+    memory.fill(addressOf(call.vertexEnergy, 0, begin), 0, (<usize>(end - begin)) << 2);
   if (isArray(call.distance)) {
-    for (let at = addressOf(call.distance, 0, begin), last = addressOf(call.distance, 0, end); at < last; at += 4) store<f32>(at, Infinity);
+    for (
+      let at = addressOf(call.distance, 0, begin), last = addressOf(call.distance, 0, end);
+      at < last;
+      at += 4
+    )
+      store<f32>(at, Infinity);
   }
   if (call.obstacleCount > 1) memory.fill(threadScratch + COUNTED, 0, BLOCK);
   for (let index = 0; index < call.obstacleCount; index++) {
     const obstacle = obstacleAt(index);
-    if (ASC_FEATURE_SIMD && isDirectShape(obstacle) && isDirectCall(call)) touchDirectly(call, obstacle, begin, end - begin, totals);
+    if (IS_WIDE && isDirectShape(obstacle) && isDirectCall(call))
+      touchDirectly(call, obstacle, begin, end - begin, totals);
     else touchStaged(call, obstacle, begin, end, totals);
   }
 }
@@ -26,6 +33,7 @@ function contactBlock(context: usize, begin: i32, end: i32, totals: Totals): voi
 export function contact(call: ContactCall, count: i32): void {
   call.count = count;
   // One block that is the first to add anything can add straight to the totals, with the same bits.
-  if (ASC_FEATURE_SIMD && count <= BLOCK && call.totals.sum == 0) contactBlock(changetype<usize>(call), 0, count, call.totals);
+  if (IS_WIDE && count <= BLOCK && call.totals.sum == 0)
+    contactBlock(changetype<usize>(call), 0, count, call.totals);
   else parallelTotals(contactBlock, changetype<usize>(call), count, LEAST_SHARED, call.totals);
 }

@@ -1,10 +1,17 @@
-// Contact in any layout, with any obstacle and any outputs. The vertices near an obstacle are staged as probes.
-import { LANES, largestLane, less, maskBits, maximum, minimum, negate, splat } from '../lanes/lanes';
+// Contact in any layout, with any obstacle and any outputs. The vertices near an obstacle are
+// staged as probes.
+import { LANES, largestLane, less, maskBits, maximum, minimum, splat } from '../lanes/lanes';
 import { gatherListed } from '../lanes/lists';
 import { measure } from '../obstacles/distance';
 import { listMeasured, listNear, stageListed, stageRange } from '../obstacles/near';
 import { ObstacleRecord } from '../obstacles/obstacle';
-import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_NORMAL_Y, PROBE_NORMAL_Z } from '../obstacles/probes';
+import {
+  COLUMN,
+  PROBE_DISTANCE,
+  PROBE_NORMAL_X,
+  PROBE_NORMAL_Y,
+  PROBE_NORMAL_Z,
+} from '../obstacles/probes';
 import { threadScratch } from '../pack/memory';
 import { addressOf, addTo, isArray, Operand } from '../pack/operand';
 import { Totals } from '../threads/sums';
@@ -13,28 +20,40 @@ import { contactEnergy, contactSlope, contactWeight } from './law';
 
 /** Keeps the least distance so far, from probes that hold the whole block. */
 function lowerDistances(distance: usize, probe: usize, count: i32): void {
-  const end = distance + (<usize>count << 2);
-  if (ASC_FEATURE_SIMD) {
-    for (; distance + 16 <= end; distance += 16, probe += 16) v128.store(distance, minimum(v128.load(probe, PROBE_DISTANCE), v128.load(distance)));
+  const end = distance + ((<usize>count) << 2);
+  if (IS_WIDE) {
+    for (; distance + 16 <= end; distance += 16, probe += 16)
+      v128.store(distance, minimum(v128.load(probe, PROBE_DISTANCE), v128.load(distance)));
   }
-  for (; distance < end; distance += 4, probe += 4) store<f32>(distance, minimum(load<f32>(probe, PROBE_DISTANCE), load<f32>(distance)));
+  for (; distance < end; distance += 4, probe += 4)
+    store<f32>(distance, minimum(load<f32>(probe, PROBE_DISTANCE), load<f32>(distance)));
 }
 
 /** Applies the law to the listed vertices, and adds them to the totals. */
 function weigh(call: ContactCall, probes: usize, count: i32, totals: Totals): void {
-  const mass = call.mass.x, massStride = call.mass.stride, stiffness = call.stiffness.x, stiffnessStride = call.stiffness.stride;
-  const end = probes + (<usize>count << 2), zero = splat<Wide>(0);
+  const mass = call.mass.x;
+  const massStride = call.mass.stride;
+  const stiffness = call.stiffness.x;
+  const stiffnessStride = call.stiffness.stride;
+  const end = probes + ((<usize>count) << 2);
+  const zero = splat<Wide>(0);
   // Lanes past the end are just touching.
   store<Wide>(end, zero, PROBE_DISTANCE);
-  let inside = 0, deepest = zero;
+  let inside = 0;
+  let deepest = zero;
   for (let probe = probes; probe < end; probe += sizeof<Wide>()) {
-    const distance = load<Wide>(probe, PROBE_DISTANCE), list = probe + LIST;
-    const weight = contactWeight(gatherListed(stiffness, stiffnessStride, list), gatherListed(mass, massStride, list), distance);
+    const distance = load<Wide>(probe, PROBE_DISTANCE);
+    const list = probe + LIST;
+    const weight = contactWeight(
+      gatherListed(stiffness, stiffnessStride, list),
+      gatherListed(mass, massStride, list),
+      distance,
+    );
     store<Wide>(probe, weight, WEIGHT);
     store<Wide>(probe, contactSlope(weight, distance), SLOPE);
     store<Wide>(probe, contactEnergy(weight, distance), ENERGY);
     inside += popcnt<i32>(maskBits(less(distance, zero)));
-    deepest = maximum(deepest, negate(distance));
+    deepest = maximum(deepest, -distance);
   }
   let energy = totals.sum;
   for (let probe = probes; probe < end; probe += 4) energy += <f64>load<f32>(probe, ENERGY);
@@ -46,16 +65,23 @@ function weigh(call: ContactCall, probes: usize, count: i32, totals: Totals): vo
 /** How many of the listed vertices were inside an earlier obstacle too. */
 function countRepeats(probe: usize, count: i32, begin: i32): i32 {
   let repeats = 0;
-  for (const end = probe + (<usize>count << 2); probe < end; probe += 4) {
-    if (load<f32>(probe, PROBE_DISTANCE) < 0) repeats += markInside(load<usize>(probe, LIST) - <usize>begin);
+  for (const end = probe + ((<usize>count) << 2); probe < end; probe += 4) {
+    if (load<f32>(probe, PROBE_DISTANCE) < 0)
+      repeats += markInside(load<usize>(probe, LIST) - <usize>begin);
   }
   return repeats;
 }
 
 function addGradient(target: Operand, probe: usize, count: i32, isForce: bool): void {
-  const x = target.x, y = target.y, z = target.z, stride = target.stride, dim = target.dim, sign: f32 = isForce ? -1 : 1;
-  for (const end = probe + (<usize>count << 2); probe < end; probe += 4) {
-    const offset = load<usize>(probe, LIST) * stride, slope = sign * load<f32>(probe, SLOPE);
+  const x = target.x;
+  const y = target.y;
+  const z = target.z;
+  const stride = target.stride;
+  const dim = target.dim;
+  const sign: f32 = isForce ? -1 : 1;
+  for (const end = probe + ((<usize>count) << 2); probe < end; probe += 4) {
+    const offset = load<usize>(probe, LIST) * stride;
+    const slope = sign * load<f32>(probe, SLOPE);
     addTo(x + offset, slope * load<f32>(probe, PROBE_NORMAL_X));
     if (dim > 1) addTo(y + offset, slope * load<f32>(probe, PROBE_NORMAL_Y));
     if (dim > 2) addTo(z + offset, slope * load<f32>(probe, PROBE_NORMAL_Z));
@@ -64,10 +90,12 @@ function addGradient(target: Operand, probe: usize, count: i32, isForce: bool): 
 
 function addHessianAndEnergy(call: ContactCall, probe: usize, count: i32): void {
   const size = isArray(call.hessian) ? <usize>call.dim * COLUMN : 0;
-  for (const end = probe + (<usize>count << 2); probe < end; probe += 4) {
-    const vertex = load<i32>(probe, LIST), weight = load<f32>(probe, WEIGHT);
+  for (const end = probe + ((<usize>count) << 2); probe < end; probe += 4) {
+    const vertex = load<i32>(probe, LIST);
+    const weight = load<f32>(probe, WEIGHT);
     if (weight == 0) continue;
-    if (isArray(call.vertexEnergy)) addTo(addressOf(call.vertexEnergy, 0, vertex), load<f32>(probe, ENERGY));
+    if (isArray(call.vertexEnergy))
+      addTo(addressOf(call.vertexEnergy, 0, vertex), load<f32>(probe, ENERGY));
     let entry = addressOf(call.hessian, 0, vertex);
     for (let row = probe; row < probe + size; row += COLUMN) {
       for (let column = probe; column < probe + size; column += COLUMN, entry += 4) {
@@ -77,8 +105,15 @@ function addHessianAndEnergy(call: ContactCall, probe: usize, count: i32): void 
   }
 }
 
-export function touchStaged(call: ContactCall, obstacle: ObstacleRecord, begin: i32, end: i32, totals: Totals): void {
-  const probes = threadScratch, list = probes + LIST;
+export function touchStaged(
+  call: ContactCall,
+  obstacle: ObstacleRecord,
+  begin: i32,
+  end: i32,
+  totals: Totals,
+): void {
+  const probes = threadScratch;
+  const list = probes + LIST;
   let count: i32;
   if (isArray(call.distance)) {
     stageRange(probes, call.position, begin, end);
@@ -90,7 +125,7 @@ export function touchStaged(call: ContactCall, obstacle: ObstacleRecord, begin: 
   }
   if (count == 0) return;
   // Vertex 0 fills the last lanes, which spares a tail.
-  store<Wide>(list + (<usize>count << 2), splat<Wide>(0));
+  store<Wide>(list + ((<usize>count) << 2), splat<Wide>(0));
   stageListed(probes, call.position, list, (count + LANES - 1) & -LANES);
   measure(obstacle, probes, count);
   weigh(call, probes, count, totals);

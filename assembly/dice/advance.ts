@@ -1,19 +1,30 @@
 // The first pass of a step: flies every world as if it had no walls, four coordinates at a time.
-import { absolute, add, addProduct, both, drop, equal, keep, LANES, multiply, splat, subtract } from '../lanes/lanes';
+import { absolute, both, drop, equal, keep, LANES, splat } from '../lanes/lanes';
 import { threadScratch } from '../pack/memory';
 import { kick } from '../verlet/law';
 import { DiceBatch } from './batch';
 
-/** Worlds that go through the passes together, few enough that their logs stay in the nearest cache. */
+/**
+ * Worlds that go through the passes together, few enough that their logs stay in the nearest cache.
+ */
 export const RUN = 128;
 
-/** What the flight notes of a die's coordinate and the box's, for the later passes. Each entry is a `Wide`. */
+/**
+ * What the flight notes of a die's coordinate and the box's, for the later passes. Each entry is a
+ * `Wide`.
+ */
 export const enum Log {
   /** The die's state before the flight, and then from `box` the box's. */
-  value, low, rate, box,
+  value,
+  low,
+  rate,
+  box,
   /** The die's less the box's, after the flight. */
   relative = 6,
-  /** A bound on its rate, times dt. It is 0 only if nothing moved and the user wrote to neither value. */
+  /**
+   * A bound on its rate, times dt. It is 0 only if nothing moved and the user wrote to neither
+   * value.
+   */
   sweep,
   /** Its acceleration times dt²/2, plus its rounding error. */
   slack,
@@ -21,7 +32,9 @@ export const enum Log {
 }
 
 export const LOG_BYTES: usize = sizeof<Wide>() * Log.count;
-/** Where the logs lie in the thread's scratch: those of a run's pairs, and then those of its angles. */
+/**
+ * Where the logs lie in the thread's scratch: those of a run's pairs, and then those of its angles.
+ */
 export const PAIR_LOGS: usize = 4096;
 export const ANGLE_LOGS: usize = PAIR_LOGS + LOG_BYTES * ((2 * RUN) / LANES);
 
@@ -33,46 +46,98 @@ const WRITTEN: f32 = 1e-30;
   return log + sizeof<Wide>() * entry;
 }
 
-/** Flies one body's coordinates, and keeps what the sum rounds off. Returns where the user had left the values alone. */
-@inline function flyBody(at: usize, rates: usize, lows: usize, seen: usize, log: usize, travel: Wide, rate: Wide, nextRate: Wide): Wide {
-  const value = load<Wide>(at), isUnwritten = equal<Wide>(value, load<Wide>(seen)), low = keep<Wide>(isUnwritten, load<Wide>(lows));
-  const whole = add<Wide>(low, travel), next = add<Wide>(value, whole);
+/**
+ * Flies one body's coordinates, and keeps what the sum rounds off. Returns where the user had left
+ * the values alone.
+ */
+@inline function flyBody(
+  at: usize,
+  rates: usize,
+  lows: usize,
+  seen: usize,
+  log: usize,
+  travel: Wide,
+  rate: Wide,
+  nextRate: Wide,
+): Wide {
+  const value = load<Wide>(at);
+  const isUnwritten = equal<Wide>(value, load<Wide>(seen));
+  const low = keep<Wide>(isUnwritten, load<Wide>(lows));
+  const whole = low + travel;
+  const next = value + whole;
   store<Wide>(log, value, sizeof<Wide>() * Log.value);
   store<Wide>(log, low, sizeof<Wide>() * Log.low);
   store<Wide>(log, rate, sizeof<Wide>() * Log.rate);
   store<Wide>(rates, nextRate);
-  store<Wide>(lows, subtract<Wide>(whole, subtract<Wide>(next, value)));
+  store<Wide>(lows, whole - (next - value));
   store<Wide>(seen, next);
   store<Wide>(at, next);
   return isUnwritten;
 }
 
 function flyCoordinates(batch: DiceBatch, die: usize, end: usize, log: usize): void {
-  const toBox = batch.arrayBytes * 3, dt = splat<Wide>(batch.dt), halfDt = splat<Wide>(0.5 * batch.dt);
-  // V8 moves what does not change out of a loop only if the loop is sure to run, hence `do` in the hot ones.
+  const toBox = batch.arrayBytes * 3;
+  const dt = splat<Wide>(batch.dt);
+  const halfDt = splat<Wide>(0.5 * batch.dt);
+  // V8 moves what does not change out of a loop only if the loop is sure to run, hence `do` in the
+  // hot ones.
   do {
-    // The halves of the planes, in the order of `DicePlane`. One stride, added again and again, needs one register.
-    const box = die + toBox, dieRates = box + toBox, boxRates = dieRates + toBox, sleeps = boxRates + toBox, forces = sleeps + toBox;
-    const dieLows = forces + toBox, boxLows = dieLows + toBox, dieSeen = boxLows + toBox, boxSeen = dieSeen + toBox, falls = boxSeen + toBox;
-    const dieRate = load<Wide>(dieRates), fall = load<Wide>(falls), diePull = subtract<Wide>(fall, multiply<Wide>(fall, load<Wide>(sleeps)));
+    // The halves of the planes, in the order of `DicePlane`. One stride, added again and again,
+    // needs one register.
+    const box = die + toBox;
+    const dieRates = box + toBox;
+    const boxRates = dieRates + toBox;
+    const sleeps = boxRates + toBox;
+    const forces = sleeps + toBox;
+    const dieLows = forces + toBox;
+    const boxLows = dieLows + toBox;
+    const dieSeen = boxLows + toBox;
+    const boxSeen = dieSeen + toBox;
+    const falls = boxSeen + toBox;
+    const dieRate = load<Wide>(dieRates);
+    const fall = load<Wide>(falls);
+    const diePull = fall - fall * load<Wide>(sleeps);
     const boxRate = load<Wide>(boxRates);
-    const boxPull = addProduct<Wide>(load<Wide>(falls + toBox), load<Wide>(forces), load<Wide>(falls + toBox + toBox * 2));
-    const dieTravel = multiply<Wide>(kick<Wide>(dieRate, diePull, halfDt), dt), boxTravel = multiply<Wide>(kick<Wide>(boxRate, boxPull, halfDt), dt);
+    const boxPull =
+      load<Wide>(falls + toBox) + load<Wide>(forces) * load<Wide>(falls + toBox + toBox * 2);
+    const dieTravel = kick<Wide>(dieRate, diePull, halfDt) * dt;
+    const boxTravel = kick<Wide>(boxRate, boxPull, halfDt) * dt;
     const isUnwritten = both<Wide>(
-      flyBody(die, dieRates, dieLows, dieSeen, log, dieTravel, dieRate, kick<Wide>(dieRate, diePull, dt)),
-      flyBody(box, boxRates, boxLows, boxSeen, entryOf(log, Log.box), boxTravel, boxRate, kick<Wide>(boxRate, boxPull, dt)));
-    const sag = multiply<Wide>(absolute<Wide>(subtract<Wide>(diePull, boxPull)), multiply<Wide>(dt, halfDt)), boxValue = load<Wide>(box);
-    const sweep = add<Wide>(absolute<Wide>(subtract<Wide>(dieTravel, boxTravel)), sag);
-    store<Wide>(entryOf(log, Log.relative), subtract<Wide>(load<Wide>(die), boxValue));
-    store<Wide>(entryOf(log, Log.sweep), add<Wide>(sweep, drop<Wide>(isUnwritten, splat<Wide>(WRITTEN))));
-    store<Wide>(entryOf(log, Log.slack), addProduct<Wide>(sag, absolute<Wide>(boxValue), splat<Wide>(ROUNDING)));
+      flyBody(
+        die,
+        dieRates,
+        dieLows,
+        dieSeen,
+        log,
+        dieTravel,
+        dieRate,
+        kick<Wide>(dieRate, diePull, dt),
+      ),
+      flyBody(
+        box,
+        boxRates,
+        boxLows,
+        boxSeen,
+        entryOf(log, Log.box),
+        boxTravel,
+        boxRate,
+        kick<Wide>(boxRate, boxPull, dt),
+      ),
+    );
+    const sag = absolute<Wide>(diePull - boxPull) * (dt * halfDt);
+    const boxValue = load<Wide>(box);
+    const sweep = absolute<Wide>(dieTravel - boxTravel) + sag;
+    store<Wide>(entryOf(log, Log.relative), load<Wide>(die) - boxValue);
+    store<Wide>(entryOf(log, Log.sweep), sweep + drop<Wide>(isUnwritten, splat<Wide>(WRITTEN)));
+    store<Wide>(entryOf(log, Log.slack), sag + absolute<Wide>(boxValue) * splat<Wide>(ROUNDING));
     log += LOG_BYTES;
   } while ((die += sizeof<Wide>()) < end);
 }
 
 /** Flies the worlds [begin, end), which lie in one run. */
 export function advance(batch: DiceBatch, begin: i32, end: i32): void {
-  const pairs = batch.planes, angles = pairs + batch.arrayBytes * 2;
+  const pairs = batch.planes;
+  const angles = pairs + batch.arrayBytes * 2;
   flyCoordinates(batch, pairs + 8 * begin, pairs + 8 * end, threadScratch + PAIR_LOGS);
   flyCoordinates(batch, angles + 4 * begin, angles + 4 * end, threadScratch + ANGLE_LOGS);
 }

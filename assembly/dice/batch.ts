@@ -1,36 +1,55 @@
 // How a batch of worlds lies in memory. The number of worlds is padded to a multiple of four.
 
 export const enum DiceSizes {
-  /** Worlds in a chunk. A chunk is stepped by one thread and has its own part of the list of impacts. */
+  /**
+   * Worlds in a chunk. A chunk is stepped by one thread and has its own part of the list of
+   * impacts.
+   */
   chunk = 512,
   impactsInChunk = 1024,
 }
 
 /**
- * A plane has a float for each coordinate of q: the dice's (x, y) pairs, their angles, and then the same for the boxes.
- * The planes follow one another, and the live arrays are parts of the first three.
+ * A plane has a float for each coordinate of q: the dice's (x, y) pairs, their angles, and then the
+ * same for the boxes. The planes follow one another, and the live arrays are parts of the first
+ * three.
  */
 export const enum DicePlane {
   value,
   rate,
   /**
    * No force acts on a die, so its entries are flags. Those of x and y are 1 while it sleeps.
-   * That of the angle is 1 while it is at rest, or 2 if it was when the user moved it, before a snapshot.
+   * That of the angle is 1 while it is at rest, or 2 if it was when the user moved it, before a
+   * snapshot.
    */
   force,
-  /** What f32 rounded off the value. It counts only while the value equals `seen`, so what the user writes is taken exactly. */
+  /**
+   * What f32 rounded off the value. It counts only while the value equals `seen`, so what the user
+   * writes is taken exactly.
+   */
   low,
   seen,
   /** The acceleration of gravity, which is 0 for an angle and for an immovable body. */
   gravity,
   inverseMass,
-  /** The half extent for an x or a y, the restitution for a die's angle, and the friction for a box's. */
+  /**
+   * The half extent for an x or a y, the restitution for a die's angle, and the friction for a
+   * box's.
+   */
   trait,
   count,
 }
 
 /** The list of impacts is these columns, one after another. */
-export const enum DiceImpactColumn { world, corner, wall, time, speed, impulse, count }
+export const enum DiceImpactColumn {
+  world,
+  corner,
+  wall,
+  time,
+  speed,
+  impulse,
+  count,
+}
 
 @unmanaged export class DiceBatch {
   /** The result of `diceEnergy`. */

@@ -7,25 +7,37 @@ const STEPS_A_START = 16;
 const LARGEST_TURN = 0.2;
 
 /**
- * Finds the present pose and surveys it. While a corner is through a wall, slides the die back or, if it does not fit at
- * its angle, turns it by Newton's method. Failing that it starts afresh from 0°, 45° and 90°, one of which leads to a fit
- * for any die that has one. Returns false if none does.
+ * Finds the present pose and surveys it. While a corner is through a wall, slides the die back or,
+ * if it does not fit at its angle, turns it by Newton's method. Failing that it starts afresh from
+ * 0°, 45° and 90°, one of which leads to a fit for any die that has one. Returns false if none
+ * does.
  */
 export function confine(world: World): bool {
-  const pose = poseOf(world), die = world.die, box = world.box;
+  const pose = poseOf(world);
+  const die = world.die;
+  const box = world.box;
   for (let step = 1; step < 4 * STEPS_A_START; step++) {
     findPose(world, pose, 0);
     survey(world, 1);
     if (world.leastGap >= -world.slop) return true;
-    const wall = world.deepest >> 2, corner = world.deepest, play = world.depthOf(wall) - cornerComponent(pose, corner, wall);
+    const wall = world.deepest >> 2;
+    const corner = world.deepest;
+    const play = world.depthOf(wall) - cornerComponent(pose, corner, wall);
     if (step % STEPS_A_START == 0) {
-      die.angle = box.angle + Math.PI * (floor((die.angle - box.angle) / Math.PI) + 0.25 * (step / STEPS_A_START - 1));
+      die.angle =
+        box.angle +
+        Math.PI * (floor((die.angle - box.angle) / Math.PI) + 0.25 * (step / STEPS_A_START - 1));
     } else if (play < -0.25 * world.slop) {
-      const turn = max(-LARGEST_TURN, min(LARGEST_TURN, play / cornerComponent(pose, corner, wall + 1)));
+      const turn = max(
+        -LARGEST_TURN,
+        min(LARGEST_TURN, play / cornerComponent(pose, corner, wall + 1)),
+      );
       if (die.inverseInertia == 0 && box.inverseInertia > 0) box.angle += turn;
       else die.angle -= turn;
     } else {
-      const movesDie = die.inverseMass > 0, body = movesDie ? die : box, shift = movesDie ? world.leastGap : -world.leastGap;
+      const movesDie = die.inverseMass > 0;
+      const body = movesDie ? die : box;
+      const shift = movesDie ? world.leastGap : -world.leastGap;
       body.x += shift * normalX(pose, wall);
       body.y += shift * normalY(pose, wall);
     }

@@ -1,7 +1,17 @@
 // The two things that contacts do: strike, and support.
 import { recordImpact } from './impacts';
 import { component, cornerComponent, findPose, poseOf, Vector } from './pose';
-import { firstRow, gatherRows, isRow, makeRow, push, rateOf, Row, rowAfter, solveRows } from './rows';
+import {
+  firstRow,
+  gatherRows,
+  isRow,
+  makeRow,
+  push,
+  rateOf,
+  Row,
+  rowAfter,
+  solveRows,
+} from './rows';
 import { Part, World } from './world';
 
 const MOST_AIMS = 6;
@@ -9,16 +19,18 @@ const MOST_AIMS = 6;
 const AIM_TOLERANCE = 1e-3;
 
 /**
- * An impact on a set of contacts at once: the rate of each gap that takes an impulse is multiplied by −restitution.
- * Lasting contacts are stopped instead, and are not listed.
+ * An impact on a set of contacts at once: the rate of each gap that takes an impulse is multiplied
+ * by −restitution. Lasting contacts are stopped instead, and are not listed.
  */
 export function strike(world: World, contacts: i32, isLasting: bool): void {
   const restitution = isLasting ? 0 : world.die.material;
-  if (world.friction == 0 && !(contacts & (contacts - 1))) strikeOne(world, 31 - clz(contacts), restitution);
+  if (world.friction == 0 && !(contacts & (contacts - 1)))
+    strikeOne(world, 31 - clz(contacts), restitution);
   else strikeTogether(world, contacts, restitution);
   if (isLasting) return;
   for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) {
-    if (!row.isFriction && row.impulse > 0 && row.before < -world.stillSpeed) recordImpact(world, row);
+    if (!row.isFriction && row.impulse > 0 && row.before < -world.stillSpeed)
+      recordImpact(world, row);
   }
 }
 
@@ -40,7 +52,8 @@ export function strike(world: World, contacts: i32, isLasting: bool): void {
     }
     solveRows(world);
     // Scaled by s, the impulses change the energy by s·work + s²·recoil / 2.
-    let work = 0.0, recoil = 0.0;
+    let work = 0.0;
+    let recoil = 0.0;
     for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) {
       work += row.impulse * row.before;
       recoil += row.impulse * (rateOf(world, row) - row.before);
@@ -53,7 +66,8 @@ export function strike(world: World, contacts: i32, isLasting: bool): void {
     }
     if (2 * work + recoil <= 0) break;
   }
-  for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) push(world, row, (scale - 1) * row.impulse);
+  for (let row = firstRow(world); isRow(world, row); row = rowAfter(row))
+    push(world, row, (scale - 1) * row.impulse);
 }
 
 /** How far a row's corner is from the box's centre, towards the wall that the row faces. */
@@ -62,8 +76,9 @@ export function strike(world: World, contacts: i32, isLasting: bool): void {
 }
 
 /**
- * The first half of a RATTLE step: gives the held contacts the impulses after which free flight for `time` ends with
- * them on their walls, and not slipped if friction can help it. Returns those that pushed, for a lasting `strike` afterwards.
+ * The first half of a RATTLE step: gives the held contacts the impulses after which free flight for
+ * `time` ends with them on their walls, and not slipped if friction can help it. Returns those that
+ * pushed, for a lasting `strike` afterwards.
  */
 @inline export function support(world: World, time: f64): i32 {
   const trial = changetype<usize>(world) + Part.trialPose;
@@ -72,7 +87,8 @@ export function strike(world: World, contacts: i32, isLasting: bool): void {
     findPose(world, trial, time);
     let change = 0.0;
     for (let row = firstRow(world); isRow(world, row); row = rowAfter(row)) {
-      const start = reachOf(poseOf(world), row), goal = row.isFriction ? start : max(start, world.depthOf(row.facing));
+      const start = reachOf(poseOf(world), row);
+      const goal = row.isFriction ? start : max(start, world.depthOf(row.facing));
       const target = rateOf(world, row) + (reachOf(trial, row) - goal) / time;
       change = max(change, abs(target - row.target));
       row.target = target;

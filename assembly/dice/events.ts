@@ -7,14 +7,20 @@ import { currentWorld, fly, loadWorld, storeWorld, World } from './world';
 
 /** A longer step is cut into slices, each with its own budget of work. */
 const LONGEST_SLICE = 0.04;
-/** Flights in a slice that end where they should. What is left after them is flown blind, in equal parts. */
+/**
+ * Flights in a slice that end where they should. What is left after them is flown blind, in equal
+ * parts.
+ */
 const EXACT_FLIGHTS = 1024;
 const BLIND_FLIGHTS = 32;
 /** While a contact is held, bend·time² of a flight is at most this fraction of the die's radius. */
 const LARGEST_SAG = 2e-3;
 /** Support forces bend the other gaps too. */
 const CAUTION_WHEN_HELD = 4;
-/** A die is at rest if it is slower in the box than this fraction of the speed that it would gain in a step without walls. */
+/**
+ * A die is at rest if it is slower in the box than this fraction of the speed that it would gain in
+ * a step without walls.
+ */
 const REST_FRACTION = 1e-4;
 
 function runSlice(world: World): void {
@@ -28,7 +34,8 @@ function runSlice(world: World): void {
       strike(world, world.touching, false);
       survey(world, 1);
     }
-    const left = world.timeLeft, isBlind = flight >= EXACT_FLIGHTS;
+    const left = world.timeLeft;
+    const isBlind = flight >= EXACT_FLIGHTS;
     if (!(left > 0)) return;
     let time = world.clearTime;
     supported = 0;
@@ -36,7 +43,9 @@ function runSlice(world: World): void {
     else if (world.held) {
       survey(world, CAUTION_WHEN_HELD);
       // Equal parts, since a sliver at the end would be too short to aim in.
-      time = left / ceil(left / min(world.clearTime, sqrt((LARGEST_SAG * world.dieRadius) / world.bend)));
+      time =
+        left /
+        ceil(left / min(world.clearTime, sqrt((LARGEST_SAG * world.dieRadius) / world.bend)));
       if (time > 0) supported = support(world, time);
     }
     fly(world, time);
@@ -44,25 +53,37 @@ function runSlice(world: World): void {
   }
 }
 
-/** A bound on the speed of any point of the die in the box's frame, less what rounding the velocities to f32 can cause. */
+/**
+ * A bound on the speed of any point of the die in the box's frame, less what rounding the
+ * velocities to f32 can cause.
+ */
 @inline function unrestOf(world: World): f64 {
   findUnrest(world);
   return world.result;
 }
 
 function findUnrest(world: World): void {
-  const die = world.die, box = world.box;
-  const speed = abs(die.vx - box.vx + box.spin * (die.y - box.y)) + abs(die.vy - box.vy - box.spin * (die.x - box.x));
-  world.result = speed + abs(die.spin - box.spin) * world.dieRadius - 4e-7 * (abs(box.vx) + abs(box.vy) + abs(box.spin) * world.boxRadius);
+  const die = world.die;
+  const box = world.box;
+  const speed =
+    abs(die.vx - box.vx + box.spin * (die.y - box.y)) +
+    abs(die.vy - box.vy - box.spin * (die.x - box.x));
+  world.result =
+    speed +
+    abs(die.spin - box.spin) * world.dieRadius -
+    4e-7 * (abs(box.vx) + abs(box.vy) + abs(box.spin) * world.boxRadius);
 }
 
 /**
- * The velocity of an immovable box changes in jumps, one a step, and each would make a resting die hop or slip.
- * If the die's weight over one step is enough to carry it through a small jump, it is carried.
- * Returns false if it tried and failed, which leaves the world spoiled.
+ * The velocity of an immovable box changes in jumps, one a step, and each would make a resting die
+ * hop or slip. If the die's weight over one step is enough to carry it through a small jump, it is
+ * carried. Returns false if it tried and failed, which leaves the world spoiled.
  */
 function tryToCarry(world: World): bool {
-  const die = world.die, dt: f64 = world.batch.dt, fall = (abs(die.ax) + abs(die.ay)) * dt, unrest = unrestOf(world);
+  const die = world.die;
+  const dt: f64 = world.batch.dt;
+  const fall = (abs(die.ax) + abs(die.ay)) * dt;
+  const unrest = unrestOf(world);
   if (!(unrest > 0 && unrest < 2 * fall)) return true;
   confine(world);
   die.vx += die.ax * dt;
@@ -72,10 +93,15 @@ function tryToCarry(world: World): bool {
 }
 
 export function stepWorld(batch: DiceBatch, begin: i32, index: i32): void {
-  const world = currentWorld(), die = world.die, box = world.box, dt: f64 = batch.dt, slices = ceil(dt / LONGEST_SLICE);
+  const world = currentWorld();
+  const die = world.die;
+  const box = world.box;
+  const dt: f64 = batch.dt;
+  const slices = ceil(dt / LONGEST_SLICE);
   loadWorld(world, batch, begin, index);
   const isBoxImmovable = box.inverseMass + box.inverseInertia == 0;
-  if (isBoxImmovable && world.coordinate(2).force > 0 && !tryToCarry(world)) loadWorld(world, batch, begin, index);
+  if (isBoxImmovable && world.coordinate(2).force > 0 && !tryToCarry(world))
+    loadWorld(world, batch, begin, index);
   const unrest = unrestOf(world);
   for (let slice = 0; slice < slices; slice++) {
     world.timeLeft = dt / slices;
@@ -83,7 +109,8 @@ export function stepWorld(batch: DiceBatch, begin: i32, index: i32): void {
   }
   // On one corner a die is only balanced, unless it cannot turn.
   const isPropped = (die.inverseInertia > 0 ? world.held & (world.held - 1) : world.held) != 0;
-  const stillness = REST_FRACTION * world.bend * dt, isResting = isPropped && unrestOf(world) <= stillness;
+  const stillness = REST_FRACTION * world.bend * dt;
+  const isResting = isPropped && unrestOf(world) <= stillness;
   const sleeps = isResting && unrest <= stillness && isBoxImmovable && box.spin == 0;
   world.coordinate(0).force = world.coordinate(1).force = <f32>sleeps;
   world.coordinate(2).force = <f32>isResting;

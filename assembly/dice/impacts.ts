@@ -1,4 +1,5 @@
-// The list of a step's impacts. Each chunk fills its own part, so the list does not depend on the threads.
+// The list of a step's impacts. Each chunk fills its own part, so the list does not depend on the
+// threads.
 import { DiceBatch, DiceImpactColumn, DiceSizes } from './batch';
 import { Row } from './rows';
 import { World } from './world';
@@ -8,10 +9,14 @@ import { World } from './world';
 }
 
 export function recordImpact(world: World, row: Row): void {
-  const batch = world.batch, counter = counterOf(batch, world.index), count = load<i32>(counter), column = batch.impactColumnBytes;
+  const batch = world.batch;
+  const counter = counterOf(batch, world.index);
+  const count = load<i32>(counter);
+  const column = batch.impactColumnBytes;
   store<i32>(counter, count + 1);
   if (count >= DiceSizes.impactsInChunk) return;
-  const entry = batch.impacts + 4 * ((<u32>world.index / DiceSizes.chunk) * DiceSizes.impactsInChunk + count);
+  const entry =
+    batch.impacts + 4 * ((<u32>world.index / DiceSizes.chunk) * DiceSizes.impactsInChunk + count);
   store<i32>(entry + column * DiceImpactColumn.world, world.index);
   store<i32>(entry + column * DiceImpactColumn.corner, row.corner);
   store<i32>(entry + column * DiceImpactColumn.wall, row.facing);

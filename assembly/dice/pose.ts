@@ -1,24 +1,31 @@
-// The die as the box sees it. Walls 0 to 3 are +x, +y, −x and −y; corners 0 to 3 are (+, +), (−, +), (−, −) and (+, −).
+// The die as the box sees it. Walls 0 to 3 are +x, +y, −x and −y; corners 0 to 3 are (+, +), (−,
+// +), (−, −) and (+, −).
 import { storeCosines } from '../lanes/trigonometry';
 import { flown, Part, World } from './world';
 
 /**
  * A pose is a few vectors, each stored as its four components along the walls' outward normals.
- * The component along a wall is the one for the next wall, and corners 2 and 3 are corners 0 and 1 reversed.
+ * The component along a wall is the one for the next wall, and corners 2 and 3 are corners 0 and 1
+ * reversed.
  */
-export const enum Vector { corner = 0, centre = 64, worldX = 96, dieX = 128 }
+export const enum Vector {
+  corner = 0,
+  centre = 64,
+  worldX = 96,
+  dieX = 128,
+}
 
 @inline export function poseOf(world: World): usize {
   return changetype<usize>(world) + Part.pose;
 }
 
 @inline export function component(pose: usize, vector: Vector, wall: i32): f64 {
-  return load<f64>(pose + vector + (<usize>(wall & 3) << 3));
+  return load<f64>(pose + vector + ((<usize>(wall & 3)) << 3));
 }
 
 /** From the die's centre to a corner. */
 @inline export function cornerComponent(pose: usize, corner: i32, wall: i32): f64 {
-  return component(pose + (<usize>(corner & 1) << 5), Vector.corner, wall + (corner & 2));
+  return component(pose + ((<usize>(corner & 1)) << 5), Vector.corner, wall + (corner & 2));
 }
 
 @inline export function normalX(pose: usize, wall: i32): f64 {
@@ -43,13 +50,21 @@ export const enum Vector { corner = 0, centre = 64, worldX = 96, dieX = 128 }
 }
 
 function fillPose(world: World, pose: usize): void {
-  const time = world.argument, boxAngle = flown(world.coordinate(5), time), halfX = world.die.halfX, halfY = world.die.halfY;
+  const time = world.argument;
+  const boxAngle = flown(world.coordinate(5), time);
+  const halfX = world.die.halfX;
+  const halfY = world.die.halfY;
   storeCosines(pose + Vector.worldX, -boxAngle);
   storeCosines(pose + Vector.dieX, flown(world.coordinate(2), time) - boxAngle);
   const x = flown(world.coordinate(0), time) - flown(world.coordinate(3), time);
   const y = flown(world.coordinate(1), time) - flown(world.coordinate(4), time);
-  storeVector(pose + Vector.centre, x * normalX(pose, 0) + y * normalY(pose, 0), x * normalX(pose, 1) + y * normalY(pose, 1));
-  const cos = component(pose, Vector.dieX, 0), sin = component(pose, Vector.dieX, 1);
+  storeVector(
+    pose + Vector.centre,
+    x * normalX(pose, 0) + y * normalY(pose, 0),
+    x * normalX(pose, 1) + y * normalY(pose, 1),
+  );
+  const cos = component(pose, Vector.dieX, 0);
+  const sin = component(pose, Vector.dieX, 1);
   storeVector(pose + Vector.corner, halfX * cos - halfY * sin, halfX * sin + halfY * cos);
   storeVector(pose + Vector.corner + 32, -halfX * cos - halfY * sin, halfY * cos - halfX * sin);
 }

@@ -4,7 +4,11 @@ import { DiceBatch, DicePlane } from './batch';
 import { confine } from './confine';
 import { currentWorld, loadWorld } from './world';
 
-export const enum DiceMisfit { none, tooLarge, outside }
+export const enum DiceMisfit {
+  none,
+  tooLarge,
+  outside,
+}
 
 /** For a batch that has not been stepped, whose dt is 0. */
 export function diceMisfit(batch: DiceBatch, index: i32): DiceMisfit {
@@ -13,11 +17,15 @@ export function diceMisfit(batch: DiceBatch, index: i32): DiceMisfit {
   loadWorld(world, batch, index & ~3, index);
   if (!confine(world)) return DiceMisfit.tooLarge;
   // A die that was set against a wall may be through it by as much as rounding to f32 moved it,
-  // so `confine` may have moved it that far. The box's angle is allowed a radian more, for the rounding of its size.
+  // so `confine` may have moved it that far. The box's angle is allowed a radian more, for the
+  // rounding of its size.
   let excess = 0.0;
   for (let place = 0; place < 6; place++) {
-    const coordinate = world.coordinate(place), given: f64 = load<f32>(coordinate.address);
-    excess += (abs(coordinate.value - given) - 2e-7 * (abs(given) + <f64>(place == 5))) * (place % 3 == 2 ? world.boxRadius : 1);
+    const coordinate = world.coordinate(place);
+    const given: f64 = load<f32>(coordinate.address);
+    excess +=
+      (abs(coordinate.value - given) - 2e-7 * (abs(given) + <f64>(place == 5))) *
+      (place % 3 == 2 ? world.boxRadius : 1);
   }
   return excess > 0 ? DiceMisfit.outside : DiceMisfit.none;
 }
@@ -25,12 +33,15 @@ export function diceMisfit(batch: DiceBatch, index: i32): DiceMisfit {
 /** Leaves the totals in the batch. */
 export function diceEnergy(batch: DiceBatch): void {
   const planeBytes = batch.arrayBytes * 6;
-  let kinetic = 0.0, potential = 0.0;
+  let kinetic = 0.0;
+  let potential = 0.0;
   for (let at = batch.planes; at < batch.planes + planeBytes; at += 4) {
-    const rate: f64 = load<f32>(at + planeBytes * DicePlane.rate), inverseMass: f64 = load<f32>(at + planeBytes * DicePlane.inverseMass);
+    const rate: f64 = load<f32>(at + planeBytes * DicePlane.rate);
+    const inverseMass: f64 = load<f32>(at + planeBytes * DicePlane.inverseMass);
     if (inverseMass == 0) continue;
     kinetic += (0.5 * rate * rate) / inverseMass;
-    potential -= (<f64>load<f32>(at + planeBytes * DicePlane.gravity) * load<f32>(at)) / inverseMass;
+    potential -=
+      (<f64>load<f32>(at + planeBytes * DicePlane.gravity) * load<f32>(at)) / inverseMass;
   }
   batch.kinetic = kinetic;
   batch.potential = potential;

@@ -3,15 +3,19 @@ import { component, cornerComponent, normalX, normalY, poseOf, Vector } from './
 import { Part, World } from './world';
 
 /**
- * One corner's motion against the outward normal of wall `facing`, whose gradient in q is (x, y, dieArm, −x, −y, boxArm).
- * A wall in contact has three rows: two corners (a lone one twice), then friction, which is the same for both.
+ * One corner's motion against the outward normal of wall `facing`, whose gradient in q is (x, y,
+ * dieArm, −x, −y, boxArm). A wall in contact has three rows: two corners (a lone one twice), then
+ * friction, which is the same for both.
  */
 @unmanaged export class Row {
   x: f64;
   y: f64;
   dieArm: f64;
   boxArm: f64;
-  /** ∇φᵀ M⁻¹ ∇ψ with itself, and with the next of its wall's three rows, the last one going round to the first. */
+  /**
+   * ∇φᵀ M⁻¹ ∇ψ with itself, and with the next of its wall's three rows, the last one going round to
+   * the first.
+   */
   self: f64;
   link: f64;
   impulse: f64;
@@ -46,13 +50,21 @@ const TOLERANCE = 1e-7;
 }
 
 function findRate(world: World, row: Row): void {
-  const die = world.die, box = world.box;
-  world.result = row.x * (die.vx - box.vx) + row.y * (die.vy - box.vy) + row.dieArm * die.spin + row.boxArm * box.spin;
+  const die = world.die;
+  const box = world.box;
+  world.result =
+    row.x * (die.vx - box.vx) +
+    row.y * (die.vy - box.vy) +
+    row.dieArm * die.spin +
+    row.boxArm * box.spin;
 }
 
 /** Sets `a.link`. */
 function couple(world: World, a: Row, b: Row): void {
-  const die = world.die, box = world.box, turning = a.dieArm * b.dieArm * die.inverseInertia + a.boxArm * b.boxArm * box.inverseInertia;
+  const die = world.die;
+  const box = world.box;
+  const turning =
+    a.dieArm * b.dieArm * die.inverseInertia + a.boxArm * b.boxArm * box.inverseInertia;
   a.link = (a.x * b.x + a.y * b.y) * (die.inverseMass + box.inverseMass) + turning;
 }
 
@@ -63,7 +75,9 @@ function couple(world: World, a: Row, b: Row): void {
 }
 
 function applyImpulse(world: World, row: Row): void {
-  const die = world.die, box = world.box, impulse = world.argument;
+  const die = world.die;
+  const box = world.box;
+  const impulse = world.argument;
   if (impulse == 0) return;
   row.impulse += impulse;
   world.pushed += abs(impulse);
@@ -93,11 +107,13 @@ export function makeRow(world: World, row: Row, corner: i32, facing: i32, isFric
 
 /** Makes the rows for a set of contacts that is not empty, at the present pose. */
 export function gatherRows(world: World, contacts: i32): void {
-  let row = firstRow(world), wall = 0;
+  let row = firstRow(world);
+  let wall = 0;
   do {
     const corners = contacts & 15;
     if (corners) {
-      const second = rowAfter(row), slide = rowAfter(row, 2);
+      const second = rowAfter(row);
+      const slide = rowAfter(row, 2);
       makeRow(world, row, 31 - clz(corners & -corners), wall, false);
       makeRow(world, second, 31 - clz(corners), wall, false);
       makeRow(world, slide, second.corner, wall + 1, true);
@@ -112,13 +128,24 @@ export function gatherRows(world: World, contacts: i32): void {
 
 /** Solves one wall's rows with the other walls' impulses fixed. */
 @inline function solveWall(world: World, first: Row): void {
-  const second = rowAfter(first), slide = rowAfter(first, 2), friction = world.friction;
-  const a = first.self, b = first.link, c = second.self, determinant = a * c - b * b;
+  const second = rowAfter(first);
+  const slide = rowAfter(first, 2);
+  const friction = world.friction;
+  const a = first.self;
+  const b = first.link;
+  const c = second.self;
+  const determinant = a * c - b * b;
   const firstNeed = first.target - rateOf(world, first) + a * first.impulse + b * second.impulse;
   const secondNeed = second.target - rateOf(world, second) + b * first.impulse + c * second.impulse;
   // The inverse of the matrix of the corners that push: both, or else one of them.
-  let inverseA = 0.0, inverseB = 0.0, inverseC = 0.0;
-  if (determinant > 1e-12 * a * c && c * firstNeed > b * secondNeed && a * secondNeed > b * firstNeed) {
+  let inverseA = 0.0;
+  let inverseB = 0.0;
+  let inverseC = 0.0;
+  if (
+    determinant > 1e-12 * a * c &&
+    c * firstNeed > b * secondNeed &&
+    a * secondNeed > b * firstNeed
+  ) {
     inverseA = c / determinant;
     inverseB = -b / determinant;
     inverseC = a / determinant;
@@ -128,11 +155,18 @@ export function gatherRows(world: World, contacts: i32): void {
   push(world, second, inverseB * firstNeed + inverseC * secondNeed - second.impulse);
   if (friction == 0) return;
 
-  // The corners' impulses follow the friction so as to keep their rates, which makes one sweep exact for one wall.
-  const firstLink = slide.link, secondLink = second.link;
-  const firstFollow = -inverseA * firstLink - inverseB * secondLink, secondFollow = -inverseB * firstLink - inverseC * secondLink;
-  const follow = firstFollow + secondFollow, load = first.impulse + second.impulse - follow * slide.impulse;
-  let grip = slide.impulse + (slide.target - rateOf(world, slide)) / (slide.self + firstFollow * firstLink + secondFollow * secondLink);
+  // The corners' impulses follow the friction so as to keep their rates, which makes one sweep
+  // exact for one wall.
+  const firstLink = slide.link;
+  const secondLink = second.link;
+  const firstFollow = -inverseA * firstLink - inverseB * secondLink;
+  const secondFollow = -inverseB * firstLink - inverseC * secondLink;
+  const follow = firstFollow + secondFollow;
+  const load = first.impulse + second.impulse - follow * slide.impulse;
+  let grip =
+    slide.impulse +
+    (slide.target - rateOf(world, slide)) /
+      (slide.self + firstFollow * firstLink + secondFollow * secondLink);
   if (abs(grip) > friction * (load + follow * grip)) {
     const signed = grip < 0 ? -friction : friction;
     grip = load > 0 ? (signed * load) / (1 - signed * follow) : 0;
@@ -144,7 +178,10 @@ export function gatherRows(world: World, contacts: i32): void {
   push(world, slide, change);
 }
 
-/** Finds impulses that bring each corner's rate to at least its target, and friction's as near to it as Coulomb's law allows. */
+/**
+ * Finds impulses that bring each corner's rate to at least its target, and friction's as near to it
+ * as Coulomb's law allows.
+ */
 export function solveRows(world: World): void {
   for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
     let load = 0.0;

@@ -8,14 +8,16 @@ import { screen } from './screen';
 import { Part } from './world';
 
 function stepRuns(context: usize, begin: i32, last: i32): void {
-  const batch = changetype<DiceBatch>(context), list = threadScratch + Part.end;
+  const batch = changetype<DiceBatch>(context);
+  const list = threadScratch + Part.end;
   for (; begin < last; begin += RUN) {
     const end = min(begin + RUN, last);
     if (begin % DiceSizes.chunk == 0) store<i32>(counterOf(batch, begin), 0);
     advance(batch, begin, end);
     const listEnd = screen(batch, begin, end, list);
     // The list may end with worlds of the padding.
-    for (let entry = list; entry < listEnd && load<i32>(entry) < end; entry += 4) stepWorld(batch, begin, load<i32>(entry));
+    for (let entry = list; entry < listEnd && load<i32>(entry) < end; entry += 4)
+      stepWorld(batch, begin, load<i32>(entry));
   }
 }
 

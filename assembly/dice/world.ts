@@ -26,13 +26,34 @@ const SLOP = 4e-6;
 
 /** Three coordinates, by name. `material` is the die's restitution, or the box's friction. */
 @unmanaged export class Body {
-  x: f64; vx: f64; ax: f64; inverseMass: f64; halfX: f64; private xRest: f64;
-  y: f64; vy: f64; ay: f64; private yInverseMass: f64; halfY: f64; private yRest: f64;
-  angle: f64; spin: f64; alpha: f64; inverseInertia: f64; material: f64;
+  x: f64;
+  vx: f64;
+  ax: f64;
+  inverseMass: f64;
+  halfX: f64;
+  private xRest: f64;
+  y: f64;
+  vy: f64;
+  ay: f64;
+  private yInverseMass: f64;
+  halfY: f64;
+  private yRest: f64;
+  angle: f64;
+  spin: f64;
+  alpha: f64;
+  inverseInertia: f64;
+  material: f64;
 }
 
 /** Where the parts of a world lie, from its start. */
-export const enum Part { die = 144, box = 288, pose = 432, trialPose = 592, rows = 752, end = 2048 }
+export const enum Part {
+  die = 144,
+  box = 288,
+  pose = 432,
+  trialPose = 592,
+  rows = 752,
+  end = 2048,
+}
 
 /** A set of contacts has the bit 4·wall + corner for each. */
 @unmanaged export class World {
@@ -55,7 +76,10 @@ export const enum Part { die = 144, box = 288, pose = 432, trialPose = 592, rows
   friction: f64;
   /** The sizes of the impulses of the solver's current sweep, summed. */
   pushed: f64;
-  /** Floats go to and from functions through these, since JS engines allocate for one that crosses a call. */
+  /**
+   * Floats go to and from functions through these, since JS engines allocate for one that crosses a
+   * call.
+   */
   argument: f64;
   result: f64;
   batch: DiceBatch;
@@ -76,7 +100,9 @@ export const enum Part { die = 144, box = 288, pose = 432, trialPose = 592, rows
   }
 
   @inline coordinate(index: i32): Coordinate {
-    return changetype<Coordinate>(changetype<usize>(this.die) + <usize>index * offsetof<Coordinate>());
+    return changetype<Coordinate>(
+      changetype<usize>(this.die) + <usize>index * offsetof<Coordinate>(),
+    );
   }
 
   /** From the box's centre to a wall. */
@@ -106,17 +132,21 @@ export function loadWorld(world: World, batch: DiceBatch, begin: i32, index: i32
   let axis = 0;
   do {
     const item: usize = axis < 2 ? 2 * (index - begin) + axis : 2 * RUN + index - begin;
-    let address = batch.planes + (axis < 2 ? <usize>(8 * index + 4 * axis) : batch.arrayBytes * 2 + 4 * index);
-    let log = threadScratch + PAIR_LOGS + (item / LANES) * LOG_BYTES + (item % LANES) * 4, isBox = 0;
+    let address =
+      batch.planes + (axis < 2 ? <usize>(8 * index + 4 * axis) : batch.arrayBytes * 2 + 4 * index);
+    let log = threadScratch + PAIR_LOGS + (item / LANES) * LOG_BYTES + (item % LANES) * 4;
+    let isBox = 0;
     do {
-      const coordinate = world.coordinate(axis + 3 * isBox), inverseMass: f64 = read(address, DicePlane.inverseMass, planeBytes);
+      const coordinate = world.coordinate(axis + 3 * isBox);
+      const inverseMass: f64 = read(address, DicePlane.inverseMass, planeBytes);
       const force = read(address, DicePlane.force, planeBytes);
       coordinate.address = address;
       coordinate.value = <f64>load<f32>(entryOf(log, Log.value)) + load<f32>(entryOf(log, Log.low));
       coordinate.rate = load<f32>(entryOf(log, Log.rate));
       coordinate.inverseMass = inverseMass;
       coordinate.force = force;
-      coordinate.acceleration = read(address, DicePlane.gravity, planeBytes) + (isBox ? force * inverseMass : 0);
+      coordinate.acceleration =
+        read(address, DicePlane.gravity, planeBytes) + (isBox ? force * inverseMass : 0);
       coordinate.trait = read(address, DicePlane.trait, planeBytes);
       address += planeBytes / 2;
       log = entryOf(log, Log.box);
@@ -134,7 +164,8 @@ export function storeWorld(world: World): void {
   const planeBytes = world.batch.arrayBytes * 6;
   let coordinate = world.coordinate(0);
   do {
-    const address = coordinate.address, high = <f32>coordinate.value;
+    const address = coordinate.address;
+    const high = <f32>coordinate.value;
     store<f32>(address, high);
     store<f32>(address + planeBytes * DicePlane.rate, <f32>coordinate.rate);
     store<f32>(address + planeBytes * DicePlane.force, coordinate.force);

@@ -1,5 +1,6 @@
-// Elements are worked on in groups of four. A field holds one float for each, and a matrix is nine fields, row by row.
-// A triangle is a tetrahedron in plane strain: its third edge never changes, so one law serves 2D and 3D.
+// Elements are worked on in groups of four. A field holds one float for each, and a matrix is nine
+// fields, row by row. A triangle is a tetrahedron in plane strain: its third edge never changes, so
+// one law serves 2D and 3D.
 
 export const FIELD: usize = 16;
 export const ROW: usize = 3 * FIELD;
@@ -27,7 +28,10 @@ export const STRESS: usize = COFACTOR + MATRIX;
 export const PRESSURE: usize = STRESS + MATRIX;
 /** Each lane's energy is added to this. */
 export const ENERGY: usize = PRESSURE + FIELD;
-/** The size of the terms that cancel in the energy, which bounds its rounding error, is added to this. */
+/**
+ * The size of the terms that cancel in the energy, which bounds its rounding error, is added to
+ * this.
+ */
 export const MAGNITUDE: usize = ENERGY + FIELD;
 /** One row for each corner: the energy's gradient. */
 export const GRADIENT: usize = MAGNITUDE + FIELD;

@@ -1,2 +1,1 @@
 export { neoHookean, NeoHookeanCall } from './kernel';
-export { neoHookeanRestShape } from './rest';

@@ -10,8 +10,9 @@ export function findCofactors(matrix: usize): f64 {
   let thrice: f64 = 0;
   for (let entry = 0; entry < 9; entry++) {
     const row = entry / 3;
-    const cofactor = entryOf(matrix, row + 1, entry + 1) * entryOf(matrix, row + 2, entry + 2)
-      - entryOf(matrix, row + 1, entry + 2) * entryOf(matrix, row + 2, entry + 1);
+    const cofactor =
+      entryOf(matrix, row + 1, entry + 1) * entryOf(matrix, row + 2, entry + 2) -
+      entryOf(matrix, row + 1, entry + 2) * entryOf(matrix, row + 2, entry + 1);
     store<f64>(matrix + 8 * entry, cofactor, COFACTORS);
     thrice += cofactor * load<f64>(matrix + 8 * entry);
   }

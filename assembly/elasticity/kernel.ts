@@ -23,25 +23,40 @@ import { neoHookeanRestShape } from './rest';
 
 function stageElement(call: NeoHookeanCall, lane: usize, element: i32): void {
   const corners = addressOf(call.elements, 0, element);
-  neoHookeanRestShape(lane + WORK_BYTES, call.restPosition, corners,
-    loadAxis<f32>(call.youngsModulus, 0, element), loadAxis<f32>(call.poissonRatio, 0, element));
+  neoHookeanRestShape(
+    lane + WORK_BYTES,
+    call.restPosition,
+    corners,
+    loadAxis<f32>(call.youngsModulus, 0, element),
+    loadAxis<f32>(call.poissonRatio, 0, element),
+  );
   for (let entry = 0; entry < 3 * call.dim; entry++) {
-    const corner = entry / 3 + 1, axis = entry % 3;
-    const change = edgeOf(call.position, corners, corner, axis) - edgeOf(call.restPosition, corners, corner, axis);
+    const corner = entry / 3 + 1;
+    const axis = entry % 3;
+    const change =
+      edgeOf(call.position, corners, corner, axis) -
+      edgeOf(call.restPosition, corners, corner, axis);
     store<f32>(lane + <usize>entry * FIELD, <f32>change, EDGES);
   }
 }
 
 function writeHessians(call: NeoHookeanCall, work: usize, first: i32, lanes: i32): void {
-  const dim = call.dim, corners = dim + 1;
+  const dim = call.dim;
+  const corners = dim + 1;
   prepareHessian(work, work + WORK_BYTES, dim, call.limit);
   for (let pair = 0; pair < corners * corners; pair++) {
-    const a = pair / corners, b = pair % corners;
+    const a = pair / corners;
+    const b = pair % corners;
     findPair(work, work + WORK_BYTES, a, b);
     for (let row = 0; row < dim; row++) {
       for (let column = 0; column < dim; column++) {
-        const from = work + <usize>row * ROW + <usize>column * FIELD, offset = <usize>(((a * dim + row) * corners + b) * dim + column) << 2;
-        for (let lane = 0; lane < lanes; lane++) store<f32>(addressOf(call.hessian, 0, first + lane) + offset, load<f32>(from + 4 * lane, PAIR));
+        const from = work + <usize>row * ROW + <usize>column * FIELD;
+        const offset = (<usize>(((a * dim + row) * corners + b) * dim + column)) << 2;
+        for (let lane = 0; lane < lanes; lane++)
+          store<f32>(
+            addressOf(call.hessian, 0, first + lane) + offset,
+            load<f32>(from + 4 * lane, PAIR),
+          );
       }
     }
   }
@@ -49,7 +64,8 @@ function writeHessians(call: NeoHookeanCall, work: usize, first: i32, lanes: i32
 
 /** Gradients are added in list order, so this runs on one thread. */
 export function neoHookean(call: NeoHookeanCall, count: i32): void {
-  const work = threadScratch, dim = call.dim;
+  const work = threadScratch;
+  const dim = call.dim;
   for (let first = 0; first < count; first += 4) {
     const lanes = min(4, count - first);
     memory.fill(work, 0, WORK_BYTES + REST_BYTES);
@@ -58,8 +74,13 @@ export function neoHookean(call: NeoHookeanCall, count: i32): void {
     for (let lane = 0; lane < lanes; lane++) {
       call.totals.sum += <f64>load<f32>(work + 4 * lane, ENERGY);
       for (let corner = 0; corner <= dim && isArray(call.gradient); corner++) {
-        const vertex = indexAt(addressOf(call.elements, 0, first + lane), corner), row = work + 4 * lane + <usize>corner * ROW;
-        for (let axis = 0; axis < dim; axis++) addTo(addressOf(call.gradient, axis, vertex), load<f32>(row + <usize>axis * FIELD, GRADIENT));
+        const vertex = indexAt(addressOf(call.elements, 0, first + lane), corner);
+        const row = work + 4 * lane + <usize>corner * ROW;
+        for (let axis = 0; axis < dim; axis++)
+          addTo(
+            addressOf(call.gradient, axis, vertex),
+            load<f32>(row + <usize>axis * FIELD, GRADIENT),
+          );
       }
     }
     if (isArray(call.hessian)) writeHessians(call, work, first, lanes);

@@ -1,10 +1,17 @@
-import { add, addProduct, divide, dot, keep, lengthSquared, less, LANES, splat, squareRoot } from '../lanes/lanes';
+import { dot, keep, lengthSquared, less, LANES, splat, squareRoot } from '../lanes/lanes';
 import { spread } from '../lanes/layout';
 import { forComponents } from '../pack/components';
 import { BLOCK } from '../pack/memory';
 import { addressOf, isArray, KernelCall, loadAxis, Operand, storeAxis } from '../pack/operand';
 import { parallelFor } from '../threads/team';
-import { anyHeavy, heavyMass, momentumOf, velocityAfter, velocityAfterAnyMass, velocityChange } from './law';
+import {
+  anyHeavy,
+  heavyMass,
+  momentumOf,
+  velocityAfter,
+  velocityAfterAnyMass,
+  velocityChange,
+} from './law';
 
 @unmanaged export class ImpactCall extends KernelCall {
   massA: Operand;
@@ -20,48 +27,99 @@ import { anyHeavy, heavyMass, momentumOf, velocityAfter, velocityAfterAnyMass, v
 const LEAST_SHARED = 65536;
 
 /** One row of components. The inputs are loaded first, since the outputs may be the same arrays. */
-@inline function exchange<T>(inA: usize, inB: usize, outA: usize, outB: usize, massA: T, massB: T, restitution: T): void {
-  const a = load<T>(inA), b = load<T>(inB);
-  const momentum = momentumOf<T>(massA, a, massB, b), total = add<T>(massA, massB);
+@inline function exchange<T>(
+  inA: usize,
+  inB: usize,
+  outA: usize,
+  outB: usize,
+  massA: T,
+  massB: T,
+  restitution: T,
+): void {
+  const a = load<T>(inA);
+  const b = load<T>(inB);
+  const momentum = momentumOf<T>(massA, a, massB, b);
+  const total = massA + massB;
   store<T>(outA, velocityAfter<T>(momentum, total, massB, restitution, a, b));
   store<T>(outB, velocityAfter<T>(momentum, total, massA, restitution, b, a));
 }
 
 /** The slow, general form of a head-on hit, for items with a huge or infinite mass. */
 function headOnAnyMass(call: ImpactCall, axis: i32, item: i32): void {
-  const massA = loadAxis<f32>(call.massA, 0, item), massB = loadAxis<f32>(call.massB, 0, item);
-  const a = load<f32>(addressOf(call.velocityA, axis, item)), b = load<f32>(addressOf(call.velocityB, axis, item));
+  const massA = loadAxis<f32>(call.massA, 0, item);
+  const massB = loadAxis<f32>(call.massB, 0, item);
+  const a = load<f32>(addressOf(call.velocityA, axis, item));
+  const b = load<f32>(addressOf(call.velocityB, axis, item));
   const restitution = loadAxis<f32>(call.restitution, 0, item);
-  store<f32>(addressOf(call.outA, axis, item), velocityAfterAnyMass<f32>(massA, a, massB, b, restitution));
-  store<f32>(addressOf(call.outB, axis, item), velocityAfterAnyMass<f32>(massB, b, massA, a, restitution));
+  store<f32>(
+    addressOf(call.outA, axis, item),
+    velocityAfterAnyMass<f32>(massA, a, massB, b, restitution),
+  );
+  store<f32>(
+    addressOf(call.outB, axis, item),
+    velocityAfterAnyMass<f32>(massB, b, massA, a, restitution),
+  );
 }
 
 /**
- * Runs until a heavy item or the end, and returns where it stopped. A call inside the loop would spill its registers.
- * With `isUniform`, every operand has the same stride, so one offset serves them all.
+ * Runs until a heavy item or the end, and returns where it stopped. A call inside the loop would
+ * spill its registers. With `isUniform`, every operand has the same stride, so one offset serves
+ * them all.
  */
-@inline function headOnRun<T>(call: ImpactCall, axis: i32, rows: i32, isUniform: bool, begin: i32, end: i32): i32 {
-  const massA = call.massA.x, massB = call.massB.x, restitution = call.restitution.x;
-  const inA = addressOf(call.velocityA, axis, 0), inB = addressOf(call.velocityB, axis, 0);
-  const outA = addressOf(call.outA, axis, 0), outB = addressOf(call.outB, axis, 0);
-  const massAStride = call.massA.stride, massBStride = call.massB.stride, restitutionStride = call.restitution.stride;
-  const inAStride = call.velocityA.stride, inBStride = call.velocityB.stride;
-  const outAStride = call.outA.stride, outBStride = call.outB.stride;
+@inline function headOnRun<T>(
+  call: ImpactCall,
+  axis: i32,
+  rows: i32,
+  isUniform: bool,
+  begin: i32,
+  end: i32,
+): i32 {
+  const massA = call.massA.x;
+  const massB = call.massB.x;
+  const restitution = call.restitution.x;
+  const inA = addressOf(call.velocityA, axis, 0);
+  const inB = addressOf(call.velocityB, axis, 0);
+  const outA = addressOf(call.outA, axis, 0);
+  const outB = addressOf(call.outB, axis, 0);
+  const massAStride = call.massA.stride;
+  const massBStride = call.massB.stride;
+  const restitutionStride = call.restitution.stride;
+  const inAStride = call.velocityA.stride;
+  const inBStride = call.velocityB.stride;
+  const outAStride = call.outA.stride;
+  const outBStride = call.outB.stride;
   const heavy = heavyMass<T>();
   let item = <usize>begin;
   for (; item < <usize>end; item += sizeof<T>() >> 2) {
     const offset = item * 4 * rows;
-    const a = load<T>(massA + (isUniform ? offset : item * massAStride)), b = load<T>(massB + (isUniform ? offset : item * massBStride));
-    if (anyHeavy<T>(add<T>(a, b), heavy)) break;
+    const a = load<T>(massA + (isUniform ? offset : item * massAStride));
+    const b = load<T>(massB + (isUniform ? offset : item * massBStride));
+    if (anyHeavy<T>(a + b, heavy)) break;
     const e = load<T>(restitution + (isUniform ? offset : item * restitutionStride));
     if (isVector<T>()) {
       let row = 0;
       do {
-        const at = offset + (<usize>row << 4);
-        exchange<T>(inA + at, inB + at, outA + at, outB + at, spread<T>(a, rows, row), spread<T>(b, rows, row), spread<T>(e, rows, row));
+        const at = offset + ((<usize>row) << 4);
+        exchange<T>(
+          inA + at,
+          inB + at,
+          outA + at,
+          outB + at,
+          spread<T>(a, rows, row),
+          spread<T>(b, rows, row),
+          spread<T>(e, rows, row),
+        );
       } while (rows > 1 && ++row < rows);
     } else {
-      exchange<T>(inA + item * inAStride, inB + item * inBStride, outA + item * outAStride, outB + item * outBStride, a, b, e);
+      exchange<T>(
+        inA + item * inAStride,
+        inB + item * inBStride,
+        outA + item * outAStride,
+        outB + item * outBStride,
+        a,
+        b,
+        e,
+      );
     }
   }
   return <i32>item;
@@ -72,7 +130,8 @@ function headOn<T>(context: usize, axis: i32, rows: i32, begin: i32, end: i32): 
   while (true) {
     if (isVector<T>()) {
       if (rows > 1) begin = headOnRun<T>(call, axis, rows, false, begin, end);
-      else if (isArray(call.massA) && isArray(call.massB) && isArray(call.restitution)) begin = headOnRun<T>(call, axis, 1, true, begin, end);
+      else if (isArray(call.massA) && isArray(call.massB) && isArray(call.restitution))
+        begin = headOnRun<T>(call, axis, 1, true, begin, end);
       else begin = headOnRun<T>(call, axis, 1, false, begin, end);
     } else {
       begin = headOnRun<T>(call, axis, 1, false, begin, end);
@@ -85,24 +144,39 @@ function headOn<T>(context: usize, axis: i32, rows: i32, begin: i32, end: i32): 
 }
 
 function headOnRange(call: usize, begin: i32, end: i32): void {
-  forComponents(call, begin, end,
+  forComponents(
+    call,
+    begin,
+    end,
     (context, axis, rows, from, to) => headOn<Wide>(context, axis, rows, from, to),
-    (context, axis, rows, from, to) => headOn<f32>(context, axis, rows, from, to));
+    (context, axis, rows, from, to) => headOn<f32>(context, axis, rows, from, to),
+  );
 }
 
 function alongNormal<T>(call: ImpactCall, item: i32): void {
-  const x = loadAxis<T>(call.normal, 0, item), y = loadAxis<T>(call.normal, 1, item), z = loadAxis<T>(call.normal, 2, item);
-  const length = squareRoot<T>(lengthSquared<T>(x, y, z)), hasDirection = less<T>(splat<T>(0), length);
-  const nx = keep<T>(hasDirection, divide<T>(x, length)), ny = keep<T>(hasDirection, divide<T>(y, length));
-  const nz = keep<T>(hasDirection, divide<T>(z, length));
-  const ax = loadAxis<T>(call.velocityA, 0, item), ay = loadAxis<T>(call.velocityA, 1, item), az = loadAxis<T>(call.velocityA, 2, item);
-  const bx = loadAxis<T>(call.velocityB, 0, item), by = loadAxis<T>(call.velocityB, 1, item), bz = loadAxis<T>(call.velocityB, 2, item);
-  const massA = loadAxis<T>(call.massA, 0, item), massB = loadAxis<T>(call.massB, 0, item);
+  const x = loadAxis<T>(call.normal, 0, item);
+  const y = loadAxis<T>(call.normal, 1, item);
+  const z = loadAxis<T>(call.normal, 2, item);
+  const length = squareRoot<T>(lengthSquared<T>(x, y, z));
+  const hasDirection = less<T>(splat<T>(0), length);
+  const nx = keep<T>(hasDirection, x / length);
+  const ny = keep<T>(hasDirection, y / length);
+  const nz = keep<T>(hasDirection, z / length);
+  const ax = loadAxis<T>(call.velocityA, 0, item);
+  const ay = loadAxis<T>(call.velocityA, 1, item);
+  const az = loadAxis<T>(call.velocityA, 2, item);
+  const bx = loadAxis<T>(call.velocityB, 0, item);
+  const by = loadAxis<T>(call.velocityB, 1, item);
+  const bz = loadAxis<T>(call.velocityB, 2, item);
+  const massA = loadAxis<T>(call.massA, 0, item);
+  const massB = loadAxis<T>(call.massB, 0, item);
   const restitution = loadAxis<T>(call.restitution, 0, item);
-  const a = dot<T>(ax, ay, az, nx, ny, nz), b = dot<T>(bx, by, bz, nx, ny, nz);
-  const changeA = velocityChange<T>(massA, a, massB, b, restitution), changeB = velocityChange<T>(massB, b, massA, a, restitution);
-  storeVector<T>(call.outA, item, addProduct<T>(ax, changeA, nx), addProduct<T>(ay, changeA, ny), addProduct<T>(az, changeA, nz));
-  storeVector<T>(call.outB, item, addProduct<T>(bx, changeB, nx), addProduct<T>(by, changeB, ny), addProduct<T>(bz, changeB, nz));
+  const a = dot<T>(ax, ay, az, nx, ny, nz);
+  const b = dot<T>(bx, by, bz, nx, ny, nz);
+  const changeA = velocityChange<T>(massA, a, massB, b, restitution);
+  const changeB = velocityChange<T>(massB, b, massA, a, restitution);
+  storeVector<T>(call.outA, item, ax + changeA * nx, ay + changeA * ny, az + changeA * nz);
+  storeVector<T>(call.outB, item, bx + changeB * nx, by + changeB * ny, bz + changeB * nz);
 }
 
 @inline function storeVector<T>(operand: Operand, item: i32, x: T, y: T, z: T): void {
@@ -113,13 +187,14 @@ function alongNormal<T>(call: ImpactCall, item: i32): void {
 
 function alongNormalRange(context: usize, begin: i32, end: i32): void {
   const call = changetype<ImpactCall>(context);
-  if (ASC_FEATURE_SIMD) {
+  if (IS_WIDE) {
     for (; begin + LANES <= end; begin += LANES) alongNormal<Wide>(call, begin);
   }
   for (; begin < end; begin++) alongNormal<f32>(call, begin);
 }
 
 export function impact(call: ImpactCall, count: i32): void {
-  if (isArray(call.normal)) parallelFor(alongNormalRange, changetype<usize>(call), count, BLOCK, LEAST_SHARED / 8);
+  if (isArray(call.normal))
+    parallelFor(alongNormalRange, changetype<usize>(call), count, BLOCK, LEAST_SHARED / 8);
   else parallelFor(headOnRange, changetype<usize>(call), count, BLOCK, LEAST_SHARED / call.dim);
 }

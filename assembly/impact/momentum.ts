@@ -1,4 +1,4 @@
-import { addProduct, divide, drop, either, subtract } from '../lanes/lanes';
+import { drop, either } from '../lanes/lanes';
 import { spread } from '../lanes/layout';
 import { forComponents } from '../pack/components';
 import { BLOCK } from '../pack/memory';
@@ -17,28 +17,50 @@ import { isImmovable } from './law';
 
 const LEAST_SHARED = 98304;
 
-/** vB' = vB + (mA / mB)·(vA − vA'). With an immovable body, momentum decides nothing and B keeps its velocity. */
+/**
+ * vB' = vB + (mA / mB)·(vA − vA'). With an immovable body, momentum decides nothing and B keeps its
+ * velocity.
+ */
 function transfer<T>(context: usize, axis: i32, rows: i32, begin: i32, end: i32): void {
-  const call = changetype<TransferCall>(context), lanes = sizeof<T>() >> 2;
-  let massA = addressOf(call.massA, 0, begin), massB = addressOf(call.massB, 0, begin);
-  let before = addressOf(call.velocityA, axis, begin), after = addressOf(call.afterA, axis, begin);
-  let velocityB = addressOf(call.velocityB, axis, begin), out = addressOf(call.out, axis, begin);
-  const massAStep = lanes * call.massA.stride, massBStep = lanes * call.massB.stride;
-  const beforeStep = isVector<T>() ? 16 : call.velocityA.stride, afterStep = isVector<T>() ? 16 : call.afterA.stride;
-  const velocityBStep = isVector<T>() ? 16 : call.velocityB.stride, outStep = isVector<T>() ? 16 : call.out.stride;
+  const call = changetype<TransferCall>(context);
+  const lanes = sizeof<T>() >> 2;
+  let massA = addressOf(call.massA, 0, begin);
+  let massB = addressOf(call.massB, 0, begin);
+  let before = addressOf(call.velocityA, axis, begin);
+  let after = addressOf(call.afterA, axis, begin);
+  let velocityB = addressOf(call.velocityB, axis, begin);
+  let out = addressOf(call.out, axis, begin);
+  const massAStep = lanes * call.massA.stride;
+  const massBStep = lanes * call.massB.stride;
+  const beforeStep = isVector<T>() ? 16 : call.velocityA.stride;
+  const afterStep = isVector<T>() ? 16 : call.afterA.stride;
+  const velocityBStep = isVector<T>() ? 16 : call.velocityB.stride;
+  const outStep = isVector<T>() ? 16 : call.out.stride;
   for (; begin < end; begin += <i32>lanes, massA += massAStep, massB += massBStep) {
-    const a = load<T>(massA), b = load<T>(massB);
-    const ratio = drop<T>(either<T>(isImmovable<T>(a), isImmovable<T>(b)), divide<T>(a, b));
-    for (let row = 0; row < rows; row++, before += beforeStep, after += afterStep, velocityB += velocityBStep, out += outStep) {
-      store<T>(out, addProduct<T>(load<T>(velocityB), spread<T>(ratio, rows, row), subtract<T>(load<T>(before), load<T>(after))));
+    const a = load<T>(massA);
+    const b = load<T>(massB);
+    const ratio = drop<T>(either<T>(isImmovable<T>(a), isImmovable<T>(b)), a / b);
+    for (
+      let row = 0;
+      row < rows;
+      row++, before += beforeStep, after += afterStep, velocityB += velocityBStep, out += outStep
+    ) {
+      store<T>(
+        out,
+        load<T>(velocityB) + spread<T>(ratio, rows, row) * (load<T>(before) - load<T>(after)),
+      );
     }
   }
 }
 
 function transferRange(call: usize, begin: i32, end: i32): void {
-  forComponents(call, begin, end,
+  forComponents(
+    call,
+    begin,
+    end,
     (context, axis, rows, from, to) => transfer<Wide>(context, axis, rows, from, to),
-    (context, axis, rows, from, to) => transfer<f32>(context, axis, rows, from, to));
+    (context, axis, rows, from, to) => transfer<f32>(context, axis, rows, from, to),
+  );
 }
 
 export function momentumTransfer(call: TransferCall, count: i32): void {

@@ -1,5 +1,7 @@
 // Arithmetic on one lane (`f32`) or four (`v128`), with the same bits in each lane either way.
-// A law is written once over these; `Wide` is the widest type that the build has.
+// A law is written once over these and `+ - * /`, which tools/transforms/operators.js gives to
+// `v128`. `a + b * c` is rounded twice: a fused one would differ between machines. `Wide` is the
+// widest type that the build has.
 
 /** Floats in a `Wide`. */
 export const LANES: i32 = sizeof<Wide>() >> 2;
@@ -18,31 +20,6 @@ export const NO_DIRECTION: f32 = 1e-18;
   else return load<T>(address);
 }
 
-@inline export function add<T>(a: T, b: T): T {
-  if (isVector<T>()) return <T>f32x4.add(<v128>a, <v128>b);
-  else return <T>(<f32>a + <f32>b);
-}
-
-@inline export function subtract<T>(a: T, b: T): T {
-  if (isVector<T>()) return <T>f32x4.sub(<v128>a, <v128>b);
-  else return <T>(<f32>a - <f32>b);
-}
-
-@inline export function multiply<T>(a: T, b: T): T {
-  if (isVector<T>()) return <T>f32x4.mul(<v128>a, <v128>b);
-  else return <T>(<f32>a * <f32>b);
-}
-
-@inline export function divide<T>(a: T, b: T): T {
-  if (isVector<T>()) return <T>f32x4.div(<v128>a, <v128>b);
-  else return <T>(<f32>a / <f32>b);
-}
-
-@inline export function negate<T>(a: T): T {
-  if (isVector<T>()) return <T>f32x4.neg(<v128>a);
-  else return <T>-(<f32>a);
-}
-
 @inline export function absolute<T>(a: T): T {
   if (isVector<T>()) return <T>f32x4.abs(<v128>a);
   else return <T>abs<f32>(<f32>a);
@@ -58,7 +35,10 @@ export const NO_DIRECTION: f32 = 1e-18;
   else return <T>floor<f32>(<f32>a);
 }
 
-/** `b` where it is less than `a`, else `a`, so a NaN in `b` is dropped. One instruction, where `min` takes eight. */
+/**
+ * `b` where it is less than `a`, else `a`, so a NaN in `b` is dropped. One instruction, where `min`
+ * takes eight.
+ */
 @inline export function minimum<T>(a: T, b: T): T {
   if (isVector<T>()) return <T>f32x4.pmin(<v128>a, <v128>b);
   else return <f32>b < <f32>a ? b : a;
@@ -75,20 +55,16 @@ export const NO_DIRECTION: f32 = 1e-18;
   return minimum<T>(high, maximum<T>(low, value));
 }
 
-/** a + b·c, rounded twice: a fused one would differ between machines. */
-@inline export function addProduct<T>(a: T, b: T, c: T): T {
-  return add<T>(a, multiply<T>(b, c));
-}
-
 @inline export function dot<T>(ax: T, ay: T, az: T, bx: T, by: T, bz: T): T {
-  return add<T>(add<T>(multiply<T>(ax, bx), multiply<T>(ay, by)), multiply<T>(az, bz));
+  return ax * bx + ay * by + az * bz;
 }
 
 @inline export function lengthSquared<T>(x: T, y: T, z: T): T {
   return dot<T>(x, y, z, x, y, z);
 }
 
-// A mask is all ones or all zeros in each of four lanes. In one lane it is 1 or 0, since JS reinterprets bits slowly.
+// A mask is all ones or all zeros in each of four lanes. In one lane it is 1 or 0, since JS
+// reinterprets bits slowly.
 
 @inline function maskOf(condition: bool): f32 {
   return condition ? 1 : 0;
@@ -148,7 +124,10 @@ export const NO_DIRECTION: f32 = 1e-18;
 
 @inline export function largestLane<T>(values: T): f32 {
   if (isVector<T>()) {
-    const pairs = f32x4.pmax(<v128>values, v128.shuffle<f32>(<v128>values, <v128>values, 2, 3, 0, 1));
+    const pairs = f32x4.pmax(
+      <v128>values,
+      v128.shuffle<f32>(<v128>values, <v128>values, 2, 3, 0, 1),
+    );
     return maximum<f32>(f32x4.extract_lane(pairs, 0), f32x4.extract_lane(pairs, 1));
   } else {
     return <f32>values;

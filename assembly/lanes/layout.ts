@@ -27,8 +27,17 @@ function storeFourStrided(address: usize, stride: usize, value: v128): void {
   v128.store32_lane(address + 3 * stride, value, 3);
 }
 
-@inline export function gatherFour(first: usize, second: usize, third: usize, fourth: usize): v128 {
-  return v128.load32_lane(fourth, v128.load32_lane(third, v128.load32_lane(second, v128.load32_zero(first), 1), 2), 3);
+@inline export function gatherFour(
+  first: usize,
+  second: usize,
+  third: usize,
+  fourth: usize,
+): v128 {
+  return v128.load32_lane(
+    fourth,
+    v128.load32_lane(third, v128.load32_lane(second, v128.load32_zero(first), 1), 2),
+    3,
+  );
 }
 
 /**
@@ -39,16 +48,22 @@ function storeFourStrided(address: usize, stride: usize, value: v128): void {
   if (isVector<T>()) {
     const v = <v128>values;
     if (dim == 1) return values;
-    if (dim == 2) return <T>(row == 0 ? v128.shuffle<f32>(v, v, 0, 0, 1, 1) : v128.shuffle<f32>(v, v, 2, 2, 3, 3));
+    if (dim == 2)
+      return <T>(
+        (row == 0 ? v128.shuffle<f32>(v, v, 0, 0, 1, 1) : v128.shuffle<f32>(v, v, 2, 2, 3, 3))
+      );
     if (row == 0) return <T>v128.shuffle<f32>(v, v, 0, 0, 0, 1);
-    return <T>(row == 1 ? v128.shuffle<f32>(v, v, 1, 1, 2, 2) : v128.shuffle<f32>(v, v, 2, 3, 3, 3));
+    return <T>(
+      (row == 1 ? v128.shuffle<f32>(v, v, 1, 1, 2, 2) : v128.shuffle<f32>(v, v, 2, 3, 3, 3))
+    );
   } else {
     return values;
   }
 }
 
 // Four xyz items are the rows (x0 y0 z0 x1), (y1 z1 x2 y2) and (z2 x3 y3 z3).
-// Each shuffle takes two lanes from each side, which is one instruction on x86; engines merge the repeated ones.
+// Each shuffle takes two lanes from each side, which is one instruction on x86; engines merge the
+// repeated ones.
 
 @inline function lateXy(second: v128, third: v128): v128 {
   return v128.shuffle<f32>(second, third, 2, 3, 5, 6);

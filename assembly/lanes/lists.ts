@@ -2,46 +2,56 @@
 import { gatherFour } from './layout';
 
 // For each four-bit mask, the numbers of its set lanes.
-const SET_LANES = memory.data<u32>([
-  0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 1, 2, 0, 0, 0, 1, 2, 0,
-  3, 0, 0, 0, 0, 3, 0, 0, 1, 3, 0, 0, 0, 1, 3, 0, 2, 3, 0, 0, 0, 2, 3, 0, 1, 2, 3, 0, 0, 1, 2, 3,
-], 16);
+const SET_LANES = memory.data<u32>(
+  [
+    0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 1, 2, 0, 0, 0, 1, 2, 0,
+    3, 0, 0, 0, 0, 3, 0, 0, 1, 3, 0, 0, 0, 1, 3, 0, 2, 3, 0, 0, 0, 2, 3, 0, 1, 2, 3, 0, 0, 1, 2, 3,
+  ],
+  16,
+);
 
 @inline export function indexAt(list: usize, entry: i32): i32 {
-  return load<i32>(list + (<usize>entry << 2));
+  return load<i32>(list + ((<usize>entry) << 2));
 }
 
-/** The floats of the items that a list names next, from an array whose items are `stride` bytes apart. */
+/**
+ * The floats of the items that a list names next, from an array whose items are `stride` bytes
+ * apart.
+ */
 @inline export function gatherListed(array: usize, stride: usize, list: usize): Wide {
-  if (ASC_FEATURE_SIMD) {
+  if (IS_WIDE) {
     if (stride == 0) return v128.load32_splat(array);
     return gatherFour(
-      array + load<usize>(list) * stride, array + load<usize>(list, 4) * stride,
-      array + load<usize>(list, 8) * stride, array + load<usize>(list, 12) * stride);
+      array + load<usize>(list) * stride,
+      array + load<usize>(list, 4) * stride,
+      array + load<usize>(list, 8) * stride,
+      array + load<usize>(list, 12) * stride,
+    );
   } else {
     return load<f32>(array + load<usize>(list) * stride);
   }
 }
 
 /**
- * Appends `first + lane` for each set bit, and returns the list's new end. Scattered hits would defeat a branch
- * predictor, so there is no branch: the list needs room for four entries past its end.
+ * Appends `first + lane` for each set bit, and returns the list's new end. Scattered hits would
+ * defeat a branch predictor, so there is no branch: the list needs room for four entries past its
+ * end.
  */
 @inline export function appendLanes<T>(listEnd: usize, first: i32, bits: i32): usize {
   if (isVector<T>()) {
-    v128.store(listEnd, i32x4.add(i32x4.splat(first), v128.load(<usize>bits << 4, SET_LANES)));
-    return listEnd + (<usize>popcnt<i32>(bits) << 2);
+    v128.store(listEnd, i32x4.add(i32x4.splat(first), v128.load((<usize>bits) << 4, SET_LANES)));
+    return listEnd + ((<usize>popcnt<i32>(bits)) << 2);
   } else {
     store<i32>(listEnd, first);
-    return listEnd + (<usize>bits << 2);
+    return listEnd + ((<usize>bits) << 2);
   }
 }
 
 /** The largest of `count` unsigned indices. */
 export function largestIndex(list: usize, count: i32): u32 {
-  const end = list + (<usize>count << 2);
+  const end = list + ((<usize>count) << 2);
   let largest: u32 = 0;
-  if (ASC_FEATURE_SIMD) {
+  if (IS_WIDE) {
     let four = i32x4.splat(0);
     for (; list + 16 <= end; list += 16) four = i32x4.max_u(four, v128.load(list));
     four = i32x4.max_u(four, v128.shuffle<i32>(four, four, 2, 3, 0, 1));

@@ -1,30 +1,35 @@
 // Sines and cosines from sums and products alone, so that every host gives the same bits.
-import { absolute, add, addProduct, multiply, roundDown, splat, subtract } from './lanes';
+import { absolute, roundDown, splat } from './lanes';
 
 /**
- * The direction of a line: angle / π less the nearest integer. Its sine and cosine are the angle's but for a common sign,
- * which a shape with a centre of symmetry does not need.
+ * The direction of a line: angle / π less the nearest integer. Its sine and cosine are the angle's
+ * but for a common sign, which a shape with a centre of symmetry does not need.
  */
 @inline export function headingOf<T>(radians: T): T {
-  const halfTurns = multiply<T>(radians, splat<T>(<f32>(1 / Math.PI)));
-  return subtract<T>(halfTurns, roundDown<T>(add<T>(halfTurns, splat<T>(0.5))));
+  const halfTurns = radians * splat<T>(<f32>(1 / Math.PI));
+  return halfTurns - roundDown<T>(halfTurns + splat<T>(0.5));
 }
 
 /** sin(π·heading), within 7e-5, by the minimax polynomial. */
 @inline export function sine<T>(heading: T): T {
-  const square = multiply<T>(heading, heading);
-  return multiply<T>(heading, addProduct<T>(splat<T>(3.14064), square, addProduct<T>(splat<T>(-5.136905), square, splat<T>(2.299547))));
+  const square = heading * heading;
+  return (
+    heading * (splat<T>(3.14064) + square * (splat<T>(-5.136905) + square * splat<T>(2.299547)))
+  );
 }
 
 /** cos(π·heading), within 7e-5. */
 @inline export function cosine<T>(heading: T): T {
-  return sine<T>(subtract<T>(splat<T>(0.5), absolute<T>(heading)));
+  return sine<T>(splat<T>(0.5) - absolute<T>(heading));
 }
 
 /** 1.5·2⁵². Adding it rounds a number to an integer, which is then in the low bits of the sum. */
 const ROUNDER = 6755399441055744.0;
 
-/** Stores cos(angle − iπ/2) for i from 0 to 3, which is cos, sin, −cos and −sin, as f64 within 1e-11. */
+/**
+ * Stores cos(angle − iπ/2) for i from 0 to 3, which is cos, sin, −cos and −sin, as f64 within
+ * 1e-11.
+ */
 @inline export function storeCosines(address: usize, angle: f64): void {
   // Through memory, since JS engines allocate for a float that crosses a call.
   store<f64>(address, angle);
@@ -32,10 +37,17 @@ const ROUNDER = 6755399441055744.0;
 }
 
 function replaceAngle(address: usize): void {
-  const quarters = load<f64>(address) * (2 / Math.PI), rounded = quarters + ROUNDER;
+  const quarters = load<f64>(address) * (2 / Math.PI);
+  const rounded = quarters + ROUNDER;
   store<f64>(address, rounded);
-  const first = (load<u32>(address) & 3) << 3, x = quarters - (rounded - ROUNDER), square = x * x;
-  const sin = x * (1.570796326758 - 0.64596409452 * square + square * square * (0.07969255932 - square * (0.0046811415 - 0.0001579845 * square)));
+  const first = (load<u32>(address) & 3) << 3;
+  const x = quarters - (rounded - ROUNDER);
+  const square = x * x;
+  const sin =
+    x *
+    (1.570796326758 -
+      0.64596409452 * square +
+      square * square * (0.07969255932 - square * (0.0046811415 - 0.0001579845 * square)));
   const cos = sqrt(1 - sin * sin);
   store<f64>(address + first, cos);
   store<f64>(address + ((first + 8) & 24), sin);

@@ -1,44 +1,88 @@
 // The signed distance of each shape, and its gradient.
 import {
-  absolute, both, choose, clamp, divide, dot, drop, keep, lengthSquared, less, lessOrEqual,
-  maximum, multiply, negate, NO_DIRECTION, splat, squareRoot, subtract,
+  absolute,
+  both,
+  choose,
+  clamp,
+  dot,
+  drop,
+  keep,
+  lengthSquared,
+  less,
+  lessOrEqual,
+  maximum,
+  NO_DIRECTION,
+  splat,
+  squareRoot,
 } from '../lanes/lanes';
 import { measureGrid } from './grid';
 import { ObstacleRecord, Shape } from './obstacle';
-import { PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_NORMAL_Y, PROBE_NORMAL_Z, PROBE_X, PROBE_Y, PROBE_Z, storeMeasure } from './probes';
+import {
+  PROBE_DISTANCE,
+  PROBE_NORMAL_X,
+  PROBE_NORMAL_Y,
+  PROBE_NORMAL_Z,
+  PROBE_X,
+  PROBE_Y,
+  PROBE_Z,
+  storeMeasure,
+} from './probes';
 
 /** A sphere is a capsule with no length. */
 function measureRound(obstacle: ObstacleRecord, probe: usize, end: usize): void {
   const isCapsule = obstacle.shape == Shape.capsule;
-  const startX = splat<Wide>(obstacle.x), startY = splat<Wide>(obstacle.y), startZ = splat<Wide>(obstacle.z);
-  const radius = splat<Wide>(obstacle.radius), one = splat<Wide>(1);
-  // Rounding leaves a point on a capsule's axis with a tiny offset, which may well lie along the axis.
-  const axisSquared = isCapsule ? lengthSquared<f32>(obstacle.sizeX, obstacle.sizeY, obstacle.sizeZ) : 0;
+  const startX = splat<Wide>(obstacle.x);
+  const startY = splat<Wide>(obstacle.y);
+  const startZ = splat<Wide>(obstacle.z);
+  const radius = splat<Wide>(obstacle.radius);
+  const one = splat<Wide>(1);
+  // Rounding leaves a point on a capsule's axis with a tiny offset, which may well lie along the
+  // axis.
+  const axisSquared = isCapsule
+    ? lengthSquared<f32>(obstacle.sizeX, obstacle.sizeY, obstacle.sizeZ)
+    : 0;
   const least = splat<Wide>(NO_DIRECTION + sqrt<f32>(axisSquared) * 1e-6);
   for (; probe < end; probe += sizeof<Wide>()) {
-    let x = subtract(load<Wide>(probe, PROBE_X), startX), y = subtract(load<Wide>(probe, PROBE_Y), startY);
-    let z = subtract(load<Wide>(probe, PROBE_Z), startZ);
+    let x = load<Wide>(probe, PROBE_X) - startX;
+    let y = load<Wide>(probe, PROBE_Y) - startY;
+    let z = load<Wide>(probe, PROBE_Z) - startZ;
     if (isCapsule) {
-      const axisX = splat<Wide>(obstacle.sizeX), axisY = splat<Wide>(obstacle.sizeY), axisZ = splat<Wide>(obstacle.sizeZ);
-      const along = clamp(divide(dot(x, y, z, axisX, axisY, axisZ), splat<Wide>(axisSquared)), splat<Wide>(0), one);
-      x = subtract(x, multiply(along, axisX));
-      y = subtract(y, multiply(along, axisY));
-      z = subtract(z, multiply(along, axisZ));
+      const axisX = splat<Wide>(obstacle.sizeX);
+      const axisY = splat<Wide>(obstacle.sizeY);
+      const axisZ = splat<Wide>(obstacle.sizeZ);
+      const along = clamp(
+        dot(x, y, z, axisX, axisY, axisZ) / splat<Wide>(axisSquared),
+        splat<Wide>(0),
+        one,
+      );
+      x = x - along * axisX;
+      y = y - along * axisY;
+      z = z - along * axisZ;
     }
-    const length = squareRoot(lengthSquared(x, y, z)), inverse = divide(one, length), atCore = less(length, least);
-    storeMeasure(probe, subtract(length, radius),
-      choose(atCore, splat<Wide>(obstacle.normalX), multiply(x, inverse)),
-      choose(atCore, splat<Wide>(obstacle.normalY), multiply(y, inverse)),
-      choose(atCore, splat<Wide>(obstacle.normalZ), multiply(z, inverse)));
+    const length = squareRoot(lengthSquared(x, y, z));
+    const inverse = one / length;
+    const atCore = less(length, least);
+    storeMeasure(
+      probe,
+      length - radius,
+      choose(atCore, splat<Wide>(obstacle.normalX), x * inverse),
+      choose(atCore, splat<Wide>(obstacle.normalY), y * inverse),
+      choose(atCore, splat<Wide>(obstacle.normalZ), z * inverse),
+    );
   }
 }
 
 function measurePlane(obstacle: ObstacleRecord, probe: usize, end: usize): void {
-  const pointX = splat<Wide>(obstacle.x), pointY = splat<Wide>(obstacle.y), pointZ = splat<Wide>(obstacle.z);
-  const nx = splat<Wide>(obstacle.normalX), ny = splat<Wide>(obstacle.normalY), nz = splat<Wide>(obstacle.normalZ);
+  const pointX = splat<Wide>(obstacle.x);
+  const pointY = splat<Wide>(obstacle.y);
+  const pointZ = splat<Wide>(obstacle.z);
+  const nx = splat<Wide>(obstacle.normalX);
+  const ny = splat<Wide>(obstacle.normalY);
+  const nz = splat<Wide>(obstacle.normalZ);
   for (; probe < end; probe += sizeof<Wide>()) {
-    const x = subtract(load<Wide>(probe, PROBE_X), pointX), y = subtract(load<Wide>(probe, PROBE_Y), pointY);
-    storeMeasure(probe, dot(x, y, subtract(load<Wide>(probe, PROBE_Z), pointZ), nx, ny, nz), nx, ny, nz);
+    const x = load<Wide>(probe, PROBE_X) - pointX;
+    const y = load<Wide>(probe, PROBE_Y) - pointY;
+    storeMeasure(probe, dot(x, y, load<Wide>(probe, PROBE_Z) - pointZ, nx, ny, nz), nx, ny, nz);
   }
 }
 
@@ -47,42 +91,66 @@ function measurePlane(obstacle: ObstacleRecord, probe: usize, end: usize): void 
 }
 
 @inline function withSignOf(local: Wide, value: Wide): Wide {
-  return choose(less(local, splat<Wide>(0)), negate(value), value);
+  return choose(less(local, splat<Wide>(0)), -value, value);
 }
 
-/** From inside, the way out is through the nearest face: of equally near ones the first axis, and its positive side. */
+/**
+ * From inside, the way out is through the nearest face: of equally near ones the first axis, and
+ * its positive side.
+ */
 function measureBox(box: ObstacleRecord, probe: usize, end: usize): void {
-  const zero = splat<Wide>(0), one = splat<Wide>(1);
+  const zero = splat<Wide>(0);
+  const one = splat<Wide>(1);
   for (; probe < end; probe += sizeof<Wide>()) {
-    const x = subtract(load<Wide>(probe, PROBE_X), splat<Wide>(box.x)), y = subtract(load<Wide>(probe, PROBE_Y), splat<Wide>(box.y));
-    const z = subtract(load<Wide>(probe, PROBE_Z), splat<Wide>(box.z));
-    const localX = combine(x, y, z, box.axisXx, box.axisXy, box.axisXz), pastX = subtract(absolute(localX), splat<Wide>(box.sizeX));
-    const localY = combine(x, y, z, box.axisYx, box.axisYy, box.axisYz), pastY = subtract(absolute(localY), splat<Wide>(box.sizeY));
-    const localZ = combine(x, y, z, box.axisZx, box.axisZy, box.axisZz), pastZ = subtract(absolute(localZ), splat<Wide>(box.sizeZ));
-    const outX = maximum(pastX, zero), outY = maximum(pastY, zero), outZ = maximum(pastZ, zero);
-    const length = squareRoot(lengthSquared(outX, outY, outZ)), inverse = divide(one, length);
+    const x = load<Wide>(probe, PROBE_X) - splat<Wide>(box.x);
+    const y = load<Wide>(probe, PROBE_Y) - splat<Wide>(box.y);
+    const z = load<Wide>(probe, PROBE_Z) - splat<Wide>(box.z);
+    const localX = combine(x, y, z, box.axisXx, box.axisXy, box.axisXz);
+    const pastX = absolute(localX) - splat<Wide>(box.sizeX);
+    const localY = combine(x, y, z, box.axisYx, box.axisYy, box.axisYz);
+    const pastY = absolute(localY) - splat<Wide>(box.sizeY);
+    const localZ = combine(x, y, z, box.axisZx, box.axisZy, box.axisZz);
+    const pastZ = absolute(localZ) - splat<Wide>(box.sizeZ);
+    const outX = maximum(pastX, zero);
+    const outY = maximum(pastY, zero);
+    const outZ = maximum(pastZ, zero);
+    const length = squareRoot(lengthSquared(outX, outY, outZ));
+    const inverse = one / length;
     const isWithin = less(length, splat<Wide>(NO_DIRECTION));
-    const byX = both(lessOrEqual(pastY, pastX), lessOrEqual(pastZ, pastX)), yBeforeZ = lessOrEqual(pastZ, pastY);
-    const nx = withSignOf(localX, choose(isWithin, keep(byX, one), multiply(outX, inverse)));
-    const ny = withSignOf(localY, choose(isWithin, drop(byX, keep(yBeforeZ, one)), multiply(outY, inverse)));
-    const nz = withSignOf(localZ, choose(isWithin, drop(byX, drop(yBeforeZ, one)), multiply(outZ, inverse)));
-    storeMeasure(probe, choose(isWithin, maximum(maximum(pastX, pastY), pastZ), length),
+    const byX = both(lessOrEqual(pastY, pastX), lessOrEqual(pastZ, pastX));
+    const yBeforeZ = lessOrEqual(pastZ, pastY);
+    const nx = withSignOf(localX, choose(isWithin, keep(byX, one), outX * inverse));
+    const ny = withSignOf(localY, choose(isWithin, drop(byX, keep(yBeforeZ, one)), outY * inverse));
+    const nz = withSignOf(localZ, choose(isWithin, drop(byX, drop(yBeforeZ, one)), outZ * inverse));
+    storeMeasure(
+      probe,
+      choose(isWithin, maximum(maximum(pastX, pastY), pastZ), length),
       combine(nx, ny, nz, box.axisXx, box.axisYx, box.axisZx),
       combine(nx, ny, nz, box.axisXy, box.axisYy, box.axisZy),
-      combine(nx, ny, nz, box.axisXz, box.axisYz, box.axisZz));
+      combine(nx, ny, nz, box.axisXz, box.axisYz, box.axisZz),
+    );
   }
 }
 
-/** Fills in the distance and normal of `count` probes, at most a block. Up to three more are written with no meaning. */
+/**
+ * Fills in the distance and normal of `count` probes, at most a block. Up to three more are written
+ * with no meaning.
+ */
 export function measure(obstacle: ObstacleRecord, probes: usize, count: i32): void {
-  const end = probes + (<usize>count << 2), shape = obstacle.shape;
+  const end = probes + ((<usize>count) << 2);
+  const shape = obstacle.shape;
   if (shape == Shape.plane) measurePlane(obstacle, probes, end);
   else if (shape == Shape.box) measureBox(obstacle, probes, end);
   else if (shape == Shape.grid) measureGrid(obstacle, probes, end);
   else measureRound(obstacle, probes, end);
   if (obstacle.side > 0) return;
   for (let probe = probes; probe < end; probe += sizeof<Wide>()) {
-    storeMeasure(probe, negate(load<Wide>(probe, PROBE_DISTANCE)),
-      negate(load<Wide>(probe, PROBE_NORMAL_X)), negate(load<Wide>(probe, PROBE_NORMAL_Y)), negate(load<Wide>(probe, PROBE_NORMAL_Z)));
+    storeMeasure(
+      probe,
+      -load<Wide>(probe, PROBE_DISTANCE),
+      -load<Wide>(probe, PROBE_NORMAL_X),
+      -load<Wide>(probe, PROBE_NORMAL_Y),
+      -load<Wide>(probe, PROBE_NORMAL_Z),
+    );
   }
 }

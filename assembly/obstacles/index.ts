@@ -1,1 +1,1 @@
-export { obstacleAt, ObstacleRecord, ObstacleTable, Shape } from './obstacle';
+export { ObstacleRecord, ObstacleTable, Shape } from './obstacle';

@@ -1,5 +1,6 @@
-// Finds the few points that are near an obstacle, so that the costly work runs on full lanes of those alone.
-import { dot, LANES, lengthSquared, less, maskBits, splat, subtract } from '../lanes/lanes';
+// Finds the few points that are near an obstacle, so that the costly work runs on full lanes of
+// those alone.
+import { dot, LANES, lengthSquared, less, maskBits, splat } from '../lanes/lanes';
 import { loadStrided, xOfRows, yOfRows, zOfRows } from '../lanes/layout';
 import { appendLanes } from '../lanes/lists';
 import { addressOf, loadAxis, Operand } from '../pack/operand';
@@ -9,9 +10,15 @@ import { PROBE_DISTANCE, PROBE_X, PROBE_Y, PROBE_Z } from './probes';
 
 /** Stages the points [begin, end), at most a block, as probes. */
 export function stageRange(probes: usize, position: Operand, begin: i32, end: i32): void {
-  if (ASC_FEATURE_SIMD && position.stride == 12) {
-    for (let rows = addressOf(position, 0, begin); begin < end; begin += 4, rows += 48, probes += 16) {
-      const first = v128.load(rows), second = v128.load(rows, 16), third = v128.load(rows, 32);
+  if (IS_WIDE && position.stride == 12) {
+    for (
+      let rows = addressOf(position, 0, begin);
+      begin < end;
+      begin += 4, rows += 48, probes += 16
+    ) {
+      const first = v128.load(rows);
+      const second = v128.load(rows, 16);
+      const third = v128.load(rows, 32);
       v128.store(probes, xOfRows(first, second, third), PROBE_X);
       v128.store(probes, yOfRows(first, second, third), PROBE_Y);
       v128.store(probes, zOfRows(first, second, third), PROBE_Z);
@@ -26,7 +33,12 @@ export function stageRange(probes: usize, position: Operand, begin: i32, end: i3
 
 /** Stages the listed points, at most a block, as probes. */
 export function stageListed(probes: usize, position: Operand, list: usize, count: i32): void {
-  const x = position.x, y = position.y, z = position.z, stride = position.stride, dim = position.dim, end = list + (<usize>count << 2);
+  const x = position.x;
+  const y = position.y;
+  const z = position.z;
+  const stride = position.stride;
+  const dim = position.dim;
+  const end = list + ((<usize>count) << 2);
   for (; list < end; list += 4, probes += 4) {
     const offset = load<usize>(list) * stride;
     store<f32>(probes, load<f32>(x + offset), PROBE_X);
@@ -46,7 +58,11 @@ export function listMeasured(list: usize, probes: usize, begin: i32, end: i32, m
   const limit = splat<Wide>(margin);
   let listEnd = list;
   for (; begin < end; begin += LANES, probes += sizeof<Wide>()) {
-    listEnd = appendLanes<Wide>(listEnd, begin, maskBits(less(load<Wide>(probes, PROBE_DISTANCE), limit)));
+    listEnd = appendLanes<Wide>(
+      listEnd,
+      begin,
+      maskBits(less(load<Wide>(probes, PROBE_DISTANCE), limit)),
+    );
   }
   return countBefore(list, listEnd, end);
 }
@@ -58,21 +74,42 @@ export function listMeasured(list: usize, probes: usize, begin: i32, end: i32, m
 }
 
 /** Solid spheres and planes have a test with no root, which reads the points where they lie. */
-function listQuickly(list: usize, obstacle: ObstacleRecord, isSphere: bool, position: Operand, begin: i32, end: i32, margin: f32): usize {
-  const centerX = splat<Wide>(obstacle.x), centerY = splat<Wide>(obstacle.y), centerZ = splat<Wide>(obstacle.z), side = obstacle.side;
-  const nx = splat<Wide>(side * obstacle.normalX), ny = splat<Wide>(side * obstacle.normalY), nz = splat<Wide>(side * obstacle.normalZ);
+function listQuickly(
+  list: usize,
+  obstacle: ObstacleRecord,
+  isSphere: bool,
+  position: Operand,
+  begin: i32,
+  end: i32,
+  margin: f32,
+): usize {
+  const centerX = splat<Wide>(obstacle.x);
+  const centerY = splat<Wide>(obstacle.y);
+  const centerZ = splat<Wide>(obstacle.z);
+  const side = obstacle.side;
+  const nx = splat<Wide>(side * obstacle.normalX);
+  const ny = splat<Wide>(side * obstacle.normalY);
+  const nz = splat<Wide>(side * obstacle.normalZ);
   const limit = splat<Wide>(isSphere ? reachSquared(obstacle, margin) : margin);
-  const dim = position.dim, stride = position.stride, toY = position.y - position.x, toZ = position.z - position.x;
+  const dim = position.dim;
+  const stride = position.stride;
+  const toY = position.y - position.x;
+  const toZ = position.z - position.x;
   for (let rows = addressOf(position, 0, begin); begin < end; begin += LANES) {
-    let x: Wide, y: Wide, z: Wide;
-    if (ASC_FEATURE_SIMD && stride == 12) {
-      const first = v128.load(rows), second = v128.load(rows, 16), third = v128.load(rows, 32);
+    let x: Wide;
+    let y: Wide;
+    let z: Wide;
+    if (IS_WIDE && stride == 12) {
+      const first = v128.load(rows);
+      const second = v128.load(rows, 16);
+      const third = v128.load(rows, 32);
       x = xOfRows(first, second, third);
       y = yOfRows(first, second, third);
       z = zOfRows(first, second, third);
       rows += 48;
-    } else if (ASC_FEATURE_SIMD && stride == 8) {
-      const first = v128.load(rows), second = v128.load(rows, 16);
+    } else if (IS_WIDE && stride == 8) {
+      const first = v128.load(rows);
+      const second = v128.load(rows, 16);
       x = v128.shuffle<f32>(first, second, 0, 2, 4, 6);
       y = v128.shuffle<f32>(first, second, 1, 3, 5, 7);
       z = centerZ;
@@ -83,25 +120,41 @@ function listQuickly(list: usize, obstacle: ObstacleRecord, isSphere: bool, posi
       z = dim > 2 ? loadStrided<Wide>(rows + toZ, stride) : centerZ;
       rows += <usize>LANES * stride;
     }
-    x = subtract(x, centerX);
-    y = subtract(y, centerY);
-    z = subtract(z, centerZ);
-    list = appendLanes<Wide>(list, begin, maskBits(less(isSphere ? lengthSquared(x, y, z) : dot(x, y, z, nx, ny, nz), limit)));
+    x = x - centerX;
+    y = y - centerY;
+    z = z - centerZ;
+    list = appendLanes<Wide>(
+      list,
+      begin,
+      maskBits(less(isSphere ? lengthSquared(x, y, z) : dot(x, y, z, nx, ny, nz), limit)),
+    );
   }
   return list;
 }
 
 /**
- * Lists, in order, the points of [begin, end) with φ < `margin`, and perhaps some a rounding error farther.
- * The range is at most a block, and the list needs a column of room. `probes` is overwritten.
- * Up to three items past `end` are read, and ignored.
+ * Lists, in order, the points of [begin, end) with φ < `margin`, and perhaps some a rounding error
+ * farther. The range is at most a block, and the list needs a column of room. `probes` is
+ * overwritten. Up to three items past `end` are read, and ignored.
  */
-export function listNear(list: usize, probes: usize, obstacle: ObstacleRecord, position: Operand, begin: i32, end: i32, margin: f32): i32 {
+export function listNear(
+  list: usize,
+  probes: usize,
+  obstacle: ObstacleRecord,
+  position: Operand,
+  begin: i32,
+  end: i32,
+  margin: f32,
+): i32 {
   const isSphere = obstacle.shape == Shape.sphere && obstacle.side > 0;
   if (!isSphere && obstacle.shape != Shape.plane) {
     stageRange(probes, position, begin, end);
     measure(obstacle, probes, end - begin);
     return listMeasured(list, probes, begin, end, margin);
   }
-  return countBefore(list, listQuickly(list, obstacle, isSphere, position, begin, end, margin), end);
+  return countBefore(
+    list,
+    listQuickly(list, obstacle, isSphere, position, begin, end, margin),
+    end,
+  );
 }

@@ -1,8 +1,11 @@
-// Points to be measured against an obstacle are staged in columns, so that one copy of each shape's code
-// serves every kernel and system, in every layout.
+// Points to be measured against an obstacle are staged in columns, so that one copy of each shape's
+// code serves every kernel and system, in every layout.
 import { BLOCK } from '../pack/memory';
 
-/** Bytes in a column: a block of floats, and a cache line more, so that columns fall in different cache sets. */
+/**
+ * Bytes in a column: a block of floats, and a cache line more, so that columns fall in different
+ * cache sets.
+ */
 export const COLUMN: usize = 4 * BLOCK + 64;
 
 // Offsets from the start of a set of probes. The caller fills in the point, and `measure` the rest.

@@ -1,2 +1,2 @@
-export { setThreadScratch, Sizes } from './memory';
+export { Address, Sizes } from './memory';
 export { KernelCall, Layout, Operand } from './operand';

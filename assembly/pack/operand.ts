@@ -2,9 +2,9 @@ import { splat } from '../lanes/lanes';
 import { loadStrided, storeStrided } from '../lanes/layout';
 
 /**
- * Where the items of one argument lie. It covers interleaved vectors (axes 4 bytes apart), one array an axis
- * (stride 4), and one number for all items (stride 0, with 12 copies behind `x` so that whole rows can be loaded).
- * An argument that was left out is the number 0.
+ * Where the items of one argument lie. It covers interleaved vectors (axes 4 bytes apart), one
+ * array an axis (stride 4), and one number for all items (stride 0, with 12 copies behind `x` so
+ * that whole rows can be loaded). An argument that was left out is the number 0.
  */
 @unmanaged export class Operand {
   x: usize;
@@ -24,7 +24,11 @@ import { loadStrided, storeStrided } from '../lanes/layout';
   layout: Layout;
 }
 
-export const enum Layout { interleaved, planar, mixed }
+export const enum Layout {
+  interleaved,
+  planar,
+  mixed,
+}
 
 @inline export function isArray(operand: Operand): bool {
   return operand.stride != 0;
@@ -32,16 +36,21 @@ export const enum Layout { interleaved, planar, mixed }
 
 /** The address of one component of one item. */
 @inline export function addressOf(operand: Operand, axis: i32, item: i32): usize {
-  return load<usize>(changetype<usize>(operand) + (<usize>axis << 2)) + <usize>item * operand.stride;
+  return (
+    load<usize>(changetype<usize>(operand) + ((<usize>axis) << 2)) + <usize>item * operand.stride
+  );
 }
 
 /** One component of consecutive items; zero for an axis that the operand lacks. */
 @inline export function loadAxis<T>(operand: Operand, axis: i32, item: i32): T {
-  return axis == 0 || axis < operand.dim ? loadStrided<T>(addressOf(operand, axis, item), operand.stride) : splat<T>(0);
+  return axis == 0 || axis < operand.dim
+    ? loadStrided<T>(addressOf(operand, axis, item), operand.stride)
+    : splat<T>(0);
 }
 
 @inline export function storeAxis<T>(operand: Operand, axis: i32, item: i32, value: T): void {
-  if (axis == 0 || axis < operand.dim) storeStrided<T>(addressOf(operand, axis, item), operand.stride, value);
+  if (axis == 0 || axis < operand.dim)
+    storeStrided<T>(addressOf(operand, axis, item), operand.stride, value);
 }
 
 @inline export function addTo(address: usize, value: f32): void {

@@ -1,4 +1,5 @@
-// The records that src/soft-body/ fills in. Vertices are numbered in the solver's order, except in the user's own arrays.
+// The records that src/soft-body/ fills in. Vertices are numbered in the solver's order, except in
+// the user's own arrays.
 
 export const enum Solver {
   /** Bytes for a vertex in a vector: x, y, z and a zero. */
@@ -27,11 +28,17 @@ export const enum Vector {
   origin = 7,
   /** What is to be added to `origin`: the remainder, unless the user has moved the vertex. */
   fine,
-  /** The displacement from rest when the step began, less a shift for each piece of the mesh that keeps it small. */
+  /**
+   * The displacement from rest when the step began, less a shift for each piece of the mesh that
+   * keeps it small.
+   */
   startShape,
   /** `startShape` + `move`. */
   shape,
-  /** Inertia, pins, gravity and outside forces have the energy move·(weight·move/2 − load). Held vertices have no weight. */
+  /**
+   * Inertia, pins, gravity and outside forces have the energy move·(weight·move/2 − load). Held
+   * vertices have no weight.
+   */
   weight,
   load,
   /** The unknown: the displacement within the step. */
@@ -51,7 +58,10 @@ export const enum Vector {
   count = 40,
 }
 
-/** Four elements: their rest shape as in ../elasticity/group.ts, then two lists with four addresses for each corner. */
+/**
+ * Four elements: their rest shape as in ../elasticity/group.ts, then two lists with four addresses
+ * for each corner.
+ */
 export const enum ElementGroup {
   mu = 144,
   /** The corners in `Vector.shape`. */
@@ -70,14 +80,20 @@ export const enum ElementGroup {
   magnitude: f32;
 }
 
-/** A sparse matrix of numbers is a list of addresses, one a row and one more, between which lie that row's links. */
+/**
+ * A sparse matrix of numbers is a list of addresses, one a row and one more, between which lie that
+ * row's links.
+ */
 @unmanaged export class Link {
   /** The byte offset of a vertex in a vector. */
   offset: usize;
   weight: f32;
 }
 
-/** A separator or a leaf of the nested dissection: a run of nodes, and the dense part of the factor that they own. */
+/**
+ * A separator or a leaf of the nested dissection: a run of nodes, and the dense part of the factor
+ * that they own.
+ */
 @unmanaged export class Front {
   begin: i32;
   end: i32;
@@ -117,12 +133,18 @@ export const enum ElementGroup {
   contactEnergy: f64;
   contactDepth: f32;
   contactVertices: i32;
-  /** Contacts of free vertices, and how many of those are at a vertex that has one in the kept factor. */
+  /**
+   * Contacts of free vertices, and how many of those are at a vertex that has one in the kept
+   * factor.
+   */
   contacts: i32;
   keptContacts: i32;
   /** The largest rounding error of a contact's depth. */
   contactNoise: f32;
-  /** Set by the beginning of a step: a user's array holds a value that is not allowed, or the kept weights no longer fit. */
+  /**
+   * Set by the beginning of a step: a user's array holds a value that is not allowed, or the kept
+   * weights no longer fit.
+   */
   isInvalid: i32;
   isOutdated: i32;
 
@@ -130,7 +152,10 @@ export const enum ElementGroup {
   count: i32;
   groupCount: i32;
   obstacleCount: i32;
-  /** The move at which obstacles are measured: the current one, or a frozen one, which makes each a tangent plane. */
+  /**
+   * The move at which obstacles are measured: the current one, or a frozen one, which makes each a
+   * tangent plane.
+   */
   probed: Vector;
   pinStiffness: f32;
   contactStiffness: f32;
@@ -142,7 +167,10 @@ export const enum ElementGroup {
   pinTargets: usize;
   restPosition: usize;
   gravity: usize;
-  /** For each vertex: the user's index, that of the vertex whose displacement shifts its piece, and its pin or −1. */
+  /**
+   * For each vertex: the user's index, that of the vertex whose displacement shifts its piece, and
+   * its pin or −1.
+   */
   order: usize;
   anchors: usize;
   pins: usize;
@@ -156,7 +184,10 @@ export const enum ElementGroup {
   /** Links from each vertex to its slots, whose offsets are addresses. */
   slotLinks: usize;
 
-  /** The Hessian by rows: each row's first entry, each row's diagonal entry, each entry's column offset and its block. */
+  /**
+   * The Hessian by rows: each row's first entry, each row's diagonal entry, each entry's column
+   * offset and its block.
+   */
   rowStarts: usize;
   diagonals: usize;
   columns: usize;
@@ -164,7 +195,10 @@ export const enum ElementGroup {
   /** For each group and pair of corners, the addresses of four blocks. */
   pairBlocks: usize;
 
-  /** The factor's nodes are the vertices themselves, or those of a coarse grid. These link each to the other. */
+  /**
+   * The factor's nodes are the vertices themselves, or those of a coarse grid. These link each to
+   * the other.
+   */
   nodeCount: i32;
   vertexLinks: usize;
   nodeLinks: usize;
@@ -183,9 +217,9 @@ export const AXES: usize = 12;
 
 /** The record is followed by the address of each vector. */
 @inline export function vectorOf(body: Solid, vector: i32): usize {
-  return load<usize>(changetype<usize>(body) + (<usize>vector << 2), offsetof<Solid>());
+  return load<usize>(changetype<usize>(body) + ((<usize>vector) << 2), offsetof<Solid>());
 }
 
 @inline export function addressAt(list: usize, entry: i32): usize {
-  return load<usize>(list + (<usize>entry << 2));
+  return load<usize>(list + ((<usize>entry) << 2));
 }

@@ -1,5 +1,15 @@
-// The elastic part of the objective: moves vertices into lanes for the law, and its results back out.
-import { EDGES, ENERGY, FIELD, GRADIENT, MAGNITUDE, PAIR, ROW, WORK_BYTES } from '../elasticity/group';
+// The elastic part of the objective: moves vertices into lanes for the law, and its results back
+// out.
+import {
+  EDGES,
+  ENERGY,
+  FIELD,
+  GRADIENT,
+  MAGNITUDE,
+  PAIR,
+  ROW,
+  WORK_BYTES,
+} from '../elasticity/group';
 import { findPair, prepareHessian } from '../elasticity/hessian';
 import { deform } from '../elasticity/law';
 import { threadScratch } from '../pack/memory';
@@ -17,18 +27,38 @@ const LEAST_SHARED_CHUNKS = 2;
 /** Stages a group's edges from the vector that lies `shift` bytes after `Vector.shape`. */
 function stageEdges(work: usize, group: usize, dim: i32, shift: usize): void {
   const first = group + ElementGroup.corners;
-  for (let corners = first + FIELD, end = corners + <usize>dim * FIELD; corners < end; corners += FIELD, work += ROW) {
-    if (ASC_FEATURE_SIMD) {
-      const a = edgeAt(corners, first, shift), b = edgeAt(corners + 4, first + 4, shift);
-      const c = edgeAt(corners + 8, first + 8, shift), d = edgeAt(corners + 12, first + 12, shift);
-      const earlyXy = v128.shuffle<f32>(a, b, 0, 1, 4, 5), lateXy = v128.shuffle<f32>(c, d, 0, 1, 4, 5);
+  for (
+    let corners = first + FIELD, end = corners + <usize>dim * FIELD;
+    corners < end;
+    corners += FIELD, work += ROW
+  ) {
+    if (IS_WIDE) {
+      const a = edgeAt(corners, first, shift);
+      const b = edgeAt(corners + 4, first + 4, shift);
+      const c = edgeAt(corners + 8, first + 8, shift);
+      const d = edgeAt(corners + 12, first + 12, shift);
+      const earlyXy = v128.shuffle<f32>(a, b, 0, 1, 4, 5);
+      const lateXy = v128.shuffle<f32>(c, d, 0, 1, 4, 5);
       v128.store(work, v128.shuffle<f32>(earlyXy, lateXy, 0, 2, 4, 6), EDGES);
       v128.store(work, v128.shuffle<f32>(earlyXy, lateXy, 1, 3, 5, 7), EDGES + FIELD);
-      v128.store(work, v128.shuffle<f32>(v128.shuffle<f32>(a, b, 2, 3, 6, 7), v128.shuffle<f32>(c, d, 2, 3, 6, 7), 0, 2, 4, 6), EDGES + 2 * FIELD);
+      v128.store(
+        work,
+        v128.shuffle<f32>(
+          v128.shuffle<f32>(a, b, 2, 3, 6, 7),
+          v128.shuffle<f32>(c, d, 2, 3, 6, 7),
+          0,
+          2,
+          4,
+          6,
+        ),
+        EDGES + 2 * FIELD,
+      );
     } else {
       for (let lane: usize = 0; lane < FIELD; lane += 4) {
-        const to = load<usize>(corners + lane) + shift, from = load<usize>(first + lane) + shift;
-        for (let axis: usize = 0; axis < AXES; axis += 4) store<f32>(work + lane + 4 * axis, load<f32>(to + axis) - load<f32>(from + axis), EDGES);
+        const to = load<usize>(corners + lane) + shift;
+        const from = load<usize>(first + lane) + shift;
+        for (let axis: usize = 0; axis < AXES; axis += 4)
+          store<f32>(work + lane + 4 * axis, load<f32>(to + axis) - load<f32>(from + axis), EDGES);
       }
     }
   }
@@ -38,27 +68,38 @@ function stageEdges(work: usize, group: usize, dim: i32, shift: usize): void {
   v128.store(address, f32x4.add(v128.load(address), value));
 }
 
-/** Adds `rows` rows of lanes to vertices. From row to row, the list of four targets moves on by `listStep` and the targets by `step`. */
+/**
+ * Adds `rows` rows of lanes to vertices. From row to row, the list of four targets moves on by
+ * `listStep` and the targets by `step`.
+ */
 function addRows(targets: usize, listStep: usize, step: usize, row: usize, rows: i32): void {
   for (let offset: usize = 0; rows > 0; rows--, row += ROW, targets += listStep, offset += step) {
-    if (ASC_FEATURE_SIMD) {
-      const x = v128.load(row), y = v128.load(row, FIELD), z = v128.load(row, 2 * FIELD), zero = f32x4.splat(0);
-      const earlyXy = v128.shuffle<f32>(x, y, 0, 4, 1, 5), lateXy = v128.shuffle<f32>(x, y, 2, 6, 3, 7);
-      const earlyZ = v128.shuffle<f32>(z, zero, 0, 4, 1, 5), lateZ = v128.shuffle<f32>(z, zero, 2, 6, 3, 7);
+    if (IS_WIDE) {
+      const x = v128.load(row);
+      const y = v128.load(row, FIELD);
+      const z = v128.load(row, 2 * FIELD);
+      const zero = f32x4.splat(0);
+      const earlyXy = v128.shuffle<f32>(x, y, 0, 4, 1, 5);
+      const lateXy = v128.shuffle<f32>(x, y, 2, 6, 3, 7);
+      const earlyZ = v128.shuffle<f32>(z, zero, 0, 4, 1, 5);
+      const lateZ = v128.shuffle<f32>(z, zero, 2, 6, 3, 7);
       addVertex(load<usize>(targets) + offset, v128.shuffle<f32>(earlyXy, earlyZ, 0, 1, 4, 5));
       addVertex(load<usize>(targets, 4) + offset, v128.shuffle<f32>(earlyXy, earlyZ, 2, 3, 6, 7));
       addVertex(load<usize>(targets, 8) + offset, v128.shuffle<f32>(lateXy, lateZ, 0, 1, 4, 5));
       addVertex(load<usize>(targets, 12) + offset, v128.shuffle<f32>(lateXy, lateZ, 2, 3, 6, 7));
     } else {
       for (let lane: usize = 0; lane < FIELD; lane += 4) {
-        for (let axis: usize = 0; axis < AXES; axis += 4) addTo(load<usize>(targets + lane) + offset + axis, load<f32>(row + lane + 4 * axis));
+        for (let axis: usize = 0; axis < AXES; axis += 4)
+          addTo(load<usize>(targets + lane) + offset + axis, load<f32>(row + lane + 4 * axis));
       }
     }
   }
 }
 
 @inline export function sumOfFour(address: usize): f32 {
-  return load<f32>(address) + load<f32>(address, 4) + (load<f32>(address, 8) + load<f32>(address, 12));
+  return (
+    load<f32>(address) + load<f32>(address, 4) + (load<f32>(address, 8) + load<f32>(address, 12))
+  );
 }
 
 @inline function chunkAt(body: Solid, index: i32): Chunk {
@@ -67,12 +108,19 @@ function addRows(targets: usize, listStep: usize, step: usize, row: usize, rows:
 
 /** Each chunk adds to slots of its own, so threads never write to the same vertex. */
 function deformChunks(context: usize, begin: i32, end: i32): void {
-  const body = changetype<Solid>(context), work = threadScratch, dim = body.dim;
+  const body = changetype<Solid>(context);
+  const work = threadScratch;
+  const dim = body.dim;
   for (; begin < end; begin++) {
     const chunk = chunkAt(body, begin);
     memory.fill(chunk.slots, 0, chunk.slotBytes);
     memory.fill(work, 0, GRADIENT);
-    for (let index = begin * ElementGroup.inChunk, last = min(index + ElementGroup.inChunk, body.groupCount); index < last; index++) {
+    for (
+      let index = begin * ElementGroup.inChunk,
+        last = min(index + ElementGroup.inChunk, body.groupCount);
+      index < last;
+      index++
+    ) {
       const group = body.groups + <usize>index * ElementGroup.byteLength;
       stageEdges(work, group, dim, 0);
       deform(work, group);
@@ -96,7 +144,9 @@ export function addElasticity(body: Solid): void {
 
 /** Adds the elastic Hessian at `Vector.keptShape` to the blocks. */
 export function addElasticHessian(body: Solid, limit: f32): void {
-  const work = threadScratch, dim = body.dim, shift = vectorOf(body, Vector.keptShape) - vectorOf(body, Vector.shape);
+  const work = threadScratch;
+  const dim = body.dim;
+  const shift = vectorOf(body, Vector.keptShape) - vectorOf(body, Vector.shape);
   memory.fill(work, 0, WORK_BYTES);
   for (let index = 0, targets = body.pairBlocks; index < body.groupCount; index++) {
     const group = body.groups + <usize>index * ElementGroup.byteLength;

@@ -1,5 +1,6 @@
-// Multifrontal Cholesky factorisation. A front is a dense lower triangle of 4×4 tiles, stored in strips of columns.
-import { absolute, addProduct, drop, less, loadSplat, multiply, splat, subtract } from '../lanes/lanes';
+// Multifrontal Cholesky factorisation. A front is a dense lower triangle of 4×4 tiles, stored in
+// strips of columns.
+import { absolute, drop, less, loadSplat, splat } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { threadScratch } from '../pack/memory';
 import { addTo } from '../pack/operand';
@@ -7,7 +8,10 @@ import { addressAt, Front, Link, Solid, Solver, Vector, vectorOf, VERTEX } from 
 
 export const TILE: usize = Solver.tileBytes;
 export const TILE_COLUMN: usize = 16;
-/** Entries below this share of their pivot are dropped: they would decay into subnormal numbers, which are very slow. */
+/**
+ * Entries below this share of their pivot are dropped: they would decay into subnormal numbers,
+ * which are very slow.
+ */
 const NEGLIGIBLE: f32 = 1e-10;
 
 /** The bytes in the first `strips` strips of a triangle that is `tiles` high. */
@@ -18,7 +22,10 @@ const NEGLIGIBLE: f32 = 1e-10;
 /** Where a strip's tile of row 0 would be. The strip begins at its diagonal tile. */
 export function stripOf(front: Front, strip: i32): usize {
   const own = front.ownTiles;
-  const begin = strip < own ? front.panel + stripBytes(front.tiles, strip) : front.update + stripBytes(front.tiles - own, strip - own);
+  const begin =
+    strip < own
+      ? front.panel + stripBytes(front.tiles, strip)
+      : front.update + stripBytes(front.tiles - own, strip - own);
   return begin - <usize>strip * TILE;
 }
 
@@ -31,20 +38,42 @@ function columnOf(front: Front, column: usize): usize {
   return ((row & ~15) << 2) + (row & 12);
 }
 
-/** Adds one vertex's row of the Hessian to the columns of a node that it is linked to. Held vertices are left out. */
+/**
+ * Adds one vertex's row of the Hessian to the columns of a node that it is linked to. Held vertices
+ * are left out.
+ */
 function addVertexRow(body: Solid, front: Front, node: i32, link: Link): void {
-  const weights = vectorOf(body, Vector.keptWeight), vertex = <i32>(link.offset / VERTEX), width = <usize>body.dim << 2;
+  const weights = vectorOf(body, Vector.keptWeight);
+  const vertex = <i32>(link.offset / VERTEX);
+  const width = (<usize>body.dim) << 2;
   if (load<f32>(weights + link.offset) == 0) return;
   const first = <usize>(node - front.begin) * width;
-  const x = columnOf(front, first), y = columnOf(front, first + 4), z = columnOf(front, first + 8);
-  for (let entry = indexAt(body.rowStarts, vertex); entry < indexAt(body.rowStarts, vertex + 1); entry++) {
-    const offset = addressAt(body.columns, entry), other = <i32>(offset / VERTEX);
+  const x = columnOf(front, first);
+  const y = columnOf(front, first + 4);
+  const z = columnOf(front, first + 8);
+  for (
+    let entry = indexAt(body.rowStarts, vertex);
+    entry < indexAt(body.rowStarts, vertex + 1);
+    entry++
+  ) {
+    const offset = addressAt(body.columns, entry);
+    const other = <i32>(offset / VERTEX);
     if (load<f32>(weights + offset) == 0) continue;
-    for (let at = addressAt(body.vertexLinks, other); at < addressAt(body.vertexLinks, other + 1); at += offsetof<Link>()) {
-      const otherNode = <i32>(changetype<Link>(at).offset / VERTEX), weight = link.weight * changetype<Link>(at).weight;
+    for (
+      let at = addressAt(body.vertexLinks, other);
+      at < addressAt(body.vertexLinks, other + 1);
+      at += offsetof<Link>()
+    ) {
+      const otherNode = <i32>(changetype<Link>(at).offset / VERTEX);
+      const weight = link.weight * changetype<Link>(at).weight;
       if (otherNode < node) continue;
-      for (let axis: usize = 0, from = body.blocks + <usize>entry * Solver.blockBytes; axis < width; axis += 4, from += VERTEX) {
-        const row = addressAt(threadScratch, otherNode) + axis, place = rowOf(row);
+      for (
+        let axis: usize = 0, from = body.blocks + <usize>entry * Solver.blockBytes;
+        axis < width;
+        axis += 4, from += VERTEX
+      ) {
+        const row = addressAt(threadScratch, otherNode) + axis;
+        const place = rowOf(row);
         addTo(x + place, weight * load<f32>(from));
         if (row > first) addTo(y + place, weight * load<f32>(from, 4));
         if (row > first + 4 && width > 8) addTo(z + place, weight * load<f32>(from, 8));
@@ -54,13 +83,19 @@ function addVertexRow(body: Solid, front: Front, node: i32, link: Link): void {
 }
 
 function addHessian(body: Solid, front: Front): void {
-  const width = body.dim << 2, rows = threadScratch;
-  for (let node = front.begin; node < front.end; node++) store<i32>(rows + 4 * node, (node - front.begin) * width);
+  const width = body.dim << 2;
+  const rows = threadScratch;
+  for (let node = front.begin; node < front.end; node++)
+    store<i32>(rows + 4 * node, (node - front.begin) * width);
   for (let entry = 0; entry < front.boundaryNodes; entry++) {
     store<i32>(rows + 4 * indexAt(front.boundary, entry), 16 * front.ownTiles + entry * width);
   }
   for (let node = front.begin; node < front.end; node++) {
-    for (let link = addressAt(body.nodeLinks, node); link < addressAt(body.nodeLinks, node + 1); link += offsetof<Link>()) {
+    for (
+      let link = addressAt(body.nodeLinks, node);
+      link < addressAt(body.nodeLinks, node + 1);
+      link += offsetof<Link>()
+    ) {
       addVertexRow(body, front, node, changetype<Link>(link));
     }
   }
@@ -71,39 +106,61 @@ function addHessian(body: Solid, front: Front): void {
 }
 
 function addUpdate(body: Solid, front: Front, child: Front): void {
-  const end = <usize>(child.boundaryNodes * body.dim) << 2, own = <usize>child.ownTiles << 4, parentRows = child.parentRows;
+  const end = (<usize>(child.boundaryNodes * body.dim)) << 2;
+  const own = (<usize>child.ownTiles) << 4;
+  const parentRows = child.parentRows;
   for (let column: usize = 0; column < end; column += 4) {
-    const from = columnOf(child, own + column) + 4 * own, to = columnOf(front, load<usize>(parentRows + column));
-    for (let row = column; row < end; row += 4) addTo(to + rowOf(load<usize>(parentRows + row)), load<f32>(from + rowOf(row)));
+    const from = columnOf(child, own + column) + 4 * own;
+    const to = columnOf(front, load<usize>(parentRows + column));
+    for (let row = column; row < end; row += 4)
+      addTo(to + rowOf(load<usize>(parentRows + row)), load<f32>(from + rowOf(row)));
   }
 }
 
 @inline function takeFrom(address: usize, value: Wide): void {
-  store<Wide>(address, subtract(load<Wide>(address), value));
+  store<Wide>(address, load<Wide>(address) - value);
 }
 
-/** Takes the products of the finished strips from one strip, two tiles at a time. Most of the factor's time goes here. */
+/**
+ * Takes the products of the finished strips from one strip, two tiles at a time. Most of the
+ * factor's time goes here.
+ */
 function updateStrip(front: Front, strip: i32): void {
-  const tiles = front.tiles, finished = min(strip, front.ownTiles), target = stripOf(front, strip), panel = front.panel;
+  const tiles = front.tiles;
+  const finished = min(strip, front.ownTiles);
+  const target = stripOf(front, strip);
+  const panel = front.panel;
   for (let tile = strip; tile < tiles; tile += 2) {
     for (let lane: usize = 0; lane < TILE_COLUMN; lane += sizeof<Wide>()) {
-      let a0 = splat<Wide>(0), a1 = a0, a2 = a0, a3 = a0, b0 = a0, b1 = a0, b2 = a0, b3 = a0;
+      let a0 = splat<Wide>(0);
+      let a1 = a0;
+      let a2 = a0;
+      let a3 = a0;
+      let b0 = a0;
+      let b1 = a0;
+      let b2 = a0;
+      let b3 = a0;
       const apart = <usize>(tile - strip) * TILE + lane;
-      for (let done = 0, at = panel + <usize>strip * TILE; done < finished; done++, at += <usize>(tiles - done - 1) * TILE) {
+      for (
+        let done = 0, at = panel + <usize>strip * TILE;
+        done < finished;
+        done++, at += <usize>(tiles - done - 1) * TILE
+      ) {
         for (const end = at + TILE; at < end; at += TILE_COLUMN) {
-          const a = load<Wide>(at + apart), b = load<Wide>(at + apart, TILE);
+          const a = load<Wide>(at + apart);
+          const b = load<Wide>(at + apart, TILE);
           let factor = loadSplat<Wide>(at);
-          a0 = addProduct(a0, a, factor);
-          b0 = addProduct(b0, b, factor);
+          a0 = a0 + a * factor;
+          b0 = b0 + b * factor;
           factor = loadSplat<Wide>(at + 4);
-          a1 = addProduct(a1, a, factor);
-          b1 = addProduct(b1, b, factor);
+          a1 = a1 + a * factor;
+          b1 = b1 + b * factor;
           factor = loadSplat<Wide>(at + 8);
-          a2 = addProduct(a2, a, factor);
-          b2 = addProduct(b2, b, factor);
+          a2 = a2 + a * factor;
+          b2 = b2 + b * factor;
           factor = loadSplat<Wide>(at + 12);
-          a3 = addProduct(a3, a, factor);
-          b3 = addProduct(b3, b, factor);
+          a3 = a3 + a * factor;
+          b3 = b3 + b * factor;
         }
       }
       const to = target + <usize>tile * TILE + lane;
@@ -120,20 +177,28 @@ function updateStrip(front: Front, strip: i32): void {
   }
 }
 
-/** Turns an updated strip into columns of the factor, with the reciprocal on the diagonal. Empty columns get 0 there. */
+/**
+ * Turns an updated strip into columns of the factor, with the reciprocal on the diagonal. Empty
+ * columns get 0 there.
+ */
 function finishStrip(body: Solid, front: Front, strip: i32): void {
-  const begin = stripOf(front, strip) + <usize>strip * TILE, end = begin + <usize>(front.tiles - strip) * TILE;
+  const begin = stripOf(front, strip) + <usize>strip * TILE;
+  const end = begin + <usize>(front.tiles - strip) * TILE;
   for (let column: usize = 0; column < TILE; column += TILE_COLUMN) {
-    const diagonal = begin + column + (column >> 2), pivot = load<f32>(diagonal);
+    const diagonal = begin + column + (column >> 2);
+    const pivot = load<f32>(diagonal);
     if (!(pivot >= 0)) body.isIndefinite = 1;
-    const reciprocal: f32 = pivot > 0 ? 1 / sqrt<f32>(pivot) : 0, scale = splat<Wide>(reciprocal), least = splat<Wide>(NEGLIGIBLE * pivot);
+    const reciprocal: f32 = pivot > 0 ? 1 / sqrt<f32>(pivot) : 0;
+    const scale = splat<Wide>(reciprocal);
+    const least = splat<Wide>(NEGLIGIBLE * pivot);
     for (let lane = begin + column; lane < begin + column + TILE_COLUMN; lane += sizeof<Wide>()) {
-      for (let at = lane; at < end; at += TILE) store<Wide>(at, multiply(scale, drop(less(absolute(load<Wide>(at)), least), load<Wide>(at))));
+      for (let at = lane; at < end; at += TILE)
+        store<Wide>(at, scale * drop(less(absolute(load<Wide>(at)), least), load<Wide>(at)));
     }
     for (let later = TILE_COLUMN; column + later < TILE; later += TILE_COLUMN) {
       const factor = loadSplat<Wide>(diagonal + (later >> 2));
       for (let lane = begin + column; lane < begin + column + TILE_COLUMN; lane += sizeof<Wide>()) {
-        for (let at = lane; at < end; at += TILE) takeFrom(at + later, multiply(factor, load<Wide>(at)));
+        for (let at = lane; at < end; at += TILE) takeFrom(at + later, factor * load<Wide>(at));
       }
     }
     store<f32>(diagonal, reciprocal);
@@ -143,7 +208,8 @@ function finishStrip(body: Solid, front: Front, strip: i32): void {
 /** Sets `isIndefinite` if it meets a negative pivot. */
 export function factorFront(body: Solid, front: Front): void {
   if (body.isIndefinite) return;
-  const own = front.ownTiles, rest = front.tiles - own;
+  const own = front.ownTiles;
+  const rest = front.tiles - own;
   memory.fill(front.panel, 0, stripBytes(front.tiles, own));
   memory.fill(front.update, 0, stripBytes(rest, rest));
   addHessian(body, front);

@@ -1,3 +1,4 @@
+export { neoHookeanRestShape } from '../elasticity/rest';
 export { softBodyBalance } from './balance';
 export { Chunk, Front, ElementGroup, Link, Solid, Solver, Tree, Vector } from './body';
 export { softBodyEvaluate } from './objective';

@@ -1,4 +1,3 @@
-import { add, multiply, subtract } from '../lanes/lanes';
 import { Solid, Vector, vectorOf } from './body';
 import { addElasticity } from './elements';
 import { ContactBlocks, softBodyContact } from './obstacles';
@@ -7,13 +6,21 @@ import { softBodyInner } from './vectors';
 
 /** Finds the step's energy and gradient at `Vector.move`. */
 export function softBodyEvaluate(body: Solid): void {
-  const move = vectorOf(body, Vector.move), start = vectorOf(body, Vector.startShape), shape = vectorOf(body, Vector.shape);
-  const weight = vectorOf(body, Vector.weight), loads = vectorOf(body, Vector.load), gradient = vectorOf(body, Vector.gradient);
+  const move = vectorOf(body, Vector.move);
+  const start = vectorOf(body, Vector.startShape);
+  const shape = vectorOf(body, Vector.shape);
+  const weight = vectorOf(body, Vector.weight);
+  const loads = vectorOf(body, Vector.load);
+  const gradient = vectorOf(body, Vector.gradient);
   for (let at: usize = 0, end = body.vectorBytes; at < end; at += sizeof<Wide>()) {
-    store<Wide>(shape + at, add(load<Wide>(start + at), load<Wide>(move + at)));
-    store<Wide>(gradient + at, subtract(multiply(load<Wide>(weight + at), load<Wide>(move + at)), load<Wide>(loads + at)));
+    store<Wide>(shape + at, load<Wide>(start + at) + load<Wide>(move + at));
+    store<Wide>(
+      gradient + at,
+      load<Wide>(weight + at) * load<Wide>(move + at) - load<Wide>(loads + at),
+    );
   }
-  const work = <f64>softBodyInner(body, Vector.move, Vector.load), unbalanced = <f64>softBodyInner(body, Vector.move, Vector.gradient);
+  const work = <f64>softBodyInner(body, Vector.move, Vector.load);
+  const unbalanced = <f64>softBodyInner(body, Vector.move, Vector.gradient);
   body.energy = (unbalanced - work) / 2;
   body.magnitude = abs(unbalanced) + abs(work);
   addElasticity(body);

@@ -1,5 +1,5 @@
-// An approximate inverse of the Hessian, which is kept for as long as it serves. It is a pure function of the kept
-// vectors and the remedy, so a snapshot need not hold the factor itself.
+// An approximate inverse of the Hessian, which is kept for as long as it serves. It is a pure
+// function of the kept vectors and the remedy, so a snapshot need not hold the factor itself.
 import { drop, equal, splat } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { addTo } from '../pack/operand';
@@ -17,15 +17,25 @@ import { addLinked } from './vectors';
 
 /**
  * Remedy 0 is the exact Hessian. 1 and 2 limit its indefinite part, the second enough to be sure,
- * and each raises the diagonal more than the last, against rounding. Returns whether the result is positive definite.
+ * and each raises the diagonal more than the last, against rounding. Returns whether the result is
+ * positive definite.
  */
 export function softBodyFactor(body: Solid, remedy: i32): bool {
   memory.fill(body.blocks, 0, addressAt(body.rowStarts, body.count) * Solver.blockBytes);
   addElasticHessian(body, remedy == 0 ? Infinity : remedy == 1 ? 1 : 0.5);
   for (let vertex = 0; vertex < body.count; vertex++) {
     const offset = <usize>vertex * VERTEX;
-    for (let axis = 0, column = body.blocks + <usize>indexAt(body.diagonals, vertex) * Solver.blockBytes; axis < 3; axis++, column += VERTEX) {
-      for (let row = 0; row < 3; row++) addTo(column + 4 * row, load<f32>(vectorOf(body, Vector.keptContact + axis) + offset + 4 * row));
+    for (
+      let axis = 0,
+        column = body.blocks + <usize>indexAt(body.diagonals, vertex) * Solver.blockBytes;
+      axis < 3;
+      axis++, column += VERTEX
+    ) {
+      for (let row = 0; row < 3; row++)
+        addTo(
+          column + 4 * row,
+          load<f32>(vectorOf(body, Vector.keptContact + axis) + offset + 4 * row),
+        );
       addTo(column + 4 * axis, load<f32>(vectorOf(body, Vector.keptWeight) + offset));
     }
   }
@@ -39,13 +49,18 @@ export function softBodyFactor(body: Solid, remedy: i32): bool {
 
 /** Zeroes a vector at the held vertices. */
 export function dropHeld(body: Solid, vector: i32): void {
-  const values = vectorOf(body, vector), weights = vectorOf(body, Vector.weight), zero = splat<Wide>(0);
+  const values = vectorOf(body, vector);
+  const weights = vectorOf(body, Vector.weight);
+  const zero = splat<Wide>(0);
   for (let at: usize = 0, end = body.vectorBytes; at < end; at += sizeof<Wide>()) {
     store<Wide>(values + at, drop(equal(load<Wide>(weights + at), zero), load<Wide>(values + at)));
   }
 }
 
-/** Multiplies `Vector.direction` by the approximate inverse: with a coarse grid, one symmetric two-level cycle. */
+/**
+ * Multiplies `Vector.direction` by the approximate inverse: with a coarse grid, one symmetric
+ * two-level cycle.
+ */
 export function softBodyPrecondition(body: Solid): void {
   const direction = vectorOf(body, Vector.direction);
   if (isCoarse(body)) {

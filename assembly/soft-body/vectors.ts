@@ -1,22 +1,27 @@
 // Arithmetic on whole vectors. Each axis is summed apart, so one lane and four give the same bits.
-import { absolute, addProduct, loadSplat, maximum, splat } from '../lanes/lanes';
+import { absolute, loadSplat, maximum, splat } from '../lanes/lanes';
 import { addressAt, AXES, Link, Solid, vectorOf, VERTEX } from './body';
 
 const LANE_RESULTS = memory.data(16, 16);
 
 /** target = base + scale·term. */
 export function softBodyCombine(body: Solid, target: i32, base: i32, scale: f32, term: i32): void {
-  const to = vectorOf(body, target), from = vectorOf(body, base), other = vectorOf(body, term), factor = splat<Wide>(scale);
+  const to = vectorOf(body, target);
+  const from = vectorOf(body, base);
+  const other = vectorOf(body, term);
+  const factor = splat<Wide>(scale);
   for (let at: usize = 0, end = body.vectorBytes; at < end; at += sizeof<Wide>()) {
-    store<Wide>(to + at, addProduct(load<Wide>(from + at), factor, load<Wide>(other + at)));
+    store<Wide>(to + at, load<Wide>(from + at) + factor * load<Wide>(other + at));
   }
 }
 
 export function softBodyInner(body: Solid, first: i32, second: i32): f32 {
-  const a = vectorOf(body, first), b = vectorOf(body, second), end = body.vectorBytes;
+  const a = vectorOf(body, first);
+  const b = vectorOf(body, second);
+  const end = body.vectorBytes;
   for (let lane: usize = 0; lane < AXES; lane += sizeof<Wide>()) {
     let sum = splat<Wide>(0);
-    for (let at = lane; at < end; at += VERTEX) sum = addProduct(sum, load<Wide>(a + at), load<Wide>(b + at));
+    for (let at = lane; at < end; at += VERTEX) sum = sum + load<Wide>(a + at) * load<Wide>(b + at);
     store<Wide>(LANE_RESULTS + lane, sum);
   }
   return load<f32>(LANE_RESULTS) + load<f32>(LANE_RESULTS, 4) + load<f32>(LANE_RESULTS, 8);
@@ -24,10 +29,12 @@ export function softBodyInner(body: Solid, first: i32, second: i32): f32 {
 
 /** The largest component, ignoring its sign and any NaN. */
 export function softBodyLargest(body: Solid, vector: i32): f32 {
-  const begin = vectorOf(body, vector), end = begin + body.vectorBytes;
+  const begin = vectorOf(body, vector);
+  const end = begin + body.vectorBytes;
   for (let lane: usize = 0; lane < AXES; lane += sizeof<Wide>()) {
     let most = splat<Wide>(0);
-    for (let at = begin + lane; at < end; at += VERTEX) most = maximum(most, absolute(load<Wide>(at)));
+    for (let at = begin + lane; at < end; at += VERTEX)
+      most = maximum(most, absolute(load<Wide>(at)));
     store<Wide>(LANE_RESULTS + lane, most);
   }
   return max(max(load<f32>(LANE_RESULTS), load<f32>(LANE_RESULTS, 4)), load<f32>(LANE_RESULTS, 8));
@@ -38,8 +45,15 @@ export function addLinked(target: usize, rows: usize, source: usize, count: i32)
   for (let row = 0; row < count; row++, target += VERTEX) {
     for (let lane: usize = 0; lane < AXES; lane += sizeof<Wide>()) {
       let sum = load<Wide>(target + lane);
-      for (let link = addressAt(rows, row), end = addressAt(rows, row + 1); link < end; link += offsetof<Link>()) {
-        sum = addProduct(sum, loadSplat<Wide>(link + offsetof<Link>('weight')), load<Wide>(source + lane + changetype<Link>(link).offset));
+      for (
+        let link = addressAt(rows, row), end = addressAt(rows, row + 1);
+        link < end;
+        link += offsetof<Link>()
+      ) {
+        sum =
+          sum +
+          loadSplat<Wide>(link + offsetof<Link>('weight')) *
+            load<Wide>(source + lane + changetype<Link>(link).offset);
       }
       store<Wide>(target + lane, sum);
     }

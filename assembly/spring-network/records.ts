@@ -1,12 +1,16 @@
-// The working memory of a network, which src/spring-network/ lays out. A row is four floats, one a lane,
-// and a vector is three rows. 1D and 2D networks have zeros on the axes that they lack.
+// The working memory of a network, which src/spring-network/ lays out. A row is four floats, one a
+// lane, and a vector is three rows. 1D and 2D networks have zeros on the axes that they lack.
 
 /**
- * Four particles, one from each quarter of the user's list: lane l of group g is particle g + l·groupCount.
- * A mesh that repeats itself then has the same springs in every lane, and their ends load as whole rows.
+ * Four particles, one from each quarter of the user's list: lane l of group g is particle g +
+ * l·groupCount. A mesh that repeats itself then has the same springs in every lane, and their ends
+ * load as whole rows.
  */
 export const enum ParticleGroup {
-  /** The position, less `start`. Small numbers keep their digits far from the origin. Between steps, what rounding left over. */
+  /**
+   * The position, less `start`. Small numbers keep their digits far from the origin. Between steps,
+   * what rounding left over.
+   */
   shift = 0,
   /** 0 for a pin. */
   inverseMass = 48,
@@ -14,8 +18,8 @@ export const enum ParticleGroup {
   /** While the square of `shift` is less than this, no obstacle can be touched. */
   clearance = 112,
   /**
-   * XPBD: how far the last projection moved it; during one, `shift` without it; between steps, that move as an acceleration.
-   * Verlet: the velocity a substep ago; between steps, zeros.
+   * XPBD: how far the last projection moved it; during one, `shift` without it; between steps, that
+   * move as an acceleration. Verlet: the velocity a substep ago; between steps, zeros.
    */
   memory = 128,
   /** The position when the step began. */
@@ -23,7 +27,10 @@ export const enum ParticleGroup {
   byteLength = 224,
 }
 
-/** What a group seldom needs, kept out of the cache's way. It lies `Network.toDetail` bytes after its group. */
+/**
+ * What a group seldom needs, kept out of the cache's way. It lies `Network.toDetail` bytes after
+ * its group.
+ */
 export const enum Detail {
   /** From gravity and the outside force. */
   acceleration = 0,
@@ -32,7 +39,9 @@ export const enum Detail {
   drag = 96,
   radius = 112,
   friction = 128,
-  /** Twice: a row of pins' byte offsets in `position`, and a row of distances to them along rods. */
+  /**
+   * Twice: a row of pins' byte offsets in `position`, and a row of distances to them along rods.
+   */
   tethers = 144,
   tetherBytes = 32,
 }
@@ -83,13 +92,19 @@ export const enum Tether {
   byteLength = 128,
 }
 
-/** Bundles that one thread takes in order: those within a tile of groups, or those of a seam between two tiles. */
+/**
+ * Bundles that one thread takes in order: those within a tile of groups, or those of a seam between
+ * two tiles.
+ */
 @unmanaged export class Patch {
   /** Addresses of bundles: springs, and then rods. */
   springs: usize;
   rods: usize;
   end: usize;
-  /** The rods that the sweep back must meet again. The first and the last colour of all would only repeat themselves. */
+  /**
+   * The rods that the sweep back must meet again. The first and the last colour of all would only
+   * repeat themselves.
+   */
   firstMirrored: usize;
   endMirrored: usize;
   /** A tile's groups, by number. */
@@ -111,7 +126,10 @@ export const enum Tether {
   /** Room for two a group, or 0 if there are no rods. */
   tethers: usize;
   patches: usize;
-  /** The first patch of each phase, and one entry more. Phase 0 is the tiles; the patches of a phase share no group. */
+  /**
+   * The first patch of each phase, and one entry more. Phase 0 is the tiles; the patches of a phase
+   * share no group.
+   */
   phases: usize;
   phaseCount: i32;
   /** Four floats an obstacle: its velocity and its speed. */
@@ -140,7 +158,10 @@ export const enum Tether {
   lag: f32;
   /** The share of a constraint's error that one projection removes. */
   relaxation: f32;
-  /** The shares of the last projection that the next substep takes again: to set out from, and as a kick. */
+  /**
+   * The shares of the last projection that the next substep takes again: to set out from, and as a
+   * kick.
+   */
   warmth: f32;
   echo: f32;
 
@@ -164,13 +185,16 @@ export const ROW: usize = 16;
 
 /** The next lanes of a run of groups. In one lane, each group is visited four times. */
 @inline export function nextLanes(at: usize): usize {
-  if (ASC_FEATURE_SIMD) return at + ParticleGroup.byteLength;
+  if (IS_WIDE) return at + ParticleGroup.byteLength;
   else return (at & 12) == 12 ? at + ParticleGroup.byteLength - 12 : at + 4;
 }
 
-/** The next byte offset within a row, or 0 at its end. A `do` loop on this vanishes from the SIMD build. */
+/**
+ * The next byte offset within a row, or 0 at its end. A `do` loop on this vanishes from the SIMD
+ * build.
+ */
 @inline export function nextLane(lane: usize): usize {
-  return ASC_FEATURE_SIMD ? 0 : (lane + 4) & 12;
+  return IS_WIDE ? 0 : (lane + 4) & 12;
 }
 
 /** Time from the end of the current substep to the end of the step. */

@@ -1,2 +1,3 @@
+export { serve, share } from './scheduler';
 export { Totals } from './sums';
-export { serve, setThreadCount, Team, teamAddress } from './team';
+export { Team } from './team';

@@ -36,8 +36,16 @@ function runBlocks(context: usize, begin: i32, end: i32): void {
   }
 }
 
-/** Like `parallelFor`, a block at a time, and adds the blocks' totals to `totals` in index order. */
-export function parallelTotals(task: BlockTask, context: usize, count: i32, leastShared: i32, totals: Totals): void {
+/**
+ * Like `parallelFor`, a block at a time, and adds the blocks' totals to `totals` in index order.
+ */
+export function parallelTotals(
+  task: BlockTask,
+  context: usize,
+  count: i32,
+  leastShared: i32,
+  totals: Totals,
+): void {
   ROUND.task = task;
   ROUND.context = context;
   for (let first = 0; first < count; first += BLOCKS_A_ROUND * BLOCK) {

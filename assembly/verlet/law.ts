@@ -1,29 +1,38 @@
 // Verlet integration, for one component.
-import { add, addProduct, divide, keep, less, multiply, splat } from '../lanes/lanes';
+import { keep, less, splat } from '../lanes/lanes';
 
 /** 1 / mass, which is 0 for an immovable item. */
 @inline export function inverseMassOf<T>(mass: T): T {
-  return divide<T>(splat<T>(1), mass);
+  return splat<T>(1) / mass;
 }
 
 /** force / mass + gravity. Gravity leaves an immovable item alone. */
 @inline export function acceleration<T>(force: T, inverseMass: T, gravity: T): T {
-  return add<T>(multiply<T>(force, inverseMass), keep<T>(less<T>(splat<T>(0), inverseMass), gravity));
-}
-
-/** The velocity after accelerating for `time`. Half a kick, a drift and half a kick make one velocity Verlet step. */
-@inline export function kick<T>(velocity: T, acceleration: T, time: T): T {
-  return addProduct<T>(velocity, acceleration, time);
-}
-
-@inline export function drift<T>(position: T, velocity: T, time: T): T {
-  return addProduct<T>(position, velocity, time);
+  return force * inverseMass + keep<T>(less<T>(splat<T>(0), inverseMass), gravity);
 }
 
 /**
- * The position form. `travel` is position − previous, `ratio` is dt / previousDt and `reach` is dt·(dt + previousDt) / 2.
- * The small terms are added first, so that the position is rounded once.
+ * The velocity after accelerating for `time`. Half a kick, a drift and half a kick make one
+ * velocity Verlet step.
  */
-@inline export function nextPosition<T>(position: T, travel: T, acceleration: T, ratio: T, reach: T): T {
-  return add<T>(position, addProduct<T>(multiply<T>(travel, ratio), acceleration, reach));
+@inline export function kick<T>(velocity: T, acceleration: T, time: T): T {
+  return velocity + acceleration * time;
+}
+
+@inline export function drift<T>(position: T, velocity: T, time: T): T {
+  return position + velocity * time;
+}
+
+/**
+ * The position form. `travel` is position − previous, `ratio` is dt / previousDt and `reach` is
+ * dt·(dt + previousDt) / 2. The small terms are added first, so that the position is rounded once.
+ */
+@inline export function nextPosition<T>(
+  position: T,
+  travel: T,
+  acceleration: T,
+  ratio: T,
+  reach: T,
+): T {
+  return position + (travel * ratio + acceleration * reach);
 }

@@ -1,4 +1,9 @@
-const WIDTH = 760, LABELS = 270, BARS = 390, ROW = 19, GAP = 14, TOP = 40;
+const WIDTH = 760;
+const LABELS = 270;
+const BARS = 390;
+const ROW = 19;
+const GAP = 14;
+const TOP = 40;
 
 /**
  * Bars of the time a step takes, each scene to its own scale, as SVG.
@@ -8,12 +13,16 @@ const WIDTH = 760, LABELS = 270, BARS = 390, ROW = 19, GAP = 14, TOP = 40;
 export function chartOf(tables) {
   let y = TOP;
   const groups = tables.map((rows) => {
-    const longest = Math.max(...rows.map(({ ms }) => ms)), title = `<text x="16" y="${y + 12}" font-weight="600">${rows[0].scene}</text>`;
+    const longest = Math.max(...rows.map(({ ms }) => ms));
+    const title = `<text x="16" y="${y + 12}" font-weight="600">${rows[0].scene}</text>`;
     const bars = rows.map(({ engine, ms }, row) => {
-      const top = y + row * ROW, width = Math.max(1, (BARS * ms) / longest);
-      return `<text x="${LABELS - 8}" y="${top + 12}" text-anchor="end">${engine}</text>`
-        + `<rect x="${LABELS}" y="${top}" width="${width.toFixed(1)}" height="${ROW - 4}" fill="${engine.startsWith('carom') ? '#0f9d8a' : '#a3adb8'}"/>`
-        + `<text x="${(LABELS + width + 6).toFixed(1)}" y="${top + 12}">${ms} ms</text>`;
+      const top = y + row * ROW;
+      const width = Math.max(1, (BARS * ms) / longest);
+      return (
+        `<text x="${LABELS - 8}" y="${top + 12}" text-anchor="end">${engine}</text>` +
+        `<rect x="${LABELS}" y="${top}" width="${width.toFixed(1)}" height="${ROW - 4}" fill="${engine.startsWith('carom') ? '#0f9d8a' : '#a3adb8'}"/>` +
+        `<text x="${(LABELS + width + 6).toFixed(1)}" y="${top + 12}">${ms} ms</text>`
+      );
     });
     y += rows.length * ROW + GAP;
     return [title, ...bars].join('\n');

@@ -6,7 +6,10 @@
  */
 
 /** @typedef {{ p: number[], v: number[], radius: number }} Ball */
-/** @typedef {{ p: number[], v: number[], angle: number, w: number, mass: number, inertia: number, rects: Rect[] }} Compound */
+/**
+ * @typedef {{ p: number[], v: number[], angle: number, w: number, mass: number, inertia: number,
+ * rects: Rect[] }} Compound
+ */
 /** @typedef {{ p: number[], v: number[] } & Partial<Ball & Compound>} Body */
 /** @typedef {{ v: number[], w?: number }} Velocity */
 
@@ -55,7 +58,8 @@
 
 /**
  * @typedef {Scene & {
- *   positions: Float32Array, edges: number[][], rest: number[], compliance: number[], triangles: number[][],
+ *   positions: Float32Array, edges: number[][], rest: number[],
+ *   compliance: number[], triangles: number[][],
  *   pinned: number[], mass: number, thickness: number, sphere: { c: number[], radius: number },
  * }} ClothScene
  */

@@ -1,7 +1,8 @@
 // Builds each kernel's benchmark. Nothing here needs Node, so that the gallery can use it.
-// A case makes its arrays through `make`, and returns `run` (carom's call, or the loop that one would write by hand),
-// the `result` that both must agree on, and the `bytes` that an item reads and writes.
-// V8 compiles a closure best while it is the only one of its kind, so each plain loop should be built once a process.
+// A case makes its arrays through `make`, and returns `run` (carom's call, or the loop that one
+// would write by hand), the `result` that both must agree on, and the `bytes` that an item reads
+// and writes. V8 compiles a closure best while it is the only one of its kind, so each plain loop
+// should be built once a process.
 import { seeded } from '../../test/support/random.js';
 import { cases as contact } from '../contact/cases.js';
 import { cases as impact } from '../impact/cases.js';
@@ -11,7 +12,10 @@ import { cases as verlet } from '../verlet/cases.js';
 /** @import { Pack } from 'carom' */
 /** @typedef {typeof import('carom')} Carom */
 /** @typedef {() => unknown} Job */
-/** @typedef {{ floats: (width: number, low: number, high: number) => Float32Array, neighbours: () => Uint32Array }} Make */
+/**
+ * @typedef {{ floats: (width: number, low: number, high: number) => Float32Array, neighbours: () =>
+ * Uint32Array }} Make
+ */
 /** @typedef {{ run: Job, result: Float32Array, bytes?: number }} BuiltCase */
 /** @typedef {(carom: Carom, pack: Pack, make: Make, isPlain: boolean) => BuiltCase} Case */
 
@@ -30,26 +34,34 @@ export const HEADLINE_KERNELS = ['impact', 'contact', 'verletStep'];
  */
 export function buildCase(carom, kernel, pack, count, { isInPack = false, isPlain = false }) {
   const random = seeded(7);
-  return CASES[kernel](carom, pack, {
-    floats(width, low, high) {
-      const values = isInPack ? pack.f32(count * width) : new Float32Array(count * width);
-      for (let index = 0; index < values.length; index++) values[index] = random(low, high);
-      return values;
+  return CASES[kernel](
+    carom,
+    pack,
+    {
+      floats(width, low, high) {
+        const values = isInPack ? pack.f32(count * width) : new Float32Array(count * width);
+        for (let index = 0; index < values.length; index++) values[index] = random(low, high);
+        return values;
+      },
+      /** One pair an item, each with one of the next 32, as in a mesh or a sorted grid. */
+      neighbours: () =>
+        fillNeighbours(isInPack ? pack.u32(2 * count) : new Uint32Array(2 * count), random),
     },
-    /** One pair an item, each with one of the next 32, as in a mesh or a sorted grid. */
-    neighbours: () => fillNeighbours(isInPack ? pack.u32(2 * count) : new Uint32Array(2 * count), random),
-  }, isPlain);
+    isPlain,
+  );
 }
 
 /** @type {(pairs: Uint32Array, random: (low: number, high: number) => number) => Uint32Array} */
 function fillNeighbours(pairs, random) {
   const count = pairs.length / 2;
-  for (let item = 0; item < count; item++) pairs.set([item, (item + 1 + Math.floor(random(0, 32))) % count], 2 * item);
+  for (let item = 0; item < count; item++)
+    pairs.set([item, (item + 1 + Math.floor(random(0, 32))) % count], 2 * item);
   return pairs;
 }
 
 /**
- * carom in its pack and the plain loop on ordinary arrays, once both have been seen to compute the same numbers.
+ * carom in its pack and the plain loop on ordinary arrays, once both have been seen to compute the
+ * same numbers.
  * @param {Carom} carom
  * @param {string} kernel
  * @param {Pack} pack
@@ -57,16 +69,23 @@ function fillNeighbours(pairs, random) {
  * @returns {{ carom: Job, plain: Job, bytes?: number }}
  */
 export function buildRace(carom, kernel, pack, count) {
-  const ours = buildCase(carom, kernel, pack, count, { isInPack: true }), theirs = buildCase(carom, kernel, pack, count, { isPlain: true });
+  const ours = buildCase(carom, kernel, pack, count, { isInPack: true });
+  const theirs = buildCase(carom, kernel, pack, count, { isPlain: true });
   ours.run();
   theirs.run();
-  const bad = theirs.result.findIndex((value, index) => !(Math.abs(value - ours.result[index]) <= 1e-4 * (1 + Math.abs(value))));
-  if (bad >= 0) throw new Error(`${kernel}: entry ${bad} is ${ours.result[bad]}, and the plain loop gives ${theirs.result[bad]}`);
+  const bad = theirs.result.findIndex(
+    (value, index) => !(Math.abs(value - ours.result[index]) <= 1e-4 * (1 + Math.abs(value))),
+  );
+  if (bad >= 0)
+    throw new Error(
+      `${kernel}: entry ${bad} is ${ours.result[bad]}, and the plain loop gives ${theirs.result[bad]}`,
+    );
   return { carom: ours.run, plain: theirs.run, bytes: ours.bytes };
 }
 
 /**
- * Each job's time for one round, in ns an item. Jobs take turns, so that a slow spell hits them all.
+ * Each job's time for one round, in ns an item. Jobs take turns, so that a slow spell hits them
+ * all.
  * @param {Job[]} jobs
  * @param {number} count
  * @param {number} [items]

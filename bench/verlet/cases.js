@@ -16,11 +16,16 @@ const GRAVITY = [0, -9.81, 0];
  */
 function plainVerlet(x, previous, force, mass, gravityX, gravityY, gravityZ, dtSquared) {
   for (let i = 0, o = 0; i < mass.length; i++, o += 3) {
-    const inverse = 1 / mass[i], a = x[o], b = x[o + 1], c = x[o + 2];
+    const inverse = 1 / mass[i];
+    const a = x[o];
+    const b = x[o + 1];
+    const c = x[o + 2];
     x[o] = 2 * a - previous[o] + (force[o] * inverse + gravityX) * dtSquared;
     x[o + 1] = 2 * b - previous[o + 1] + (force[o + 1] * inverse + gravityY) * dtSquared;
     x[o + 2] = 2 * c - previous[o + 2] + (force[o + 2] * inverse + gravityZ) * dtSquared;
-    previous[o] = a; previous[o + 1] = b; previous[o + 2] = c;
+    previous[o] = a;
+    previous[o + 1] = b;
+    previous[o + 2] = c;
   }
 }
 
@@ -56,24 +61,59 @@ function plainVelocityVerlet(x, v, force, mass, gravityX, gravityY, gravityZ, dt
 /** @type {Record<string, Case>} */
 export const cases = {
   verletStep({ verletStep }, pack, make, isPlain) {
-    const [position, previous, force] = [0, 1, 2].map(() => make.floats(3, -1, 1)), mass = make.floats(1, 1, 3);
+    const [position, previous, force] = [0, 1, 2].map(() => make.floats(3, -1, 1));
+    const mass = make.floats(1, 1, 3);
     previous.set(position);
     return {
       bytes: 64,
       result: position,
       run: isPlain
-        ? () => plainVerlet(position, previous, force, mass, GRAVITY[0], GRAVITY[1], GRAVITY[2], DT * DT)
-        : () => verletStep(pack, { dim: 3, position, previous, force, mass, gravity: GRAVITY, dt: DT }),
+        ? () =>
+            plainVerlet(
+              position,
+              previous,
+              force,
+              mass,
+              GRAVITY[0],
+              GRAVITY[1],
+              GRAVITY[2],
+              DT * DT,
+            )
+        : () =>
+            verletStep(pack, { dim: 3, position, previous, force, mass, gravity: GRAVITY, dt: DT }),
     };
   },
 
   velocityVerletStep({ velocityVerletStep }, pack, make, isPlain) {
-    const [position, velocity, force] = [0, 1, 2].map(() => make.floats(3, -1, 1)), mass = make.floats(1, 1, 3), computeForce = /** @type {() => void} */ () => {};
+    const [position, velocity, force] = [0, 1, 2].map(() => make.floats(3, -1, 1));
+    const mass = make.floats(1, 1, 3);
+    const computeForce = /** @type {() => void} */ () => {};
     return {
       result: velocity,
       run: isPlain
-        ? () => plainVelocityVerlet(position, velocity, force, mass, GRAVITY[0], GRAVITY[1], GRAVITY[2], DT, computeForce)
-        : () => velocityVerletStep(pack, { dim: 3, position, velocity, force, mass, gravity: GRAVITY, dt: DT, computeForce }),
+        ? () =>
+            plainVelocityVerlet(
+              position,
+              velocity,
+              force,
+              mass,
+              GRAVITY[0],
+              GRAVITY[1],
+              GRAVITY[2],
+              DT,
+              computeForce,
+            )
+        : () =>
+            velocityVerletStep(pack, {
+              dim: 3,
+              position,
+              velocity,
+              force,
+              mass,
+              gravity: GRAVITY,
+              dt: DT,
+              computeForce,
+            }),
     };
   },
 };

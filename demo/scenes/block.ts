@@ -4,13 +4,28 @@ import { FlatView, type Point } from '../shell/flat-view';
 import { Trace } from '../shell/plots';
 import { clamp } from '../shell/pointer';
 import type { Context, Scene } from '../shell/scene';
-import { BALL_RADIUS, BLOCK, createProbes, distancesOf, drawMesh, markInside, nearness, within } from './block-parts';
+import {
+  BALL_RADIUS,
+  BLOCK,
+  createProbes,
+  distancesOf,
+  drawMesh,
+  markInside,
+  nearness,
+  within,
+} from './block-parts';
 
 export const title = 'Ball and block';
-export const about = 'A ball presses into a hanging Neo-Hookean block, with soft and with stiff penalty contact. Drag the ball in either one. Dots mark the vertices inside it.';
+export const about =
+  'A ball presses into a hanging Neo-Hookean block, with soft and with stiff penalty contact. Drag the ball in either one. Dots mark the vertices inside it.';
 
-const STEP = 0.02, FASTEST = 2.5, PERIOD = 3;
-const SIDES = [{ name: 'soft', stiffness: 5e4, x: -0.55, stroke: TEAL }, { name: 'stiff', stiffness: 5e5, x: 0.45, stroke: AMBER }];
+const STEP = 0.02;
+const FASTEST = 2.5;
+const PERIOD = 3;
+const SIDES = [
+  { name: 'soft', stiffness: 5e4, x: -0.55, stroke: TEAL },
+  { name: 'stiff', stiffness: 5e5, x: 0.45, stroke: AMBER },
+];
 const MEASURES: [string, (result: SoftBodyStep) => number][] = [
   ['Penetration (mm)', ({ contact }) => 1000 * contact.maxDepth],
   ['Contact energy (J)', ({ contact }) => contact.energy],
@@ -19,19 +34,46 @@ const MEASURES: [string, (result: SoftBodyStep) => number][] = [
 const settings = { colour: 'displacement', depth: 0.15 };
 
 export function create(context: Context): Scene {
-  const { pack } = context, view = new FlatView(context, [0.3, 0.22], [2.75, 1.9]);
-  const center: Point = [0, -0.3], ball: SphereObstacle = { type: 'sphere', center, radius: BALL_RADIUS };
-  const bodies = SIDES.map(({ stiffness }) => new SoftBody(pack, {
-    ...BLOCK, youngsModulus: 200, poissonRatio: 0.4, density: 1, gravity: [0, -4],
-    pinned: Array.from({ length: 10 }, (_, column) => 110 + column), pinStiffness: 1e6, obstacles: [ball], contactStiffness: stiffness,
-  }));
+  const { pack } = context;
+  const view = new FlatView(context, [0.3, 0.22], [2.75, 1.9]);
+  const center: Point = [0, -0.3];
+  const ball: SphereObstacle = { type: 'sphere', center, radius: BALL_RADIUS };
+  const bodies = SIDES.map(
+    ({ stiffness }) =>
+      new SoftBody(pack, {
+        ...BLOCK,
+        youngsModulus: 200,
+        poissonRatio: 0.4,
+        density: 1,
+        gravity: [0, -4],
+        pinned: Array.from({ length: 10 }, (_, column) => 110 + column),
+        pinStiffness: 1e6,
+        obstacles: [ball],
+        contactStiffness: stiffness,
+      }),
+  );
   context.controls.add(settings, 'colour', ['displacement', 'signed distance']).name('colour by');
   context.controls.add(settings, 'depth', 0, 0.35, 0.01).name('ball rises to, m');
-  const traces = MEASURES.map(([name]) => new Trace(context, { title: name, height: 90, series: SIDES.map(({ name: label, stroke }) => ({ label, stroke })) }, 300));
+  const traces = MEASURES.map(
+    ([name]) =>
+      new Trace(
+        context,
+        {
+          title: name,
+          height: 90,
+          series: SIDES.map(({ name: label, stroke }) => ({ label, stroke })),
+        },
+        300,
+      ),
+  );
   const drawProbes = createProbes(context, view);
 
-  let time = 0.4, held: { side: number; target: Point } | undefined;
-  const targetOf = (side: number, [x, y]: Point): Point => [clamp(x - SIDES[side].x, -0.5, 0.5), clamp(y, -0.5, 0.55)];
+  let time = 0.4;
+  let held: { side: number; target: Point } | undefined;
+  const targetOf = (side: number, [x, y]: Point): Point => [
+    clamp(x - SIDES[side].x, -0.5, 0.5),
+    clamp(y, -0.5, 0.55),
+  ];
   view.onDrag({
     down(point) {
       const side = +(point[0] > (SIDES[0].x + SIDES[1].x) / 2);
@@ -44,14 +86,38 @@ export function create(context: Context): Scene {
 
   function drawSide({ position }: SoftBody, side: number): void {
     const distance = distancesOf(pack, position, [ball]);
-    const displacement = (vertex: number): number => Math.hypot(position[2 * vertex] - BLOCK.position[2 * vertex], position[2 * vertex + 1] - BLOCK.position[2 * vertex + 1]);
+    const displacement = (vertex: number): number =>
+      Math.hypot(
+        position[2 * vertex] - BLOCK.position[2 * vertex],
+        position[2 * vertex + 1] - BLOCK.position[2 * vertex + 1],
+      );
     // Contours of the ball's signed distance, every 5 cm.
-    for (let ring = 4; ring > 0; ring--) view.disc(...center, BALL_RADIUS + 0.05 * ring, `${BLUE}0d`);
-    drawMesh(view, position, BLOCK.elements, settings.colour === 'displacement' ? (vertex) => displacement(vertex) / 0.3 : (vertex) => nearness(distance[vertex]));
+    for (let ring = 4; ring > 0; ring--)
+      view.disc(...center, BALL_RADIUS + 0.05 * ring, `${BLUE}0d`);
+    drawMesh(
+      view,
+      position,
+      BLOCK.elements,
+      settings.colour === 'displacement'
+        ? (vertex) => displacement(vertex) / 0.3
+        : (vertex) => nearness(distance[vertex]),
+    );
     view.disc(...center, BALL_RADIUS, '#e6edf533', '#e6edf5');
     markInside(view, position, distance);
-    view.line([[-0.36, 0.81], [0.36, 0.81]], FAINT, 5);
-    view.label(`${SIDES[side].name} contact, k = ${SIDES[side].stiffness.toExponential().replace('+', '')}`, 0, 0.98, SIDES[side].stroke);
+    view.line(
+      [
+        [-0.36, 0.81],
+        [0.36, 0.81],
+      ],
+      FAINT,
+      5,
+    );
+    view.label(
+      `${SIDES[side].name} contact, k = ${SIDES[side].stiffness.toExponential().replace('+', '')}`,
+      0,
+      0.98,
+      SIDES[side].stroke,
+    );
   }
 
   return {
@@ -59,15 +125,19 @@ export function create(context: Context): Scene {
 
     step() {
       time += STEP;
-      const target = held?.target ?? [0, -0.3 + (settings.depth + 0.3) * swing()], gap = Math.hypot(target[0] - center[0], target[1] - center[1]);
-      for (const axis of [0, 1]) center[axis] += (target[axis] - center[axis]) * Math.min(1, (FASTEST * STEP) / gap);
+      const target = held?.target ?? [0, -0.3 + (settings.depth + 0.3) * swing()];
+      const gap = Math.hypot(target[0] - center[0], target[1] - center[1]);
+      for (const axis of [0, 1])
+        center[axis] += (target[axis] - center[axis]) * Math.min(1, (FASTEST * STEP) / gap);
       const results = bodies.map((body) => body.step(STEP));
       MEASURES.forEach(([, measure], index) => traces[index].add(time, ...results.map(measure)));
     },
 
     draw() {
       view.clear();
-      bodies.forEach((body, side) => within(view, [SIDES[side].x, 0], 1, () => drawSide(body, side)));
+      bodies.forEach((body, side) =>
+        within(view, [SIDES[side].x, 0], 1, () => drawSide(body, side)),
+      );
       drawProbes(swing());
       for (const trace of traces) trace.draw();
     },

@@ -6,18 +6,35 @@ import { clamp } from '../shell/pointer';
 import { DT, type Context, type Scene } from '../shell/scene';
 
 export const title = 'Spring and damper';
-export const about = 'One mass hangs from a spring and a damper. Pull it and let go, or raise the damping until it no longer swings.';
+export const about =
+  'One mass hangs from a spring and a damper. Pull it and let go, or raise the damping until it no longer swings.';
 
-const GRAVITY = 9.81, REST_LENGTH = 0.9;
+const GRAVITY = 9.81;
+const REST_LENGTH = 0.9;
 const settings = { mass: 1.5, stiffness: 40, damping: 0.3 };
 
 export function create(context: Context): Scene {
   const view = new FlatView(context, [0, -1.2], [2, 2.9]);
-  const trace = new Trace(context, { title: 'Height (m) over time (s)', series: [{ stroke: TEAL }], height: 170, fromZero: false });
-  const build = (position: ArrayLike<number>, velocity: ArrayLike<number>): SpringNetwork => new SpringNetwork(context.pack, {
-    dim: 1, position, velocity, ...settings, pinned: [0], springs: [0, 1], restLength: REST_LENGTH, gravity: [-GRAVITY],
+  const trace = new Trace(context, {
+    title: 'Height (m) over time (s)',
+    series: [{ stroke: TEAL }],
+    height: 170,
+    fromZero: false,
   });
-  let network = build([0, -1.9], [0, 0]), time = 0, held: number | undefined;
+  const build = (position: ArrayLike<number>, velocity: ArrayLike<number>): SpringNetwork =>
+    new SpringNetwork(context.pack, {
+      dim: 1,
+      position,
+      velocity,
+      ...settings,
+      pinned: [0],
+      springs: [0, 1],
+      restLength: REST_LENGTH,
+      gravity: [-GRAVITY],
+    });
+  let network = build([0, -1.9], [0, 0]);
+  let time = 0;
+  let held: number | undefined;
 
   function rebuild(): void {
     const old = network;
@@ -39,24 +56,72 @@ export function create(context: Context): Scene {
     },
 
     draw() {
-      const y = network.position[1], balance = -REST_LENGTH - (settings.mass * GRAVITY) / settings.stiffness, height = 0.26 + 0.05 * settings.mass;
+      const y = network.position[1];
+      const balance = -REST_LENGTH - (settings.mass * GRAVITY) / settings.stiffness;
+      const height = 0.26 + 0.05 * settings.mass;
       view.clear();
-      view.line([[-0.9, balance], [0.9, balance]], LINE);
+      view.line(
+        [
+          [-0.9, balance],
+          [0.9, balance],
+        ],
+        LINE,
+      );
       view.label('balance', 0.74, balance + 0.04);
-      for (let x = -0.6; x < 0.6; x += 0.08) view.line([[x, 0], [x + 0.07, 0.08]], LINE, 2);
-      view.line([[-0.62, 0], [0.62, 0]], FAINT, 3);
+      for (let x = -0.6; x < 0.6; x += 0.08)
+        view.line(
+          [
+            [x, 0],
+            [x + 0.07, 0.08],
+          ],
+          LINE,
+          2,
+        );
+      view.line(
+        [
+          [-0.62, 0],
+          [0.62, 0],
+        ],
+        FAINT,
+        3,
+      );
 
-      const coils = Array.from({ length: 241 }, (_, k): Point => [-0.16 + 0.1 * Math.sin((k * Math.PI) / 12), -0.08 + ((y + 0.16) * k) / 240]);
+      const coils = Array.from({ length: 241 }, (_, k): Point => [
+        -0.16 + 0.1 * Math.sin((k * Math.PI) / 12),
+        -0.08 + ((y + 0.16) * k) / 240,
+      ]);
       view.line([[-0.16, 0], ...coils, [-0.16, y]], TEAL, 3);
 
-      const top = 0.3 * y, bottom = 0.78 * y, piston = top + (bottom - top) * clamp(-y / 2.6, 0.1, 0.9);
+      const top = 0.3 * y;
+      const bottom = 0.78 * y;
+      const piston = top + (bottom - top) * clamp(-y / 2.6, 0.1, 0.9);
       view.paint((pen) => pen.rect(0.1, bottom, 0.14, top - bottom), '#5aa9ff22', FAINT, 2);
-      view.line([[0.17, 0], [0.17, top]], FAINT, 3);
-      view.line([[0.115, piston], [0.225, piston], [0.17, piston], [0.17, y]], '#c9d6e5', 3);
+      view.line(
+        [
+          [0.17, 0],
+          [0.17, top],
+        ],
+        FAINT,
+        3,
+      );
+      view.line(
+        [
+          [0.115, piston],
+          [0.225, piston],
+          [0.17, piston],
+          [0.17, y],
+        ],
+        '#c9d6e5',
+        3,
+      );
 
       view.paint((pen) => pen.roundRect(-0.34, y - height, 0.68, height, 0.04), AMBER);
       view.label(`${settings.mass.toFixed(1)} kg`, 0, y - height / 2 - 0.02, '#1b1303');
-      view.label(`damping ratio ${(settings.damping / (2 * Math.sqrt(settings.stiffness * settings.mass))).toFixed(2)}`, 0, 0.15);
+      view.label(
+        `damping ratio ${(settings.damping / (2 * Math.sqrt(settings.stiffness * settings.mass))).toFixed(2)}`,
+        0,
+        0.15,
+      );
       trace.draw();
     },
   };

@@ -4,8 +4,12 @@ import { onDrag } from './pointer';
 import type { Context } from './scene';
 
 /** A renderer that fills the stage and ends with the scene. */
-export function createRenderer({ stage, signal }: Context, antialias: boolean): { renderer: THREE.WebGLRenderer; fit(): number } {
-  const renderer = new THREE.WebGLRenderer({ antialias, alpha: true }), size = new THREE.Vector2();
+export function createRenderer(
+  { stage, signal }: Context,
+  antialias: boolean,
+): { renderer: THREE.WebGLRenderer; fit(): number } {
+  const renderer = new THREE.WebGLRenderer({ antialias, alpha: true });
+  const size = new THREE.Vector2();
   renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
   stage.append(renderer.domElement);
   signal.addEventListener('abort', () => {
@@ -15,7 +19,8 @@ export function createRenderer({ stage, signal }: Context, antialias: boolean): 
   /** Follows the stage's size, and returns its aspect. */
   function fit(): number {
     renderer.getSize(size);
-    if (size.x !== stage.clientWidth || size.y !== stage.clientHeight) renderer.setSize(stage.clientWidth, stage.clientHeight, false);
+    if (size.x !== stage.clientWidth || size.y !== stage.clientHeight)
+      renderer.setSize(stage.clientWidth, stage.clientHeight, false);
     return stage.clientWidth / stage.clientHeight;
   }
   return { renderer, fit };
@@ -32,7 +37,12 @@ export class LitView {
   private readonly normal: Float32Array;
 
   /** `position` is the system's live array, and becomes the attribute's own. */
-  constructor(context: Context, private readonly position: Float32Array, private readonly triangles: Uint32Array, material: THREE.Material) {
+  constructor(
+    context: Context,
+    private readonly position: Float32Array,
+    private readonly triangles: Uint32Array,
+    material: THREE.Material,
+  ) {
     this.output = createRenderer(context, true);
     this.output.renderer.shadowMap.enabled = true;
     this.camera.position.set(2, 2.2, 3.9);
@@ -41,8 +51,14 @@ export class LitView {
 
     this.normal = new Float32Array(position.length);
     const geometry = new THREE.BufferGeometry().setIndex(new THREE.BufferAttribute(triangles, 1));
-    geometry.setAttribute('position', new THREE.BufferAttribute(position, 3).setUsage(THREE.DynamicDrawUsage));
-    geometry.setAttribute('normal', new THREE.BufferAttribute(this.normal, 3).setUsage(THREE.DynamicDrawUsage));
+    geometry.setAttribute(
+      'position',
+      new THREE.BufferAttribute(position, 3).setUsage(THREE.DynamicDrawUsage),
+    );
+    geometry.setAttribute(
+      'normal',
+      new THREE.BufferAttribute(this.normal, 3).setUsage(THREE.DynamicDrawUsage),
+    );
     this.surface = this.add(geometry, material);
     Object.assign(this.surface, { frustumCulled: false, receiveShadow: false });
     this.allowGrabbing();
@@ -53,14 +69,18 @@ export class LitView {
   }
 
   add(geometry: THREE.BufferGeometry, material: THREE.Material): THREE.Mesh {
-    const mesh = Object.assign(new THREE.Mesh(geometry, material), { castShadow: true, receiveShadow: true });
+    const mesh = Object.assign(new THREE.Mesh(geometry, material), {
+      castShadow: true,
+      receiveShadow: true,
+    });
     this.scene.add(mesh);
     return mesh;
   }
 
   draw(): void {
     vertexNormals({ position: this.position, triangles: this.triangles, out: this.normal });
-    this.geometry.attributes.position.needsUpdate = this.geometry.attributes.normal.needsUpdate = true;
+    this.geometry.attributes.position.needsUpdate =
+      this.geometry.attributes.normal.needsUpdate = true;
     this.camera.aspect = this.output.fit();
     this.camera.zoom = Math.min(1, this.camera.aspect);
     this.camera.updateProjectionMatrix();
@@ -73,13 +93,24 @@ export class LitView {
     Object.assign(sun.shadow, { normalBias: 0.03, radius: 3 }).mapSize.set(1024, 1024);
     Object.assign(sun.shadow.camera, { left: -2.6, right: 2.6, top: 2.6, bottom: -2.6, far: 12 });
     this.scene.add(sun, new THREE.HemisphereLight(0xbcd7ff, 0x2a3442, 1.3));
-    this.add(new THREE.CircleGeometry(2.2, 64).rotateX(-Math.PI / 2), new THREE.MeshLambertMaterial({ color: 0x27364a })).castShadow = false;
+    this.add(
+      new THREE.CircleGeometry(2.2, 64).rotateX(-Math.PI / 2),
+      new THREE.MeshLambertMaterial({ color: 0x27364a }),
+    ).castShadow = false;
   }
 
   private allowGrabbing(): void {
-    const caster = new THREE.Raycaster(), plane = new THREE.Plane(), canvas = this.output.renderer.domElement;
+    const caster = new THREE.Raycaster();
+    const plane = new THREE.Plane();
+    const canvas = this.output.renderer.domElement;
     const aim = ({ offsetX, offsetY }: PointerEvent): THREE.Ray => {
-      caster.setFromCamera(new THREE.Vector2((2 * offsetX) / canvas.clientWidth - 1, 1 - (2 * offsetY) / canvas.clientHeight), this.camera);
+      caster.setFromCamera(
+        new THREE.Vector2(
+          (2 * offsetX) / canvas.clientWidth - 1,
+          1 - (2 * offsetY) / canvas.clientHeight,
+        ),
+        this.camera,
+      );
       return caster.ray;
     };
     onDrag(canvas, aim, {
@@ -88,10 +119,16 @@ export class LitView {
         const vertex = caster.intersectObject(this.surface)[0]?.face?.a;
         if (vertex === undefined) return false;
         this.grab = { vertex, target: new THREE.Vector3().fromArray(this.position, 3 * vertex) };
-        plane.setFromNormalAndCoplanarPoint(this.camera.getWorldDirection(new THREE.Vector3()), this.grab.target);
+        plane.setFromNormalAndCoplanarPoint(
+          this.camera.getWorldDirection(new THREE.Vector3()),
+          this.grab.target,
+        );
       },
       move: (ray) => {
-        if (this.grab) ray.intersectPlane(plane, this.grab.target)?.clamp(new THREE.Vector3(-2, 0.05, -2), new THREE.Vector3(2, 3, 2));
+        if (this.grab)
+          ray
+            .intersectPlane(plane, this.grab.target)
+            ?.clamp(new THREE.Vector3(-2, 0.05, -2), new THREE.Vector3(2, 3, 2));
       },
       up: () => (this.grab = undefined),
     });

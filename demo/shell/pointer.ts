@@ -6,14 +6,21 @@ export interface DragHandlers<Point> {
 }
 
 /** Follows one mouse, pen or finger from press to release. */
-export function onDrag<Point>(element: HTMLElement, locate: (event: PointerEvent) => Point, handlers: DragHandlers<Point>): void {
+export function onDrag<Point>(
+  element: HTMLElement,
+  locate: (event: PointerEvent) => Point,
+  handlers: DragHandlers<Point>,
+): void {
   let held: number | undefined;
   element.addEventListener('pointerdown', (event) => {
     if (held !== undefined || handlers.down(locate(event)) === false) return;
     held = event.pointerId;
     element.setPointerCapture(held);
   });
-  element.addEventListener('pointermove', (event) => event.pointerId === held && handlers.move(locate(event)));
+  element.addEventListener(
+    'pointermove',
+    (event) => event.pointerId === held && handlers.move(locate(event)),
+  );
   element.addEventListener('lostpointercapture', (event) => {
     if (event.pointerId !== held) return;
     held = undefined;
@@ -21,4 +28,5 @@ export function onDrag<Point>(element: HTMLElement, locate: (event: PointerEvent
   });
 }
 
-export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
+export const clamp = (value: number, low: number, high: number): number =>
+  Math.min(Math.max(value, low), high);

@@ -4,10 +4,16 @@ import type { Floats, Numbers } from './types.js';
 import { obeys, type Rule } from './values.js';
 
 /** Checks the kind of array, and that a plain one holds only numbers. */
-export function checkNumbers(call: string, name: string, value: unknown, allowed = 'an array of numbers'): Numbers {
+export function checkNumbers(
+  call: string,
+  name: string,
+  value: unknown,
+  allowed = 'an array of numbers',
+): Numbers {
   if (Array.isArray(value)) {
     for (let index = 0; index < value.length; index++) {
-      if (typeof value[index] !== 'number') throw wrongType(call, `${name}[${index}]`, 'a number', value[index]);
+      if (typeof value[index] !== 'number')
+        throw wrongType(call, `${name}[${index}]`, 'a number', value[index]);
     }
   } else if (!/^(Float|Int|Uint)/.test(typedArrayName(value) ?? '')) {
     throw wrongType(call, name, allowed, value);
@@ -17,13 +23,15 @@ export function checkNumbers(call: string, name: string, value: unknown, allowed
 
 export function checkOutput(call: string, name: string, value: unknown): Floats {
   const type = typedArrayName(value);
-  if (type !== 'Float32Array' && type !== 'Float64Array') throw wrongType(call, name, 'a Float32Array or Float64Array, since it is written to', value);
+  if (type !== 'Float32Array' && type !== 'Float64Array')
+    throw wrongType(call, name, 'a Float32Array or Float64Array, since it is written to', value);
   return value as Floats;
 }
 
 export function checkValues(call: string, name: string, values: Numbers, rule: Rule): void {
   for (let index = 0; index < values.length; index++) {
-    if (!obeys(values[index], rule)) throw wrongValue(call, `${name}[${index}]`, rule.text, values[index]);
+    if (!obeys(values[index], rule))
+      throw wrongValue(call, `${name}[${index}]`, rule.text, values[index]);
   }
 }
 
@@ -31,20 +39,38 @@ export function checkIndices(call: string, name: string, indices: Numbers, count
   for (let entry = 0; entry < indices.length; entry++) {
     const index = indices[entry];
     if (!(index >>> 0 === index && index < count)) {
-      throw wrongValue(call, `${name}[${entry}]`, count > 0 ? `an integer from 0 to ${count - 1}` : 'the index of an item, and there are none', index);
+      throw wrongValue(
+        call,
+        `${name}[${entry}]`,
+        count > 0
+          ? `an integer from 0 to ${count - 1}`
+          : 'the index of an item, and there are none',
+        index,
+      );
     }
   }
 }
 
-export function checkLength(call: string, name: string, length: number, count: number, width: number): void {
+export function checkLength(
+  call: string,
+  name: string,
+  length: number,
+  count: number,
+  width: number,
+): void {
   if (length !== count * width) {
-    throw new RangeError(`${call}: ${name} must have length ${count * width}${width > 1 ? ` (${count} items of ${width})` : ''}, got ${length}`);
+    throw new RangeError(
+      `${call}: ${name} must have length ${count * width}${width > 1 ? ` (${count} items of ${width})` : ''}, got ${length}`,
+    );
   }
 }
 
 /** How many items of `width` numbers an array holds. */
 export function countItems(call: string, name: string, length: number, width: number): number {
-  if (length % width !== 0) throw new RangeError(`${call}: ${name} must have a length that is a multiple of ${width}, got ${length}`);
+  if (length % width !== 0)
+    throw new RangeError(
+      `${call}: ${name} must have a length that is a multiple of ${width}, got ${length}`,
+    );
   return length / width;
 }
 
@@ -53,18 +79,41 @@ export function isAxisList(value: unknown): value is readonly unknown[] {
   return Array.isArray(value) && typeof value[0] === 'object' && value[0] !== null;
 }
 
-export function checkAxisCount(call: string, name: string, axes: readonly unknown[], dim: number): void {
-  if (axes.length !== dim) throw new RangeError(`${call}: ${name} must be one interleaved array or a list of ${dim} (one an axis), got a list of ${axes.length}`);
+export function checkAxisCount(
+  call: string,
+  name: string,
+  axes: readonly unknown[],
+  dim: number,
+): void {
+  if (axes.length !== dim)
+    throw new RangeError(
+      `${call}: ${name} must be one interleaved array or a list of ${dim} (one an axis), got a list of ${axes.length}`,
+    );
 }
 
-/** One vector of `dim` numbers, such as gravity. It is checked at every call, so the good case is small enough to inline. */
-export function checkPoint(call: string, name: string, value: unknown, dim: number, rule: Rule): Numbers {
+/**
+ * One vector of `dim` numbers, such as gravity. It is checked at every call, so the good case is
+ * small enough to inline.
+ */
+export function checkPoint(
+  call: string,
+  name: string,
+  value: unknown,
+  dim: number,
+  rule: Rule,
+): Numbers {
   let isGood = Array.isArray(value) && value.length === dim;
   for (let axis = 0; isGood && axis < dim; axis++) isGood = obeys((value as unknown[])[axis], rule);
   return isGood ? (value as Numbers) : checkAnyPoint(call, name, value, dim, rule);
 }
 
-function checkAnyPoint(call: string, name: string, value: unknown, dim: number, rule: Rule): Numbers {
+function checkAnyPoint(
+  call: string,
+  name: string,
+  value: unknown,
+  dim: number,
+  rule: Rule,
+): Numbers {
   const point = checkNumbers(call, name, value, `an array of ${dim} numbers`);
   checkLength(call, name, point.length, dim, 1);
   checkValues(call, name, point, rule);
@@ -75,7 +124,9 @@ function checkAnyPoint(call: string, name: string, value: unknown, dim: number, 
 export function checkDistinctEnds(call: string, name: string, pairs: Numbers): void {
   for (let entry = 0; entry < pairs.length; entry += 2) {
     if (pairs[entry] === pairs[entry + 1]) {
-      throw new RangeError(`${call}: ${name}[${entry}] and ${name}[${entry + 1}] (pair ${entry / 2}) must be two different items, got ${pairs[entry]} joined to itself`);
+      throw new RangeError(
+        `${call}: ${name}[${entry}] and ${name}[${entry + 1}] (pair ${entry / 2}) must be two different items, got ${pairs[entry]} joined to itself`,
+      );
     }
   }
 }

@@ -1,9 +1,27 @@
 // Checked copies of arguments, for constructors and helpers, which look at every value once.
-import { checkAxisCount, checkIndices, checkLength, checkNumbers, checkValues, countItems, isAxisList } from './arrays.js';
+import {
+  checkAxisCount,
+  checkIndices,
+  checkLength,
+  checkNumbers,
+  checkValues,
+  countItems,
+  isAxisList,
+} from './arrays.js';
 import { checkNumber, FINITE, type Rule } from './values.js';
 
-/** `Vectors` as one interleaved array of finite numbers. Without `count`, any whole number of items will do. */
-export function copyVectors(call: string, name: string, value: unknown, dim: number, count?: number, rule: Rule = FINITE): Float32Array {
+/**
+ * `Vectors` as one interleaved array of finite numbers. Without `count`, any whole number of items
+ * will do.
+ */
+export function copyVectors(
+  call: string,
+  name: string,
+  value: unknown,
+  dim: number,
+  count?: number,
+  rule: Rule = FINITE,
+): Float32Array {
   const isList = isAxisList(value);
   if (isList) checkAxisCount(call, name, value, dim);
   const width = isList ? 1 : dim;
@@ -24,8 +42,15 @@ export function copyVectors(call: string, name: string, value: unknown, dim: num
 }
 
 /** `Scalars` as one number an item. */
-export function copyScalars(call: string, name: string, value: unknown, count: number, rule: Rule): Float32Array {
-  if (typeof value === 'number') return new Float32Array(count).fill(checkNumber(call, name, value, rule));
+export function copyScalars(
+  call: string,
+  name: string,
+  value: unknown,
+  count: number,
+  rule: Rule,
+): Float32Array {
+  if (typeof value === 'number')
+    return new Float32Array(count).fill(checkNumber(call, name, value, rule));
   const numbers = checkNumbers(call, name, value, 'a number or an array of numbers');
   checkLength(call, name, numbers.length, count, 1);
   checkValues(call, name, numbers, rule);
@@ -33,7 +58,13 @@ export function copyScalars(call: string, name: string, value: unknown, count: n
 }
 
 /** A flat list of indices below `count`, in groups of `width`. */
-export function copyIndices(call: string, name: string, value: unknown, width: number, count: number): Uint32Array {
+export function copyIndices(
+  call: string,
+  name: string,
+  value: unknown,
+  width: number,
+  count: number,
+): Uint32Array {
   const indices = checkNumbers(call, name, value, 'an array of indices');
   countItems(call, name, indices.length, width);
   checkIndices(call, name, indices, count);

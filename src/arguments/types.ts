@@ -5,7 +5,8 @@ export type Numbers = ArrayLike<number>;
 export type Floats = Float32Array | Float64Array;
 
 /**
- * A renderer's array to write. It must be {@link Floats}; the type is wider because three.js types every attribute's array as any typed array.
+ * A renderer's array to write. It must be {@link Floats}; the type is wider because three.js types
+ * every attribute's array as any typed array.
  * @public
  */
 export type DrawnFloats = ArrayBufferView & Numbers;
@@ -18,3 +19,6 @@ export type Vectors = Numbers | readonly Numbers[];
 
 /** {@link Vectors} that a call writes to. @public */
 export type OutputVectors = Floats | readonly Floats[];
+
+/** The bytes of a snapshot, as they were made or as a socket or a file gives them. @public */
+export type SnapshotBytes = ArrayBufferLike | ArrayBufferView;

@@ -1,6 +1,14 @@
-import { BallsRecord as Field } from '../../build/generated/bindings.js';
+import { BallsRecord as Field, type BallsExports } from '../../build/generated/bindings.js';
+import { ballsCode } from '../../build/generated/code.js';
 import { checkPoint } from '../arguments/arrays.js';
-import { checkInteger, checkNumber, Keys, obeys, orDefault, type Rule } from '../arguments/values.js';
+import {
+  checkInteger,
+  checkNumber,
+  Keys,
+  obeys,
+  orDefault,
+  type Rule,
+} from '../arguments/values.js';
 import { loadObstacles } from '../obstacles/table.js';
 import type { Obstacle } from '../obstacles/types.js';
 import type { Pack } from '../pack/types.js';
@@ -18,8 +26,9 @@ const SHORTEST_STEP = 1e-15;
 const STEP: Rule = { least: 0, most: 1e6, text: 'a number from 0 to 1e6' };
 
 /**
- * Discs or spheres without spin. Impacts are found in time and taken in order, and balls that rest on each other
- * settle. The arrays are live and have room for `capacity` balls; the first `count` are in use.
+ * Discs or spheres without spin. Impacts are found in time and taken in order, and balls that rest
+ * on each other settle. The arrays are live and have room for `capacity` balls; the first `count`
+ * are in use.
  * @public
  */
 export class Balls {
@@ -40,7 +49,7 @@ export class Balls {
   /** The impacts of the last step. The object and its arrays are reused. */
   declare readonly impacts: BallImpacts;
 
-  private readonly storage: Storage;
+  private readonly storage: Storage<BallsExports>;
   private readonly obstacles: readonly Obstacle[];
   private readonly constants: Float32Array;
   private readonly fingerprint: number;
@@ -50,14 +59,20 @@ export class Balls {
   declare private held: HeldContacts;
 
   constructor(pack: Pack, options: BallsOptions) {
-    const storage = (this.storage = new Storage(pack, 'Balls')), { core } = storage;
+    const storage = (this.storage = new Storage(pack, 'Balls', ballsCode));
+    const { core } = storage;
     const { dim, count, capacity, maxImpacts, substeps, fields, constants } = readOptions(options);
     this.dim = dim;
     this.capacity = capacity;
     this.constants = constants;
     this.obstacles = orDefault(options.obstacles, []);
-    this.defaults = FIELDS.map((name, field) => (field === 1 ? new Float32Array(dim) : typeof options[name] === 'number' ?
-      options[name] : undefined));
+    this.defaults = FIELDS.map((name, field) =>
+      field === 1
+        ? new Float32Array(dim)
+        : typeof options[name] === 'number'
+          ? options[name]
+          : undefined,
+    );
     this.fingerprint = fingerprintOf(dim, capacity, substeps, constants, ...fields.slice(2));
     storage.build(() => {
       loadObstacles(core, 'Balls', this.obstacles, dim);
@@ -73,10 +88,17 @@ export class Balls {
       const hasFriction = constants[Field.friction >> 2] > 0;
       this.held = new HeldContacts(storage, record, dim, capacity, hasFriction);
       const arrays = {
-        a: storage.i32(maxImpacts), b: storage.i32(maxImpacts), time: storage.f32(maxImpacts),
-        normal: storage.f32(dim * maxImpacts), speed: storage.f32(maxImpacts), impulse: storage.f32(maxImpacts),
+        a: storage.i32(maxImpacts),
+        b: storage.i32(maxImpacts),
+        time: storage.f32(maxImpacts),
+        normal: storage.f32(dim * maxImpacts),
+        speed: storage.f32(maxImpacts),
+        impulse: storage.f32(maxImpacts),
       };
-      record.set([maxImpacts, 0, ...Object.values(arrays).map((array) => array.byteOffset)], Field.impactCapacity >> 2);
+      record.set(
+        [maxImpacts, 0, ...Object.values(arrays).map((array) => array.byteOffset)],
+        Field.impactCapacity >> 2,
+      );
       reserveWorkingMemory(storage, record, dim, capacity, hasFriction);
       Object.assign(this, { impacts: { count: 0, dropped: 0, ...arrays } });
     });
@@ -87,13 +109,19 @@ export class Balls {
     return this.record[Field.count >> 2];
   }
 
-  /** Advances by `dt` seconds. A value out of range in the live arrays, such as NaN, is refused before anything moves. */
+  /**
+   * Advances by `dt` seconds. A value out of range in the live arrays, such as NaN, is refused
+   * before anything moves.
+   */
   step(dt: number): void {
-    const call = 'Balls.step', time = this.storage.openStep(call, dt), { core } = this.storage, { record } = this;
+    const call = 'Balls.step';
+    const time = this.storage.openStep(call, dt);
+    const { core } = this.storage;
+    const { record } = this;
     checkNumber(call, 'dt', dt, STEP);
     if (time < SHORTEST_STEP || this.count === 0) return this.countImpacts(0);
     record[Field.obstacleCount >> 2] = loadObstacles(core, call, this.obstacles, this.dim);
-    const isSound = core.exports.ballsStep(record.byteOffset, time);
+    const isSound = this.storage.exports.ballsStep(record.byteOffset, time);
     core.returnBorrowed();
     if (!isSound) this.checkState(call);
     this.countImpacts(record[Field.impactTotal >> 2]);
@@ -101,28 +129,37 @@ export class Balls {
 
   /** Adds a ball, and returns its index, which is the old `count`. */
   add(ball: NewBall): number {
-    const call = 'Balls.add', { count, dim } = this;
+    const call = 'Balls.add';
+    const { count, dim } = this;
     this.storage.open(call);
     BALL_KEYS.check(call, 'ball', ball);
     const values = FIELDS.map((name, field) => {
       const value = orDefault(ball[name], this.defaults[field]);
-      return field < 2 ? checkPoint(call, name, value, dim, RULES[field]) : [checkNumber(call, name, value, RULES[field])];
+      return field < 2
+        ? checkPoint(call, name, value, dim, RULES[field])
+        : [checkNumber(call, name, value, RULES[field])];
     });
     checkFit(call, 'radius', values[2][0], this.constants);
-    if (count === this.capacity) throw new RangeError(`${call}: there is no room for more than ${count} balls; build the system with a larger capacity`);
+    if (count === this.capacity)
+      throw new RangeError(
+        `${call}: there is no room for more than ${count} balls; build the system with a larger capacity`,
+      );
     FIELDS.forEach((name, field) => this[name].set(values[field], count * this.widthOf(field)));
     return this.record[Field.count >> 2]++;
   }
 
   /** Removes a ball. The last ball takes its index, and no other index changes. */
   remove(index: number): void {
-    const call = 'Balls.remove', last = this.count - 1;
+    const call = 'Balls.remove';
+    const last = this.count - 1;
     this.storage.open(call);
     if (last < 0) throw new RangeError(`${call}: index must be that of a ball, and there are none`);
     checkInteger(call, 'index', index, 0, last);
     FIELDS.forEach((name, field) => {
       const width = this.widthOf(field);
-      this[name].copyWithin(index * width, last * width, (last + 1) * width).fill(0, last * width, (last + 1) * width);
+      this[name]
+        .copyWithin(index * width, last * width, (last + 1) * width)
+        .fill(0, last * width, (last + 1) * width);
     });
     this.held.move(last, index);
     this.record[Field.count >> 2] = last;
@@ -130,7 +167,9 @@ export class Balls {
 
   /** Potential energy is that of gravity, and 0 at the origin. Immovable balls have no energy. */
   energy(): Energy {
-    const { exports } = this.storage.open('Balls.energy'), address = this.record.byteOffset;
+    this.storage.open('Balls.energy');
+    const { exports } = this.storage;
+    const address = this.record.byteOffset;
     return { kinetic: exports.ballsEnergy(address, 1), potential: exports.ballsEnergy(address, 0) };
   }
 
@@ -140,7 +179,9 @@ export class Balls {
     this.storage.open(call);
     this.checkState(call);
     return writeSnapshot(SystemKind.balls, this.fingerprint, [
-      Uint32Array.of(this.count), ...FIELDS.map((_, field) => this.inUse(field)), ...this.held.sections(this.count),
+      Uint32Array.of(this.count),
+      ...FIELDS.map((_, field) => this.inUse(field)),
+      ...this.held.sections(this.count),
     ]);
   }
 
@@ -148,9 +189,12 @@ export class Balls {
   restore(bytes: Uint8Array): void {
     const call = 'Balls.restore';
     this.storage.open(call);
-    const reader = new SnapshotReader(call, bytes, SystemKind.balls, this.fingerprint), [count] = reader.u32(1);
+    const reader = new SnapshotReader(call, bytes, SystemKind.balls, this.fingerprint);
+    const [count] = reader.u32(1);
     const fields = FIELDS.map((_, field) => reader.f32(count * this.widthOf(field)));
-    const isSound = count <= this.capacity && fields.every((values, field) => values.every((value) => obeys(value, RULES[field])));
+    const isSound =
+      count <= this.capacity &&
+      fields.every((values, field) => values.every((value) => obeys(value, RULES[field])));
     if (!isSound) reader.refuse('is damaged: a ball is out of range');
     this.held.restore(reader, count);
     FIELDS.forEach((name, field) => this[name].fill(0).set(fields[field]));
@@ -179,8 +223,15 @@ export class Balls {
 
   private checkState(call: string): void {
     FIELDS.forEach((name, field) => {
-      const values = this.inUse(field), entry = values.findIndex((value) => !obeys(value, RULES[field]));
-      if (entry >= 0) checkNumber(call, `${name}[${entry}] (ball ${Math.floor(entry / this.widthOf(field))})`, values[entry], RULES[field]);
+      const values = this.inUse(field);
+      const entry = values.findIndex((value) => !obeys(value, RULES[field]));
+      if (entry >= 0)
+        checkNumber(
+          call,
+          `${name}[${entry}] (ball ${Math.floor(entry / this.widthOf(field))})`,
+          values[entry],
+          RULES[field],
+        );
     });
   }
 }

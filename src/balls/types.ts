@@ -13,7 +13,10 @@ export interface BallsOptions {
   radius: Scalars;
   /** kg. A ball of mass `Infinity` keeps its velocity, whatever it meets. */
   mass: Scalars;
-  /** From 0 to 1. Two balls take the smaller of theirs; against a wall or an obstacle a ball takes its own. */
+  /**
+   * From 0 to 1. Two balls take the smaller of theirs; against a wall or an obstacle a ball takes
+   * its own.
+   */
   restitution: Scalars;
   /** Coulomb's coefficient of sliding friction, at every impact and contact. Default 0. */
   friction?: number;
@@ -29,11 +32,18 @@ export interface BallsOptions {
   capacity?: number;
   /** The most impacts that one step records. Default: `capacity`, and at least 1,024. */
   maxImpacts?: number;
-  /** Substeps of resting contact, from 1 to 256. More make a pile stiffer. Default: chosen from dt, gravity and the mean radius. */
+  /**
+   * Substeps of resting contact, from 1 to 256. More make a pile stiffer. Default: chosen from dt,
+   * gravity and the mean radius.
+   */
   substeps?: number;
 }
 
-/** A ball for {@link Balls.add}. Radius, mass and restitution may be left out where the system was given one number for all. @public */
+/**
+ * A ball for {@link Balls.add}. Radius, mass and restitution may be left out where the system was
+ * given one number for all.
+ * @public
+ */
 export interface NewBall {
   /** m. */
   position: Numbers;
@@ -47,14 +57,21 @@ export interface NewBall {
   restitution?: number;
 }
 
-/** The impacts of the last step, in order of time. The first `count` entries of each array hold them. @public */
+/**
+ * The impacts of the last step, in order of time. The first `count` entries of each array hold
+ * them.
+ * @public
+ */
 export interface BallImpacts {
   readonly count: number;
   /** Impacts that took place but found no room here. */
   readonly dropped: number;
   /** A ball's index. */
   readonly a: Int32Array;
-  /** A higher index than `a`; or −1 to −6 for the wall at min x, max x, min y, max y, min z, max z; or −7 − i for obstacle i. */
+  /**
+   * A higher index than `a`; or −1 to −6 for the wall at min x, max x, min y, max y, min z, max z;
+   * or −7 − i for obstacle i.
+   */
   readonly b: Int32Array;
   /** s from the start of the step. */
   readonly time: Float32Array;

@@ -1,4 +1,11 @@
-import { checkInteger, checkNumber, Keys, NOT_NEGATIVE, orDefault, POSITIVE } from '../arguments/values.js';
+import {
+  checkInteger,
+  checkNumber,
+  Keys,
+  NOT_NEGATIVE,
+  orDefault,
+  POSITIVE,
+} from '../arguments/values.js';
 
 /** Options of {@link FixedClock}. @public */
 export interface FixedClockOptions {
@@ -10,7 +17,11 @@ export interface FixedClockOptions {
 
 const KEYS = new Keys(['dt', 'maxSteps']);
 
-/** Turns a render loop's uneven frames into whole steps, and drops the time that it cannot catch up on. @public */
+/**
+ * Turns a render loop's uneven frames into whole steps, and drops the time that it cannot catch up
+ * on.
+ * @public
+ */
 export class FixedClock {
   /** The length of a step, in s. */
   readonly dt: number;
@@ -30,9 +41,11 @@ export class FixedClock {
 
   /** Takes the seconds since the last frame, and returns how many steps of `dt` to take now. */
   advance(elapsed: number): number {
-    const owed = this.alpha + checkNumber('FixedClock.advance', 'elapsed', elapsed, NOT_NEGATIVE) / this.dt;
+    const owed =
+      this.alpha + checkNumber('FixedClock.advance', 'elapsed', elapsed, NOT_NEGATIVE) / this.dt;
     // Frames that add up to a whole step may fall short of it by a rounding error.
-    const due = Math.floor(owed + 1e-9), steps = Math.min(due, this.maxSteps);
+    const due = Math.floor(owed + 1e-9);
+    const steps = Math.min(due, this.maxSteps);
     this.alpha = Math.max(0, owed - due);
     this.dropped = (due - steps) * this.dt;
     return steps;

@@ -1,4 +1,5 @@
 import { ContactCall } from '../../build/generated/bindings.js';
+import { contactCode } from '../../build/generated/code.js';
 import type { Floats, OutputVectors, Scalars, Vectors } from '../arguments/types.js';
 import { MASS, NOT_NEGATIVE } from '../arguments/values.js';
 import { loadObstacles } from '../obstacles/table.js';
@@ -42,6 +43,7 @@ export interface Contact {
 
 const KERNEL = new Kernel({
   name: 'contact',
+  code: contactCode,
   entry: 'contact',
   recordBytes: ContactCall.byteLength,
   totalsField: ContactCall.totals,
@@ -52,15 +54,30 @@ const KERNEL = new Kernel({
     stiffness: { field: ContactCall.stiffness, kind: 'scalars', rule: NOT_NEGATIVE },
     gradient: { field: ContactCall.gradient, kind: 'vectors', output: 'update', optional: true },
     force: { field: ContactCall.force, kind: 'vectors', output: 'update', optional: true },
-    hessian: { field: ContactCall.hessian, kind: 'rows', width: (dim) => dim * dim, output: 'update', optional: true },
+    hessian: {
+      field: ContactCall.hessian,
+      kind: 'rows',
+      width: (dim) => dim * dim,
+      output: 'update',
+      optional: true,
+    },
     distance: { field: ContactCall.distance, kind: 'rows', output: 'overwrite', optional: true },
-    vertexEnergy: { field: ContactCall.vertexEnergy, kind: 'rows', output: 'overwrite', optional: true },
+    vertexEnergy: {
+      field: ContactCall.vertexEnergy,
+      kind: 'rows',
+      output: 'overwrite',
+      optional: true,
+    },
   },
 });
 
-/** Penalty contact of vertices with obstacles: the energy k/2 · Σ m·min(φ, 0)², and its derivatives. @public */
+/**
+ * Penalty contact of vertices with obstacles: the energy k/2 · Σ m·min(φ, 0)², and its derivatives.
+ * @public
+ */
 export function contact(pack: Pack, args: ContactArguments): Contact {
-  const call = KERNEL.open(pack, args), { operands } = call;
+  const call = KERNEL.open(pack, args);
+  const { operands } = call;
   const dim = call.setDim(args.dim);
   operands.position.bind(args.position);
   operands.mass.bindScalars(args.mass);
@@ -71,7 +88,10 @@ export function contact(pack: Pack, args: ContactArguments): Contact {
   operands.distance.bind(args.distance);
   operands.vertexEnergy.bind(args.vertexEnergy);
   call.check();
-  call.setWord(ContactCall.obstacleCount, loadObstacles(call.core, call.name, args.obstacles, dim, call.list));
+  call.setWord(
+    ContactCall.obstacleCount,
+    loadObstacles(call.core, call.name, args.obstacles, dim, call.list),
+  );
   call.run();
   call.core.returnBorrowed();
   return { energy: call.totalSum, count: call.totalCount, maxDepth: call.largest };

@@ -1,8 +1,22 @@
-import { DiceBatch, DiceMisfit, DicePlane } from '../../build/generated/bindings.js';
+import {
+  DiceBatch,
+  DiceMisfit,
+  DicePlane,
+  type DiceExports,
+} from '../../build/generated/bindings.js';
+import { diceCode } from '../../build/generated/code.js';
 import { checkPoint, checkValues } from '../arguments/arrays.js';
 import { copyScalars } from '../arguments/copies.js';
 import { wrongType, wrongValue } from '../arguments/errors.js';
-import { checkBoolean, checkInteger, FINITE, FRACTION, Keys, NOT_NEGATIVE, orDefault } from '../arguments/values.js';
+import {
+  checkBoolean,
+  checkInteger,
+  FINITE,
+  FRACTION,
+  Keys,
+  NOT_NEGATIVE,
+  orDefault,
+} from '../arguments/values.js';
 import type { Pack } from '../pack/types.js';
 import { fingerprintOf } from '../system/snapshot.js';
 import { Storage } from '../system/storage.js';
@@ -16,9 +30,14 @@ const KEYS = new Keys(['worlds', 'gravity', 'restitution', 'friction', 'allowLea
 /** In s. Work grows with the length of a step. */
 const LONGEST_STEP = 60;
 
-const poseText = ({ halfExtents, position, angle = 0 }: DiceBody): string => `halfExtents [${halfExtents}] at [${position}] and angle ${angle}`;
+const poseText = ({ halfExtents, position, angle = 0 }: DiceBody): string =>
+  `halfExtents [${halfExtents}] at [${position}] and angle ${angle}`;
 
-/** Many independent worlds in the plane, each a rectangular die that bounces inside a rectangular box. @public */
+/**
+ * Many independent worlds in the plane, each a rectangular die that bounces inside a rectangular
+ * box.
+ * @public
+ */
 export class DiceBoxes {
   /** The number of worlds. */
   readonly count: number;
@@ -26,32 +45,51 @@ export class DiceBoxes {
   readonly boxes: DiceBoxState;
   readonly impacts: DiceImpacts;
 
-  private readonly storage: Storage;
+  private readonly storage: Storage<DiceExports>;
   private readonly layout: Layout;
   private readonly fingerprint: number;
 
   constructor(pack: Pack, options: DiceBoxesOptions) {
-    const storage = (this.storage = new Storage(pack, NAME)), { words, exports } = storage.core;
+    const storage = (this.storage = new Storage(pack, NAME, diceCode));
+    const { exports } = storage;
+    const { words } = storage.core;
     KEYS.check(NAME, 'options', options);
     const { worlds } = options;
     if (!Array.isArray(worlds)) throw wrongType(NAME, 'worlds', 'an array of { die, box }', worlds);
     const count = (this.count = worlds.length);
-    const gravity = new Float32Array(checkPoint(NAME, 'gravity', orDefault(options.gravity, ORIGIN), 2, FINITE));
-    const allowsLeaning = +checkBoolean(NAME, 'allowLeaning', orDefault(options.allowLeaning, false));
+    const gravity = new Float32Array(
+      checkPoint(NAME, 'gravity', orDefault(options.gravity, ORIGIN), 2, FINITE),
+    );
+    const allowsLeaning = +checkBoolean(
+      NAME,
+      'allowLeaning',
+      orDefault(options.allowLeaning, false),
+    );
     const layout = (this.layout = storage.build(() => allocate(storage, count, gravity)));
     ({ dice: this.dice, boxes: this.boxes, impacts: this.impacts } = layout);
     words[(layout.batch + DiceBatch.allowsLeaning) >> 2] = allowsLeaning;
     this.fingerprint = storage.build(() => {
       const restitution = copyScalars(NAME, 'restitution', options.restitution, count, FRACTION);
-      const friction = copyScalars(NAME, 'friction', orDefault(options.friction, 0), count, NOT_NEGATIVE);
+      const friction = copyScalars(
+        NAME,
+        'friction',
+        orDefault(options.friction, 0),
+        count,
+        NOT_NEGATIVE,
+      );
       const shapes = new Float32Array(8 * count);
       for (let index = 0; index < count; index++) {
-        shapes.set(copyWorld(layout, worlds[index], index, restitution[index], friction[index]), 8 * index);
+        shapes.set(
+          copyWorld(layout, worlds[index], index, restitution[index], friction[index]),
+          8 * index,
+        );
         const misfit: DiceMisfit = exports.diceMisfit(layout.batch, index);
         if (misfit === DiceMisfit.none) continue;
         const { die, box } = worlds[index];
         const problem = misfit === DiceMisfit.tooLarge ? 'does not fit' : 'starts outside';
-        throw new RangeError(`${NAME}: worlds[${index}].die ${problem}: it must be inside a box of ${poseText(box)}, got ${poseText(die)}`);
+        throw new RangeError(
+          `${NAME}: worlds[${index}].die ${problem}: it must be inside a box of ${poseText(box)}, got ${poseText(die)}`,
+        );
       }
       return fingerprintOf(shapes, gravity, restitution, friction, allowsLeaning);
     });
@@ -59,35 +97,54 @@ export class DiceBoxes {
 
   /** Advances every world by `dt`, in s, which may be at most 60. */
   step(dt: number): void {
-    const call = 'DiceBoxes.step', time = this.storage.openStep(call, dt), { core } = this.storage;
+    const call = 'DiceBoxes.step';
+    const time = this.storage.openStep(call, dt);
+    const { core } = this.storage;
     if (time > LONGEST_STEP) throw wrongValue(call, 'dt', `at most ${LONGEST_STEP}`, dt);
     if (core.checks) this.checkState(call);
     if (time === 0) return;
     core.floats[(this.layout.batch + DiceBatch.dt) >> 2] = time;
-    core.exports.diceStep(this.layout.batch);
+    this.storage.exports.diceStep(this.layout.batch);
     joinImpacts(this.layout);
   }
 
-  /** Whether a world's die lay against its box, and was not moving in it, at the end of the last step. */
+  /**
+   * Whether a world's die lay against its box, and was not moving in it, at the end of the last
+   * step.
+   */
   isResting(world: number): boolean {
-    return this.layout.planes[DicePlane.force][1][this.checkWorld('DiceBoxes.isResting', world)] > 0;
+    return (
+      this.layout.planes[DicePlane.force][1][this.checkWorld('DiceBoxes.isResting', world)] > 0
+    );
   }
 
   /**
-   * The side of a world's die that faces most nearly against gravity: 0 to 3 for +x, +y, −x and −y in the die's frame.
-   * Without gravity, up is the box's +y.
+   * The side of a world's die that faces most nearly against gravity: 0 to 3 for +x, +y, −x and −y
+   * in the die's frame. Without gravity, up is the box's +y.
    */
   sideUp(world: number): number {
-    const angle = this.dice.angle[this.checkWorld('DiceBoxes.sideUp', world)], { gravity } = this.layout;
-    const up = gravity[0] || gravity[1] ? Math.atan2(-gravity[1], -gravity[0]) : this.boxes.angle[world] + Math.PI / 2;
+    const angle = this.dice.angle[this.checkWorld('DiceBoxes.sideUp', world)];
+    const { gravity } = this.layout;
+    const up =
+      gravity[0] || gravity[1]
+        ? Math.atan2(-gravity[1], -gravity[0])
+        : this.boxes.angle[world] + Math.PI / 2;
     return Math.round((up - angle) / (Math.PI / 2)) & 3;
   }
 
-  /** Of all worlds together. The potential is gravity's, from the origin. An infinite mass or inertia adds nothing. */
+  /**
+   * Of all worlds together. The potential is gravity's, from the origin. An infinite mass or
+   * inertia adds nothing.
+   */
   energy(): Energy {
-    const { exports, doubles } = this.storage.open('DiceBoxes.energy'), { batch } = this.layout;
+    const { doubles } = this.storage.open('DiceBoxes.energy');
+    const { exports } = this.storage;
+    const { batch } = this.layout;
     exports.diceEnergy(batch);
-    return { kinetic: doubles[(batch + DiceBatch.kinetic) >> 3], potential: doubles[(batch + DiceBatch.potential) >> 3] };
+    return {
+      kinetic: doubles[(batch + DiceBatch.kinetic) >> 3],
+      potential: doubles[(batch + DiceBatch.potential) >> 3],
+    };
   }
 
   /** The state, forces and torques included, as bytes that restore on any back end. */
@@ -96,7 +153,10 @@ export class DiceBoxes {
     return saveWorlds(this.layout, this.fingerprint);
   }
 
-  /** Takes the state from a snapshot of a system with the same sizes, masses, gravity, restitution and friction. */
+  /**
+   * Takes the state from a snapshot of a system with the same sizes, masses, gravity, restitution
+   * and friction.
+   */
   restore(bytes: Uint8Array): void {
     const call = 'DiceBoxes.restore';
     this.storage.open(call);
@@ -115,7 +175,8 @@ export class DiceBoxes {
 
   private checkState(call: string): void {
     for (const side of ['dice', 'boxes'] as const) {
-      for (const [name, array] of Object.entries(this[side])) checkValues(call, `${side}.${name}`, array, FINITE);
+      for (const [name, array] of Object.entries(this[side]))
+        checkValues(call, `${side}.${name}`, array, FINITE);
     }
   }
 }

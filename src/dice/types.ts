@@ -4,7 +4,10 @@ import type { Numbers, Scalars } from '../arguments/types.js';
 export interface DiceBody {
   /** In kg. `Infinity` makes it immovable: it keeps the velocity that it is given. */
   mass: number;
-  /** About the centre, in kg·m², or `Infinity`. The default is that of a solid die, or of a thin frame. */
+  /**
+   * About the centre, in kg·m², or `Infinity`. The default is that of a solid die, or of a thin
+   * frame.
+   */
   inertia?: number;
   /** Half the width and half the height, in m. A box's are its inner ones. */
   halfExtents: Numbers;
@@ -38,7 +41,10 @@ export interface DiceBoxesOptions {
   restitution: Scalars;
   /** Coulomb's coefficient, for all worlds or for each. Default 0. */
   friction?: Scalars;
-  /** Lets friction hold a die that leans on two walls, a corner on each. By default such a die slips until it lies flat. */
+  /**
+   * Lets friction hold a die that leans on two walls, a corner on each. By default such a die slips
+   * until it lies flat.
+   */
   allowLeaning?: boolean;
 }
 
@@ -62,7 +68,11 @@ export interface DiceBoxState extends DiceState {
   readonly torque: Float32Array;
 }
 
-/** The impacts of the last step, by world and then by time. The first `count` entries of each array hold them. @public */
+/**
+ * The impacts of the last step, by world and then by time. The first `count` entries of each array
+ * hold them.
+ * @public
+ */
 export interface DiceImpacts {
   readonly count: number;
   /** Impacts that took place but found no room in the list. */

@@ -1,4 +1,5 @@
 import { NeoHookeanCall } from '../../build/generated/bindings.js';
+import { elasticityCode } from '../../build/generated/code.js';
 import type { Floats, Numbers, OutputVectors, Scalars, Vectors } from '../arguments/types.js';
 import { checkBoolean, orDefault, POSITIVE, type Rule } from '../arguments/values.js';
 import { Kernel } from '../pack/call.js';
@@ -20,17 +21,28 @@ export interface NeoHookeanArguments {
   poissonRatio: Scalars;
   /** The energy's gradient in N, one a vertex. Added to. */
   gradient?: OutputVectors;
-  /** N/m: for each element, a square matrix over its corners' coordinates (36 floats in 2D, 144 in 3D). Overwritten. */
+  /**
+   * N/m: for each element, a square matrix over its corners' coordinates (36 floats in 2D, 144 in
+   * 3D). Overwritten.
+   */
   hessian?: Floats;
-  /** Limits the Hessian's indefinite term, so that each element's matrix is positive semi-definite. Defaults to false. */
+  /**
+   * Limits the Hessian's indefinite term, so that each element's matrix is positive semi-definite.
+   * Defaults to false.
+   */
   definite?: boolean;
 }
 
 /** The largest is the last f32 below a half. */
-export const POISSON_RATIO: Rule = { least: 0, most: 0.49999997, text: 'a number from 0 to below 0.5' };
+export const POISSON_RATIO: Rule = {
+  least: 0,
+  most: 0.49999997,
+  text: 'a number from 0 to below 0.5',
+};
 
 const KERNEL = new Kernel({
   name: 'neoHookean',
+  code: elasticityCode,
   entry: 'neoHookean',
   recordBytes: NeoHookeanCall.byteLength,
   totalsField: NeoHookeanCall.totals,
@@ -42,18 +54,32 @@ const KERNEL = new Kernel({
     position: { field: NeoHookeanCall.position, kind: 'vectors', indexed: true },
     youngsModulus: { field: NeoHookeanCall.youngsModulus, kind: 'scalars', rule: POSITIVE },
     poissonRatio: { field: NeoHookeanCall.poissonRatio, kind: 'scalars', rule: POISSON_RATIO },
-    gradient: { field: NeoHookeanCall.gradient, kind: 'vectors', indexed: true, output: 'update', optional: true },
-    hessian: { field: NeoHookeanCall.hessian, kind: 'rows', width: (dim) => (dim === 2 ? 36 : 144), output: 'overwrite', optional: true },
+    gradient: {
+      field: NeoHookeanCall.gradient,
+      kind: 'vectors',
+      indexed: true,
+      output: 'update',
+      optional: true,
+    },
+    hessian: {
+      field: NeoHookeanCall.hessian,
+      kind: 'rows',
+      width: (dim) => (dim === 2 ? 36 : 144),
+      output: 'overwrite',
+      optional: true,
+    },
   },
 });
 
 /**
- * The Neo-Hookean energy of a mesh, with ψ = μ/2·(‖F‖² − d) − μ(J − 1) + λ/2·(J − 1)², and its derivatives.
+ * The Neo-Hookean energy of a mesh, with ψ = μ/2·(‖F‖² − d) − μ(J − 1) + λ/2·(J − 1)², and its
+ * derivatives.
  * @returns The elastic energy, in J.
  * @public
  */
 export function neoHookean(pack: Pack, args: NeoHookeanArguments): number {
-  const call = KERNEL.open(pack, args), { operands } = call;
+  const call = KERNEL.open(pack, args);
+  const { operands } = call;
   const dim = call.setDim(args.dim);
   operands.elements.bind(args.elements);
   operands.restPosition.bind(args.restPosition);
@@ -62,7 +88,10 @@ export function neoHookean(pack: Pack, args: NeoHookeanArguments): number {
   operands.poissonRatio.bindScalars(args.poissonRatio);
   operands.gradient.bind(args.gradient);
   operands.hessian.bind(args.hessian);
-  call.setFloat(NeoHookeanCall.limit, checkBoolean(call.name, 'definite', orDefault(args.definite, false)) ? 1 / (dim - 1) : Infinity);
+  call.setFloat(
+    NeoHookeanCall.limit,
+    checkBoolean(call.name, 'definite', orDefault(args.definite, false)) ? 1 / (dim - 1) : Infinity,
+  );
   call.check();
   call.run();
   return call.totalSum;

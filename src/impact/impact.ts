@@ -1,4 +1,5 @@
 import { ImpactCall } from '../../build/generated/bindings.js';
+import { impactCode } from '../../build/generated/code.js';
 import type { OutputVectors, Scalars, Vectors } from '../arguments/types.js';
 import { FRACTION, MASS, orDefault } from '../arguments/values.js';
 import { Kernel } from '../pack/call.js';
@@ -18,7 +19,10 @@ export interface ImpactArguments {
   restitution: Scalars;
   /** Floats in a vector: 1, the default, 2 or 3. */
   dim?: number;
-  /** One direction an item; it need not be unit length. Only the component along it changes; a zero one changes nothing. */
+  /**
+   * One direction an item; it need not be unit length. Only the component along it changes; a zero
+   * one changes nothing.
+   */
   normal?: Vectors;
   /** A's velocity afterwards, in m/s. Defaults to `velocityA`. */
   outA?: OutputVectors;
@@ -28,6 +32,7 @@ export interface ImpactArguments {
 
 const KERNEL = new Kernel({
   name: 'impact',
+  code: impactCode,
   entry: 'impact',
   recordBytes: ImpactCall.byteLength,
   operands: {
@@ -42,9 +47,13 @@ const KERNEL = new Kernel({
   },
 });
 
-/** Newton's law of restitution for a batch of collisions. Without `normal`, each is head-on. @public */
+/**
+ * Newton's law of restitution for a batch of collisions. Without `normal`, each is head-on.
+ * @public
+ */
 export function impact(pack: Pack, args: ImpactArguments): void {
-  const call = KERNEL.open(pack, args), { operands } = call;
+  const call = KERNEL.open(pack, args);
+  const { operands } = call;
   call.setDim(orDefault(args.dim, 1));
   operands.velocityA.bind(args.velocityA);
   operands.velocityB.bind(args.velocityB);
@@ -52,9 +61,11 @@ export function impact(pack: Pack, args: ImpactArguments): void {
   operands.massB.bindScalars(args.massB);
   operands.restitution.bindScalars(args.restitution);
   operands.normal.bind(args.normal);
-  if (args.outA === undefined) operands.outA.bindDefault(args.velocityA, 'velocityA (with no outA)');
+  if (args.outA === undefined)
+    operands.outA.bindDefault(args.velocityA, 'velocityA (with no outA)');
   else operands.outA.bind(args.outA);
-  if (args.outB === undefined) operands.outB.bindDefault(args.velocityB, 'velocityB (with no outB)');
+  if (args.outB === undefined)
+    operands.outB.bindDefault(args.velocityB, 'velocityB (with no outB)');
   else operands.outB.bind(args.outB);
   call.check();
   call.run();

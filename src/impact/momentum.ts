@@ -1,4 +1,5 @@
 import { TransferCall } from '../../build/generated/bindings.js';
+import { impactCode } from '../../build/generated/code.js';
 import type { OutputVectors, Scalars, Vectors } from '../arguments/types.js';
 import { MASS, orDefault } from '../arguments/values.js';
 import { Kernel } from '../pack/call.js';
@@ -24,6 +25,7 @@ export interface MomentumTransferArguments {
 
 const KERNEL = new Kernel({
   name: 'momentumTransfer',
+  code: impactCode,
   entry: 'momentumTransfer',
   recordBytes: TransferCall.byteLength,
   operands: {
@@ -36,9 +38,14 @@ const KERNEL = new Kernel({
   },
 });
 
-/** B's velocity afterwards, from conservation of momentum alone. If either mass is infinite, B keeps its velocity. @public */
+/**
+ * B's velocity afterwards, from conservation of momentum alone. If either mass is infinite, B keeps
+ * its velocity.
+ * @public
+ */
 export function momentumTransfer(pack: Pack, args: MomentumTransferArguments): void {
-  const call = KERNEL.open(pack, args), { operands } = call;
+  const call = KERNEL.open(pack, args);
+  const { operands } = call;
   call.setDim(orDefault(args.dim, 1));
   operands.velocityA.bind(args.velocityA);
   operands.afterA.bind(args.afterA);

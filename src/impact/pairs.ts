@@ -1,4 +1,5 @@
 import { PairsCall } from '../../build/generated/bindings.js';
+import { impactCode } from '../../build/generated/code.js';
 import { checkDistinctEnds } from '../arguments/arrays.js';
 import type { Numbers, OutputVectors, Scalars, Vectors } from '../arguments/types.js';
 import { FRACTION, MASS } from '../arguments/values.js';
@@ -23,6 +24,7 @@ export interface ImpactPairsArguments {
 
 const KERNEL = new Kernel({
   name: 'impactPairs',
+  code: impactCode,
   entry: 'impactPairs',
   recordBytes: PairsCall.byteLength,
   totalsField: PairsCall.totals,
@@ -36,13 +38,14 @@ const KERNEL = new Kernel({
 });
 
 /**
- * The law of {@link impact} along the line of centres, for pairs of one set of bodies, in list order.
- * Pairs that are separating, or have no line of centres, are left alone.
+ * The law of {@link impact} along the line of centres, for pairs of one set of bodies, in list
+ * order. Pairs that are separating, or have no line of centres, are left alone.
  * @returns How many pairs were changed.
  * @public
  */
 export function impactPairs(pack: Pack, args: ImpactPairsArguments): number {
-  const call = KERNEL.open(pack, args), { operands } = call;
+  const call = KERNEL.open(pack, args);
+  const { operands } = call;
   call.setDim(args.dim);
   operands.pairs.bind(args.pairs);
   operands.position.bind(args.position);

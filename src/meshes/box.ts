@@ -16,27 +16,41 @@ export interface BoxMeshOptions {
 
 const KEYS = new Keys(['shape', 'min', 'max']);
 
-/** A box of tetrahedra. x runs fastest, then y. Each cell has six, around the diagonal from its lowest corner to its highest. @public */
+/**
+ * A box of tetrahedra. x runs fastest, then y. Each cell has six, around the diagonal from its
+ * lowest corner to its highest.
+ * @public
+ */
 export function boxMesh(options: BoxMeshOptions): Mesh {
   const call = 'boxMesh';
   KEYS.check(call, 'options', options);
-  const shape = checkVertexCount(call, options.shape, 3), [columns, rows, layers] = shape;
+  const shape = checkVertexCount(call, options.shape, 3);
+  const [columns, rows, layers] = shape;
   const min = checkPoint(call, 'min', orDefault(options.min, [0, 0, 0]), 3, FINITE);
   const max = checkPoint(call, 'max', orDefault(options.max, [1, 1, 1]), 3, FINITE);
-  for (const axis of [0, 1, 2]) checkNumber(call, `max[${axis}] - min[${axis}]`, max[axis] - min[axis], POSITIVE);
-  const x = 1, y = columns, z = columns * rows, strides = [x, y, z];
+  for (const axis of [0, 1, 2])
+    checkNumber(call, `max[${axis}] - min[${axis}]`, max[axis] - min[axis], POSITIVE);
+  const x = 1;
+  const y = columns;
+  const z = columns * rows;
+  const strides = [x, y, z];
   // The corners next to the diagonal, in order round it.
   const ring = [x, x + y, y, y + z, z, z + x, x];
-  const position = new Float32Array(3 * z * layers), elements = new Uint32Array(24 * (columns - 1) * (rows - 1) * (layers - 1));
+  const position = new Float32Array(3 * z * layers);
+  const elements = new Uint32Array(24 * (columns - 1) * (rows - 1) * (layers - 1));
   for (let vertex = 0, entry = 0; vertex < z * layers; vertex++) {
     let hasCell = true;
     for (let axis = 0; axis < 3; axis++) {
       const place = Math.floor(vertex / strides[axis]) % shape[axis];
-      position[3 * vertex + axis] = min[axis] + ((max[axis] - min[axis]) * place) / (shape[axis] - 1);
+      position[3 * vertex + axis] =
+        min[axis] + ((max[axis] - min[axis]) * place) / (shape[axis] - 1);
       hasCell &&= place < shape[axis] - 1;
     }
     for (let side = 0; hasCell && side < 6; side++, entry += 4) {
-      elements.set([vertex, vertex + ring[side], vertex + ring[side + 1], vertex + x + y + z], entry);
+      elements.set(
+        [vertex, vertex + ring[side], vertex + ring[side + 1], vertex + x + y + z],
+        entry,
+      );
     }
   }
   return { dim: 3, position, elements };

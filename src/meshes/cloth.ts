@@ -23,7 +23,11 @@ export interface ClothMeshOptions {
   bend?: number;
 }
 
-/** A sheet. Take out `triangles` and `uv`, which are for drawing, and spread the rest into the options of `SpringNetwork`. @public */
+/**
+ * A sheet. Take out `triangles` and `uv`, which are for drawing, and spread the rest into the
+ * options of `SpringNetwork`.
+ * @public
+ */
 export interface ClothMesh extends MeshSprings {
   /** 3. */
   dim: number;
@@ -37,17 +41,29 @@ export interface ClothMesh extends MeshSprings {
 
 const KEYS = new Keys(['shape', 'origin', 'across', 'down', 'stretch', 'shear', 'bend']);
 
-/** A rectangle of cloth. Its stretch springs come first, then its shear springs, then its bending springs. @public */
+/**
+ * A rectangle of cloth. Its stretch springs come first, then its shear springs, then its bending
+ * springs.
+ * @public
+ */
 export function clothMesh(options: ClothMeshOptions): ClothMesh {
   const call = 'clothMesh';
   KEYS.check(call, 'options', options);
-  const shape = checkVertexCount(call, options.shape, 2), [columns, rows] = shape;
+  const shape = checkVertexCount(call, options.shape, 2);
+  const [columns, rows] = shape;
   const point = (name: 'origin' | 'across' | 'down', fallback: Numbers): Numbers =>
     checkPoint(call, name, orDefault(options[name], fallback), 3, FINITE);
-  const origin = point('origin', [0, 0, 0]), across = point('across', [1, 0, 0]), down = point('down', [0, 0, 1]);
-  const springs: number[] = [], stiffness: number[] = [];
+  const origin = point('origin', [0, 0, 0]);
+  const across = point('across', [1, 0, 0]);
+  const down = point('down', [0, 0, 1]);
+  const springs: number[] = [];
+  const stiffness: number[] = [];
   /** Each offset is in columns and rows. */
-  function join(name: 'stretch' | 'shear' | 'bend', fallback: number, ...offsets: number[][]): void {
+  function join(
+    name: 'stretch' | 'shear' | 'bend',
+    fallback: number,
+    ...offsets: number[][]
+  ): void {
     const value = checkNumber(call, name, orDefault(options[name], fallback), STIFFNESS);
     for (const [right, below] of value > 0 ? offsets : []) {
       for (let particle = 0; particle < columns * (rows - below); particle++) {
@@ -62,9 +78,21 @@ export function clothMesh(options: ClothMeshOptions): ClothMesh {
   join('shear', 10, [1, 1], [-1, 1]);
   join('bend', 0, [2, 0], [0, 2]);
   const position = new Float32Array(3 * columns * rows).map((_, entry) => {
-    const axis = entry % 3, particle = Math.floor(entry / 3);
-    return origin[axis] + (across[axis] * (particle % columns)) / (columns - 1) + (down[axis] * Math.floor(particle / columns)) / (rows - 1);
+    const axis = entry % 3;
+    const particle = Math.floor(entry / 3);
+    return (
+      origin[axis] +
+      (across[axis] * (particle % columns)) / (columns - 1) +
+      (down[axis] * Math.floor(particle / columns)) / (rows - 1)
+    );
   });
   const { position: uv, elements: triangles } = gridMesh({ shape });
-  return { dim: 3, position, springs: new Uint32Array(springs), stiffness: new Float32Array(stiffness), triangles, uv };
+  return {
+    dim: 3,
+    position,
+    springs: new Uint32Array(springs),
+    stiffness: new Float32Array(stiffness),
+    triangles,
+    uv,
+  };
 }

@@ -1,4 +1,5 @@
 import { MassCall } from '../../build/generated/bindings.js';
+import { meshesCode } from '../../build/generated/code.js';
 import type { Numbers, Scalars, Vectors } from '../arguments/types.js';
 import { Keys, POSITIVE } from '../arguments/values.js';
 import { Kernel } from '../pack/call.js';
@@ -19,6 +20,7 @@ export interface LumpedMassArguments {
 const KEYS = new Keys(['dim', 'position', 'elements', 'density']);
 const KERNEL = new Kernel({
   name: 'lumpedMass',
+  code: meshesCode,
   entry: 'lumpedMass',
   recordBytes: MassCall.byteLength,
   operands: {
@@ -30,13 +32,16 @@ const KERNEL = new Kernel({
 });
 
 /**
- * Each vertex's mass in kg: an equal share of every element that it is a corner of, and so 0 if there is none.
- * @returns A new array outside the pack. Copy it in with `pack.f32` if a kernel reads it every frame.
+ * Each vertex's mass in kg: an equal share of every element that it is a corner of, and so 0 if
+ * there is none.
+ * @returns A new array outside the pack. Copy it in with `pack.f32` if a kernel reads it every
+ * frame.
  * @public
  */
 export function lumpedMass(pack: Pack, args: LumpedMassArguments): Float32Array {
   KEYS.check('lumpedMass', 'the second argument', args);
-  const call = KERNEL.open(pack, args), { operands } = call;
+  const call = KERNEL.open(pack, args);
+  const { operands } = call;
   call.setDim(args.dim);
   operands.elements.bind(args.elements);
   operands.position.bind(args.position);

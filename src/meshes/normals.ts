@@ -1,4 +1,10 @@
-import { checkIndices, checkLength, checkNumbers, checkOutput, countItems } from '../arguments/arrays.js';
+import {
+  checkIndices,
+  checkLength,
+  checkNumbers,
+  checkOutput,
+  countItems,
+} from '../arguments/arrays.js';
 import { wrongType } from '../arguments/errors.js';
 import type { DrawnFloats, Numbers } from '../arguments/types.js';
 import { Keys } from '../arguments/values.js';
@@ -15,22 +21,36 @@ export interface VertexNormalsArguments {
 
 const KEYS = new Keys(['position', 'triangles', 'out']);
 
-/** Unit normals for drawing: the mean of each vertex's triangles' normals, by area. A vertex with no area gets zeros. @public */
+/**
+ * Unit normals for drawing: the mean of each vertex's triangles' normals, by area. A vertex with no
+ * area gets zeros.
+ * @public
+ */
 export function vertexNormals(args: VertexNormalsArguments): void {
   const call = 'vertexNormals';
   KEYS.check(call, 'the argument', args);
-  const position = checkNumbers(call, 'position', args.position), triangles = checkNumbers(call, 'triangles', args.triangles);
-  const out = checkOutput(call, 'out', args.out), count = countItems(call, 'position', position.length, 3);
+  const position = checkNumbers(call, 'position', args.position);
+  const triangles = checkNumbers(call, 'triangles', args.triangles);
+  const out = checkOutput(call, 'out', args.out);
+  const count = countItems(call, 'position', position.length, 3);
   countItems(call, 'triangles', triangles.length, 3);
   checkIndices(call, 'triangles', triangles, count);
   checkLength(call, 'out', out.length, count, 3);
   if (out === position) throw wrongType(call, 'out', 'another array than position', out);
   out.fill(0);
   for (let entry = 0; entry < triangles.length; entry += 3) {
-    const a = 3 * triangles[entry], b = 3 * triangles[entry + 1], c = 3 * triangles[entry + 2];
-    const ux = position[b] - position[a], uy = position[b + 1] - position[a + 1], uz = position[b + 2] - position[a + 2];
-    const vx = position[c] - position[a], vy = position[c + 1] - position[a + 1], vz = position[c + 2] - position[a + 2];
-    const x = uy * vz - uz * vy, y = uz * vx - ux * vz, z = ux * vy - uy * vx;
+    const a = 3 * triangles[entry];
+    const b = 3 * triangles[entry + 1];
+    const c = 3 * triangles[entry + 2];
+    const ux = position[b] - position[a];
+    const uy = position[b + 1] - position[a + 1];
+    const uz = position[b + 2] - position[a + 2];
+    const vx = position[c] - position[a];
+    const vy = position[c + 1] - position[a + 1];
+    const vz = position[c + 2] - position[a + 2];
+    const x = uy * vz - uz * vy;
+    const y = uz * vx - ux * vz;
+    const z = ux * vy - uy * vx;
     for (let corner = entry; corner < entry + 3; corner++) {
       const at = 3 * triangles[corner];
       out[at] += x;
@@ -39,7 +59,9 @@ export function vertexNormals(args: VertexNormalsArguments): void {
     }
   }
   for (let at = 0; at < out.length; at += 3) {
-    const scale = 1 / (Math.sqrt(out[at] * out[at] + out[at + 1] * out[at + 1] + out[at + 2] * out[at + 2]) || 1);
+    const scale =
+      1 /
+      (Math.sqrt(out[at] * out[at] + out[at + 1] * out[at + 1] + out[at + 2] * out[at + 2]) || 1);
     out[at] *= scale;
     out[at + 1] *= scale;
     out[at + 2] *= scale;

@@ -2,11 +2,16 @@
 const QUARTER_HIGH = 1.5707963267341256;
 const QUARTER_LOW = 6.077100506506192e-11;
 
-/** The cosine and sine of an angle in f64, from arithmetic alone: `Math.cos` and `Math.sin` differ between engines. */
+/**
+ * The cosine and sine of an angle in f64, from arithmetic alone: `Math.cos` and `Math.sin` differ
+ * between engines.
+ */
 export function cosineAndSine(angle: number): [number, number] {
   if (Math.abs(angle) > 1e6) angle %= 2 * Math.PI;
-  const quarters = Math.round(angle / (Math.PI / 2)), rest = angle - quarters * QUARTER_HIGH - quarters * QUARTER_LOW;
-  let cosine = 1, sine = 1;
+  const quarters = Math.round(angle / (Math.PI / 2));
+  const rest = angle - quarters * QUARTER_HIGH - quarters * QUARTER_LOW;
+  let cosine = 1;
+  let sine = 1;
   for (let power = 18; power > 0; power -= 2) {
     cosine = 1 - (cosine * rest * rest) / (power * (power - 1));
     sine = 1 - (sine * rest * rest) / (power * (power + 1));

@@ -1,14 +1,37 @@
 // Checks obstacles and writes them where WASM reads them.
-import { ObstacleRecord as Field, ObstacleTable, Shape } from '../../build/generated/bindings.js';
+import {
+  Address,
+  ObstacleRecord as Field,
+  ObstacleTable,
+  Shape,
+} from '../../build/generated/bindings.js';
 import { checkLength, checkNumbers, checkPoint, checkValues } from '../arguments/arrays.js';
 import { within, wrongType } from '../arguments/errors.js';
 import type { Numbers } from '../arguments/types.js';
-import { checkBoolean, checkChoice, checkInteger, checkNumber, checkObject, FINITE, Keys, NOT_NEGATIVE, POSITIVE, type Rule } from '../arguments/values.js';
+import {
+  checkBoolean,
+  checkChoice,
+  checkInteger,
+  checkNumber,
+  checkObject,
+  FINITE,
+  Keys,
+  NOT_NEGATIVE,
+  POSITIVE,
+  type Rule,
+} from '../arguments/values.js';
 import { cosineAndSine } from '../meshes/turn.js';
 import type { PackCore } from '../pack/core.js';
 import type { Operand } from '../pack/operand.js';
 import { checkApart } from '../pack/overlap.js';
-import type { BoxObstacle, CapsuleObstacle, GridObstacle, Obstacle, PlaneObstacle, SphereObstacle } from './types.js';
+import type {
+  BoxObstacle,
+  CapsuleObstacle,
+  GridObstacle,
+  Obstacle,
+  PlaneObstacle,
+  SphereObstacle,
+} from './types.js';
 
 const SPHERE_KEYS = new Keys(['type', 'center', 'radius', 'inside']);
 const PLANE_KEYS = new Keys(['type', 'point', 'normal', 'inside']);
@@ -25,7 +48,16 @@ function setVector({ floats }: PackCore, address: number, x: number, y: number, 
 }
 
 /** Checks a vector and writes it, with `rest` on the axes that it lacks. */
-function setPoint(core: PackCore, call: string, name: string, address: number, value: unknown, dim: number, rule: Rule, rest: number): void {
+function setPoint(
+  core: PackCore,
+  call: string,
+  name: string,
+  address: number,
+  value: unknown,
+  dim: number,
+  rule: Rule,
+  rest: number,
+): void {
   const point = checkPoint(call, name, value, dim, rule);
   setVector(core, address, point[0], dim > 1 ? point[1] : rest, dim > 2 ? point[2] : rest);
 }
@@ -34,77 +66,188 @@ function setPoint(core: PackCore, call: string, name: string, address: number, v
 function lengthOf(call: string, name: string, vector: Numbers): number {
   let squared = 0;
   for (let axis = 0; axis < vector.length; axis++) squared += vector[axis] * vector[axis];
-  if (squared === 0) throw new RangeError(`${call}: ${name} must have a length above 0, got all zeros`);
+  if (squared === 0)
+    throw new RangeError(`${call}: ${name} must have a length above 0, got all zeros`);
   return Math.sqrt(squared);
 }
 
-function writeSphere(core: PackCore, call: string, record: number, sphere: SphereObstacle, dim: number): Shape {
+function writeSphere(
+  core: PackCore,
+  call: string,
+  record: number,
+  sphere: SphereObstacle,
+  dim: number,
+): Shape {
   SPHERE_KEYS.check(call, 'obstacle', sphere);
   setPoint(core, call, 'center', record + Field.x, sphere.center, dim, FINITE, 0);
-  core.floats[(record + Field.radius) >> 2] = checkNumber(call, 'radius', sphere.radius, NOT_NEGATIVE);
+  core.floats[(record + Field.radius) >> 2] = checkNumber(
+    call,
+    'radius',
+    sphere.radius,
+    NOT_NEGATIVE,
+  );
   setVector(core, record + Field.normalX, dim > 1 ? 0 : 1, dim > 1 ? 1 : 0, 0);
   return Shape.sphere;
 }
 
-function writePlane(core: PackCore, call: string, record: number, plane: PlaneObstacle, dim: number): Shape {
+function writePlane(
+  core: PackCore,
+  call: string,
+  record: number,
+  plane: PlaneObstacle,
+  dim: number,
+): Shape {
   PLANE_KEYS.check(call, 'obstacle', plane);
   setPoint(core, call, 'point', record + Field.x, plane.point, dim, FINITE, 0);
-  const normal = checkPoint(call, 'normal', plane.normal, dim, FINITE), length = lengthOf(call, 'normal', normal);
-  setVector(core, record + Field.normalX, normal[0] / length, dim > 1 ? normal[1] / length : 0, dim > 2 ? normal[2] / length : 0);
+  const normal = checkPoint(call, 'normal', plane.normal, dim, FINITE);
+  const length = lengthOf(call, 'normal', normal);
+  setVector(
+    core,
+    record + Field.normalX,
+    normal[0] / length,
+    dim > 1 ? normal[1] / length : 0,
+    dim > 2 ? normal[2] / length : 0,
+  );
   return Shape.plane;
 }
 
-function writeBox(core: PackCore, call: string, record: number, box: BoxObstacle, dim: number): Shape {
+function writeBox(
+  core: PackCore,
+  call: string,
+  record: number,
+  box: BoxObstacle,
+  dim: number,
+): Shape {
   BOX_KEYS.check(call, 'obstacle', box);
   setPoint(core, call, 'center', record + Field.x, box.center, dim, FINITE, 0);
-  setPoint(core, call, 'halfExtents', record + Field.sizeX, box.halfExtents, dim, NOT_NEGATIVE, Infinity);
-  let x = 0, y = 0, z = 0, w = 1;
-  if (box.rotation !== undefined && dim === 1) throw wrongType(call, 'rotation', 'left out in 1D', box.rotation);
+  setPoint(
+    core,
+    call,
+    'halfExtents',
+    record + Field.sizeX,
+    box.halfExtents,
+    dim,
+    NOT_NEGATIVE,
+    Infinity,
+  );
+  let x = 0;
+  let y = 0;
+  let z = 0;
+  let w = 1;
+  if (box.rotation !== undefined && dim === 1)
+    throw wrongType(call, 'rotation', 'left out in 1D', box.rotation);
   if (box.rotation !== undefined && dim === 2) {
     const half = cosineAndSine(checkNumber(call, 'rotation', box.rotation, FINITE) / 2);
     w = half[0];
     z = half[1];
   } else if (box.rotation !== undefined) {
-    const turn = checkPoint(call, 'rotation', box.rotation, 4, FINITE), length = lengthOf(call, 'rotation', turn);
+    const turn = checkPoint(call, 'rotation', box.rotation, 4, FINITE);
+    const length = lengthOf(call, 'rotation', turn);
     x = turn[0] / length;
     y = turn[1] / length;
     z = turn[2] / length;
     w = turn[3] / length;
   }
-  setVector(core, record + Field.axisXx, 1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w));
-  setVector(core, record + Field.axisYx, 2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w));
-  setVector(core, record + Field.axisZx, 2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y));
+  setVector(
+    core,
+    record + Field.axisXx,
+    1 - 2 * (y * y + z * z),
+    2 * (x * y + z * w),
+    2 * (x * z - y * w),
+  );
+  setVector(
+    core,
+    record + Field.axisYx,
+    2 * (x * y - z * w),
+    1 - 2 * (x * x + z * z),
+    2 * (y * z + x * w),
+  );
+  setVector(
+    core,
+    record + Field.axisZx,
+    2 * (x * z + y * w),
+    2 * (y * z - x * w),
+    1 - 2 * (x * x + y * y),
+  );
   return Shape.box;
 }
 
-function writeCapsule(core: PackCore, call: string, record: number, capsule: CapsuleObstacle, dim: number): Shape {
+function writeCapsule(
+  core: PackCore,
+  call: string,
+  record: number,
+  capsule: CapsuleObstacle,
+  dim: number,
+): Shape {
   CAPSULE_KEYS.check(call, 'obstacle', capsule);
   setPoint(core, call, 'start', record + Field.x, capsule.start, dim, FINITE, 0);
-  const { start } = capsule, end = checkPoint(call, 'end', capsule.end, dim, FINITE);
+  const { start } = capsule;
+  const end = checkPoint(call, 'end', capsule.end, dim, FINITE);
   const radius = checkNumber(call, 'radius', capsule.radius, NOT_NEGATIVE);
-  // In 1D every point between the ends is on the axis, so the capsule is taken as the interval that it covers.
-  if (dim === 1) return writeSphere(core, call, record, { type: 'sphere', center: [(start[0] + end[0]) / 2], radius: radius + Math.abs(end[0] - start[0]) / 2 }, dim);
+  // In 1D every point between the ends is on the axis, so the capsule is taken as the interval that
+  // it covers.
+  if (dim === 1)
+    return writeSphere(
+      core,
+      call,
+      record,
+      {
+        type: 'sphere',
+        center: [(start[0] + end[0]) / 2],
+        radius: radius + Math.abs(end[0] - start[0]) / 2,
+      },
+      dim,
+    );
   core.floats[(record + Field.radius) >> 2] = radius;
-  const x = end[0] - start[0], y = end[1] - start[1], z = dim > 2 ? end[2] - start[2] : 0;
+  const x = end[0] - start[0];
+  const y = end[1] - start[1];
+  const z = dim > 2 ? end[2] - start[2] : 0;
   setVector(core, record + Field.sizeX, x, y, z);
   // The way out from the axis: +y, or +x for a steep axis, less its part along the axis.
-  const squared = x * x + y * y + z * z, isSteep = 2 * y * y > squared;
+  const squared = x * x + y * y + z * z;
+  const isSteep = 2 * y * y > squared;
   const along = squared > 0 ? (isSteep ? x : y) / squared : 0;
-  const outX = +isSteep - along * x, outY = +!isSteep - along * y, outZ = 0 - along * z, length = Math.sqrt(outX * outX + outY * outY + outZ * outZ);
+  const outX = +isSteep - along * x;
+  const outY = +!isSteep - along * y;
+  const outZ = 0 - along * z;
+  const length = Math.sqrt(outX * outX + outY * outY + outZ * outZ);
   setVector(core, record + Field.normalX, outX / length, outY / length, outZ / length);
   return Shape.capsule;
 }
 
-function writeGrid(core: PackCore, call: string, record: number, grid: GridObstacle, dim: number, operands: readonly Operand[]): Shape {
+function writeGrid(
+  core: PackCore,
+  call: string,
+  record: number,
+  grid: GridObstacle,
+  dim: number,
+  operands: readonly Operand[],
+): Shape {
   GRID_KEYS.check(call, 'obstacle', grid);
   setPoint(core, call, 'origin', record + Field.x, grid.origin, dim, FINITE, 0);
   const { spacing } = grid;
-  if (typeof spacing === 'number') setVector(core, record + Field.sizeX, checkNumber(call, 'spacing', spacing, POSITIVE), spacing, spacing);
+  if (typeof spacing === 'number')
+    setVector(
+      core,
+      record + Field.sizeX,
+      checkNumber(call, 'spacing', spacing, POSITIVE),
+      spacing,
+      spacing,
+    );
   else setPoint(core, call, 'spacing', record + Field.sizeX, spacing, dim, POSITIVE, 1);
   const shape = checkPoint(call, 'shape', grid.shape, dim, FINITE);
   let total = 1;
   for (let axis = 0; axis < 3; axis++) {
-    const samples = axis < dim ? checkInteger(call, ['shape[0]', 'shape[1]', 'shape[2]'][axis], shape[axis], 2, MOST_SAMPLES) : 1;
+    const samples =
+      axis < dim
+        ? checkInteger(
+            call,
+            ['shape[0]', 'shape[1]', 'shape[2]'][axis],
+            shape[axis],
+            2,
+            MOST_SAMPLES,
+          )
+        : 1;
     core.words[((record + Field.samplesX) >> 2) + axis] = samples;
     total *= samples;
   }
@@ -112,18 +255,30 @@ function writeGrid(core: PackCore, call: string, record: number, grid: GridObsta
   checkLength(call, 'values', values.length, total, 1);
   if (core.checks) checkValues(call, 'values', values, FINITE);
   let address = core.addressOf(call, 'values', values, 'Float32Array');
-  if (address === 0) core.floats.set(values, (address = core.borrow(4 * total, `${call}: values`)) >> 2);
+  if (address === 0)
+    core.floats.set(values, (address = core.borrow(4 * total, `${call}: values`)) >> 2);
   else checkApart(call, 'values', values as Float32Array, operands);
   core.words[(record + Field.values) >> 2] = address;
   return Shape.grid;
 }
 
-function writeShape(core: PackCore, call: string, record: number, obstacle: Obstacle, dim: number, operands: readonly Operand[]): Shape {
+function writeShape(
+  core: PackCore,
+  call: string,
+  record: number,
+  obstacle: Obstacle,
+  dim: number,
+  operands: readonly Operand[],
+): Shape {
   switch (obstacle.type) {
-    case 'sphere': return writeSphere(core, call, record, obstacle, dim);
-    case 'plane': return writePlane(core, call, record, obstacle, dim);
-    case 'box': return writeBox(core, call, record, obstacle, dim);
-    case 'capsule': return writeCapsule(core, call, record, obstacle, dim);
+    case 'sphere':
+      return writeSphere(core, call, record, obstacle, dim);
+    case 'plane':
+      return writePlane(core, call, record, obstacle, dim);
+    case 'box':
+      return writeBox(core, call, record, obstacle, dim);
+    case 'capsule':
+      return writeCapsule(core, call, record, obstacle, dim);
     default:
       checkChoice(call, 'type', obstacle.type, ['sphere', 'plane', 'box', 'capsule', 'grid']);
       return writeGrid(core, call, record, obstacle, dim, operands);
@@ -132,27 +287,53 @@ function writeShape(core: PackCore, call: string, record: number, obstacle: Obst
 
 // Errors are made out of line, which leaves the engine's budget for inlining to the checks.
 function listError(call: string, obstacles: unknown): Error {
-  if (!Array.isArray(obstacles)) return wrongType(call, 'obstacles', 'an array of obstacles', obstacles);
-  return new RangeError(`${call}: obstacles must number at most ${ObstacleTable.capacity}, got ${obstacles.length}`);
+  if (!Array.isArray(obstacles))
+    return wrongType(call, 'obstacles', 'an array of obstacles', obstacles);
+  return new RangeError(
+    `${call}: obstacles must number at most ${ObstacleTable.capacity}, got ${obstacles.length}`,
+  );
 }
 
-function obstacleError(core: PackCore, call: string, index: number, obstacle: unknown, error: unknown): unknown {
+function obstacleError(
+  core: PackCore,
+  call: string,
+  index: number,
+  obstacle: unknown,
+  error: unknown,
+): unknown {
   core.returnBorrowed();
   checkObject(call, `obstacles[${index}]`, obstacle);
   return within(error, call, `obstacles[${index}]`);
 }
 
 /**
- * Fills the pack's one obstacle table, and returns how many it holds. Foreign grids are copied into borrowed memory:
- * call `core.returnBorrowed()` when the table has been used. A kernel passes its operands, since none may write to a grid.
+ * Fills the pack's one obstacle table, and returns how many it holds. Foreign grids are copied into
+ * borrowed memory: call `core.returnBorrowed()` when the table has been used. A kernel passes its
+ * operands, since none may write to a grid.
  */
-export function loadObstacles(core: PackCore, call: string, obstacles: unknown, dim: number, operands = NO_OPERANDS): number {
-  if (!Array.isArray(obstacles) || obstacles.length > ObstacleTable.capacity) throw listError(call, obstacles);
+export function loadObstacles(
+  core: PackCore,
+  call: string,
+  obstacles: unknown,
+  dim: number,
+  operands = NO_OPERANDS,
+): number {
+  if (!Array.isArray(obstacles) || obstacles.length > ObstacleTable.capacity)
+    throw listError(call, obstacles);
   for (let index = 0; index < obstacles.length; index++) {
-    const obstacle: Obstacle = obstacles[index], record = core.obstacleAddress + index * ObstacleTable.stride;
+    const obstacle: Obstacle = obstacles[index];
+    const record = Address.obstacles + index * ObstacleTable.stride;
     try {
-      core.words[(record + Field.shape) >> 2] = writeShape(core, call, record, obstacle, dim, operands);
-      core.floats[(record + Field.side) >> 2] = obstacle.inside !== undefined && checkBoolean(call, 'inside', obstacle.inside) ? -1 : 1;
+      core.words[(record + Field.shape) >> 2] = writeShape(
+        core,
+        call,
+        record,
+        obstacle,
+        dim,
+        operands,
+      );
+      core.floats[(record + Field.side) >> 2] =
+        obstacle.inside !== undefined && checkBoolean(call, 'inside', obstacle.inside) ? -1 : 1;
     } catch (error) {
       throw obstacleError(core, call, index, obstacle, error);
     }

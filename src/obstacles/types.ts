@@ -22,20 +22,30 @@ export interface PlaneObstacle {
   inside?: boolean;
 }
 
-/** A rectangle or a box. A point inside leaves by the nearest face; ties go to the first axis and its positive side. @public */
+/**
+ * A rectangle or a box. A point inside leaves by the nearest face; ties go to the first axis and
+ * its positive side.
+ * @public
+ */
 export interface BoxObstacle {
   type: 'box';
   /** m. */
   center: Numbers;
   /** m. */
   halfExtents: Numbers;
-  /** In 2D an angle in radians, counter-clockwise; in 3D a quaternion (x, y, z, w) of any length. */
+  /**
+   * In 2D an angle in radians, counter-clockwise; in 3D a quaternion (x, y, z, w) of any length.
+   */
   rotation?: number | Numbers;
   /** Makes it a container. */
   inside?: boolean;
 }
 
-/** All points within `radius` of a segment. A point on the segment is pushed square to it, towards +y, or +x if it is steep. @public */
+/**
+ * All points within `radius` of a segment. A point on the segment is pushed square to it, towards
+ * +y, or +x if it is steep.
+ * @public
+ */
 export interface CapsuleObstacle {
   type: 'capsule';
   /** m. */
@@ -48,7 +58,11 @@ export interface CapsuleObstacle {
   inside?: boolean;
 }
 
-/** A sampled signed distance, interpolated linearly. Beyond the samples, the distance to their box is added. @public */
+/**
+ * A sampled signed distance, interpolated linearly. Beyond the samples, the distance to their box
+ * is added.
+ * @public
+ */
 export interface GridObstacle {
   type: 'grid';
   /** Where the first sample is, in m. */
@@ -57,11 +71,15 @@ export interface GridObstacle {
   spacing: number | Numbers;
   /** Samples along each axis, at least 2. */
   shape: Numbers;
-  /** m, negative inside, x fastest. An array from the pack is used in place; any other is copied at every call. */
+  /**
+   * m, negative inside, x fastest. An array from the pack is used in place; any other is copied at
+   * every call.
+   */
   values: Numbers;
   /** Makes it a container. */
   inside?: boolean;
 }
 
 /** A plain object, read afresh at every call or step: move an obstacle by changing it. @public */
-export type Obstacle = SphereObstacle | PlaneObstacle | BoxObstacle | CapsuleObstacle | GridObstacle;
+export type Obstacle =
+  SphereObstacle | PlaneObstacle | BoxObstacle | CapsuleObstacle | GridObstacle;

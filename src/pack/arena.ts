@@ -11,7 +11,8 @@ export const aligned = (bytes: number): number => Math.ceil(bytes / ALIGNMENT) *
 
 /** The place of the first span that begins after `address`. */
 function placeAfter(spans: readonly Span[], address: number): number {
-  let low = 0, high = spans.length;
+  let low = 0;
+  let high = spans.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (spans[middle].begin <= address) low = middle + 1;
@@ -20,15 +21,25 @@ function placeAfter(spans: readonly Span[], address: number): number {
   return low;
 }
 
-/** Hands out parts of a fixed range of memory, lowest fit first. Its books are kept outside that memory. */
+/**
+ * Hands out parts of a fixed range of memory, lowest fit first. Its books are kept outside that
+ * memory.
+ */
 export class Arena {
   bytesInUse = 0;
   private readonly used: Span[] = [];
   private readonly gaps: Span[];
-  /** Memory from here on is still zero. Leaving it untouched keeps the host from committing its pages. */
+  /**
+   * Memory from here on is still zero. Leaving it untouched keeps the host from committing its
+   * pages.
+   */
   private fresh: number;
 
-  constructor(private readonly bytes: Uint8Array, begin: number, capacity: number) {
+  constructor(
+    private readonly bytes: Uint8Array,
+    begin: number,
+    capacity: number,
+  ) {
     this.gaps = [{ begin, end: begin + aligned(capacity) }];
     this.fresh = begin;
   }
@@ -38,7 +49,8 @@ export class Arena {
     const size = aligned(byteLength || 1);
     const place = this.gaps.findIndex(({ begin, end }) => end - begin >= size);
     if (place < 0) return undefined;
-    const gap = this.gaps[place], span = { begin: gap.begin, end: gap.begin + size };
+    const gap = this.gaps[place];
+    const span = { begin: gap.begin, end: gap.begin + size };
     gap.begin = span.end;
     if (gap.begin === gap.end) this.gaps.splice(place, 1);
     this.used.splice(placeAfter(this.used, span.begin), 0, span);
@@ -51,7 +63,8 @@ export class Arena {
   release({ begin, end }: Span): void {
     this.used.splice(placeAfter(this.used, begin) - 1, 1);
     this.bytesInUse -= end - begin;
-    let place = placeAfter(this.gaps, begin), merged = 0;
+    let place = placeAfter(this.gaps, begin);
+    let merged = 0;
     if (this.gaps[place]?.begin === end) {
       end = this.gaps[place].end;
       merged++;

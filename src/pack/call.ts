@@ -1,6 +1,8 @@
-// The one path from a kernel's arguments into WASM: check everything, then run in place or by streaming.
-import { KernelCall, Layout, Totals, type Exports } from '../../build/generated/bindings.js';
+// The one path from a kernel's arguments into WASM: check everything, then run in place or by
+// streaming.
+import { KernelCall, Layout, Totals } from '../../build/generated/bindings.js';
 import { checkInteger, Keys } from '../arguments/values.js';
+import type { Code } from './code.js';
 import { openPack, type PackCore } from './core.js';
 import { Operand, type OperandSpec } from './operand.js';
 import { checkOverlaps } from './overlap.js';
@@ -9,16 +11,26 @@ import type { Pack } from './types.js';
 
 export interface KernelSpec<Name extends string> {
   readonly name: string;
-  /** The export that runs it, given its record and the number of items. */
-  readonly entry: keyof Exports;
   readonly recordBytes: number;
-  /** The first array in order sets the number of items, and the first indexed one the range of the indices. */
+  /**
+   * The first array in order sets the number of items, and the first indexed one the range of the
+   * indices.
+   */
   readonly operands: Record<Name, OperandSpec>;
   /** Its keys other than `dim` and the operands. */
   readonly otherKeys?: readonly string[];
   /** The byte offset of the record's `Totals` field, if it has one. */
   readonly totalsField?: number;
   readonly leastDim?: number;
+}
+
+/** Runs a kernel, given its record and the number of items. */
+type Entry = (record: number, count: number) => void;
+
+/** The subject's code, and which of its exports is the kernel's `Entry`. */
+interface KernelCode<Exports> {
+  readonly code: Code<Exports>;
+  readonly entry: keyof Exports;
 }
 
 /** One kernel's record in one pack, and what is known of the arguments last given to it. */
@@ -36,15 +48,18 @@ export class Call<Name extends string = string> {
   private epoch = -1;
   private readonly record: number;
   private readonly totals: number;
-  private readonly entry: (record: number, count: number) => void;
 
-  constructor(readonly core: PackCore, private readonly spec: KernelSpec<Name>) {
+  constructor(
+    readonly core: PackCore,
+    private readonly spec: KernelSpec<Name>,
+    private readonly entry: Entry,
+  ) {
     this.name = spec.name;
-    this.entry = core.exports[spec.entry] as (record: number, count: number) => void;
     this.record = core.reserveRecord(spec.recordBytes);
     this.totals = core.reserveRecord(Totals.byteLength);
     if (spec.totalsField) this.setWord(spec.totalsField, this.totals);
-    for (const name in spec.operands) this.list.push((this.operands[name] = new Operand(this, name, spec.operands[name])));
+    for (const name in spec.operands)
+      this.list.push((this.operands[name] = new Operand(this, name, spec.operands[name])));
     this.indices = this.list.find((operand) => operand.spec.kind === 'indices');
   }
 
@@ -89,7 +104,8 @@ export class Call<Name extends string = string> {
 
   /** Runs a checked call. */
   run(): void {
-    const { doubles } = this.core, at = this.totals >> 3;
+    const { doubles } = this.core;
+    const at = this.totals >> 3;
     doubles[at] = doubles[at + 1] = 0;
     if (this.hasForeign) stream(this);
     else this.entry(this.record, this.count);
@@ -101,7 +117,10 @@ export class Call<Name extends string = string> {
   }
 
   private settle(): void {
-    let count = -1, indexedCount = -1, hasPlanar = false, hasInterleaved = false;
+    let count = -1;
+    let indexedCount = -1;
+    let hasPlanar = false;
+    let hasInterleaved = false;
     this.hasForeign = false;
     for (const operand of this.list) {
       if (operand.spec.indexed) indexedCount = operand.agree(indexedCount);
@@ -111,7 +130,10 @@ export class Call<Name extends string = string> {
       hasInterleaved ||= operand.partCount === 1 && operand.spec.kind === 'vectors';
     }
     checkOverlaps(this.name, this.list);
-    this.setWord(KernelCall.layout, hasPlanar ? (hasInterleaved ? Layout.mixed : Layout.planar) : Layout.interleaved);
+    this.setWord(
+      KernelCall.layout,
+      hasPlanar ? (hasInterleaved ? Layout.mixed : Layout.planar) : Layout.interleaved,
+    );
     this.count = count;
     this.indexedCount = indexedCount;
     this.isSettled = true;
@@ -120,11 +142,11 @@ export class Call<Name extends string = string> {
 
 let kernelCount = 0;
 
-export class Kernel<Name extends string> {
+export class Kernel<Name extends string, Exports> {
   private readonly number = kernelCount++;
   private readonly keys: Keys;
 
-  constructor(private readonly spec: KernelSpec<Name>) {
+  constructor(private readonly spec: KernelSpec<Name> & KernelCode<Exports>) {
     this.keys = new Keys(['dim', ...Object.keys(spec.operands), ...(spec.otherKeys ?? [])]);
   }
 
@@ -132,6 +154,11 @@ export class Kernel<Name extends string> {
   open(pack: Pack, args: unknown): Call<Name> {
     const core = openPack(this.spec.name, pack);
     this.keys.check(this.spec.name, 'the second argument', args);
-    return (core.calls[this.number] ??= new Call(core, this.spec)) as Call<Name>;
+    return (core.calls[this.number] ??= this.firstCall(core)) as Call<Name>;
+  }
+
+  private firstCall(core: PackCore): Call<Name> {
+    const { name, code, entry } = this.spec;
+    return new Call(core, this.spec, core.load(name, code)[entry] as Entry);
   }
 }

@@ -1,16 +1,21 @@
-import { ObstacleTable, Sizes, type Exports } from '../../build/generated/bindings.js';
+import type { CoreExports } from '../../build/generated/bindings.js';
 import { checkIndices, checkNumbers } from '../arguments/arrays.js';
 import { typedArrayName, wrongType } from '../arguments/errors.js';
 import type { Numbers } from '../arguments/types.js';
 import { checkInteger, checkObject } from '../arguments/values.js';
 import type { Team } from '../threads/team.js';
 import { aligned, Arena, type Span } from './arena.js';
+import type { Code } from './code.js';
+import { makeDisposable } from './disposable.js';
+import { arenaAt, MOST_BYTES, RECORDS_AT } from './layout.js';
+import type { Linker } from './linker.js';
 import type { Pack } from './types.js';
 
-/** A running copy of the compiled code. */
+/** A memory, and the back end that works in it. */
 export interface Instance {
   readonly backend: 'wasm' | 'js';
-  readonly exports: Exports;
+  readonly core: Code<CoreExports>;
+  readonly linker: Linker;
   readonly buffer: ArrayBufferLike;
   /** Bytes for the arena. */
   readonly capacity: number;
@@ -21,31 +26,16 @@ export interface PackArrayType<T extends PackArray> {
   new (buffer: ArrayBufferLike, byteOffset: number, length: number): T;
 }
 
-const STATIC_BYTES = 1 << 20;
-const RECORD_BYTES = 1 << 15;
-const STREAM_BYTES = 1 << 20;
-/** Lanes may read a few items past an array's end. */
-const SLACK_BYTES = 1024;
-export const MOST_BYTES = 2032 << 20;
-
-/** Memory holds static data, kernels' records, the streaming area, each thread's scratch, and then the arena. */
-export function totalBytes(capacity: number, threads: number): number {
-  return STATIC_BYTES + RECORD_BYTES + STREAM_BYTES + threads * Sizes.threadScratch + capacity + SLACK_BYTES;
-}
-
 /** The pack as kernels and systems see it. */
 export class PackCore implements Pack {
   readonly backend: 'wasm' | 'js';
-  readonly exports: Exports;
+  readonly exports: CoreExports;
   readonly buffer: ArrayBufferLike;
   /** The whole memory, by byte address / 4. */
   readonly floats: Float32Array;
   readonly words: Uint32Array;
   /** The whole memory, by byte address / 8. */
   readonly doubles: Float64Array;
-  /** Where foreign arrays are staged. */
-  readonly streamAddress: number;
-  readonly obstacleAddress: number;
   /** Each kernel's state for this pack, by the kernel's number. */
   readonly calls: unknown[] = [];
   /** Changes whenever an array is freed, which voids what kernels remember of their arguments. */
@@ -58,19 +48,27 @@ export class PackCore implements Pack {
   private readonly userSpans = new WeakMap<object, Span>();
   private readonly freed = new WeakSet<object>();
   private readonly temporaries: Span[] = [];
-  private nextRecord: number;
+  private readonly linker: Linker;
+  private nextRecord: number = RECORDS_AT;
 
-  constructor(instance: Instance, private readonly team: Team, private readonly reasons: readonly string[], readonly checks: boolean) {
-    ({ backend: this.backend, exports: this.exports, buffer: this.buffer, capacity: this.capacity } = instance);
+  constructor(
+    instance: Instance,
+    private readonly team: Team,
+    private readonly reasons: readonly string[],
+    readonly checks: boolean,
+  ) {
+    ({
+      backend: this.backend,
+      linker: this.linker,
+      buffer: this.buffer,
+      capacity: this.capacity,
+    } = instance);
     this.floats = new Float32Array(this.buffer);
     this.words = new Uint32Array(this.buffer);
     this.doubles = new Float64Array(this.buffer);
-    this.obstacleAddress = this.exports.obstacleAt(0);
-    this.nextRecord = this.exports.obstacleAt(ObstacleTable.capacity);
-    this.streamAddress = this.nextRecord + RECORD_BYTES;
-    this.exports.setThreadScratch(this.scratchOf(0));
-    this.arena = new Arena(new Uint8Array(this.buffer), this.scratchOf(team.size), this.capacity);
-    if (Symbol.dispose) this[Symbol.dispose] = this.dispose;
+    this.exports = this.load('createPack', instance.core);
+    this.arena = new Arena(new Uint8Array(this.buffer), arenaAt(team.size), this.capacity);
+    makeDisposable(this);
   }
 
   get threads(): number {
@@ -78,7 +76,10 @@ export class PackCore implements Pack {
   }
 
   get fallbackReason(): string | undefined {
-    return [...this.reasons, this.team.failure].filter(Boolean).join(' ') || undefined;
+    return (
+      [...this.reasons, this.linker.lateFallback, this.team.failure].filter(Boolean).join(' ') ||
+      undefined
+    );
   }
 
   get ready(): Promise<void> {
@@ -105,7 +106,14 @@ export class PackCore implements Pack {
     const arrays: [string, Float32Array][] = [];
     try {
       for (const [name, width] of Object.entries(fields)) {
-        arrays.push([name, this.userArray(call, Float32Array, count * checkInteger(call, `fields.${name}`, width, 1, 65536))]);
+        arrays.push([
+          name,
+          this.userArray(
+            call,
+            Float32Array,
+            count * checkInteger(call, `fields.${name}`, width, 1, 65536),
+          ),
+        ]);
       }
     } catch (error) {
       for (const [, array] of arrays) this.free(array);
@@ -119,7 +127,8 @@ export class PackCore implements Pack {
     openPack(call, this);
     const span = this.userSpans.get(array);
     if (this.freed.has(array)) throw new TypeError(`${call}: array has already been freed`);
-    if (!span) throw wrongType(call, 'array', "a whole array from this pack's f32, u32 or lattice", array);
+    if (!span)
+      throw wrongType(call, 'array', "a whole array from this pack's f32, u32 or lattice", array);
     this.release(span, array);
   }
 
@@ -128,8 +137,9 @@ export class PackCore implements Pack {
     this.team.stop();
   }
 
-  scratchOf(thread: number): number {
-    return this.streamAddress + STREAM_BYTES + thread * Sizes.threadScratch;
+  /** A subject's functions, instantiated on first use. */
+  load<Exports>(call: string, code: Code<Exports>): Exports {
+    return this.linker.load(call, code);
   }
 
   /** Room for a kernel's arguments, which lasts as long as the pack. */
@@ -143,7 +153,8 @@ export class PackCore implements Pack {
     const span = this.arena.allocate(byteLength);
     if (span) return span;
     throw new RangeError(
-      `${call}: no room for ${byteLength} more bytes, with ${this.arena.bytesInUse} of ${this.capacity} in use; free some arrays or create the pack with a larger maxBytes`);
+      `${call}: no room for ${byteLength} more bytes, with ${this.arena.bytesInUse} of ${this.capacity} in use; free some arrays or create the pack with a larger maxBytes`,
+    );
   }
 
   release(span: Span, array: PackArray): void {
@@ -152,7 +163,10 @@ export class PackCore implements Pack {
     this.epoch++;
   }
 
-  /** Memory until `returnBorrowed`. Given `call`, a full arena is an error; otherwise the address is 0. */
+  /**
+   * Memory until `returnBorrowed`. Given `call`, a full arena is an error; otherwise the address is
+   * 0.
+   */
   borrow(byteLength: number, call?: string): number {
     const span = call ? this.allocate(call, byteLength) : this.arena.allocate(byteLength);
     if (span) this.temporaries.push(span);
@@ -163,8 +177,16 @@ export class PackCore implements Pack {
     while (this.temporaries.length > 0) this.arena.release(this.temporaries.pop() as Span);
   }
 
-  /** The address of a live array of the pack that has the given class, or 0 for an array that must be copied. */
-  addressOf(call: string, name: string, array: Numbers, type: 'Float32Array' | 'Uint32Array'): number {
+  /**
+   * The address of a live array of the pack that has the given class, or 0 for an array that must
+   * be copied.
+   */
+  addressOf(
+    call: string,
+    name: string,
+    array: Numbers,
+    type: 'Float32Array' | 'Uint32Array',
+  ): number {
     const view = array as Float32Array;
     if (view.buffer !== this.buffer) return 0;
     if (this.isDead(view)) throw new TypeError(`${call}: ${name} has been freed`);
@@ -176,22 +198,42 @@ export class PackCore implements Pack {
   }
 
   private isDead(view: ArrayBufferView): boolean {
-    return this.freed.has(view) || !this.arena.holds(view.byteOffset, view.byteOffset + view.byteLength);
+    return (
+      this.freed.has(view) || !this.arena.holds(view.byteOffset, view.byteOffset + view.byteLength)
+    );
   }
 
-  private userArray<T extends PackArray>(call: string, Type: PackArrayType<T>, source: number | ArrayLike<number>): T {
+  private userArray<T extends PackArray>(
+    call: string,
+    Type: PackArrayType<T>,
+    source: number | ArrayLike<number>,
+  ): T {
     openPack(call, this);
-    const length = typeof source === 'number' ? checkInteger(call, 'length', source, 0, Number.MAX_SAFE_INTEGER) : this.checkSource(call, source).length;
-    if (typeof source !== 'number' && (Type as unknown) === Uint32Array) checkIndices(call, 'values', source, 2 ** 32);
-    const span = this.allocate(call, 4 * length), array = new Type(this.buffer, span.begin, length);
+    const length =
+      typeof source === 'number'
+        ? checkInteger(call, 'length', source, 0, Number.MAX_SAFE_INTEGER)
+        : this.checkSource(call, source).length;
+    if (typeof source !== 'number' && (Type as unknown) === Uint32Array)
+      checkIndices(call, 'values', source, 2 ** 32);
+    const span = this.allocate(call, 4 * length);
+    const array = new Type(this.buffer, span.begin, length);
     if (typeof source !== 'number') array.set(source);
     this.userSpans.set(array, span);
     return array;
   }
 
   private checkSource(call: string, source: ArrayLike<number>): Numbers {
-    const isBareArrayLike = typeof source === 'object' && !Array.isArray(source) && !ArrayBuffer.isView(source) && source?.length <= MOST_BYTES / 4;
-    const values = checkNumbers(call, 'values', isBareArrayLike ? Array.from(source) : source, 'a length or an array of numbers');
+    const isBareArrayLike =
+      typeof source === 'object' &&
+      !Array.isArray(source) &&
+      !ArrayBuffer.isView(source) &&
+      source?.length <= MOST_BYTES / 4;
+    const values = checkNumbers(
+      call,
+      'values',
+      isBareArrayLike ? Array.from(source) : source,
+      'a length or an array of numbers',
+    );
     this.addressOf(call, 'values', values, 'Float32Array');
     return values;
   }

@@ -11,13 +11,20 @@ export interface PackOptions {
   backend?: 'auto' | 'wasm' | 'js';
   /** From 1, the default, to 64, counting the calling thread. `'auto'` is one a core, up to 8. */
   threads?: number | 'auto';
-  /** Puts the arrays on a SharedArrayBuffer, for your own workers. Implied by more than one thread. */
+  /**
+   * Puts the arrays on a SharedArrayBuffer, for your own workers. Implied by more than one thread.
+   */
   shared?: boolean;
-  /** Bytes for arrays and systems: 256 MiB by default, 2,032 MiB at most. It is fixed, so that no array ever detaches. */
+  /**
+   * Bytes for arrays and systems: 256 MiB by default, 2,032 MiB at most. It is fixed, so that no
+   * array ever detaches.
+   */
   maxBytes?: number;
   /** Kernels also scan every value for NaN, a mass of 0 and the like. Off by default. */
   checks?: boolean;
-  /** A `WebAssembly.Module` compiled from `carom/carom.wasm`, for hosts that forbid compiling bytes. */
+  /**
+   * A `WebAssembly.Module` compiled from `carom/carom.wasm`, for hosts that forbid compiling bytes.
+   */
   module?: object;
 }
 
@@ -25,11 +32,17 @@ export interface PackOptions {
 export interface Pack {
   /** What runs the kernels. Both give the same bits. */
   readonly backend: 'wasm' | 'js';
-  /** The threads that it really has, the caller included. Final once `ready` has resolved, unless a worker is lost. */
+  /**
+   * The threads that it really has, the caller included. Final once `ready` has resolved, unless a
+   * worker is lost.
+   */
   readonly threads: number;
   /** Why the back end, the threads or the memory are less than was asked for. */
   readonly fallbackReason: string | undefined;
-  /** Resolves when the workers are up or have failed; it never rejects. Calls made earlier run on the calling thread. */
+  /**
+   * Resolves when the workers are up, with the code of every kernel and system used so far, or have
+   * failed; it never rejects. Calls made earlier run on the calling thread.
+   */
   readonly ready: Promise<void>;
   /** Bytes held by arrays and systems, each array rounded up to 64. */
   readonly bytesInUse: number;

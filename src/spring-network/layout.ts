@@ -1,5 +1,13 @@
 // Lays a network out in the pack, as assembly/spring-network/records.ts describes.
-import { Bundle, BundleDetail, BundleRun, Detail, ParticleGroup as Group, Network, Patch } from '../../build/generated/bindings.js';
+import {
+  Bundle,
+  BundleDetail,
+  BundleRun,
+  Detail,
+  ParticleGroup as Group,
+  Network,
+  Patch,
+} from '../../build/generated/bindings.js';
 import type { Storage } from '../system/storage.js';
 import type { Model } from './options.js';
 import { planSprings, split, type Colour } from './plan.js';
@@ -22,10 +30,19 @@ export class Layout {
   readonly velocity: Float32Array;
   readonly force: Float32Array;
 
-  constructor(readonly storage: Storage, model: Model) {
-    const { dim, count } = model, { floats } = storage.core, groupCount = (this.groupCount = Math.ceil(count / 4));
+  constructor(
+    readonly storage: Storage,
+    model: Model,
+  ) {
+    const { dim, count } = model;
+    const { floats } = storage.core;
+    const groupCount = (this.groupCount = Math.ceil(count / 4));
     this.record = storage.bytes(Network.byteLength);
-    [this.position, this.velocity, this.force] = [Network.position, Network.velocity, Network.force].map((field) => {
+    [this.position, this.velocity, this.force] = [
+      Network.position,
+      Network.velocity,
+      Network.force,
+    ].map((field) => {
       const padded = storage.f32(4 * groupCount * dim);
       this.setWord(field, padded.byteOffset);
       return padded.subarray(0, dim * count);
@@ -33,8 +50,10 @@ export class Layout {
     this.position.set(model.position);
     this.velocity.set(model.velocity);
     const groups = storage.bytes(2 * (this.toDetail = groupCount * Group.byteLength));
-    this.lanes = new Uint32Array(4 * groupCount)
-      .map((_, particle) => groups + (particle % groupCount) * Group.byteLength + 4 * Math.floor(particle / groupCount));
+    this.lanes = new Uint32Array(4 * groupCount).map(
+      (_, particle) =>
+        groups + (particle % groupCount) * Group.byteLength + 4 * Math.floor(particle / groupCount),
+    );
     this.writeVectors(Group.start, model.position, dim);
     this.writeVectors(this.toDetail + Detail.drag, model.drag, 1);
     this.writeVectors(this.toDetail + Detail.radius, model.radius, 1);
@@ -63,11 +82,14 @@ export class Layout {
   /** Fills one field of the groups from an array in the user's order. */
   writeVectors(field: number, values: Float32Array, dim: number): void {
     const { floats } = this.storage.core;
-    for (let entry = 0; entry < values.length; entry++) floats[this.placeOf(field, entry, dim)] = values[entry];
+    for (let entry = 0; entry < values.length; entry++)
+      floats[this.placeOf(field, entry, dim)] = values[entry];
   }
 
   readVectors(field: number, dim: number): Float32Array {
-    return this.position.map((_, entry) => this.storage.core.floats[this.placeOf(field, entry, dim)]);
+    return this.position.map(
+      (_, entry) => this.storage.core.floats[this.placeOf(field, entry, dim)],
+    );
   }
 
   /** Where, in the pack's floats, a field has the entry of an interleaved array. */
@@ -76,16 +98,22 @@ export class Layout {
   }
 
   private writeSprings(model: Model): void {
-    const { storage, lanes, groupCount } = this, { floats, words } = storage.core;
-    const { low, high, tileGroups, phases } = planSprings(model, groupCount), patches = phases.flat();
+    const { storage, lanes, groupCount } = this;
+    const { floats, words } = storage.core;
+    const { low, high, tileGroups, phases } = planSprings(model, groupCount);
+    const patches = phases.flat();
     const bundleCount = patches.flat(2).reduce((count, { bundles }) => count + bundles.length, 0);
     let record = storage.bytes(patches.length * Patch.byteLength);
-    let bundle = storage.bytes(bundleCount * Bundle.byteLength), detail = storage.bytes(bundleCount * BundleDetail.byteLength);
+    let bundle = storage.bytes(bundleCount * Bundle.byteLength);
+    let detail = storage.bytes(bundleCount * BundleDetail.byteLength);
 
     function writeBundle(springs: number[], isWhole: boolean, runLength: number): void {
-      // The spare lanes of a whole bundle have their own ends; those of a scattered one add nothing to the first spring's.
-      const stride = isWhole ? 4 : 0, skipped = isWhole ? lanes[low[springs[0]]] & 15 : 0;
-      const first = lanes[low[springs[0]]] - skipped, second = lanes[high[springs[0]]] - skipped;
+      // The spare lanes of a whole bundle have their own ends; those of a scattered one add nothing
+      // to the first spring's.
+      const stride = isWhole ? 4 : 0;
+      const skipped = isWhole ? lanes[low[springs[0]]] & 15 : 0;
+      const first = lanes[low[springs[0]]] - skipped;
+      const second = lanes[high[springs[0]]] - skipped;
       words[(bundle + Bundle.first) >> 2] = isWhole ? first : 0;
       words[(bundle + Bundle.second) >> 2] = second;
       words[(bundle + Bundle.detail) >> 2] = detail;
@@ -95,13 +123,15 @@ export class Layout {
         words[((detail + BundleDetail.second) >> 2) + lane] = second + stride * lane;
       }
       springs.forEach((spring, entry) => {
-        const offset = isWhole ? lanes[low[spring]] - first : 4 * entry, at = detail + offset;
+        const offset = isWhole ? lanes[low[spring]] - first : 4 * entry;
+        const at = detail + offset;
         floats[(bundle + offset + Bundle.restLength) >> 2] = model.restLength[spring];
         words[(at + BundleDetail.first) >> 2] = lanes[low[spring]];
         words[(at + BundleDetail.second) >> 2] = lanes[high[spring]];
         floats[(at + BundleDetail.least) >> 2] = model.tensionOnly[spring] ? 0 : -Infinity;
         floats[(at + BundleDetail.stiffness) >> 2] = model.stiffness[spring];
-        floats[(at + BundleDetail.damping) >> 2] = model.stiffness[spring] < Infinity ? model.damping[spring] : 0;
+        floats[(at + BundleDetail.damping) >> 2] =
+          model.stiffness[spring] < Infinity ? model.damping[spring] : 0;
       });
       bundle += Bundle.byteLength;
       detail += BundleDetail.byteLength;
@@ -110,7 +140,8 @@ export class Layout {
     /** Returns where the colour begins. */
     function writeColour({ bundles, isWhole }: Colour): number {
       const begin = bundle;
-      for (const run of split(bundles, BundleRun.longest)) for (const springs of run) writeBundle(springs, isWhole, run.length);
+      for (const run of split(bundles, BundleRun.longest))
+        for (const springs of run) writeBundle(springs, isWhole, run.length);
       return begin;
     }
 
@@ -119,7 +150,8 @@ export class Layout {
       const set = (field: Patch, value: number): number => (words[(record + field) >> 2] = value);
       set(Patch.springs, bundle);
       springs.forEach(writeColour);
-      const bounds = [...rods.map(writeColour), bundle], isLastPhase = index >= patches.length - phases[phases.length - 1].length;
+      const bounds = [...rods.map(writeColour), bundle];
+      const isLastPhase = index >= patches.length - phases[phases.length - 1].length;
       set(Patch.rods, bounds[0]);
       set(Patch.end, bundle);
       set(Patch.firstMirrored, bounds[+(index < phases[0].length)] ?? bundle);
@@ -129,7 +161,10 @@ export class Layout {
       record += Patch.byteLength;
     });
     let patchCount = 0;
-    this.setWord(Network.phases, storage.u32([0, ...phases.map((phase) => (patchCount += phase.length))]).byteOffset);
+    this.setWord(
+      Network.phases,
+      storage.u32([0, ...phases.map((phase) => (patchCount += phase.length))]).byteOffset,
+    );
     this.setWord(Network.phaseCount, phases.length);
   }
 }

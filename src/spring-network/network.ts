@@ -1,4 +1,9 @@
-import { ParticleGroup as Group, Network } from '../../build/generated/bindings.js';
+import {
+  ParticleGroup as Group,
+  Network,
+  type SpringNetworkExports,
+} from '../../build/generated/bindings.js';
+import { springNetworkCode } from '../../build/generated/code.js';
 import { wrongValue } from '../arguments/errors.js';
 import { checkInteger, obeys, orDefault } from '../arguments/values.js';
 import { loadObstacles } from '../obstacles/table.js';
@@ -9,11 +14,21 @@ import { Storage } from '../system/storage.js';
 import type { Energy } from '../system/types.js';
 import { Layout } from './layout.js';
 import { ObstacleMotion } from './obstacle-motion.js';
-import { COMPONENT, lengthsOf, MOST_SUBSTEPS, readOptions, SOLVERS, type Model, type SpringNetworkOptions } from './options.js';
+import {
+  COMPONENT,
+  lengthsOf,
+  MOST_SUBSTEPS,
+  readOptions,
+  SOLVERS,
+  type Model,
+  type SpringNetworkOptions,
+} from './options.js';
 import { lagOf, type Pace } from './pace.js';
 import { Pins } from './pins.js';
 
-/** Substeps times the springs, particles and pairs of particle and obstacle: some tens of seconds. */
+/**
+ * Substeps times the springs, particles and pairs of particle and obstacle: some tens of seconds.
+ */
 const MOST_WORK = 2 ** 33;
 /** A step shorter than this, in s, has no square in f32 worth the name, and is skipped. */
 const SHORTEST_STEP = 1e-12;
@@ -21,8 +36,9 @@ const SHORTEST_STEP = 1e-12;
 const BRIEF_STEP = 1 / 240;
 
 /**
- * Repeating parts of the last projection makes rods (1 + ECHO) / (1 − WARMTH) times as stiff. Slow modes are stable
- * while WARMTH·(2 + ECHO) < 1, and a rod that starts with no length keeps its direction while (1 + ECHO)·(ECHO + WARMTH) < 1.
+ * Repeating parts of the last projection makes rods (1 + ECHO) / (1 − WARMTH) times as stiff. Slow
+ * modes are stable while WARMTH·(2 + ECHO) < 1, and a rod that starts with no length keeps its
+ * direction while (1 + ECHO)·(ECHO + WARMTH) < 1.
  */
 const WARMTH = 0.4;
 const ECHO = 0.3;
@@ -36,14 +52,17 @@ export class SpringNetwork {
   readonly position: Float32Array;
   /** m/s, interleaved. A pin's is set by each step, from how far the pin was moved. */
   readonly velocity: Float32Array;
-  /** An outside force on each particle, in N, interleaved. It acts in every step until it is changed. */
+  /**
+   * An outside force on each particle, in N, interleaved. It acts in every step until it is
+   * changed.
+   */
   readonly force: Float32Array;
   /** The number of particles. */
   readonly count: number;
   /** The solver in use. */
   readonly solver: 'verlet' | 'xpbd';
 
-  private readonly storage: Storage;
+  private readonly storage: Storage<SpringNetworkExports>;
   private readonly model: Model;
   private readonly layout: Layout;
   private readonly pins: Pins;
@@ -57,19 +76,24 @@ export class SpringNetwork {
   private lastSubsteps = 0;
 
   constructor(pack: Pack, options: SpringNetworkOptions) {
-    const call = 'SpringNetwork', storage = (this.storage = new Storage(pack, call)), model = (this.model = readOptions(call, options));
+    const call = 'SpringNetwork';
+    const storage = (this.storage = new Storage(pack, call, springNetworkCode));
+    const model = (this.model = readOptions(call, options));
     const rod = model.stiffness.indexOf(Infinity);
-    if (model.solver === 'verlet' && rod >= 0) throw wrongValue(call, `stiffness[${rod}]`, "finite unless solver is 'xpbd'", Infinity);
+    if (model.solver === 'verlet' && rod >= 0)
+      throw wrongValue(call, `stiffness[${rod}]`, "finite unless solver is 'xpbd'", Infinity);
     this.obstacles = orDefault(options.obstacles, []);
     [this.layout, this.pins, this.motion] = storage.build(() => {
-      const obstacleCount = loadObstacles(storage.core, call, this.obstacles, model.dim), layout = new Layout(storage, model);
+      const obstacleCount = loadObstacles(storage.core, call, this.obstacles, model.dim);
+      const layout = new Layout(storage, model);
       return [layout, new Pins(model, layout), new ObstacleMotion(layout, obstacleCount)] as const;
     });
     ({ position: this.position, velocity: this.velocity, force: this.force } = this.layout);
     this.count = model.count;
     const pace = this.pins.refresh();
     // No step is known yet, so given substeps are judged at 30 Hz.
-    const suitsVerlet = rod < 0 && pace.stable <= (model.substeps ? 30 * model.substeps : pace.affordable);
+    const suitsVerlet =
+      rod < 0 && pace.stable <= (model.substeps ? 30 * model.substeps : pace.affordable);
     this.solver = model.solver === 'auto' ? (suitsVerlet ? 'verlet' : 'xpbd') : model.solver;
   }
 
@@ -80,23 +104,39 @@ export class SpringNetwork {
 
   /** Advances by `dt` seconds. */
   step(dt: number): void {
-    const call = 'SpringNetwork.step', { storage, layout, model } = this, { core } = storage;
+    const call = 'SpringNetwork.step';
+    const { storage, layout, model } = this;
+    const { core } = storage;
     dt = storage.openStep(call, dt);
     if (dt < SHORTEST_STEP) return;
     this.survey(call, 'position');
     this.survey(call, 'velocity');
-    const hasForce = this.survey(call, 'force'), pace = this.pins.refresh(), rate = pace[this.solver];
+    const hasForce = this.survey(call, 'force');
+    const pace = this.pins.refresh();
+    const rate = pace[this.solver];
     // The allowance keeps a dt that f32 has rounded up from costing a substep.
-    const substeps = model.substeps || Math.ceil(dt * rate * (1 - 1e-6)), needed = Math.floor(dt * pace.stable) + 1;
-    if (model.solver === 'verlet' && substeps < needed) throw wrongValue(call, 'substeps', `at least ${needed} to be stable at this dt`, substeps);
-    const most = Math.min(MOST_SUBSTEPS, Math.floor(MOST_WORK / (model.count * (1 + this.obstacles.length) + model.restLength.length)));
-    if (substeps > most) throw wrongValue(call, 'dt', `short enough for ${most} substeps, not ${substeps}`, dt);
+    const substeps = model.substeps || Math.ceil(dt * rate * (1 - 1e-6));
+    const needed = Math.floor(dt * pace.stable) + 1;
+    if (model.solver === 'verlet' && substeps < needed)
+      throw wrongValue(call, 'substeps', `at least ${needed} to be stable at this dt`, substeps);
+    const most = Math.min(
+      MOST_SUBSTEPS,
+      Math.floor(MOST_WORK / (model.count * (1 + this.obstacles.length) + model.restLength.length)),
+    );
+    if (substeps > most)
+      throw wrongValue(call, 'dt', `short enough for ${most} substeps, not ${substeps}`, dt);
     try {
       this.motion.follow(loadObstacles(core, call, this.obstacles, model.dim), dt);
       this.pins.setVelocities(dt);
-      this.setMethod(pace, dt, substeps, substeps < needed, model.substeps ? dt / BRIEF_STEP : (rate * dt) / substeps);
+      this.setMethod(
+        pace,
+        dt,
+        substeps,
+        substeps < needed,
+        model.substeps ? dt / BRIEF_STEP : (rate * dt) / substeps,
+      );
       layout.setWord(Network.hasForce, +hasForce);
-      core.exports.networkStep(layout.record);
+      this.storage.exports.networkStep(layout.record);
     } finally {
       core.returnBorrowed();
     }
@@ -112,18 +152,26 @@ export class SpringNetwork {
     this.setPinned('SpringNetwork.unpin', index, 0);
   }
 
-  /** The potential is that of the springs and of gravity, which is zero at the origin. Pins and rods have none. */
+  /**
+   * The potential is that of the springs and of gravity, which is zero at the origin. Pins and rods
+   * have none.
+   */
   energy(): Energy {
-    const { exports } = this.storage.open('SpringNetwork.energy'), { dim, mass, gravity, springs, restLength, stiffness, tensionOnly } = this.model;
-    let kinetic = 0, potential = 0;
+    this.storage.open('SpringNetwork.energy');
+    const { exports } = this.storage;
+    const { dim, mass, gravity, springs, restLength, stiffness, tensionOnly } = this.model;
+    let kinetic = 0;
+    let potential = 0;
     this.velocity.forEach((speed, entry) => {
-      const particle = Math.floor(entry / dim), moving = mass[particle] < Infinity && !this.pins.flags[particle] ? mass[particle] : 0;
+      const particle = Math.floor(entry / dim);
+      const moving = mass[particle] < Infinity && !this.pins.flags[particle] ? mass[particle] : 0;
       kinetic += (moving * speed * speed) / 2;
       potential -= moving * gravity[entry % dim] * this.position[entry];
     });
     lengthsOf(this.position, springs, dim).forEach((length, spring) => {
       const stretch = length - restLength[spring];
-      if (stiffness[spring] < Infinity && (stretch > 0 || !tensionOnly[spring])) potential += exports.networkSpringEnergy(stiffness[spring], stretch);
+      if (stiffness[spring] < Infinity && (stretch > 0 || !tensionOnly[spring]))
+        potential += exports.networkSpringEnergy(stiffness[spring], stretch);
     });
     return { kinetic, potential };
   }
@@ -131,21 +179,39 @@ export class SpringNetwork {
   /** The whole state, for `restore`. The obstacles themselves are the caller's to save. */
   snapshot(): Uint8Array {
     this.storage.open('SpringNetwork.snapshot');
-    const { layout } = this, { dim } = this.model;
+    const { layout } = this;
+    const { dim } = this.model;
     return writeSnapshot(SystemKind.springNetwork, this.identify(), [
-      this.position, this.velocity, this.force, ...HISTORY.map((field) => layout.readVectors(field, dim)), this.pins.flags, this.motion.places, this.lastH,
+      this.position,
+      this.velocity,
+      this.force,
+      ...HISTORY.map((field) => layout.readVectors(field, dim)),
+      this.pins.flags,
+      this.motion.places,
+      this.lastH,
     ]);
   }
 
   /** Returns to a snapshot of a network that was built with the same options, on any back end. */
   restore(bytes: Uint8Array): void {
-    const call = 'SpringNetwork.restore', { layout, pins } = this, { dim, count } = this.model;
+    const call = 'SpringNetwork.restore';
+    const { layout, pins } = this;
+    const { dim, count } = this.model;
     this.storage.open(call);
     const reader = new SnapshotReader(call, bytes, SystemKind.springNetwork, this.identify());
-    const [position, velocity, force, ...history] = Array.from({ length: 6 }, () => reader.f32(dim * count));
-    const flags = reader.u32(count), places = reader.f32(), lastH = reader.f32(1);
+    const [position, velocity, force, ...history] = Array.from({ length: 6 }, () =>
+      reader.f32(dim * count),
+    );
+    const flags = reader.u32(count);
+    const places = reader.f32();
+    const lastH = reader.f32(1);
     reader.end();
-    if (flags.some((flag) => flag > 1) || places.length % 4 || lastH[0] < 0 || ![...history, places, lastH].every((section) => section.every(Number.isFinite))) {
+    if (
+      flags.some((flag) => flag > 1) ||
+      places.length % 4 ||
+      lastH[0] < 0 ||
+      ![...history, places, lastH].every((section) => section.every(Number.isFinite))
+    ) {
       reader.refuse('is damaged: a value is out of range');
     }
     this.position.set(position);
@@ -163,12 +229,23 @@ export class SpringNetwork {
     this.storage.dispose();
   }
 
-  /** `firmness` is under 1 for a substep briefer than usual, which would otherwise turn the error that longer ones left into speed. */
-  private setMethod(pace: Pace, dt: number, substeps: number, projectsSprings: boolean, firmness: number): void {
-    const { layout } = this, isVerlet = this.solver === 'verlet' && !projectsSprings;
+  /**
+   * `firmness` is under 1 for a substep briefer than usual, which would otherwise turn the error
+   * that longer ones left into speed.
+   */
+  private setMethod(
+    pace: Pace,
+    dt: number,
+    substeps: number,
+    projectsSprings: boolean,
+    firmness: number,
+  ): void {
+    const { layout } = this;
+    const isVerlet = this.solver === 'verlet' && !projectsSprings;
     // A spring that goes slack could not take back a pull that was repeated for it.
     const repeats = +!(isVerlet || layout.hasTensionOnly);
-    const h = Math.fround(dt / substeps), lag = projectsSprings ? 0 : lagOf(pace, isVerlet, h, this.lastH[0] || h, substeps);
+    const h = Math.fround(dt / substeps);
+    const lag = projectsSprings ? 0 : lagOf(pace, isVerlet, h, this.lastH[0] || h, substeps);
     if (dt !== this.lastDt || lag !== this.lastLag) layout.setWord(Network.isStale, 1);
     layout.setWord(Network.hasDampers, layout.hasDampers | +(lag > 0));
     layout.setFloat(Network.lag, (this.lastLag = lag));
@@ -184,23 +261,60 @@ export class SpringNetwork {
 
   /** Refuses an array with a value out of range, and tells whether it holds anything but zeros. */
   private survey(call: string, name: 'position' | 'velocity' | 'force'): boolean {
-    const values = this[name], { dim } = this.model;
-    const largest = this.storage.core.exports.networkLargestBits(values.byteOffset, 4 * this.layout.groupCount * dim);
+    const values = this[name];
+    const { dim } = this.model;
+    const largest = this.storage.exports.networkLargestBits(
+      values.byteOffset,
+      4 * this.layout.groupCount * dim,
+    );
     if (largest <= MOST_BITS) return largest > 0;
     const entry = values.findIndex((value) => !obeys(value, COMPONENT));
-    throw wrongValue(call, `${name}[${entry}] (particle ${Math.floor(entry / dim)})`, COMPONENT.text, values[entry]);
+    throw wrongValue(
+      call,
+      `${name}[${entry}] (particle ${Math.floor(entry / dim)})`,
+      COMPONENT.text,
+      values[entry],
+    );
   }
 
   private setPinned(call: string, index: number, flag: number): void {
     this.storage.open(call);
-    const { pins } = this, particle = checkInteger(call, 'index', index, 0, this.count - 1);
+    const { pins } = this;
+    const particle = checkInteger(call, 'index', index, 0, this.count - 1);
     pins.hasChanged ||= pins.flags[particle] !== flag;
     pins.flags[particle] = flag;
   }
 
   private identify(): number {
-    const { dim, mass, drag, radius, friction, springs, restLength, stiffness, damping, tensionOnly, gravity, solver, substeps } = this.model;
+    const {
+      dim,
+      mass,
+      drag,
+      radius,
+      friction,
+      springs,
+      restLength,
+      stiffness,
+      damping,
+      tensionOnly,
+      gravity,
+      solver,
+      substeps,
+    } = this.model;
     return (this.fingerprint ??= fingerprintOf(
-      dim, mass, drag, radius, friction, springs, restLength, stiffness, damping, tensionOnly, gravity, SOLVERS.indexOf(solver), substeps));
+      dim,
+      mass,
+      drag,
+      radius,
+      friction,
+      springs,
+      restLength,
+      stiffness,
+      damping,
+      tensionOnly,
+      gravity,
+      SOLVERS.indexOf(solver),
+      substeps,
+    ));
   }
 }

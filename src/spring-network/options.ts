@@ -2,7 +2,16 @@
 import { checkDistinctEnds, checkLength, checkPoint } from '../arguments/arrays.js';
 import { copyIndices, copyScalars, copyVectors } from '../arguments/copies.js';
 import type { Numbers, Scalars, Vectors } from '../arguments/types.js';
-import { checkChoice, checkInteger, FINITE, Keys, MASS, NOT_NEGATIVE, orDefault, type Rule } from '../arguments/values.js';
+import {
+  checkChoice,
+  checkInteger,
+  FINITE,
+  Keys,
+  MASS,
+  NOT_NEGATIVE,
+  orDefault,
+  type Rule,
+} from '../arguments/values.js';
 import { typedArrayName, wrongType, wrongValue } from '../arguments/errors.js';
 import { STIFFNESS } from '../meshes/edges.js';
 import type { Obstacle } from '../obstacles/types.js';
@@ -41,7 +50,9 @@ export interface SpringNetworkOptions {
   friction?: Scalars;
   /** `'auto'`, the default, is `'verlet'` unless there are rods or springs too stiff for it. */
   solver?: 'auto' | 'verlet' | 'xpbd';
-  /** Substeps in every step. By default their length follows from the network, whatever the step's. */
+  /**
+   * Substeps in every step. By default their length follows from the network, whatever the step's.
+   */
   substeps?: number;
 }
 
@@ -73,18 +84,39 @@ export const MOST_SUBSTEPS = 1 << 20;
 const MOST_PARTICLES = 1 << 22;
 const MOST_SPRINGS = 1 << 24;
 /** Of a position, velocity or force. Far larger ones have no square in f32. */
-export const COMPONENT: Rule = { least: -1e12, most: 1e12, text: 'a finite number from -1e12 to 1e12' };
+export const COMPONENT: Rule = {
+  least: -1e12,
+  most: 1e12,
+  text: 'a finite number from -1e12 to 1e12',
+};
 const KEYS = new Keys([
-  'dim', 'position', 'velocity', 'mass', 'pinned', 'springs', 'restLength', 'stiffness', 'damping', 'drag', 'tensionOnly',
-  'gravity', 'obstacles', 'radius', 'friction', 'solver', 'substeps',
+  'dim',
+  'position',
+  'velocity',
+  'mass',
+  'pinned',
+  'springs',
+  'restLength',
+  'stiffness',
+  'damping',
+  'drag',
+  'tensionOnly',
+  'gravity',
+  'obstacles',
+  'radius',
+  'friction',
+  'solver',
+  'substeps',
 ]);
 
 function copyFlags(call: string, name: string, value: unknown, count: number): Uint32Array {
   if (typeof value === 'boolean') return new Uint32Array(count).fill(+value);
-  if (!Array.isArray(value) && !typedArrayName(value)) throw wrongType(call, name, 'true, false or an array of them', value);
+  if (!Array.isArray(value) && !typedArrayName(value))
+    throw wrongType(call, name, 'true, false or an array of them', value);
   checkLength(call, name, (value as unknown[]).length, count, 1);
   return Uint32Array.from(value as unknown[], (flag, index) => {
-    if (typeof flag !== 'boolean' && flag !== 0 && flag !== 1) throw wrongValue(call, `${name}[${index}]`, 'true, false, 1 or 0', flag);
+    if (typeof flag !== 'boolean' && flag !== 0 && flag !== 1)
+      throw wrongValue(call, `${name}[${index}]`, 'true, false, 1 or 0', flag);
     return +(flag as number);
   });
 }
@@ -93,7 +125,8 @@ export function lengthsOf(position: Float32Array, springs: Uint32Array, dim: num
   return new Float32Array(springs.length / 2).map((_, spring) => {
     let squared = 0;
     for (let axis = 0; axis < dim; axis++) {
-      const span = position[dim * springs[2 * spring + 1] + axis] - position[dim * springs[2 * spring] + axis];
+      const span =
+        position[dim * springs[2 * spring + 1] + axis] - position[dim * springs[2 * spring] + axis];
       squared += span * span;
     }
     return Math.sqrt(squared);
@@ -102,27 +135,57 @@ export function lengthsOf(position: Float32Array, springs: Uint32Array, dim: num
 
 export function readOptions(call: string, options: SpringNetworkOptions): Model {
   KEYS.check(call, 'options', options);
-  const dim = checkInteger(call, 'dim', options.dim, 1, 3), position = copyVectors(call, 'position', options.position, dim, undefined, COMPONENT);
-  const count = checkInteger(call, 'the number of particles', position.length / dim, 0, MOST_PARTICLES);
+  const dim = checkInteger(call, 'dim', options.dim, 1, 3);
+  const position = copyVectors(call, 'position', options.position, dim, undefined, COMPONENT);
+  const count = checkInteger(
+    call,
+    'the number of particles',
+    position.length / dim,
+    0,
+    MOST_PARTICLES,
+  );
   const springs = copyIndices(call, 'springs', options.springs, 2, count);
-  const springCount = checkInteger(call, 'the number of springs', springs.length / 2, 0, MOST_SPRINGS);
+  const springCount = checkInteger(
+    call,
+    'the number of springs',
+    springs.length / 2,
+    0,
+    MOST_SPRINGS,
+  );
   checkDistinctEnds(call, 'springs', springs);
-  const amounts = (name: 'drag' | 'radius' | 'friction' | 'damping' | 'restLength', items: number): Float32Array =>
-    copyScalars(call, name, orDefault(options[name], 0), items, NOT_NEGATIVE);
+  const amounts = (
+    name: 'drag' | 'radius' | 'friction' | 'damping' | 'restLength',
+    items: number,
+  ): Float32Array => copyScalars(call, name, orDefault(options[name], 0), items, NOT_NEGATIVE);
   return {
-    dim, count, position, springs,
-    velocity: options.velocity === undefined ? new Float32Array(dim * count) : copyVectors(call, 'velocity', options.velocity, dim, count, COMPONENT),
+    dim,
+    count,
+    position,
+    springs,
+    velocity:
+      options.velocity === undefined
+        ? new Float32Array(dim * count)
+        : copyVectors(call, 'velocity', options.velocity, dim, count, COMPONENT),
     mass: copyScalars(call, 'mass', options.mass, count, MASS),
     drag: amounts('drag', count),
     radius: amounts('radius', count),
     friction: amounts('friction', count),
     pinned: copyIndices(call, 'pinned', orDefault(options.pinned, []), 1, count),
-    restLength: options.restLength === undefined ? lengthsOf(position, springs, dim) : amounts('restLength', springCount),
+    restLength:
+      options.restLength === undefined
+        ? lengthsOf(position, springs, dim)
+        : amounts('restLength', springCount),
     stiffness: copyScalars(call, 'stiffness', options.stiffness, springCount, STIFFNESS),
     damping: amounts('damping', springCount),
     tensionOnly: copyFlags(call, 'tensionOnly', orDefault(options.tensionOnly, false), springCount),
-    gravity: options.gravity === undefined ? new Float32Array(dim) : new Float32Array(checkPoint(call, 'gravity', options.gravity, dim, FINITE)),
+    gravity:
+      options.gravity === undefined
+        ? new Float32Array(dim)
+        : new Float32Array(checkPoint(call, 'gravity', options.gravity, dim, FINITE)),
     solver: checkChoice(call, 'solver', orDefault(options.solver, 'auto'), SOLVERS),
-    substeps: options.substeps === undefined ? 0 : checkInteger(call, 'substeps', options.substeps, 1, MOST_SUBSTEPS),
+    substeps:
+      options.substeps === undefined
+        ? 0
+        : checkInteger(call, 'substeps', options.substeps, 1, MOST_SUBSTEPS),
   };
 }

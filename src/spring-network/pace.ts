@@ -23,12 +23,22 @@ const ROD_STRAIN = 1e-3;
 /** A lag below this share of a substep is not worth the dampers' time. */
 const LEAST_LAG = 2e-7;
 
-export function paceOf({ count, mass, drag, springs, restLength, stiffness, damping, gravity }: Model, inverseMass: Float32Array): Pace {
+export function paceOf(
+  { count, mass, drag, springs, restLength, stiffness, damping, gravity }: Model,
+  inverseMass: Float32Array,
+): Pace {
   // Gershgorin's bounds on ω² and on the rate of damping, at each particle.
-  const squared = new Float64Array(count), decay = new Float64Array(count).map((_, particle) => drag[particle] * inverseMass[particle]);
-  let ownSquared = 0, rodGive = 0;
+  const squared = new Float64Array(count);
+  const decay = new Float64Array(count).map(
+    (_, particle) => drag[particle] * inverseMass[particle],
+  );
+  let ownSquared = 0;
+  let rodGive = 0;
   for (let end = 0; end < springs.length; end++) {
-    const spring = end >> 1, particle = springs[end], own = inverseMass[particle], other = inverseMass[springs[end ^ 1]];
+    const spring = end >> 1;
+    const particle = springs[end];
+    const own = inverseMass[particle];
+    const other = inverseMass[springs[end ^ 1]];
     if (stiffness[spring] < Infinity) {
       const weight = own + Math.sqrt(own * other);
       squared[particle] += stiffness[spring] * weight;
@@ -38,12 +48,20 @@ export function paceOf({ count, mass, drag, springs, restLength, stiffness, damp
       rodGive = Math.max(rodGive, (own + other) / restLength[spring]);
     }
   }
-  const largest = (values: Float64Array): number => Math.fround(values.reduce((most, value) => Math.max(most, value), 0));
-  const mostDecay = largest(decay), own = Math.sqrt(ownSquared);
+  const largest = (values: Float64Array): number =>
+    Math.fround(values.reduce((most, value) => Math.max(most, value), 0));
+  const mostDecay = largest(decay);
+  const own = Math.sqrt(ownSquared);
   // The root of ω²h² + 4γh = 4.
   const stable = (mostDecay + Math.sqrt(mostDecay * mostDecay + largest(squared))) / 2;
-  const heaviest = mass.reduce((most, value, particle) => (inverseMass[particle] > 0 ? Math.max(most, value) : most), 0);
-  const forRods = Math.sqrt((rodGive * heaviest * Math.sqrt(gravity.reduce((sum, value) => sum + value * value, 0))) / ROD_STRAIN);
+  const heaviest = mass.reduce(
+    (most, value, particle) => (inverseMass[particle] > 0 ? Math.max(most, value) : most),
+    0,
+  );
+  const forRods = Math.sqrt(
+    (rodGive * heaviest * Math.sqrt(gravity.reduce((sum, value) => sum + value * value, 0))) /
+      ROD_STRAIN,
+  );
   const affordable = Math.max(LEAST_RATE, Math.min(MOST_RATE, BUDGET / restLength.length));
   return {
     stable,
@@ -54,11 +72,19 @@ export function paceOf({ count, mass, drag, springs, restLength, stiffness, damp
 }
 
 /**
- * A substep that keeps changing its length pumps a stiff spring, as a child does a swing. This is the damping, for each unit of stiffness,
- * that takes that energy out again. It is 0 while `dt` is steady, and never uses more than half of the margin of stability.
+ * A substep that keeps changing its length pumps a stiff spring, as a child does a swing. This is
+ * the damping, for each unit of stiffness, that takes that energy out again. It is 0 while `dt` is
+ * steady, and never uses more than half of the margin of stability.
  */
-export function lagOf({ stable }: Pace, isVerlet: boolean, h: number, lastH: number, substeps: number): number {
-  const change = Math.min(1, Math.abs(h - lastH) / h), nearness = h * stable * h * stable;
+export function lagOf(
+  { stable }: Pace,
+  isVerlet: boolean,
+  h: number,
+  lastH: number,
+  substeps: number,
+): number {
+  const change = Math.min(1, Math.abs(h - lastH) / h);
+  const nearness = h * stable * h * stable;
   // Verlet is pumped only at second order, which matters near its limit alone.
   const share = isVerlet ? (4 * change * change * nearness * nearness) / substeps : change / 2;
   return stable > 0 && share > LEAST_LAG ? h * Math.min(share, (1 - nearness) / 4 / nearness) : 0;

@@ -8,7 +8,10 @@ import { findNearestPins, linksOf, type Links } from './paths.js';
 export class Pins {
   /** 1 for each particle that the user has pinned. */
   readonly flags: Uint32Array;
-  /** Set it after changing `flags`. The work is put off until the next `refresh`, since pins often change in batches. */
+  /**
+   * Set it after changing `flags`. The work is put off until the next `refresh`, since pins often
+   * change in batches.
+   */
   hasChanged = true;
   private pace!: Pace;
   /** The pinned and the immovable. */
@@ -16,11 +19,18 @@ export class Pins {
   private inverseMass!: Float32Array;
   private readonly links: Links;
 
-  constructor(private readonly model: Model, private readonly layout: Layout) {
+  constructor(
+    private readonly model: Model,
+    private readonly layout: Layout,
+  ) {
     this.flags = new Uint32Array(model.count);
     for (const particle of model.pinned) this.flags[particle] = 1;
     this.links = linksOf(model);
-    if (model.stiffness.includes(Infinity)) layout.setWord(Network.tethers, layout.storage.bytes(2 * layout.groupCount * Tether.byteLength));
+    if (model.stiffness.includes(Infinity))
+      layout.setWord(
+        Network.tethers,
+        layout.storage.bytes(2 * layout.groupCount * Tether.byteLength),
+      );
   }
 
   refresh(): Pace {
@@ -30,11 +40,13 @@ export class Pins {
   }
 
   /**
-   * Gives each pin the velocity that takes it, in `dt`, from where the last step left it to where it is now.
-   * A pin that was moved along with a free neighbour is part of a teleport, and gets none.
+   * Gives each pin the velocity that takes it, in `dt`, from where the last step left it to where
+   * it is now. A pin that was moved along with a free neighbour is part of a teleport, and gets
+   * none.
    */
   setVelocities(dt: number): void {
-    const { layout, held, links } = this, { dim, springs } = this.model;
+    const { layout, held, links } = this;
+    const { dim, springs } = this.model;
     for (let entry = 0; entry < held.length; entry++) {
       const pin = held[entry];
       let travels = this.wasMoved(pin);
@@ -42,29 +54,45 @@ export class Pins {
         travels = this.inverseMass[springs[end ^ 1]] === 0 || !this.wasMoved(springs[end ^ 1]);
       }
       for (let at = dim * pin; at < dim * (pin + 1); at++) {
-        layout.velocity[at] = travels ? (layout.position[at] - layout.storage.core.floats[layout.placeOf(Group.start, at, dim)]) / dt : 0;
+        layout.velocity[at] = travels
+          ? (layout.position[at] -
+              layout.storage.core.floats[layout.placeOf(Group.start, at, dim)]) /
+            dt
+          : 0;
       }
     }
   }
 
   private wasMoved(particle: number): boolean {
-    const { layout } = this, { dim } = this.model;
+    const { layout } = this;
+    const { dim } = this.model;
     for (let at = dim * particle; at < dim * (particle + 1); at++) {
-      if (layout.position[at] !== layout.storage.core.floats[layout.placeOf(Group.start, at, dim)]) return true;
+      if (layout.position[at] !== layout.storage.core.floats[layout.placeOf(Group.start, at, dim)])
+        return true;
     }
     return false;
   }
 
   private rebuild(): void {
-    const { model, layout, flags } = this, { floats, words } = layout.storage.core;
-    const inverseMass = (this.inverseMass = model.mass.map((mass, particle) => (flags[particle] ? 0 : 1 / mass)));
-    this.held = flags.map((_, particle) => particle).filter((particle) => inverseMass[particle] === 0);
+    const { model, layout, flags } = this;
+    const { floats, words } = layout.storage.core;
+    const inverseMass = (this.inverseMass = model.mass.map((mass, particle) =>
+      flags[particle] ? 0 : 1 / mass,
+    ));
+    this.held = flags
+      .map((_, particle) => particle)
+      .filter((particle) => inverseMass[particle] === 0);
     this.pace = paceOf(model, inverseMass);
     layout.writeVectors(Group.inverseMass, inverseMass, 1);
     layout.setWord(Network.isStale, 1);
     const { pin, length } = findNearestPins(model, this.links, inverseMass, this.held);
     for (let entry = 0; entry < 2 * layout.lanes.length; entry++) {
-      const at = (layout.lanes[entry >> 1] + layout.toDetail + Detail.tethers + (entry & 1) * Detail.tetherBytes) >> 2;
+      const at =
+        (layout.lanes[entry >> 1] +
+          layout.toDetail +
+          Detail.tethers +
+          (entry & 1) * Detail.tetherBytes) >>
+        2;
       words[at] = 4 * model.dim * (pin[entry] ?? 0);
       floats[at + ROW] = length[entry] ?? Infinity;
     }

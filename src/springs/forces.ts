@@ -1,4 +1,5 @@
 import { SpringsCall } from '../../build/generated/bindings.js';
+import { springsCode } from '../../build/generated/code.js';
 import { checkDistinctEnds } from '../arguments/arrays.js';
 import { wrongType } from '../arguments/errors.js';
 import type { Numbers, OutputVectors, Scalars, Vectors } from '../arguments/types.js';
@@ -28,6 +29,7 @@ export interface SpringForcesArguments {
 
 const KERNEL = new Kernel({
   name: 'springForces',
+  code: springsCode,
   entry: 'springForces',
   recordBytes: SpringsCall.byteLength,
   totalsField: SpringsCall.totals,
@@ -43,12 +45,14 @@ const KERNEL = new Kernel({
 });
 
 /**
- * Adds the forces of Hooke springs, each with a damper along it. Ends that coincide are pushed apart along x.
+ * Adds the forces of Hooke springs, each with a damper along it. Ends that coincide are pushed
+ * apart along x.
  * @returns The elastic energy, in J.
  * @public
  */
 export function springForces(pack: Pack, args: SpringForcesArguments): number {
-  const call = KERNEL.open(pack, args), { operands } = call;
+  const call = KERNEL.open(pack, args);
+  const { operands } = call;
   call.setDim(args.dim);
   operands.springs.bind(args.springs);
   operands.position.bind(args.position);
@@ -57,7 +61,8 @@ export function springForces(pack: Pack, args: SpringForcesArguments): number {
   operands.restLength.bindScalars(args.restLength);
   operands.stiffness.bindScalars(args.stiffness);
   operands.damping.bindScalars(args.damping);
-  if (args.damping && args.velocity === undefined) throw wrongType(call.name, 'velocity', 'given when damping is', undefined);
+  if (args.damping && args.velocity === undefined)
+    throw wrongType(call.name, 'velocity', 'given when damping is', undefined);
   call.check();
   if (call.core.checks) checkDistinctEnds(call.name, 'springs', args.springs);
   call.run();

@@ -1,18 +1,26 @@
 import type { Numbers } from '../arguments/types.js';
 import { checkNumber, NOT_NEGATIVE } from '../arguments/values.js';
 import type { Span } from '../pack/arena.js';
+import type { Code } from '../pack/code.js';
 import { openPack, type PackArray, type PackArrayType, type PackCore } from '../pack/core.js';
 import type { Pack } from '../pack/types.js';
 
 /** The pack memory that one system owns. An array's address in WASM is its `byteOffset`. */
-export class Storage {
+export class Storage<Exports = unknown> {
   readonly core: PackCore;
+  /** The functions of the system's subject. */
+  readonly exports: Exports;
   private readonly spans = new Map<PackArray, Span>();
   private isDisposed = false;
 
   /** `name` is the system's class, for errors. */
-  constructor(pack: Pack, private readonly name: string) {
+  constructor(
+    pack: Pack,
+    private readonly name: string,
+    code: Code<Exports>,
+  ) {
     this.core = openPack(name, pack);
+    this.exports = this.core.load(name, code);
   }
 
   f32(lengthOrValues: number | Numbers): Float32Array {
@@ -69,7 +77,8 @@ export class Storage {
 
   private allocate<T extends PackArray>(Type: PackArrayType<T>, source: number | Numbers): T {
     const length = typeof source === 'number' ? source : source.length;
-    const span = this.core.allocate(this.name, 4 * length), array = new Type(this.core.buffer, span.begin, length);
+    const span = this.core.allocate(this.name, 4 * length);
+    const array = new Type(this.core.buffer, span.begin, length);
     if (typeof source !== 'number') array.set(source);
     this.spans.set(array, span);
     return array;

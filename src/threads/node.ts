@@ -5,16 +5,17 @@ import type { WorkerHost } from './team.js';
 export const nodeWorkers: WorkerHost = {
   cores: availableParallelism,
 
-  start(main, message, onUp, onDown) {
-    const source = `import('node:worker_threads').then(({ parentPort, workerData }) => (${main})(workerData, () => parentPort.postMessage(0)));`;
-    const worker = new Worker(source, { eval: true, workerData: message, execArgv: [] });
-    // It holds the process until it is up, or `await pack.ready` would end a program that has nothing else to do.
+  start(main, onUp, onDown) {
+    const source = `import('node:worker_threads').then(({ parentPort }) => parentPort.on('message', (${main})(() => parentPort.postMessage(0))));`;
+    const worker = new Worker(source, { eval: true, execArgv: [] });
+    // It holds the process until it is up, or `await pack.ready` would end a program that has
+    // nothing else to do.
     worker.once('message', () => {
       worker.unref();
       onUp();
     });
     worker.on('error', (error) => onDown(error.message));
     worker.on('exit', (code) => onDown(`it exited with code ${code}`));
-    return () => void worker.terminate();
+    return { post: (message) => worker.postMessage(message), end: () => void worker.terminate() };
   },
 };

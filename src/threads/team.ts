@@ -1,40 +1,73 @@
-// Starts, watches and stops a pack's workers. The sharing of work itself is in assembly/threads/team.ts.
-import { Team as Word, type Exports } from '../../build/generated/bindings.js';
-import type { PackCore } from '../pack/core.js';
+// Starts, watches and stops a pack's workers. The sharing of work itself is in
+// assembly/threads/scheduler.ts.
+import { Address, Modules, Team as Word } from '../../build/generated/bindings.js';
+import { scratchOf } from '../pack/layout.js';
 
 /** A kind of worker. */
 export interface WorkerHost {
   cores(): number;
   /**
-   * Starts a worker that calls `main`, the source of a function, with `message` and a way to say that it is up.
-   * Returns what ends the worker.
+   * Starts a worker that calls `main`, the source of a function, with a way to say that it is up.
+   * What that returns is given each message.
    */
-  start(main: string, message: object, onUp: () => void, onDown: (cause: string) => void): () => void;
+  start(main: string, onUp: () => void, onDown: (cause: string) => void): Helper;
 }
 
-// Text, not a function: bundlers rewrite functions, and would leave the worker without their helpers.
-const WORKER_MAIN = `({ module, memory, thread, scratch, failedAt }, sayUp) => {
-  const { exports } = new WebAssembly.Instance(module, { env: { memory, waitForWorkers() {} } });
-  exports.setThreadScratch(scratch);
-  sayUp();
-  try { while (exports.serve(thread)); } catch (error) { Atomics.store(new Int32Array(memory.buffer), failedAt, 1); throw error; }
+/** A running worker. */
+export interface Helper {
+  post(message: object): void;
+  end(): void;
+}
+
+// The first message brings the core, and each later one a subject. `serve` returns when another is
+// on its way. Text, not a function: bundlers rewrite functions, and would leave the worker without
+// their helpers.
+const WORKER_MAIN = `(sayUp) => {
+  let setup, imports, words, modules = 0;
+  return (message) => {
+    if (setup) {
+      new WebAssembly.Instance(message.module, imports);
+      modules++;
+      Atomics.sub(words, setup.unloadedAt, 1);
+    } else {
+      setup = message;
+      words = new Int32Array(setup.memory.buffer);
+      const table = new WebAssembly.Table({ element: 'anyfunc', initial: setup.tableSlots });
+      imports = { env: { memory: setup.memory, table }, host: { threadScratch: setup.scratch, waitForWorkers() {} } };
+      imports.core = new WebAssembly.Instance(message.module, imports).exports;
+      sayUp();
+    }
+    try {
+      while (imports.core.serve(setup.thread, modules));
+    } catch (error) {
+      Atomics.store(words, setup.failedAt, 1);
+      throw error;
+    }
+  };
 }`;
 
 const START_TIMEOUT_MS = 20_000;
-/** A blocked caller hears no events, so a worker that finishes nothing for this long counts as lost. */
+/**
+ * A blocked caller hears no events, so a worker that finishes nothing for this long counts as lost.
+ */
 const LOST_AFTER_MS = 5000;
 /** A longer gap between two looks means that the whole process stood still, as in a debugger. */
 const LONGEST_LOOK_MS = 100;
 
 let droppedPacks: FinalizationRegistry<Team> | undefined;
 
+function wakeWorkers(words: Int32Array): void {
+  Atomics.add(words, Word.alarm >> 2, 1);
+  Atomics.notify(words, Word.alarm >> 2);
+}
+
 /** Holds no reference to its pack, so that a dropped pack is collected and its workers end. */
 export class Team {
-  ready: Promise<void> = Promise.resolve();
   failure: string | undefined;
-  private exports: Exports | undefined;
-  private words!: Int32Array;
-  private enders: (() => void)[] = [];
+  private started: Promise<void> = Promise.resolve();
+  /** The words of `Word`, while there are workers. */
+  private words: Int32Array | undefined;
+  private helpers: Helper[] = [];
   private settle = (): void => {};
   private canBlock = true;
   private lastLook = 0;
@@ -43,56 +76,114 @@ export class Team {
 
   constructor(public size: number) {}
 
-  start(host: WorkerHost, pack: PackCore, module: WebAssembly.Module, memory: WebAssembly.Memory): void {
-    const address = pack.exports.teamAddress();
-    this.exports = pack.exports;
-    this.words = new Int32Array(memory.buffer, address, Word.runs >> 2);
+  /**
+   * Resolves when the workers are up and have every subject that has been used so far, or have
+   * failed.
+   */
+  get ready(): Promise<void> {
+    return this.isLoading() ? this.started.then(() => this.whenLoaded()) : this.started;
+  }
+
+  /** The workers end when `pack` is collected. */
+  start(
+    host: WorkerHost,
+    pack: object,
+    module: WebAssembly.Module,
+    memory: WebAssembly.Memory,
+  ): void {
+    this.words = new Int32Array(memory.buffer, Address.team, Word.runs >> 2);
     (droppedPacks ??= new FinalizationRegistry((team) => team.stop())).register(pack, this);
-    const failedAt = (address + Word.failed) >> 2, messages = [];
-    for (let thread = 1; thread < this.size; thread++) messages.push({ module, memory, thread, scratch: pack.scratchOf(thread), failedAt });
+    const common = {
+      module,
+      memory,
+      tableSlots: Modules.tableSlots,
+      failedAt: (Address.team + Word.failed) >> 2,
+      unloadedAt: (Address.team + Word.unloaded) >> 2,
+    };
+    const messages = [];
+    for (let thread = 1; thread < this.size; thread++)
+      messages.push({ ...common, thread, scratch: scratchOf(thread) });
     this.launch(host, messages);
   }
 
+  /**
+   * Gives the workers a subject's module. The caller works alone until each has instantiated it.
+   */
+  send(module: WebAssembly.Module): void {
+    const { words, helpers } = this;
+    if (!words) return;
+    Atomics.add(words, Word.unloaded >> 2, helpers.length);
+    Atomics.add(words, Word.modules >> 2, 1);
+    wakeWorkers(words);
+    for (const helper of helpers) helper.post({ module });
+  }
+
   stop(): void {
-    if (!this.exports) return;
-    this.exports.setThreadCount(1);
-    this.exports = undefined;
-    Atomics.store(this.words, Word.stopped >> 2, 1);
-    Atomics.add(this.words, Word.alarm >> 2, 1);
-    Atomics.notify(this.words, Word.alarm >> 2);
-    for (const end of this.enders.splice(0)) end();
+    const { words } = this;
+    if (!words) return;
+    this.words = undefined;
+    Atomics.store(words, Word.threads >> 2, 1);
+    Atomics.store(words, Word.stopped >> 2, 1);
+    wakeWorkers(words);
+    for (const helper of this.helpers.splice(0)) helper.end();
     this.settle();
   }
 
-  /** Called from WASM, again and again, while a worker holds a block for longer than a short spin. */
+  /**
+   * Called from WASM, again and again, while a worker holds a block for longer than a short spin.
+   */
   readonly waitForWorkers = (remaining: number, isFirstWait: number): void => {
+    const words = this.words as Int32Array;
     const now = Date.now();
-    this.stalledMs = isFirstWait || remaining !== this.lastRemaining ? 0 : this.stalledMs + Math.min(Math.abs(now - this.lastLook), LONGEST_LOOK_MS);
+    this.stalledMs =
+      isFirstWait || remaining !== this.lastRemaining
+        ? 0
+        : this.stalledMs + Math.min(Math.abs(now - this.lastLook), LONGEST_LOOK_MS);
     this.lastLook = now;
     this.lastRemaining = remaining;
-    if (this.stalledMs > LOST_AFTER_MS || Atomics.load(this.words, Word.failed >> 2)) {
+    if (this.stalledMs > LOST_AFTER_MS || Atomics.load(words, Word.failed >> 2)) {
       this.fail('A worker was lost in mid-call');
-      throw new Error('carom: a worker was lost in mid-call, so the results of this call are incomplete; the pack goes on with one thread');
+      throw new Error(
+        'carom: a worker was lost in mid-call, so the results of this call are incomplete; the pack goes on with one thread',
+      );
     }
-    if (this.canBlock) this.block(remaining);
+    if (this.canBlock) this.block(words, remaining);
   };
 
-  /** Frees this core, which the worker may be waiting for. A browser's main thread may not, and keeps spinning. */
-  private block(remaining: number): void {
-    Atomics.store(this.words, Word.callerWaiting >> 2, 1);
+  /**
+   * Frees this core, which the worker may be waiting for. A browser's main thread may not, and
+   * keeps spinning.
+   */
+  private block(words: Int32Array, remaining: number): void {
+    Atomics.store(words, Word.callerWaiting >> 2, 1);
     try {
-      Atomics.wait(this.words, Word.remaining >> 2, remaining, 10);
+      Atomics.wait(words, Word.remaining >> 2, remaining, 10);
     } catch {
       this.canBlock = false;
     }
-    Atomics.store(this.words, Word.callerWaiting >> 2, 0);
+    Atomics.store(words, Word.callerWaiting >> 2, 0);
+  }
+
+  private isLoading(): boolean {
+    return this.words !== undefined && Atomics.load(this.words, Word.unloaded >> 2) > 0;
+  }
+
+  private async whenLoaded(): Promise<void> {
+    const deadline = Date.now() + START_TIMEOUT_MS;
+    while (this.isLoading()) {
+      if (Date.now() > deadline) this.fail('A worker stopped answering');
+      await new Promise((resolve) => setTimeout(resolve, 1));
+    }
   }
 
   private launch(host: WorkerHost, messages: object[]): void {
     let starting = messages.length;
-    const onDown = (cause: string): void => this.fail(starting > 0 ? `A worker failed to start (${cause})` : `A worker stopped (${cause})`);
+    const onDown = (cause: string): void =>
+      this.fail(
+        starting > 0 ? `A worker failed to start (${cause})` : `A worker stopped (${cause})`,
+      );
     const timer = setTimeout(onDown, START_TIMEOUT_MS, 'it gave no answer');
-    this.ready = new Promise((resolve) => {
+    this.started = new Promise((resolve) => {
       this.settle = () => {
         clearTimeout(timer);
         resolve();
@@ -100,18 +191,22 @@ export class Team {
     });
     const onUp = (): void => {
       if (--starting > 0) return;
-      this.exports?.setThreadCount(this.size);
+      if (this.words) Atomics.store(this.words, Word.threads >> 2, this.size);
       this.settle();
     };
     try {
-      for (const message of messages) this.enders.push(host.start(WORKER_MAIN, message, onUp, onDown));
+      for (const message of messages) {
+        const helper = host.start(WORKER_MAIN, onUp, onDown);
+        this.helpers.push(helper);
+        helper.post(message);
+      }
     } catch (error) {
       onDown((error as Error).message);
     }
   }
 
   private fail(cause: string): void {
-    if (!this.exports) return;
+    if (!this.words) return;
     this.failure = `${cause}, so the pack runs on one thread.`;
     this.size = 1;
     this.stop();

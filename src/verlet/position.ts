@@ -1,4 +1,5 @@
 import { VerletCall } from '../../build/generated/bindings.js';
+import { verletCode } from '../../build/generated/code.js';
 import type { Numbers, OutputVectors, Scalars, Vectors } from '../arguments/types.js';
 import { checkNumber, MASS, NOT_NEGATIVE, orDefault, POSITIVE } from '../arguments/values.js';
 import { Kernel } from '../pack/call.js';
@@ -29,6 +30,7 @@ export interface VerletStepArguments {
 
 const KERNEL = new Kernel({
   name: 'verletStep',
+  code: verletCode,
   entry: 'verletStep',
   recordBytes: VerletCall.byteLength,
   otherKeys: ['dt', 'gravity', 'previousDt'],
@@ -41,9 +43,14 @@ const KERNEL = new Kernel({
   },
 });
 
-/** One step of position Verlet. Far from the origin or at tiny steps, prefer {@link velocityVerletStep}. @public */
+/**
+ * One step of position Verlet. Far from the origin or at tiny steps, prefer
+ * {@link velocityVerletStep}.
+ * @public
+ */
 export function verletStep(pack: Pack, args: VerletStepArguments): void {
-  const call = KERNEL.open(pack, args), { operands } = call;
+  const call = KERNEL.open(pack, args);
+  const { operands } = call;
   call.setDim(args.dim);
   operands.position.bind(args.position);
   operands.previous.bind(args.previous);
@@ -51,7 +58,12 @@ export function verletStep(pack: Pack, args: VerletStepArguments): void {
   operands.mass.bindScalars(orDefault(args.mass, 1));
   operands.drag.bindScalars(args.drag);
   const dt = setStep(call, args.dt, args.gravity);
-  call.setFloat(VerletCall.previousDt, args.previousDt === undefined ? dt : checkNumber(call.name, 'previousDt', args.previousDt, dt > 0 ? POSITIVE : NOT_NEGATIVE));
+  call.setFloat(
+    VerletCall.previousDt,
+    args.previousDt === undefined
+      ? dt
+      : checkNumber(call.name, 'previousDt', args.previousDt, dt > 0 ? POSITIVE : NOT_NEGATIVE),
+  );
   call.check();
   if (dt > 0) call.run();
 }

@@ -1,7 +1,10 @@
 import type { Floats } from '../arguments/types.js';
 import type { Call } from '../pack/call.js';
 
-/** Copies of a call's outputs, from which it can be taken back. Its buffers are reused from call to call. */
+/**
+ * Copies of a call's outputs, from which it can be taken back. Its buffers are reused from call to
+ * call.
+ */
 export class Undo {
   private readonly arrays: Floats[] = [];
   private readonly copies: Floats[] = [];
@@ -11,8 +14,10 @@ export class Undo {
     this.count = 0;
     for (const operand of call.list) {
       for (let axis = 0; operand.spec.output && axis < operand.partCount; axis++) {
-        const array = operand.parts[axis].array as Floats, copy = this.copies[this.count];
-        if (copy?.length === array.length && copy.BYTES_PER_ELEMENT === array.BYTES_PER_ELEMENT) copy.set(array);
+        const array = operand.parts[axis].array as Floats;
+        const copy = this.copies[this.count];
+        if (copy?.length === array.length && copy.BYTES_PER_ELEMENT === array.BYTES_PER_ELEMENT)
+          copy.set(array);
         else this.copies[this.count] = array.slice();
         this.arrays[this.count++] = array;
       }

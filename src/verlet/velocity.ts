@@ -1,4 +1,5 @@
 import { VelocityVerletCall } from '../../build/generated/bindings.js';
+import { verletCode } from '../../build/generated/code.js';
 import { wrongType } from '../arguments/errors.js';
 import type { Numbers, OutputVectors, Scalars } from '../arguments/types.js';
 import { MASS, orDefault } from '../arguments/values.js';
@@ -23,12 +24,16 @@ export interface VelocityVerletStepArguments {
   mass?: Scalars;
   /** One vector, in m/s². */
   gravity?: Numbers;
-  /** Adds the forces at the new positions to `force`, which has been zeroed. If it throws, the step is taken back. */
+  /**
+   * Adds the forces at the new positions to `force`, which has been zeroed. If it throws, the step
+   * is taken back.
+   */
   computeForce: () => void;
 }
 
 const KERNEL = new Kernel({
   name: 'velocityVerletStep',
+  code: verletCode,
   entry: 'velocityVerletHalfStep',
   recordBytes: VelocityVerletCall.byteLength,
   otherKeys: ['dt', 'gravity', 'computeForce'],
@@ -40,18 +45,27 @@ const KERNEL = new Kernel({
   },
 });
 
-/** Spare undo buffers, for as long as their pack lives. `computeForce` may step something else, so there can be several. */
+/**
+ * Spare undo buffers, for as long as their pack lives. `computeForce` may step something else, so
+ * there can be several.
+ */
 const spareUndos = new WeakMap<Pack, Undo[]>();
 
-function prepare(pack: Pack, args: VelocityVerletStepArguments, isFirstHalf: boolean): Call | undefined {
-  const call = KERNEL.open(pack, args), { operands } = call;
+function prepare(
+  pack: Pack,
+  args: VelocityVerletStepArguments,
+  isFirstHalf: boolean,
+): Call | undefined {
+  const call = KERNEL.open(pack, args);
+  const { operands } = call;
   call.setDim(args.dim);
   operands.position.bind(args.position);
   operands.velocity.bind(args.velocity);
   operands.force.bind(args.force);
   operands.mass.bindScalars(orDefault(args.mass, 1));
   const dt = setStep(call, args.dt, args.gravity);
-  if (typeof args.computeForce !== 'function') throw wrongType(call.name, 'computeForce', 'a function', args.computeForce);
+  if (typeof args.computeForce !== 'function')
+    throw wrongType(call.name, 'computeForce', 'a function', args.computeForce);
   call.setWord(VelocityVerletCall.isFirstHalf, +isFirstHalf);
   call.check();
   return dt > 0 ? call : undefined;

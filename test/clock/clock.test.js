@@ -4,7 +4,9 @@ import { expectClose, expectRefusal } from '../support/expect.js';
 
 test.each([30, 60, 75, 144])('a second of frames at %i Hz makes 60 steps', (rate) => {
   const clock = new FixedClock();
-  expect(Array.from({ length: rate }, () => clock.advance(1 / rate)).reduce((sum, steps) => sum + steps)).toBe(60);
+  expect(
+    Array.from({ length: rate }, () => clock.advance(1 / rate)).reduce((sum, steps) => sum + steps),
+  ).toBe(60);
   expectClose([clock.alpha, clock.dropped], [0, 0], 1e-9);
 });
 

@@ -5,51 +5,110 @@ import { randomFloats, seeded } from '../support/random.js';
 const COUNT = 70_003;
 
 function inputs(pack) {
-  const random = seeded(9), floats = (width, low = -1, high = 1) => pack.f32(randomFloats(random, COUNT * width, low, high));
+  const random = seeded(9);
+  const floats = (width, low = -1, high = 1) =>
+    pack.f32(randomFloats(random, COUNT * width, low, high));
   const mass = floats(1, 0.1, 5);
   for (let item = 0; item < COUNT; item += 97) mass[item] = Infinity;
-  return { floats, mass, pairs: () => pack.u32(Array.from({ length: 2 * COUNT }, () => Math.floor(random(0, COUNT)))) };
+  return {
+    floats,
+    mass,
+    pairs: () => pack.u32(Array.from({ length: 2 * COUNT }, () => Math.floor(random(0, COUNT)))),
+  };
 }
 
 export const scenes = {
   impact: {
     hash: 'dda84a3d',
     run({ impact }, pack) {
-      const { floats, mass } = inputs(pack), velocityA = floats(3), velocityB = floats(3), single = [floats(1), floats(1)];
+      const { floats, mass } = inputs(pack);
+      const velocityA = floats(3);
+      const velocityB = floats(3);
+      const single = [floats(1), floats(1)];
       const shared = { massA: mass, massB: floats(1, 0.1, 5), restitution: floats(1, 0, 1) };
       impact(pack, { ...shared, velocityA: single[0], velocityB: single[1] });
       impact(pack, { ...shared, dim: 3, velocityA, velocityB });
-      impact(pack, { ...shared, dim: 3, velocityA, velocityB, normal: [floats(1), floats(1), floats(1)] });
+      impact(pack, {
+        ...shared,
+        dim: 3,
+        velocityA,
+        velocityB,
+        normal: [floats(1), floats(1), floats(1)],
+      });
       return [...single, velocityA, velocityB];
     },
   },
   impactPairs: {
     hash: 'd4712957',
     run({ impactPairs }, pack) {
-      const { floats, mass, pairs } = inputs(pack), velocity = floats(2);
-      return [velocity, Uint32Array.of(impactPairs(pack, { dim: 2, pairs: pairs(), position: floats(2), velocity, mass, restitution: 0.8 }))];
+      const { floats, mass, pairs } = inputs(pack);
+      const velocity = floats(2);
+      return [
+        velocity,
+        Uint32Array.of(
+          impactPairs(pack, {
+            dim: 2,
+            pairs: pairs(),
+            position: floats(2),
+            velocity,
+            mass,
+            restitution: 0.8,
+          }),
+        ),
+      ];
     },
   },
   momentumTransfer: {
     hash: '969e4d4e',
     run({ momentumTransfer }, pack) {
-      const { floats, mass } = inputs(pack), out = floats(2);
-      momentumTransfer(pack, { dim: 2, massA: mass, velocityA: floats(2), afterA: floats(2), massB: 0.7, velocityB: out, out });
+      const { floats, mass } = inputs(pack);
+      const out = floats(2);
+      momentumTransfer(pack, {
+        dim: 2,
+        massA: mass,
+        velocityA: floats(2),
+        afterA: floats(2),
+        massB: 0.7,
+        velocityB: out,
+        out,
+      });
       return [out];
     },
   },
   contact: {
     hash: 'ca5d0d91',
-    run: ({ contact }, pack) => [2, 3].flatMap((dim) => {
-      const { floats, mass } = inputs(pack), outputs = { gradient: floats(dim), hessian: floats(dim * dim), vertexEnergy: floats(1), ...(dim === 2 && { distance: floats(1) }) };
-      const { energy, count, maxDepth } = contact(pack, { dim, position: floats(dim, -2, 2), mass, stiffness: 50, obstacles: sampleObstacles(dim), ...outputs });
-      return [Float64Array.of(energy, count, maxDepth), ...Object.values(outputs)];
-    }),
+    run: ({ contact }, pack) =>
+      [2, 3].flatMap((dim) => {
+        const { floats, mass } = inputs(pack);
+        const outputs = {
+          gradient: floats(dim),
+          hessian: floats(dim * dim),
+          vertexEnergy: floats(1),
+          ...(dim === 2 && { distance: floats(1) }),
+        };
+        const { energy, count, maxDepth } = contact(pack, {
+          dim,
+          position: floats(dim, -2, 2),
+          mass,
+          stiffness: 50,
+          obstacles: sampleObstacles(dim),
+          ...outputs,
+        });
+        return [Float64Array.of(energy, count, maxDepth), ...Object.values(outputs)];
+      }),
   },
   verletStep: {
     hash: '7ccbe6f1',
     run({ verletStep }, pack) {
-      const { floats, mass } = inputs(pack), args = { dim: 3, position: floats(3), previous: floats(3), force: floats(3), mass, gravity: [0, -9.81, 0] };
+      const { floats, mass } = inputs(pack);
+      const args = {
+        dim: 3,
+        position: floats(3),
+        previous: floats(3),
+        force: floats(3),
+        mass,
+        gravity: [0, -9.81, 0],
+      };
       for (let step = 0; step < 3; step++) verletStep(pack, { ...args, dt: 0.01 });
       verletStep(pack, { ...args, dt: 0.02, previousDt: 0.01, drag: 0.3 });
       return [args.position, args.previous];
@@ -58,16 +117,36 @@ export const scenes = {
   'velocityVerletStep and springForces': {
     hash: '098c9d94',
     run({ springForces, velocityVerletStep }, pack) {
-      const { floats, mass, pairs } = inputs(pack), state = { dim: 3, position: floats(3), velocity: floats(3), force: floats(3) }, springs = pairs();
-      const energy = new Float64Array(1), computeForce = () => (energy[0] += springForces(pack, { ...state, springs, restLength: 1, stiffness: 20, damping: 0.1 }));
-      for (let step = 0; step < 3; step++) velocityVerletStep(pack, { ...state, mass, gravity: [0, -9.81, 0], dt: 0.01, computeForce });
+      const { floats, mass, pairs } = inputs(pack);
+      const state = { dim: 3, position: floats(3), velocity: floats(3), force: floats(3) };
+      const springs = pairs();
+      const energy = new Float64Array(1);
+      const computeForce = () =>
+        (energy[0] += springForces(pack, {
+          ...state,
+          springs,
+          restLength: 1,
+          stiffness: 20,
+          damping: 0.1,
+        }));
+      for (let step = 0; step < 3; step++)
+        velocityVerletStep(pack, {
+          ...state,
+          mass,
+          gravity: [0, -9.81, 0],
+          dt: 0.01,
+          computeForce,
+        });
       return [state.position, state.velocity, state.force, energy];
     },
   },
   meshes: {
     hash: 'd3935512',
     run({ discMesh, gridMesh, lumpedMass }, pack) {
-      const meshes = [discMesh({ radius: 0.7, segments: 1001 }), gridMesh({ shape: [31, 17], min: [-0.3, 0.1] })];
+      const meshes = [
+        discMesh({ radius: 0.7, segments: 1001 }),
+        gridMesh({ shape: [31, 17], min: [-0.3, 0.1] }),
+      ];
       return meshes.flatMap((mesh) => [mesh.position, lumpedMass(pack, { ...mesh, density: 3 })]);
     },
   },

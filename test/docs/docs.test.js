@@ -3,9 +3,20 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, runModule } from '../support/process.js';
 
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
+const PAGES = [
+  'README.md',
+  ...readdirSync(join(ROOT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
-const blocks = PAGES.flatMap((page) => [...read(page).matchAll(/^```js\n([^]*?)^```/gm)].map(([, code], index) => ({ page, index, code })));
+const blocks = PAGES.flatMap((page) =>
+  [...read(page).matchAll(/^```js\n([^]*?)^```/gm)].map(([, code], index) => ({
+    page,
+    index,
+    code,
+  })),
+);
 
 test('the README has code to run', () => {
   expect(blocks.filter(({ page }) => page === 'README.md').length).toBeGreaterThan(0);
@@ -18,6 +29,8 @@ test.each(blocks)('block $index of $page runs, and prints what it says', async (
 });
 
 test.each(PAGES)('the links of %s lead to files', (page) => {
-  const targets = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
+  const targets = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(
+    ([, target]) => target,
+  );
   expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
 });

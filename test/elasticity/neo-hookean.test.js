@@ -5,14 +5,29 @@ import { BACKENDS, expectClose, expectRefusal } from '../support/expect.js';
 import { hashOf } from '../support/hash.js';
 import { randomFloats, seeded } from '../support/random.js';
 
-/** The first `count` elements of a regular mesh, every other one mirrored, with each coordinate moved by up to `shake`. */
+/**
+ * The first `count` elements of a regular mesh, every other one mirrored, with each coordinate
+ * moved by up to `shake`.
+ */
 function scene(dim, count, shake) {
-  const random = seeded(count), mesh = dim === 2 ? gridMesh({ shape: [24, 24], max: [23, 23] }) : boxMesh({ shape: [7, 7, 7], max: [6, 6, 6] });
-  const elements = mesh.elements.slice(0, count * (dim + 1)), restPosition = mesh.position.map((value) => value + random(-0.1, 0.1));
-  for (let entry = 0; entry < elements.length; entry += 2 * (dim + 1)) elements.subarray(entry, entry + 2).reverse();
+  const random = seeded(count);
+  const mesh =
+    dim === 2
+      ? gridMesh({ shape: [24, 24], max: [23, 23] })
+      : boxMesh({ shape: [7, 7, 7], max: [6, 6, 6] });
+  const elements = mesh.elements.slice(0, count * (dim + 1));
+  const restPosition = mesh.position.map((value) => value + random(-0.1, 0.1));
+  for (let entry = 0; entry < elements.length; entry += 2 * (dim + 1))
+    elements.subarray(entry, entry + 2).reverse();
   const position = restPosition.map((value) => value + random(-shake, shake));
-  return { dim, elements, restPosition, position, youngsModulus: randomFloats(random, count, 0.5, 2),
-    poissonRatio: randomFloats(random, count, 0, 0.45) };
+  return {
+    dim,
+    elements,
+    restPosition,
+    position,
+    youngsModulus: randomFloats(random, count, 0.5, 2),
+    poissonRatio: randomFloats(random, count, 0, 0.45),
+  };
 }
 
 function run(pack, args) {
@@ -21,16 +36,20 @@ function run(pack, args) {
   return { energy: neoHookean(pack, { ...args, gradient, hessian }), gradient, hessian };
 }
 
-const bitsOf = ({ energy, gradient, hessian }) => hashOf(Float64Array.of(energy), gradient, hessian);
+const bitsOf = ({ energy, gradient, hessian }) =>
+  hashOf(Float64Array.of(energy), gradient, hessian);
 
 /** Whether a symmetric matrix is positive definite once `shift` is added to its diagonal. */
 function isDefinite(entries, size, shift) {
-  const matrix = Float64Array.from(entries, (value, entry) => (entry % (size + 1) === 0 ? value + shift : value));
+  const matrix = Float64Array.from(entries, (value, entry) =>
+    entry % (size + 1) === 0 ? value + shift : value,
+  );
   for (let pivot = 0; pivot < size; pivot++) {
     if (!(matrix[pivot * (size + 1)] > 0)) return false;
     for (let row = pivot + 1; row < size; row++) {
       for (let column = size - 1; column >= pivot; column--) {
-        matrix[row * size + column] -= (matrix[row * size + pivot] * matrix[pivot * size + column]) / matrix[pivot * (size + 1)];
+        matrix[row * size + column] -=
+          (matrix[row * size + pivot] * matrix[pivot * size + column]) / matrix[pivot * (size + 1)];
       }
     }
   }
@@ -40,21 +59,26 @@ function isDefinite(entries, size, shift) {
 describe.each([2, 3])('neoHookean in %iD', (dim) => {
   const size = dim * (dim + 1);
 
-  test.each([0, 1, 3, 4, 5, 1031])('matches float64 for %i elements, inverted ones included, with the same bits on both back ends', (count) => {
-    const args = scene(dim, count, 0.6), [result, twin] = BACKENDS.map((backend) => run(createPack({ backend }), args));
-    const gradient = new Float64Array(args.position.length).fill(1), hessian = [];
-    let energy = 0;
-    for (const { coordinates, law } of elementsOf({ ...args, position: args.restPosition })) {
-      const values = coordinates.map((index) => args.position[index]);
-      energy += law(values).energy;
-      law(values).gradient.forEach((slope, entry) => (gradient[coordinates[entry]] += slope));
-      hessian.push(...hessianOf(law, values, 0.01).flat());
-    }
-    expectClose(result.energy, energy, 1e-7, 1e-5);
-    expectClose(result.gradient, gradient, 2e-5, 1e-5);
-    expectClose(result.hessian, hessian, 2e-5, 1e-5);
-    expect(bitsOf(twin)).toBe(bitsOf(result));
-  });
+  test.each([0, 1, 3, 4, 5, 1031])(
+    'matches float64 for %i elements, inverted ones included, with the same bits on both back ends',
+    (count) => {
+      const args = scene(dim, count, 0.6);
+      const [result, twin] = BACKENDS.map((backend) => run(createPack({ backend }), args));
+      const gradient = new Float64Array(args.position.length).fill(1);
+      const hessian = [];
+      let energy = 0;
+      for (const { coordinates, law } of elementsOf({ ...args, position: args.restPosition })) {
+        const values = coordinates.map((index) => args.position[index]);
+        energy += law(values).energy;
+        law(values).gradient.forEach((slope, entry) => (gradient[coordinates[entry]] += slope));
+        hessian.push(...hessianOf(law, values, 0.01).flat());
+      }
+      expectClose(result.energy, energy, 1e-7, 1e-5);
+      expectClose(result.gradient, gradient, 2e-5, 1e-5);
+      expectClose(result.hessian, hessian, 2e-5, 1e-5);
+      expect(bitsOf(twin)).toBe(bitsOf(result));
+    },
+  );
 
   test('has exactly no energy and no gradient at rest', () => {
     const { energy, gradient } = run(createPack(), scene(dim, 50, 0));
@@ -63,36 +87,67 @@ describe.each([2, 3])('neoHookean in %iD', (dim) => {
   });
 
   test('resolves a strain of a millionth', () => {
-    const restPosition = dim === 2 ? [0, 0, 1, 0, 0, 1] : [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1], shear = 2 ** -20;
-    const position = restPosition.map((value, entry) => (entry === 2 * dim ? shear : value)), elements = [0, 1, 2, 3].slice(0, dim + 1);
-    const energy = neoHookean(createPack(), { dim, elements, restPosition, position, youngsModulus: 2.5, poissonRatio: 0.25 });
+    const restPosition = dim === 2 ? [0, 0, 1, 0, 0, 1] : [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1];
+    const shear = 2 ** -20;
+    const position = restPosition.map((value, entry) => (entry === 2 * dim ? shear : value));
+    const elements = [0, 1, 2, 3].slice(0, dim + 1);
+    const energy = neoHookean(createPack(), {
+      dim,
+      elements,
+      restPosition,
+      position,
+      youngsModulus: 2.5,
+      poissonRatio: 0.25,
+    });
     expectClose(energy, shear ** 2 / 2 / (dim === 2 ? 2 : 6), 0, 1e-6);
   });
 
   test('makes every element semi-definite when asked, and changes nothing else', () => {
-    const args = scene(dim, 300, 1), [exact, limited] = [false, true].map((definite) => run(createPack(), { ...args, definite }));
-    const countDefinite = ({ hessian }) => args.poissonRatio.filter((_, element) => {
-      const matrix = hessian.subarray(element * size * size, (element + 1) * size * size);
-      return isDefinite(matrix, size, 1e-5 * Math.max(...matrix));
-    }).length;
+    const args = scene(dim, 300, 1);
+    const [exact, limited] = [false, true].map((definite) =>
+      run(createPack(), { ...args, definite }),
+    );
+    const countDefinite = ({ hessian }) =>
+      args.poissonRatio.filter((_, element) => {
+        const matrix = hessian.subarray(element * size * size, (element + 1) * size * size);
+        return isDefinite(matrix, size, 1e-5 * Math.max(...matrix));
+      }).length;
     expect(countDefinite(exact)).toBeLessThan(250);
     expect(countDefinite(limited)).toBe(300);
     expect([limited.energy, limited.gradient]).toEqual([exact.energy, exact.gradient]);
   });
 
   test('gives the same for pack arrays, lists of axes, and a pack with no room', () => {
-    const pack = createPack(), args = scene(dim, 1031, 0.3), expected = run(pack, args);
-    const axesOf = (values) => Array.from({ length: dim }, (_, axis) => values.filter((_, entry) => entry % dim === axis));
+    const pack = createPack();
+    const args = scene(dim, 1031, 0.3);
+    const expected = run(pack, args);
+    const axesOf = (values) =>
+      Array.from({ length: dim }, (_, axis) => values.filter((_, entry) => entry % dim === axis));
     const gradient = pack.f32(args.position.length).fill(1);
-    expect(neoHookean(pack, { ...args, elements: pack.u32(args.elements), position: pack.f32(args.position),
-      restPosition: axesOf(args.restPosition), gradient })).toBe(expected.energy);
+    expect(
+      neoHookean(pack, {
+        ...args,
+        elements: pack.u32(args.elements),
+        position: pack.f32(args.position),
+        restPosition: axesOf(args.restPosition),
+        gradient,
+      }),
+    ).toBe(expected.energy);
     expect(gradient).toEqual(expected.gradient);
     expect(bitsOf(run(createPack({ maxBytes: 256 }), args))).toBe(bitsOf(expected));
   });
 
   test('a flat rest element adds nothing', () => {
-    const args = scene(dim, 1, 0.3), { energy, gradient, hessian } = run(createPack(), { ...args, elements: args.elements.fill(7, 1) });
-    expectClose([energy, ...gradient.map((slope) => slope - 1), ...hessian], new Array(1 + gradient.length + hessian.length).fill(0), 0);
+    const args = scene(dim, 1, 0.3);
+    const { energy, gradient, hessian } = run(createPack(), {
+      ...args,
+      elements: args.elements.fill(7, 1),
+    });
+    expectClose(
+      [energy, ...gradient.map((slope) => slope - 1), ...hessian],
+      new Array(1 + gradient.length + hessian.length).fill(0),
+      0,
+    );
   });
 });
 

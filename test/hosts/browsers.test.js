@@ -10,7 +10,12 @@ describe.each(['Chromium', 'Firefox'])('%s, on the tarball with a bare script', 
   afterAll(() => browser?.close());
 
   const visit = (headers, job, options = {}) =>
-    whileServing(inject('project'), headers, (url) => outcomeOf(browser, `${url}/bare.html?${new URLSearchParams({ job, options: JSON.stringify(options) })}`));
+    whileServing(inject('project'), headers, (url) =>
+      outcomeOf(
+        browser,
+        `${url}/bare.html?${new URLSearchParams({ job, options: JSON.stringify(options) })}`,
+      ),
+    );
   const policy = (text) => ({ ...ISOLATED, 'Content-Security-Policy': text });
 
   test.each(SETUPS)('gives the pinned hashes on $backend with $threads threads', async (setup) => {
@@ -19,7 +24,9 @@ describe.each(['Chromium', 'Firefox'])('%s, on the tarball with a bare script', 
 
   test('runs on a plain host, and says why it has one thread there', async () => {
     expect(await visit({}, 'example')).toEqual(worked('wasm', 1));
-    expect(await visit({}, 'example', { threads: 2 })).toEqual(worked('wasm', 1, /cross-origin isolated/));
+    expect(await visit({}, 'example', { threads: 2 })).toEqual(
+      worked('wasm', 1, /cross-origin isolated/),
+    );
   });
 
   test('runs inside a Web Worker, with threads of its own', async () => {
@@ -31,11 +38,19 @@ describe.each(['Chromium', 'Firefox'])('%s, on the tarball with a bare script', 
   });
 
   test("falls back to JS under script-src 'self'", async () => {
-    expect(await visit(policy("script-src 'self'"), 'example')).toEqual(worked('js', 1, /wasm-unsafe-eval/));
+    expect(await visit(policy("script-src 'self'"), 'example')).toEqual(
+      worked('js', 1, /wasm-unsafe-eval/),
+    );
   });
 
   test('has one thread where the policy forbids blob workers, and two once it allows them', async () => {
-    expect(await visit(policy("script-src 'self' 'wasm-unsafe-eval'"), 'example', { threads: 2 })).toEqual(worked('wasm', 1, /failed to start/));
-    expect(await visit(policy("script-src 'self' 'wasm-unsafe-eval'; worker-src blob:"), 'example', { threads: 2 })).toEqual(worked('wasm', 2));
+    expect(
+      await visit(policy("script-src 'self' 'wasm-unsafe-eval'"), 'example', { threads: 2 }),
+    ).toEqual(worked('wasm', 1, /failed to start/));
+    expect(
+      await visit(policy("script-src 'self' 'wasm-unsafe-eval'; worker-src blob:"), 'example', {
+        threads: 2,
+      }),
+    ).toEqual(worked('wasm', 2));
   });
 });

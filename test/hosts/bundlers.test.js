@@ -10,20 +10,35 @@ import { launch, outcomeOf } from './browser.js';
 import { worked } from './expected.js';
 import { ISOLATED, whileServing } from './serve.js';
 
-const project = inject('project'), entry = join(project, 'main.js');
+const project = inject('project');
+const entry = join(project, 'main.js');
 let browser;
 beforeAll(async () => void (browser = await launch('Chromium')));
 afterAll(() => browser?.close());
 
 // Each is told only where its files are.
 const BUNDLERS = {
-  Vite: (outDir) => vite.build({ root: project, configFile: false, logLevel: 'error', build: { outDir } }),
+  Vite: (outDir) =>
+    vite.build({ root: project, configFile: false, logLevel: 'error', build: { outDir } }),
   async esbuild(outdir) {
-    expect((await esbuild.build({ entryPoints: [entry], outdir, bundle: true, minify: true, target: 'es2020' })).warnings).toEqual([]);
+    expect(
+      (
+        await esbuild.build({
+          entryPoints: [entry],
+          outdir,
+          bundle: true,
+          minify: true,
+          target: 'es2020',
+        })
+      ).warnings,
+    ).toEqual([]);
     cpSync(join(project, 'index.html'), join(outdir, 'index.html'));
   },
   async webpack(path) {
-    expect((await promisify(webpack)({ mode: 'production', context: project, entry, output: { path } })).compilation.errors).toEqual([]);
+    expect(
+      (await promisify(webpack)({ mode: 'production', context: project, entry, output: { path } }))
+        .compilation.errors,
+    ).toEqual([]);
     cpSync(join(project, 'index.html'), join(path, 'index.html'));
   },
 };
@@ -31,11 +46,18 @@ const BUNDLERS = {
 test.each(Object.keys(BUNDLERS))('a build by %s runs on WASM with two threads', async (name) => {
   const folder = join(project, `out-${name}`);
   await BUNDLERS[name](folder);
-  expect(await whileServing(folder, ISOLATED, (url) => outcomeOf(browser, url))).toEqual(worked('wasm', 2));
+  expect(await whileServing(folder, ISOLATED, (url) => outcomeOf(browser, url))).toEqual(
+    worked('wasm', 2),
+  );
 });
 
 test("Vite's dev server does too", async () => {
-  const server = await vite.createServer({ root: project, configFile: false, logLevel: 'error', server: { host: '127.0.0.1', port: 0, headers: ISOLATED } });
+  const server = await vite.createServer({
+    root: project,
+    configFile: false,
+    logLevel: 'error',
+    server: { host: '127.0.0.1', port: 0, headers: ISOLATED },
+  });
   try {
     await server.listen();
     expect(await outcomeOf(browser, server.resolvedUrls.local[0])).toEqual(worked('wasm', 2));
@@ -46,7 +68,14 @@ test("Vite's dev server does too", async () => {
 
 test('a server bundled into one CommonJS file does too', async () => {
   const outfile = join(project, 'server.cjs');
-  const contents = "import * as carom from 'carom'; import { example } from './example.js'; example(carom, { threads: 2 }).then((outcome) => console.log(JSON.stringify(outcome)));";
-  await esbuild.build({ stdin: { contents, resolveDir: project }, outfile, bundle: true, minify: true, platform: 'node' });
+  const contents =
+    "import * as carom from 'carom'; import { example } from './example.js'; example(carom, { threads: 2 }).then((outcome) => console.log(JSON.stringify(outcome)));";
+  await esbuild.build({
+    stdin: { contents, resolveDir: project },
+    outfile,
+    bundle: true,
+    minify: true,
+    platform: 'node',
+  });
   expect(JSON.parse(await run(process.execPath, [outfile]))).toEqual(worked('wasm', 2));
 });

@@ -9,12 +9,25 @@ test.each([
 ])('the %s and its masses are those of the reference', (name, mesh) => {
   expect([...mesh.elements]).toEqual(reference[name].triangles);
   expectClose(mesh.position, reference[name].positions, 1e-15, 2 ** -23);
-  for (const backend of BACKENDS) expectClose(lumpedMass(createPack({ backend }), { ...mesh, density: 1 }), reference[name].masses, 0, 2e-6);
+  for (const backend of BACKENDS)
+    expectClose(
+      lumpedMass(createPack({ backend }), { ...mesh, density: 1 }),
+      reference[name].masses,
+      0,
+      2e-6,
+    );
 });
 
 test('lumpedMass takes either orientation, 16-bit indices, a density an element and unused vertices', () => {
-  const position = [[0, 1, 0, 0, 9], [0, 0, 2, 0, 9], [0, 0, 0, 3, 9]], elements = Uint16Array.of(0, 1, 2, 3, 1, 0, 2, 3);
-  expect([...lumpedMass(createPack(), { dim: 3, position, elements, density: [4, 8] })]).toEqual([3, 3, 3, 3, 0]);
+  const position = [
+    [0, 1, 0, 0, 9],
+    [0, 0, 2, 0, 9],
+    [0, 0, 0, 3, 9],
+  ];
+  const elements = Uint16Array.of(0, 1, 2, 3, 1, 0, 2, 3);
+  expect([...lumpedMass(createPack(), { dim: 3, position, elements, density: [4, 8] })]).toEqual([
+    3, 3, 3, 3, 0,
+  ]);
 });
 
 test('bad meshes are refused by name', () => {
@@ -22,5 +35,15 @@ test('bad meshes are refused by name', () => {
   expectRefusal(() => gridMesh({ shape: [1e5, 1e5] }), RangeError, /product of shape/);
   expectRefusal(() => gridMesh({ shape: [2, 2], max: [1, 0] }), RangeError, /max\[1\]/);
   expectRefusal(() => discMesh({ radius: 1, segments: 2 }), RangeError, /discMesh: segments/);
-  expectRefusal(() => lumpedMass(createPack(), { dim: 2, position: [0, 0, 1, 0, 0, 1], elements: [0, 1, 3], density: 1 }), RangeError, /elements\[2\].*0 to 2, got 3/);
+  expectRefusal(
+    () =>
+      lumpedMass(createPack(), {
+        dim: 2,
+        position: [0, 0, 1, 0, 0, 1],
+        elements: [0, 1, 3],
+        density: 1,
+      }),
+    RangeError,
+    /elements\[2\].*0 to 2, got 3/,
+  );
 });

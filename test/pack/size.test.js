@@ -1,6 +1,22 @@
 import { expect, test } from 'vitest';
-import { downloadSize } from '../../bench/pack/size.js';
+import { bundleOf, downloadSize } from '../../bench/pack/size.js';
 
-test('the whole package, fallback included, is under 100 KB minified and gzipped', () => {
-  expect(downloadSize('index.js')).toBeLessThan(100_000);
+// The budgets catch one subject leaking into another.
+test.each([
+  ['createPack, verletStep', 'carom', 22_000],
+  ['createPack, Balls', 'carom', 80_000],
+  ['createPack, Balls', 'carom/wasm', 55_000],
+])('%s from %s is under %i bytes, minified and gzipped', (names, entry, budget) => {
+  expect(downloadSize(names, entry)).toBeLessThan(budget);
+});
+
+test.each([
+  ['verletStep', 'verlet'],
+  ['Balls', 'balls'],
+  ['SpringNetwork', 'spring-network'],
+  ['SoftBody', 'soft-body'],
+  ['DiceBoxes', 'dice'],
+])('importing %s brings no code but its own', (name, subject) => {
+  const modules = bundleOf(`createPack, ${name}`).matchAll(/name:"([\w-]+)",binary:/g);
+  expect([...modules].map(([, module]) => module).sort()).toEqual(['core', subject].sort());
 });

@@ -7,17 +7,37 @@ export const DT = Math.fround(1 / 60);
 export const range = (length) => Array.from({ length }, (_, index) => index);
 /** The first `dim` components. */
 export const vector = (dim, ...components) => components.slice(0, dim);
-export const floorAt = (dim, height) => ({ type: 'plane', point: vector(dim, 0, height, 0), normal: vector(dim, 0, 1, 0) });
+export const floorAt = (dim, height) => ({
+  type: 'plane',
+  point: vector(dim, 0, height, 0),
+  normal: vector(dim, 0, 1, 0),
+});
 
 /** A block of soft rubber under gravity. `shape` gives the dimension. */
 export function block(shape, max = [1, 1, 1], min = [0, 0, 0]) {
-  const dim = shape.length, mesh = (dim === 2 ? gridMesh : boxMesh)({ shape, min: vector(dim, ...min), max: vector(dim, ...max) });
-  return { ...mesh, youngsModulus: 1e5, poissonRatio: 0.4, density: 1000, gravity: vector(dim, 0, -9.81, 0) };
+  const dim = shape.length;
+  const mesh = (dim === 2 ? gridMesh : boxMesh)({
+    shape,
+    min: vector(dim, ...min),
+    max: vector(dim, ...max),
+  });
+  return {
+    ...mesh,
+    youngsModulus: 1e5,
+    poissonRatio: 0.4,
+    density: 1000,
+    gravity: vector(dim, 0, -9.81, 0),
+  };
 }
 
 export const verticesWhere = ({ dim, position }, isChosen) =>
-  range(position.length / dim).filter((vertex) => isChosen(...position.slice(dim * vertex, dim * vertex + dim)));
-export const clampedLeft = (options) => ({ ...options, pinned: verticesWhere(options, (x) => x === options.position[0]) });
+  range(position.length / dim).filter((vertex) =>
+    isChosen(...position.slice(dim * vertex, dim * vertex + dim)),
+  );
+export const clampedLeft = (options) => ({
+  ...options,
+  pinned: verticesWhere(options, (x) => x === options.position[0]),
+});
 export const build = (options) => new SoftBody(createPack(), options);
 
 /** Takes steps that must all converge, and returns the last one's report. */
@@ -27,9 +47,21 @@ export function advance(body, steps, dt = DT) {
   return reports.at(-1);
 }
 
-/** Every frame lies within `tolerance` of the float64 solve. `before(body, step)` acts on each of the two, and may return a dt. */
-export function expectReference(options, steps, { tolerance = 2e-4, before, referenceOptions } = {}) {
-  const body = build(options), reference = new ReferenceBody({ ...options, contactStiffness: body.contactStiffness, ...referenceOptions });
+/**
+ * Every frame lies within `tolerance` of the float64 solve. `before(body, step)` acts on each of
+ * the two, and may return a dt.
+ */
+export function expectReference(
+  options,
+  steps,
+  { tolerance = 2e-4, before, referenceOptions } = {},
+) {
+  const body = build(options);
+  const reference = new ReferenceBody({
+    ...options,
+    contactStiffness: body.contactStiffness,
+    ...referenceOptions,
+  });
   let contacts = 0;
   for (let step = 0; step < steps; step++) {
     reference.step(Math.fround(before?.(reference, step) ?? DT));

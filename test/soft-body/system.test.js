@@ -9,7 +9,11 @@ import { scenes, soak } from './scenes.js';
 import { advance, block, clampedLeft, DT, floorAt, range } from './support.js';
 
 const { createPack, SoftBody } = carom;
-const lively = { ...block([5, 4, 4]), pinned: [79], obstacles: [floorAt(3, -0.02), { type: 'sphere', center: [0.3, -0.3, 0.4], radius: 0.3 }] };
+const lively = {
+  ...block([5, 4, 4]),
+  pinned: [79],
+  obstacles: [floorAt(3, -0.02), { type: 'sphere', center: [0.3, -0.3, 0.4], radius: 0.3 }],
+};
 
 describeSystem('SoftBody', {
   build: (pack) => new SoftBody(pack, lively),
@@ -22,9 +26,12 @@ describeSystem('SoftBody', {
 });
 
 test.each([
-  ['every step of a run', lively, 30], ['a mesh with a coarse grid', clampedLeft(block([14, 14, 14])), 2],
+  ['every step of a run', lively, 30],
+  ['a mesh with a coarse grid', clampedLeft(block([14, 14, 14])), 2],
 ])('a snapshot continues exactly, for %s', (_, options, steps) => {
-  const pack = createPack(), body = new SoftBody(pack, options), twin = new SoftBody(pack, options);
+  const pack = createPack();
+  const body = new SoftBody(pack, options);
+  const twin = new SoftBody(pack, options);
   for (let step = 0; step < steps; step++) {
     twin.step(0.1);
     twin.restore(body.snapshot());
@@ -34,13 +41,16 @@ test.each([
   }
 });
 
-test.each([{ backend: 'wasm' }, { backend: 'js' }, { threads: 2 }, { threads: 4 }])('the scenes have their pinned bits with %o', async (settings) => {
-  const pack = createPack(settings);
-  await pack.ready;
-  const hashes = Object.values(scenes).map((scene) => hashOf(...scene.run(carom, pack)));
-  pack.dispose();
-  expect(hashes).toEqual(Object.values(scenes).map(({ hash }) => hash));
-});
+test.each([{ backend: 'wasm' }, { backend: 'js' }, { threads: 2 }, { threads: 4 }])(
+  'the scenes have their pinned bits with %o',
+  async (settings) => {
+    const pack = createPack(settings);
+    await pack.ready;
+    const hashes = Object.values(scenes).map((scene) => hashOf(...scene.run(carom, pack)));
+    pack.dispose();
+    expect(hashes).toEqual(Object.values(scenes).map(({ hash }) => hash));
+  },
+);
 
 test('a settled block stays still', () => {
   const body = soak.build(carom, createPack());
@@ -52,7 +62,8 @@ test('a settled block stays still', () => {
 
 test('memory is near linear in the mesh', () => {
   const [small, large] = [6, 13].map((cells) => {
-    const pack = createPack(), options = block([4 * cells + 1, cells + 1, cells + 1], [4, 1, 1]);
+    const pack = createPack();
+    const options = block([4 * cells + 1, cells + 1, cells + 1], [4, 1, 1]);
     advance(new SoftBody(pack, options), 1);
     return pack.bytesInUse / options.elements.length;
   });
@@ -67,17 +78,35 @@ test('random free bodies keep their momentum, gain no energy, and have the same 
     dt: fc.constantFrom(1e-3, DT, 0.05),
     seed: fc.nat(),
   });
-  fc.assert(fc.property(scene, ({ shape, youngsModulus, dt, seed }) => {
-    const random = seeded(seed), mesh = block(shape), { dim } = mesh, shaken = (size) => mesh.position.map(() => random(-size, size));
-    const options = { ...mesh, youngsModulus, gravity: undefined, position: shaken(0.05).map((shift, entry) => shift + mesh.position[entry]),
-      velocity: shaken(1) };
-    const [body, twin] = packs.map((pack) => new SoftBody(pack, options)), start = body.energy().kinetic;
-    const momentum = () => range(dim).map((axis) => body.mass.reduce((sum, mass, vertex) => sum + mass * body.velocity[dim * vertex + axis], 0));
-    const before = momentum();
-    [body, twin].forEach((each) => advance(each, 6, dt));
-    expectClose(momentum(), before, 0.1);
-    expect(body.energy().kinetic + body.energy().potential).toBeLessThan(start);
-    expect(hashOf(twin.snapshot())).toBe(hashOf(body.snapshot()));
-    [body, twin].forEach((each) => each.dispose());
-  }), { seed: 4, numRuns: 25 });
+  fc.assert(
+    fc.property(scene, ({ shape, youngsModulus, dt, seed }) => {
+      const random = seeded(seed);
+      const mesh = block(shape);
+      const { dim } = mesh;
+      const shaken = (size) => mesh.position.map(() => random(-size, size));
+      const options = {
+        ...mesh,
+        youngsModulus,
+        gravity: undefined,
+        position: shaken(0.05).map((shift, entry) => shift + mesh.position[entry]),
+        velocity: shaken(1),
+      };
+      const [body, twin] = packs.map((pack) => new SoftBody(pack, options));
+      const start = body.energy().kinetic;
+      const momentum = () =>
+        range(dim).map((axis) =>
+          body.mass.reduce(
+            (sum, mass, vertex) => sum + mass * body.velocity[dim * vertex + axis],
+            0,
+          ),
+        );
+      const before = momentum();
+      [body, twin].forEach((each) => advance(each, 6, dt));
+      expectClose(momentum(), before, 0.1);
+      expect(body.energy().kinetic + body.energy().potential).toBeLessThan(start);
+      expect(hashOf(twin.snapshot())).toBe(hashOf(body.snapshot()));
+      [body, twin].forEach((each) => each.dispose());
+    }),
+    { seed: 4, numRuns: 25 },
+  );
 });

@@ -4,7 +4,10 @@ import { seeded } from '../support/random.js';
 const DOWN = [0, -9.81, 0];
 
 function cloth(carom, side, options) {
-  const { dim, position, springs, stiffness } = carom.clothMesh({ shape: [side, side], ...options });
+  const { dim, position, springs, stiffness } = carom.clothMesh({
+    shape: [side, side],
+    ...options,
+  });
   return { dim, position, springs, stiffness, mass: 0.001, gravity: DOWN };
 }
 
@@ -21,7 +24,14 @@ export const scenes = {
     hash: 'f2d6c371',
     run(carom, pack) {
       const sphere = { type: 'sphere', center: [0.5, -0.31, 0.5], radius: 0.3 };
-      const network = new carom.SpringNetwork(pack, { ...cloth(carom, 58), pinned: [0, 57], radius: 0.005, friction: 0.4, obstacles: [sphere], substeps: 4 });
+      const network = new carom.SpringNetwork(pack, {
+        ...cloth(carom, 58),
+        pinned: [0, 57],
+        radius: 0.005,
+        friction: 0.4,
+        obstacles: [sphere],
+        substeps: 4,
+      });
       return play(network, 10, (step) => {
         sphere.center[1] += 0.005;
         network.position[1] += 0.01;
@@ -33,29 +43,56 @@ export const scenes = {
     hash: 'eaf29255',
     run(carom, pack) {
       const obstacles = [{ type: 'box', center: [0.5, -0.21, 0.5], halfExtents: [0.2, 0.2, 0.2] }];
-      const network = new carom.SpringNetwork(pack, { ...cloth(carom, 41, { stretch: 5, shear: 1 }), pinned: [0], damping: 0.005, drag: 0.001, friction: 0.3, obstacles });
+      const network = new carom.SpringNetwork(pack, {
+        ...cloth(carom, 41, { stretch: 5, shear: 1 }),
+        pinned: [0],
+        damping: 0.005,
+        drag: 0.001,
+        friction: 0.3,
+        obstacles,
+      });
       return play(network, 8, (step) => network.force.fill(0.001 * (step & 1)));
     },
   },
   'a tangle of stiff springs and slack rods': {
     hash: 'c21cf85a',
     run(carom, pack) {
-      const random = seeded(5), count = 3200, list = (length, value) => Array.from({ length }, (_, index) => value(index));
+      const random = seeded(5);
+      const count = 3200;
+      const list = (length, value) => Array.from({ length }, (_, index) => value(index));
       const network = new carom.SpringNetwork(pack, {
-        dim: 2, position: list(2 * count, () => random(-1, 1)), mass: list(count, () => random(0.01, 1)), pinned: [7], gravity: [0, -9.81],
-        springs: list(5000, (spring) => [spring % count, (spring + 1 + Math.floor(random(0, count - 1))) % count]).flat(),
-        stiffness: list(5000, (spring) => (spring % 3 ? 1e6 : Infinity)), damping: 2, tensionOnly: list(5000, (spring) => spring % 2),
-        obstacles: [{ type: 'sphere', center: [0, 0], radius: 1.2, inside: true }], substeps: 3,
+        dim: 2,
+        position: list(2 * count, () => random(-1, 1)),
+        mass: list(count, () => random(0.01, 1)),
+        pinned: [7],
+        gravity: [0, -9.81],
+        springs: list(5000, (spring) => [
+          spring % count,
+          (spring + 1 + Math.floor(random(0, count - 1))) % count,
+        ]).flat(),
+        stiffness: list(5000, (spring) => (spring % 3 ? 1e6 : Infinity)),
+        damping: 2,
+        tensionOnly: list(5000, (spring) => spring % 2),
+        obstacles: [{ type: 'sphere', center: [0, 0], radius: 1.2, inside: true }],
+        substeps: 3,
       });
       return play(network, 8);
     },
   },
 };
 
-/** An undamped ring that spins and wobbles. Its energy stays within 1%, and its momentum stays zero. */
+/**
+ * An undamped ring that spins and wobbles. Its energy stays within 1%, and its momentum stays zero.
+ */
 export const soak = {
   dt: 1 / 60,
-  build: (carom, pack) => new carom.SpringNetwork(pack, {
-    dim: 2, position: [1, 0, 0, 1, -1, 0, 0, -1], velocity: [0.3, 1, -1, 0, -0.3, -1, 1, 0], mass: 1, springs: [0, 1, 1, 2, 2, 3, 3, 0, 0, 2, 1, 3], stiffness: 100,
-  }),
+  build: (carom, pack) =>
+    new carom.SpringNetwork(pack, {
+      dim: 2,
+      position: [1, 0, 0, 1, -1, 0, 0, -1],
+      velocity: [0.3, 1, -1, 0, -0.3, -1, 1, 0],
+      mass: 1,
+      springs: [0, 1, 1, 2, 2, 3, 3, 0, 0, 2, 1, 3],
+      stiffness: 100,
+    }),
 };

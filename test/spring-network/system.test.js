@@ -19,16 +19,21 @@ describeSystem('SpringNetwork', {
   fixtureHash: 'ee49bc67',
 });
 
-test.each([{ backend: 'wasm' }, { backend: 'js' }, { threads: 2 }, { threads: 4 }])('the scenes have their hashes with %j', async (options) => {
-  const pack = carom.createPack(options);
-  await pack.ready;
-  for (const { hash, run } of Object.values(scenes)) expect(hashOf(...run(carom, pack))).toBe(hash);
-  pack.dispose();
-});
+test.each([{ backend: 'wasm' }, { backend: 'js' }, { threads: 2 }, { threads: 4 }])(
+  'the scenes have their hashes with %j',
+  async (options) => {
+    const pack = carom.createPack(options);
+    await pack.ready;
+    for (const { hash, run } of Object.values(scenes))
+      expect(hashOf(...run(carom, pack))).toBe(hash);
+    pack.dispose();
+  },
+);
 
 test('a snapshot brings back pins, forces and the motion of pins and obstacles', () => {
   const [original, copy] = BACKENDS.map((backend) => {
-    const floor = { type: 'plane', point: [0, -0.02, 0], normal: [0, 1, 0] }, network = buildDrape(carom.createPack({ backend }), 0.3, [floor]);
+    const floor = { type: 'plane', point: [0, -0.02, 0], normal: [0, 1, 0] };
+    const network = buildDrape(carom.createPack({ backend }), 0.3, [floor]);
     const advance = (step) => {
       floor.point = [0.01 * step, -0.02, 0];
       network.position[3 * 20 + 1] = 0.01 * step;
@@ -46,7 +51,10 @@ test('a snapshot brings back pins, forces and the motion of pins and obstacles',
 });
 
 test('the soak scene keeps its energy, and a step takes no memory', () => {
-  const pack = carom.createPack(), network = soak.build(carom, pack), start = totalEnergy(network), bytes = pack.bytesInUse;
+  const pack = carom.createPack();
+  const network = soak.build(carom, pack);
+  const start = totalEnergy(network);
+  const bytes = pack.bytesInUse;
   for (let step = 0; step < 100_000; step++) network.step(soak.dt);
   expectClose(totalEnergy(network), start, 0, 0.01);
   expect(pack.bytesInUse).toBe(bytes);
@@ -55,29 +63,66 @@ test('the soak scene keeps its energy, and a step takes no memory', () => {
 test('random networks stay finite, keep their momentum, and agree between back ends', () => {
   const packs = BACKENDS.map((backend) => carom.createPack({ backend }));
   const shape = fc.record({
-    seed: fc.nat(), dim: fc.integer({ min: 1, max: 3 }), count: fc.integer({ min: 2, max: 40 }),
-    hasRods: fc.boolean(), isDamped: fc.boolean(), isSlack: fc.boolean(), isWalled: fc.boolean(), substeps: fc.constantFrom(undefined, 1, 3),
+    seed: fc.nat(),
+    dim: fc.integer({ min: 1, max: 3 }),
+    count: fc.integer({ min: 2, max: 40 }),
+    hasRods: fc.boolean(),
+    isDamped: fc.boolean(),
+    isSlack: fc.boolean(),
+    isWalled: fc.boolean(),
+    substeps: fc.constantFrom(undefined, 1, 3),
   });
-  fc.assert(fc.property(shape, ({ seed, dim, count, hasRods, isDamped, isSlack, isWalled, substeps }) => {
-    const random = seeded(seed), list = (length, value) => Array.from({ length }, (_, index) => value(index)), springCount = 2 * count;
-    const options = {
-      dim, substeps, position: list(dim * count, () => random(-1, 1)), velocity: list(dim * count, () => random(-1, 1)), mass: list(count, () => random(0.1, 2)),
-      springs: list(springCount, (spring) => [spring % count, (spring + 1 + (spring < count ? 0 : Math.floor(random(0, count - 1)))) % count]).flat(),
-      stiffness: list(springCount, () => (hasRods && random() < 0.5 ? Infinity : random(0, 5000))), damping: isDamped ? 3 : 0,
-      tensionOnly: list(springCount, () => isSlack && random() < 0.5), friction: 0.5,
-      obstacles: isWalled ? [{ type: 'box', center: Array(dim).fill(0), halfExtents: Array(dim).fill(1), inside: true }] : [],
-    };
-    const momentum = (velocity) => list(dim, (axis) => options.mass.reduce((sum, mass, particle) => sum + mass * velocity[dim * particle + axis], 0));
-    const [wasm, js] = packs.map((pack) => {
-      const network = new carom.SpringNetwork(pack, options);
-      for (let step = 0; step < 20; step++) network.step(1 / 60);
-      expect(largest(network.velocity)).toBeLessThan(10);
-      if (isWalled) expect(largest(network.position)).toBeLessThan(1 + 1e-5);
-      else expectClose(momentum(network.velocity), momentum(options.velocity), 1e-3);
-      const bytes = network.snapshot();
-      network.dispose();
-      return hashOf(bytes);
-    });
-    expect(js).toBe(wasm);
-  }), { seed: 5, numRuns: 150 });
+  fc.assert(
+    fc.property(shape, ({ seed, dim, count, hasRods, isDamped, isSlack, isWalled, substeps }) => {
+      const random = seeded(seed);
+      const list = (length, value) => Array.from({ length }, (_, index) => value(index));
+      const springCount = 2 * count;
+      const options = {
+        dim,
+        substeps,
+        position: list(dim * count, () => random(-1, 1)),
+        velocity: list(dim * count, () => random(-1, 1)),
+        mass: list(count, () => random(0.1, 2)),
+        springs: list(springCount, (spring) => [
+          spring % count,
+          (spring + 1 + (spring < count ? 0 : Math.floor(random(0, count - 1)))) % count,
+        ]).flat(),
+        stiffness: list(springCount, () =>
+          hasRods && random() < 0.5 ? Infinity : random(0, 5000),
+        ),
+        damping: isDamped ? 3 : 0,
+        tensionOnly: list(springCount, () => isSlack && random() < 0.5),
+        friction: 0.5,
+        obstacles: isWalled
+          ? [
+              {
+                type: 'box',
+                center: Array(dim).fill(0),
+                halfExtents: Array(dim).fill(1),
+                inside: true,
+              },
+            ]
+          : [],
+      };
+      const momentum = (velocity) =>
+        list(dim, (axis) =>
+          options.mass.reduce(
+            (sum, mass, particle) => sum + mass * velocity[dim * particle + axis],
+            0,
+          ),
+        );
+      const [wasm, js] = packs.map((pack) => {
+        const network = new carom.SpringNetwork(pack, options);
+        for (let step = 0; step < 20; step++) network.step(1 / 60);
+        expect(largest(network.velocity)).toBeLessThan(10);
+        if (isWalled) expect(largest(network.position)).toBeLessThan(1 + 1e-5);
+        else expectClose(momentum(network.velocity), momentum(options.velocity), 1e-3);
+        const bytes = network.snapshot();
+        network.dispose();
+        return hashOf(bytes);
+      });
+      expect(js).toBe(wasm);
+    }),
+    { seed: 5, numRuns: 150 },
+  );
 });

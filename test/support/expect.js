@@ -4,7 +4,9 @@ export const BACKENDS = ['wasm', 'js'];
 
 /** Numbers or arrays agree to `absolute` + `relative`·|expected|. NaN never agrees. */
 export function expectClose(actual, expected, absolute, relative = 0) {
-  const [got, wanted] = [actual, expected].map((value) => (typeof value === 'number' ? [value] : value));
+  const [got, wanted] = [actual, expected].map((value) =>
+    typeof value === 'number' ? [value] : value,
+  );
   expect(got.length).toBe(wanted.length);
   for (let index = 0; index < wanted.length; index++) {
     const tolerance = absolute + relative * Math.abs(wanted[index]);

@@ -10,4 +10,5 @@ export function seeded(seed) {
   };
 }
 
-export const randomFloats = (random, length, low, high) => Float32Array.from({ length }, () => random(low, high));
+export const randomFloats = (random, length, low, high) =>
+  Float32Array.from({ length }, () => random(low, high));

@@ -11,5 +11,8 @@ export function addInto(flat, item, vector) {
 
 /** Pairs of different indices below `count`. */
 export function randomPairs(random, pairs, count) {
-  return Array.from({ length: pairs }, () => Math.floor(random(0, count))).flatMap((a) => [a, (a + 1 + Math.floor(random(0, count - 1))) % count]);
+  return Array.from({ length: pairs }, () => Math.floor(random(0, count))).flatMap((a) => [
+    a,
+    (a + 1 + Math.floor(random(0, count - 1))) % count,
+  ]);
 }

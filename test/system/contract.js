@@ -6,11 +6,15 @@ import { expectRefusal } from '../support/expect.js';
 import { hashOf } from '../support/hash.js';
 
 /**
- * `build(pack)` makes the system, and `buildOther(pack)` one with other options. `state(system)` lists its live arrays.
- * After `steps` steps of `dt` it must be in mid-contact.
- * `fixture` is the URL of a stored snapshot of `build`'s system, and `fixtureHash` the hash of the state that it holds.
+ * `build(pack)` makes the system, and `buildOther(pack)` one with other options. `state(system)`
+ * lists its live arrays. After `steps` steps of `dt` it must be in mid-contact. `fixture` is the
+ * URL of a stored snapshot of `build`'s system, and `fixtureHash` the hash of the state that it
+ * holds.
  */
-export function describeSystem(name, { build, buildOther, state, dt, steps, fixture, fixtureHash }) {
+export function describeSystem(
+  name,
+  { build, buildOther, state, dt, steps, fixture, fixtureHash },
+) {
   const hash = (system) => hashOf(...state(system));
   function advance(system, count = steps) {
     for (let step = 0; step < count; step++) system.step(dt);
@@ -25,19 +29,31 @@ export function describeSystem(name, { build, buildOther, state, dt, steps, fixt
       expect(hash(advance(system))).toBe(hash(advance(twin)));
     });
 
-    test.each([[-1, RangeError], [NaN, RangeError], [Infinity, RangeError], [undefined, TypeError], ['0.1', TypeError]])('refuses a dt of %s', (bad, Type) => {
-      const system = advance(build(createPack()), 2), before = hash(system);
+    test.each([
+      [-1, RangeError],
+      [NaN, RangeError],
+      [Infinity, RangeError],
+      [undefined, TypeError],
+      ['0.1', TypeError],
+    ])('refuses a dt of %s', (bad, Type) => {
+      const system = advance(build(createPack()), 2);
+      const before = hash(system);
       expectRefusal(() => system.step(bad), Type, /dt/);
       expect(hash(system)).toBe(before);
     });
 
     test('its arrays keep their identity through steps and restores', () => {
-      const system = build(createPack()), arrays = state(system), start = system.snapshot();
+      const system = build(createPack());
+      const arrays = state(system);
+      const start = system.snapshot();
       advance(system).restore(start);
       state(system).forEach((array, index) => expect(array).toBe(arrays[index]));
     });
 
-    test.each([['wasm', 'js'], ['js', 'wasm']])('a snapshot from %s continues on %s to the bits of the unbroken run', (from, to) => {
+    test.each([
+      ['wasm', 'js'],
+      ['js', 'wasm'],
+    ])('a snapshot from %s continues on %s to the bits of the unbroken run', (from, to) => {
       const unbroken = advance(build(createPack({ backend: from })));
       const restored = advance(build(createPack({ backend: to })), 3);
       restored.restore(unbroken.snapshot());
@@ -47,14 +63,17 @@ export function describeSystem(name, { build, buildOther, state, dt, steps, fixt
 
     test('taking a snapshot does not change the run, and rolling back replays it', () => {
       const [system, twin] = [0, 1].map(() => advance(build(createPack())));
-      const bytes = system.snapshot(), expected = hash(advance(twin));
+      const bytes = system.snapshot();
+      const expected = hash(advance(twin));
       expect(hash(advance(system))).toBe(expected);
       system.restore(bytes);
       expect(hash(advance(system))).toBe(expected);
     });
 
     test('refuses a snapshot of a system with other options, and keeps its state', () => {
-      const pack = createPack(), system = advance(build(pack), 2), before = system.snapshot();
+      const pack = createPack();
+      const system = advance(build(pack), 2);
+      const before = system.snapshot();
       expectRefusal(() => system.restore(buildOther(pack).snapshot()), RangeError, /other options/);
       expect(system.snapshot()).toEqual(before);
     });
@@ -67,18 +86,27 @@ export function describeSystem(name, { build, buildOther, state, dt, steps, fixt
     });
 
     test('another system in the same pack makes no difference', () => {
-      const pack = createPack(), system = build(pack), other = buildOther(pack);
+      const pack = createPack();
+      const system = build(pack);
+      const other = buildOther(pack);
       for (let step = 0; step < steps; step++) [system, other].forEach((each) => each.step(dt));
       expect(hash(system)).toBe(hash(advance(build(createPack()))));
     });
 
     test('dispose gives back every byte, and later calls are refused', () => {
-      const pack = createPack(), system = advance(build(pack), 2), bytes = system.snapshot();
+      const pack = createPack();
+      const system = advance(build(pack), 2);
+      const bytes = system.snapshot();
       expectRefusal(() => pack.free(state(system)[0]), TypeError, /pack\.free/);
       system.dispose();
       system.dispose();
       expect(pack.bytesInUse).toBe(0);
-      for (const call of [() => system.step(dt), () => system.energy(), () => system.snapshot(), () => system.restore(bytes)]) {
+      for (const call of [
+        () => system.step(dt),
+        () => system.energy(),
+        () => system.snapshot(),
+        () => system.restore(bytes),
+      ]) {
         expectRefusal(call, TypeError, /disposed/);
       }
     });

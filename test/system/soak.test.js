@@ -2,8 +2,11 @@ import { expect, test } from 'vitest';
 import { runScript } from '../support/process.js';
 
 // Each system's own tests check that its soak scene does not drift.
-test.each(['balls', 'spring-network', 'soft-body', 'dice'])('100,000 steps of %s leave memory flat and make no garbage to speak of', async (subject) => {
-  const { packGrowth, heapGrowth, garbage } = await runScript(`
+test.each(['balls', 'spring-network', 'soft-body', 'dice'])(
+  '100,000 steps of %s leave memory flat and make no garbage to speak of',
+  async (subject) => {
+    const { packGrowth, heapGrowth, garbage } = await runScript(
+      `
     import * as carom from 'carom';
     import { soak } from './test/${subject}/scenes.js';
     const pack = carom.createPack(), system = soak.build(carom, pack), heap = () => process.memoryUsage().heapUsed;
@@ -15,9 +18,11 @@ test.each(['balls', 'spring-network', 'soft-body', 'dice'])('100,000 steps of %s
     const garbage = (heap() - start) / 60000;
     gc();
     console.log(JSON.stringify({ packGrowth: pack.bytesInUse - bytes, heapGrowth: heap() - start, garbage }));`,
-  ['--expose-gc', '--min-semi-space-size=256', '--max-semi-space-size=256']);
-  expect(packGrowth).toBe(0);
-  expect(heapGrowth).toBeLessThan(200_000);
-  // Bytes a step. The engine may box dt, and SoftBody returns a result.
-  expect(garbage).toBeLessThan(subject === 'soft-body' ? 400 : 100);
-});
+      ['--expose-gc', '--min-semi-space-size=256', '--max-semi-space-size=256'],
+    );
+    expect(packGrowth).toBe(0);
+    expect(heapGrowth).toBeLessThan(200_000);
+    // Bytes a step. The engine may box dt, and SoftBody returns a result.
+    expect(garbage).toBeLessThan(subject === 'soft-body' ? 400 : 100);
+  },
+);

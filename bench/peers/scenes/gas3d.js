@@ -2,4 +2,5 @@
 import { RADIUS, gas } from './balls.js';
 
 /** @returns {import('../types.js').BallScene} */
-export const build = () => gas(2, [20, 20, 25], Math.cbrt(((4 / 3) * Math.PI * RADIUS ** 3) / 0.15));
+export const build = () =>
+  gas(2, [20, 20, 25], Math.cbrt(((4 / 3) * Math.PI * RADIUS ** 3) / 0.15));

@@ -4,10 +4,26 @@ import { escaped, lattice, sumSquares, walls, worstOverlap } from './balls.js';
 /** @returns {import('../types.js').BallScene} */
 export function build() {
   const half = [125, 50];
-  const bodies = lattice({ seed: 3, counts: [200, 50], pitch: 1.25, jitter: 0.1, half, rmsSpeed: 0 });
+  const bodies = lattice({
+    seed: 3,
+    counts: [200, 50],
+    pitch: 1.25,
+    jitter: 0.1,
+    half,
+    rmsSpeed: 0,
+  });
   return {
-    kind: 'rigid', dim: 2, stride: 2, count: bodies.length, dt: 1 / 60, steps: 600, gravity: -9.81, e: 0.2,
-    half, walls: walls(half), bodies,
+    kind: 'rigid',
+    dim: 2,
+    stride: 2,
+    count: bodies.length,
+    dt: 1 / 60,
+    steps: 600,
+    gravity: -9.81,
+    e: 0.2,
+    half,
+    walls: walls(half),
+    bodies,
     score(x, sim) {
       const v = sim.velocities().map((b) => b.v);
       return {

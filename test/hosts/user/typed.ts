@@ -2,7 +2,8 @@ import { createPack, impact, type Pack } from 'carom';
 import { createPack as createPlainPack } from 'carom/js';
 
 const packs: Pack[] = [createPack(), createPlainPack()];
-const velocityA = packs[0].f32([2, 2]), velocityB = packs[0].f32([0, 0]);
+const velocityA = packs[0].f32([2, 2]);
+const velocityB = packs[0].f32([0, 0]);
 impact(packs[0], { massA: 1, velocityA, massB: 3, velocityB, restitution: [1, 0.5] });
 // @ts-expect-error The types are real, so a misspelt key does not compile.
 impact(packs[0], { massA: 1, velocityA, massB: 3, velocityB, restitution: 1, dims: 1 });

@@ -1,0 +1,26 @@
+/**
+ * One subject's compiled code, from build/generated/code.js. The kernel or class that needs it
+ * imports it, so a bundler drops the rest. `carom/js` has no binary, and `carom/wasm` no fallback.
+ */
+export interface Code<Exports> {
+  readonly name: string;
+  readonly binary?: Binary;
+  readonly fallback?: (imports: Imports) => Exports;
+}
+
+export interface Binary {
+  /** A fresh copy of the bytes, which import an unshared memory. */
+  decode(): Uint8Array<ArrayBuffer>;
+  /** The place of the one byte that differs for a shared memory. */
+  readonly memoryFlagAt: number;
+}
+
+/**
+ * What every module is linked to: the memory and the function table, what its thread owns, and the
+ * core's exports.
+ */
+export interface Imports {
+  readonly env: object;
+  readonly host: object;
+  core?: object;
+}

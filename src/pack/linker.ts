@@ -1,0 +1,40 @@
+import type { Code, Imports } from './code.js';
+
+/** Instantiates a subject's WASM, or says why it cannot. */
+export type WasmLoader = <Exports>(code: Code<Exports>) => Exports | string;
+
+/** Instantiates each subject's code on one pack's memory, when it is first used. */
+export class Linker {
+  /**
+   * Why a subject runs on JS in a pack that has WASM. Both give the same bits, so they can share a
+   * memory.
+   */
+  lateFallback: string | undefined;
+  private readonly loaded = new Map<Code<unknown>, unknown>();
+  private readonly fallbackImports: Imports;
+
+  constructor(
+    buffer: ArrayBufferLike,
+    threadScratch: number,
+    private readonly loadWasm?: WasmLoader,
+  ) {
+    this.fallbackImports = { env: { memory: { buffer }, table: [] }, host: { threadScratch } };
+  }
+
+  load<Exports>(call: string, code: Code<Exports>): Exports {
+    if (!this.loaded.has(code)) this.loaded.set(code, this.instantiate(call, code));
+    return this.loaded.get(code) as Exports;
+  }
+
+  private instantiate<Exports>(call: string, code: Code<Exports>): Exports {
+    const outcome = this.loadWasm?.(code);
+    if (outcome && typeof outcome !== 'string') return outcome;
+    if (!code.fallback) {
+      throw new TypeError(
+        `${call}: carom/wasm holds no JS back end, which this pack needs; import 'carom' instead. ${outcome ?? ''}`.trim(),
+      );
+    }
+    if (outcome) this.lateFallback = `${call} runs on the JS back end. ${outcome}`;
+    return code.fallback(this.fallbackImports);
+  }
+}

@@ -1,0 +1,2 @@
+// `carom/wasm` for Node and Bun.
+export * from './node.js';

@@ -1,0 +1,82 @@
+// Bundles src/ into build/dist, so that a user's bundler can drop whatever is not imported.
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { build } from 'esbuild';
+import typescript from 'typescript';
+
+/**
+ * Folders with no subject's code in them. All entry points share them, so a pack from one works
+ * with the kernels of another.
+ */
+const SHARED = /[\\/](src[\\/](arguments|pack|threads)[\\/]|bindings\.ts$)/;
+
+/**
+ * Each entry point gets its own copy of the subjects, with only the back ends that it offers.
+ * @type {import('esbuild').Plugin}
+ */
+const backends = {
+  name: 'backends',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\..*\.js$/ }, ({ path, importer, resolveDir, pluginData }) => {
+      const backend = /[\\/]src[\\/](js|wasm)(-node)?\.ts$/.exec(importer)?.[1] ?? pluginData;
+      const file = resolve(resolveDir, path);
+      if (path.endsWith('generated/code.js'))
+        return { path: backend ? file.replace(/js$/, `${backend}.js`) : file, sideEffects: false };
+      const source = file.replace(/js$/, 'ts');
+      if (!backend || SHARED.test(source)) return { path: source, sideEffects: false };
+      return { path: source, suffix: `?${backend}`, pluginData: backend, sideEffects: false };
+    });
+  },
+};
+
+/** @type {(node: typescript.Node) => boolean} */
+const runsCode = (node) =>
+  !typescript.isFunctionLike(node) &&
+  (typescript.isCallOrNewExpression(node) ||
+    typescript.isSpreadElement(node) ||
+    typescript.isSpreadAssignment(node) ||
+    Boolean(node.forEachChild(runsCode)));
+
+/**
+ * No top-level constant in src/ has a side effect, but a bundler cannot know that of `new
+ * Kernel(…)`. This marks each as pure. With `()` in place of `.call()`, esbuild would unwrap the
+ * function and lose the mark.
+ * @type {import('esbuild').Plugin}
+ */
+const pureConstants = {
+  name: 'pure-constants',
+  setup({ onLoad }) {
+    onLoad({ filter: /[\\/]src[\\/].*\.ts$/ }, ({ path, pluginData }) => {
+      let contents = readFileSync(path, 'utf8');
+      const { statements } = typescript.createSourceFile(
+        path,
+        contents,
+        typescript.ScriptTarget.Latest,
+      );
+      const declarations = statements
+        .filter(typescript.isVariableStatement)
+        .flatMap(({ declarationList }) => declarationList.declarations);
+      for (const { initializer } of declarations.reverse()) {
+        if (!initializer || !runsCode(initializer)) continue;
+        const { pos, end } = initializer;
+        contents = `${contents.slice(0, pos)} /* @__PURE__ */ (() => (${contents.slice(pos, end)})).call()${contents.slice(end)}`;
+      }
+      return { contents, loader: 'ts', pluginData };
+    });
+  },
+};
+
+export async function bundle() {
+  await build({
+    entryPoints: ['index', 'node', 'js', 'wasm', 'wasm-node'].map((entry) => `src/${entry}.ts`),
+    outdir: 'build/dist',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    target: 'es2020',
+    external: ['node:*'],
+    minifySyntax: true,
+    logLevel: 'error',
+    plugins: [backends, pureConstants],
+  });
+}
