@@ -6,6 +6,7 @@ const shared = {
   testTimeout: 180_000,
   hookTimeout: 300_000,
 };
+const GALLERY = 'test/hosts/gallery*.test.js';
 
 export default defineConfig({
   test: {
@@ -23,10 +24,12 @@ export default defineConfig({
           ...shared,
           name: 'hosts',
           include: ['test/hosts/*.test.js'],
+          exclude: [GALLERY],
           globalSetup: 'test/hosts/install.js',
           fileParallelism: false,
         },
       },
+      { test: { ...shared, name: 'gallery', include: [GALLERY], fileParallelism: false } },
     ],
   },
 });

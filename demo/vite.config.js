@@ -10,7 +10,7 @@ const headers = {
 export default defineConfig({
   base: './',
   // Its own, so that it can run beside the examples' server.
-  cacheDir: '../node_modules/.vite-demo',
+  cacheDir: '../build/vite-demo',
   server: { headers },
   preview: { headers },
   build: { outDir: '../build/demo', emptyOutDir: true, chunkSizeWarningLimit: 800 },

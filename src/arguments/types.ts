@@ -22,3 +22,20 @@ export type OutputVectors = Floats | readonly Floats[];
 
 /** The bytes of a snapshot, as they were made or as a socket or a file gives them. @public */
 export type SnapshotBytes = ArrayBufferLike | ArrayBufferView;
+
+/* eslint-disable @typescript-eslint/no-explicit-any */
+// A pack's buffer is shared only if its user asks. Typed as either kind, it would be refused by
+// WebGL's and WebGPU's types; typed as unshared, a variable that holds a pack's array could not be
+// given an ordinary `Float32Array`.
+
+/** A `Float32Array` in a pack's memory. WebGL and WebGPU take it without a cast. @public */
+export interface PackFloats extends Float32Array {
+  readonly buffer: any;
+  subarray(begin?: number, end?: number): PackFloats;
+}
+
+/** A `Uint32Array` in a pack's memory. WebGL and WebGPU take it without a cast. @public */
+export interface PackIndices extends Uint32Array {
+  readonly buffer: any;
+  subarray(begin?: number, end?: number): PackIndices;
+}

@@ -10,9 +10,9 @@ import {
 /** Options of {@link FixedClock}. @public */
 export interface FixedClockOptions {
   /** The length of a step, in s. Defaults to 1/60. */
-  dt?: number;
+  dt?: number | undefined;
   /** The most steps that one frame may take. Defaults to 4. */
-  maxSteps?: number;
+  maxSteps?: number | undefined;
 }
 
 const KEYS = new Keys(['dt', 'maxSteps']);

@@ -1,3 +1,5 @@
+import type { PackFloats, PackIndices } from '../arguments/types.js';
+
 declare global {
   // So that these types also compile against libraries that lack `Symbol.dispose`.
   interface SymbolConstructor {
@@ -8,24 +10,24 @@ declare global {
 /** Options of {@link createPack}. @public */
 export interface PackOptions {
   /** `'auto'`, the default, falls back to JS; `'wasm'` throws where it cannot run. */
-  backend?: 'auto' | 'wasm' | 'js';
+  backend?: 'auto' | 'wasm' | 'js' | undefined;
   /** From 1, the default, to 64, counting the calling thread. `'auto'` is one a core, up to 8. */
-  threads?: number | 'auto';
+  threads?: number | 'auto' | undefined;
   /**
    * Puts the arrays on a SharedArrayBuffer, for your own workers. Implied by more than one thread.
    */
-  shared?: boolean;
+  shared?: boolean | undefined;
   /**
    * Bytes for arrays and systems: 256 MiB by default, 2,032 MiB at most. It is fixed, so that no
    * array ever detaches.
    */
-  maxBytes?: number;
+  maxBytes?: number | undefined;
   /** Kernels also scan every value for NaN, a mass of 0 and the like. Off by default. */
-  checks?: boolean;
+  checks?: boolean | undefined;
   /**
    * A `WebAssembly.Module` compiled from `carom/carom.wasm`, for hosts that forbid compiling bytes.
    */
-  module?: object;
+  module?: object | undefined;
 }
 
 /** The compiled kernels and the memory that they work in. @public */
@@ -47,11 +49,11 @@ export interface Pack {
   /** Bytes held by arrays and systems, each array rounded up to 64. */
   readonly bytesInUse: number;
   /** An array that kernels use in place: zeroed, or filled with the values. */
-  f32(lengthOrValues: number | ArrayLike<number>): Float32Array;
+  f32(lengthOrValues: number | ArrayLike<number>): PackFloats;
   /** The same for indices. */
-  u32(lengthOrValues: number | ArrayLike<number>): Uint32Array;
+  u32(lengthOrValues: number | ArrayLike<number>): PackIndices;
   /** One zeroed array a field for `count` items. `fields` gives each name its floats an item. */
-  lattice<K extends string>(count: number, fields: Record<K, number>): Record<K, Float32Array>;
+  lattice<K extends string>(count: number, fields: Record<K, number>): Record<K, PackFloats>;
   /** Gives an array's space back. Optional: a dropped pack is collected whole. */
   free(array: Float32Array | Uint32Array): void;
   /** Stops the workers. The pack and its systems refuse every later call. */

@@ -1,82 +1,26 @@
-import { join } from 'node:path';
-import * as vite from 'vite';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { ROOT } from '../support/process.js';
-import { launch, open } from './browser.js';
-import { serve } from './serve.js';
+import { describe, expect, test } from 'vitest';
+import {
+  choose,
+  DESK,
+  expectStatus,
+  frames,
+  isMoving,
+  PATIENCE,
+  PHONE,
+  picture,
+  text,
+  useBrowser,
+  useDevServer,
+  useGallery,
+  visit,
+} from './gallery.js';
 
 const SCENES = ['spring', 'pool', 'gas', 'block', 'cloth', 'jelly', 'dice', 'bench'];
-const DESK = { width: 900, height: 560 };
-const PHONE = { width: 360, height: 700, hasTouch: true, isMobile: true };
-const PATIENCE = { timeout: 60_000, interval: 200 };
 
-let browser;
-let gallery;
-let examples;
-let plainHost;
-async function devServer(folder) {
-  const server = await (
-    await vite.createServer({
-      root: join(ROOT, folder),
-      logLevel: 'error',
-      server: { host: '127.0.0.1', port: 0 },
-    })
-  ).listen();
-  return { url: server.resolvedUrls.local[0], close: () => server.close() };
-}
-beforeAll(async () => {
-  await vite.build({ root: join(ROOT, 'demo'), logLevel: 'error' });
-  [browser, gallery, examples, plainHost] = [
-    await launch('Chromium'),
-    await devServer('demo'),
-    await devServer('examples'),
-    await serve(join(ROOT, 'build')),
-  ];
-});
-afterAll(() => Promise.all([browser, gallery, examples, plainHost].map((each) => each?.close())));
-
-/** Visits a page, and sees that it logged no error. */
-async function visit(url, viewport, act) {
-  const { page, errors } = await open(browser, url, viewport);
-  try {
-    await act(page);
-    expect(errors).toEqual([]);
-  } finally {
-    await page.close();
-  }
-}
-
-const text = (page, selector) => page.$eval(selector, (element) => element.textContent);
-const frames = (page, count) =>
-  page.evaluate(async (left) => {
-    while (left-- > 0) await new Promise(requestAnimationFrame);
-  }, count);
-async function picture(page, selector = '#stage') {
-  const element = await page.waitForSelector(selector);
-  // A gradient's dithering may differ between two pictures of a still scene.
-  await element.evaluate(({ style }) => style.setProperty('background', 'black'));
-  await frames(page, 3);
-  return element.screenshot({ encoding: 'base64' });
-}
-const isMoving = async (page, selector) =>
-  (await picture(page, selector)) !== (await picture(page, selector));
-const expectStatus = (page, pattern) =>
-  expect.poll(() => text(page, '#status'), PATIENCE).toMatch(pattern);
-
-/** Sets a control by its label, as a visitor would. */
-const choose = (page, label, value) =>
-  page.evaluate(
-    (name, wanted) => {
-      const input = [...document.querySelectorAll('.lil-controller')]
-        .find((row) => row.querySelector('.lil-name').textContent === name)
-        .querySelector('select, input');
-      if (input.type === 'checkbox') return input.click();
-      input.value = wanted;
-      input.dispatchEvent(new Event(input.tagName === 'SELECT' ? 'change' : 'input'));
-    },
-    label,
-    value,
-  );
+useBrowser();
+const plainHost = useGallery();
+const gallery = useDevServer('demo');
+const examples = useDevServer('examples');
 
 describe.each(SCENES)('#%s', (scene) => {
   test('moves, pauses, resets, and switches its threads and back end', () =>
@@ -98,14 +42,14 @@ describe.each(SCENES)('#%s', (scene) => {
     }));
 
   test('runs from the static build on a plain host, and fits a phone', () =>
-    visit(`${plainHost.url}/demo/#${scene}`, PHONE, async (page) => {
+    visit(`${plainHost.url}#${scene}`, PHONE, async (page) => {
       await expectStatus(page, /^WASM SIMD, 1 thread\. $/);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
     }));
 });
 
 test('a plain host says why it has one thread', () =>
-  visit(`${plainHost.url}/demo/#spring`, DESK, async (page) => {
+  visit(`${plainHost.url}#spring`, DESK, async (page) => {
     await expectStatus(page, /1 thread/);
     await choose(page, 'threads', '2');
     await expectStatus(page, /1 thread.*cross-origin isolated/);
@@ -122,7 +66,7 @@ test.each([
     [0.9, 0.2],
   ],
 ])('a finger moves #%s', (scene, settings, from, to) =>
-  visit(`${plainHost.url}/demo/#${scene}`, PHONE, async (page) => {
+  visit(`${plainHost.url}#${scene}`, PHONE, async (page) => {
     await expectStatus(page, /WASM/);
     for (const [label, value] of Object.entries(settings)) await choose(page, label, value);
     await expect.poll(() => isMoving(page), { ...PATIENCE, timeout: 150_000 }).toBe(false);
@@ -136,7 +80,7 @@ test.each([
 );
 
 test('a cue appears when the pointer pulls back on the paused pool table', () =>
-  visit(`${plainHost.url}/demo/#pool`, DESK, async (page) => {
+  visit(`${plainHost.url}#pool`, DESK, async (page) => {
     await expectStatus(page, /WASM/);
     await page.click('#pause');
     const still = await picture(page);
@@ -149,7 +93,7 @@ test('a cue appears when the pointer pulls back on the paused pool table', () =>
   }));
 
 test('the gas takes 100,000 discs and gravity', () =>
-  visit(`${plainHost.url}/demo/#gas`, DESK, async (page) => {
+  visit(`${plainHost.url}#gas`, DESK, async (page) => {
     await expectStatus(page, /WASM/);
     await choose(page, 'discs', '100000');
     await frames(page, 3);
@@ -158,7 +102,7 @@ test('the gas takes 100,000 discs and gravity', () =>
   }));
 
 test('the benchmark finishes with three ratios', () =>
-  visit(`${plainHost.url}/demo/#bench`, DESK, async (page) => {
+  visit(`${plainHost.url}#bench`, DESK, async (page) => {
     await page.waitForSelector('progress');
     await expect.poll(() => page.$eval('progress', (bar) => bar.position), PATIENCE).toBe(1);
     expect(await text(page, '.verdicts')).toMatch(/^[\d.]+×impact[\d.]+×contact[\d.]+×verletStep$/);

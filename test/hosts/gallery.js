@@ -1,0 +1,89 @@
+// Drives the gallery and the examples in Chromium, as a visitor would.
+import { join } from 'node:path';
+import * as vite from 'vite';
+import { afterAll, beforeAll, expect } from 'vitest';
+import { ROOT } from '../support/process.js';
+import { launch, open } from './browser.js';
+import { serve } from './serve.js';
+
+export const DESK = { width: 900, height: 560 };
+export const PHONE = { width: 360, height: 700, hasTouch: true, isMobile: true };
+export const PATIENCE = { timeout: 60_000, interval: 200 };
+
+let browser;
+
+export function useBrowser() {
+  beforeAll(async () => void (browser = await launch('Chromium')));
+  afterAll(() => browser?.close());
+}
+
+/** What `start` serves, for the tests of one file. Its `url` is set before they run. */
+function useSite(start) {
+  const site = {};
+  beforeAll(async () => void Object.assign(site, await start()));
+  afterAll(() => site.close?.());
+  return site;
+}
+
+/** The gallery's static build, on a host that sends no special headers. */
+export const useGallery = () =>
+  useSite(async () => {
+    await vite.build({ root: join(ROOT, 'demo'), logLevel: 'error' });
+    const { url, close } = await serve(join(ROOT, 'build'));
+    return { url: `${url}/demo/`, close };
+  });
+
+/** Vite's dev server on 'demo' or 'examples'. */
+export const useDevServer = (folder) =>
+  useSite(async () => {
+    const server = await vite.createServer({
+      root: join(ROOT, folder),
+      logLevel: 'error',
+      server: { host: '127.0.0.1', port: 0 },
+    });
+    await server.listen();
+    return { url: server.resolvedUrls.local[0], close: () => server.close() };
+  });
+
+/** Visits a page, and sees that it logged no error. */
+export async function visit(url, viewport, act) {
+  const { page, errors } = await open(browser, url, viewport);
+  try {
+    await act(page);
+    expect(errors).toEqual([]);
+  } finally {
+    await page.close();
+  }
+}
+
+export const text = (page, selector) => page.$eval(selector, (element) => element.textContent);
+export const frames = (page, count) =>
+  page.evaluate(async (left) => {
+    while (left-- > 0) await new Promise(requestAnimationFrame);
+  }, count);
+export async function picture(page, selector = '#stage') {
+  const element = await page.waitForSelector(selector);
+  // A gradient's dithering may differ between two pictures of a still scene.
+  await element.evaluate(({ style }) => style.setProperty('background', 'black'));
+  await frames(page, 3);
+  return element.screenshot({ encoding: 'base64' });
+}
+export const isMoving = async (page, selector) =>
+  (await picture(page, selector)) !== (await picture(page, selector));
+export const expectStatus = (page, pattern) =>
+  expect.poll(() => text(page, '#status'), PATIENCE).toMatch(pattern);
+
+/** Sets a control by its label, as a visitor would. */
+export const choose = (page, label, value) =>
+  page.evaluate(
+    (name, wanted) => {
+      const input = [...document.querySelectorAll('.lil-controller')]
+        .find((row) => row.querySelector('.lil-name').textContent === name)
+        .querySelector('select, input');
+      if (input.type === 'checkbox') return input.click();
+      input.value = wanted;
+      input.dispatchEvent(new Event(input.tagName === 'SELECT' ? 'change' : 'input'));
+    },
+    label,
+    value,
+  );
