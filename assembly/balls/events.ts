@@ -2,6 +2,8 @@
 import { minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { inner, norm, rowOf, square, writeAcross, times } from '../lanes/rows';
+import { cellOf, levelOf } from '../spatial/grid';
+import { findNear, Link, meetsSphere } from '../spatial/near';
 import {
   Ball,
   ballAt,
@@ -15,9 +17,9 @@ import {
   WALL,
 } from './ball';
 import { foresee, foreseeLeaving } from './foresee';
-import { cellOf, levelOf, SLACK_SHARE } from './grid';
+import { GRID, SLACK_SHARE } from './grid';
 import { carry, collide } from './impact';
-import { aimAtEnvelope, aimAtObstacle, findNear, Link, meetsSphere } from './near';
+import { aimAtEnvelope, aimAtObstacle, SPHERE } from './near';
 import { eventAt, removeFirst, turnsOf } from './queue';
 import { Region, regionAt } from './regions';
 import { Color } from './resting';
@@ -107,7 +109,7 @@ function meet(index: i32, other: i32): void {
 /** Gives a ball that leaves its envelope a new one, ahead of it, and new neighbours. */
 function moveEnvelope(index: i32): void {
   const ball = ballAt(index);
-  const level = levelOf(ball.id);
+  const level = levelOf(GRID, ball.id);
   const slack = SLACK_SHARE * ball.radius + WORLD.skin;
   catchUp(ball);
   // Too fast to follow: it waits here, and keeps its velocity.
@@ -123,9 +125,9 @@ function moveEnvelope(index: i32): void {
     include(WORLD.cellVisitors + ((<usize>cell) << 2), index);
   ball.links = 0;
   aimAtEnvelope(index);
-  findNear(0, WORLD.levelCount, meet, index);
+  findNear(GRID, SPHERE, 0, GRID.levelCount, meet, index);
   for (let obstacle = -1; obstacle < WORLD.obstacleCount; obstacle++) {
-    if (obstacle < 0 || !aimAtObstacle(obstacle) || meetsSphere(index))
+    if (obstacle < 0 || !aimAtObstacle(obstacle) || meetsSphere(GRID, index, SPHERE))
       visitFaces(index, obstacle, meet);
   }
   foreseeAll(index);

@@ -1,3 +1,4 @@
+export { GridLimits } from '../spatial/grid';
 export { BallBatch } from './batches';
 export { ballsEnergy, ballsStep } from './step';
 export { BallLimits, BallsRecord, BallStatus } from './world';

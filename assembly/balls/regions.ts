@@ -70,16 +70,14 @@ function runRegions(task: usize, begin: i32, end: i32): void {
   }
 }
 
+export function leastShared(): i32 {
+  return WORLD.hasContacts ? LEAST_SHARED : LEAST_SHARED_IN_FLIGHT;
+}
+
 function share(task: u32, parity: i32, count: i32): void {
   const run: Task = runRegions;
   WORLD.parity = parity;
-  parallelFor(
-    run,
-    task,
-    count,
-    1,
-    WORLD.count < (WORLD.hasContacts ? LEAST_SHARED : LEAST_SHARED_IN_FLIGHT) ? count + 1 : 2,
-  );
+  parallelFor(run, task, count, 1, WORLD.count < leastShared() ? count + 1 : 2);
 }
 
 /**

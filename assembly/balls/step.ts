@@ -6,8 +6,8 @@ import { norm, readRow, rowOf } from '../lanes/rows';
 import { Flag, WALL } from './ball';
 import { fillBatches, loadBodies, saveContacts, takePaths } from './contacts';
 import { runEvents } from './events';
-import { SLACK_SHARE, sortByCell } from './grid';
-import { findFarPairs, findPairs } from './pairs';
+import { SLACK_SHARE, sortBalls } from './grid';
+import { findFarPairs, findPairs, PAIRS } from './pairs';
 import { cutRegions, forRegions, forRegionsInTurn } from './regions';
 import { chooseContacts, planBatches } from './resting';
 import { advanceBodies, solveRegion } from './solver';
@@ -44,7 +44,7 @@ const WEIGHTLESS_GIVE: f32 = 0.01;
 /** Slices that a step plans, and slices in all: one that runs out of memory ends early. */
 const MOST_PLANNED = 32;
 const MOST_SLICES = 256;
-/** Values of `WORLD.pairLimit`: four pairs, which is no limit, and two. */
+/** Values of `PAIRS.crowdLimit`: four pairs, which is no limit, and two. */
 const ALL_PAIRS: usize = 16;
 const FEW_PAIRS: usize = 8;
 /** A step's share of events. */
@@ -90,15 +90,16 @@ function planSlice(left: f32, mostSlices: i32): void {
  * heap, and each lists a few.
  */
 function findNeighbors(): void {
-  WORLD.pairLimit = ALL_PAIRS;
+  PAIRS.column = WORLD.pairColumn;
+  PAIRS.crowdLimit = ALL_PAIRS;
   for (const leastSkin = <f32>2 * WORLD.fallSpeed * WORLD.span; ;) {
-    WORLD.isCrowded = WORLD.stamp = 0;
-    sortByCell();
+    WORLD.isCrowded = 0;
+    sortBalls();
     forRegions(gatherBalls);
     forRegions(findPairs);
     findFarPairs();
-    if (!WORLD.isCrowded || WORLD.pairLimit == FEW_PAIRS) return;
-    if (WORLD.skin <= leastSkin + <f32>0.05 * WORLD.leastRadius) WORLD.pairLimit = FEW_PAIRS;
+    if (!WORLD.isCrowded || PAIRS.crowdLimit == FEW_PAIRS) return;
+    if (WORLD.skin <= leastSkin + <f32>0.05 * WORLD.leastRadius) PAIRS.crowdLimit = FEW_PAIRS;
     WORLD.skin = maximum(leastSkin, WORLD.skin / 4);
   }
 }

@@ -17,8 +17,9 @@ import { measure } from '../obstacles/distance';
 import { obstacleAt, ObstacleRecord, Shape } from '../obstacles/obstacle';
 import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X, PROBES_BYTES } from '../obstacles/probes';
 import { threadScratch } from '../pack/memory';
+import { Visit } from '../spatial/near';
 import { Ball, fallOf, PACE, PLACE, travelOf } from './ball';
-import { centerOf, reachOf, Visit } from './near';
+import { centerOf, reachOf } from './near';
 import { BallLimits, boundAt, floatAt, GRAVITY, setFloat, WORLD } from './world';
 
 @unmanaged export class Touch {

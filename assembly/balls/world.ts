@@ -1,14 +1,13 @@
 // The record of a system of balls, and of the step that is running.
+import { floatAt } from '../lanes/lists';
+
+export { floatAt, setFloat, setIndex, storeIndexLanes } from '../lanes/lists';
 
 export const enum BallLimits {
   /** The largest coordinate, speed or radius. Its square still fits an f32. */
   largest = 1000000000,
   /** Surface codes: −1 − face for the bounds, and −1 − face − this·(1 + index) for an obstacle. */
   facesEach = 6,
-  /** Grids, one for each doubling of radius. */
-  levels = 16,
-  /** In a smaller table, the cells round one cell could wrap onto each other. */
-  leastCells = 256,
   /** log₂ of the fewest balls in a region. */
   regionShift = 8,
   regionBytes = 192,
@@ -122,18 +121,11 @@ export const enum BallStatus {
   mostRadius: f32;
   meanRadius: f32;
   meanSpeed: f32;
-  levelCount: i32;
   /**
    * The most room that an envelope leaves round its ball, before the share that goes by its radius.
    */
   skin: f32;
-  /**
-   * A ball that lists more bytes of pairs than this from four candidates looks no farther along
-   * that row.
-   */
-  pairLimit: usize;
   isCrowded: i32;
-  stamp: i32;
 
   /**
    * The slice: when it starts in the step, its length, the time within it, and when it has to end.
@@ -164,24 +156,6 @@ export const WORLD = changetype<World>(memory.data(offsetof<World>(), 64));
 export const GRAVITY: usize = offsetof<World>('gravityX');
 export const LEAST: usize = offsetof<World>('leastX');
 export const MOST: usize = offsetof<World>('mostX');
-
-@inline export function floatAt(array: usize, index: i32): f32 {
-  return load<f32>(array + ((<usize>index) << 2));
-}
-
-@inline export function setFloat(array: usize, index: i32, value: f32): void {
-  store<f32>(array + ((<usize>index) << 2), value);
-}
-
-@inline export function setIndex(array: usize, index: i32, value: i32): void {
-  store<i32>(array + ((<usize>index) << 2), value);
-}
-
-/** The same integer in every lane. */
-@inline export function storeIndexLanes(address: usize, value: i32): void {
-  if (IS_WIDE) v128.store(address, i32x4.splat(value));
-  else store<i32>(address, value);
-}
 
 /** Where a face of the bounds lies on its axis. Faces go least x, most x, least y and so on. */
 @inline export function boundAt(face: i32): f32 {

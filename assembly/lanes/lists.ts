@@ -1,4 +1,4 @@
-// Lists of 32-bit item indices.
+// Lists of 32-bit item indices and floats.
 import { gatherFour } from './layout';
 
 // For each four-bit mask, the numbers of its set lanes.
@@ -12,6 +12,36 @@ const SET_LANES = memory.data<u32>(
 
 @inline export function indexAt(list: usize, entry: i32): i32 {
   return load<i32>(list + ((<usize>entry) << 2));
+}
+
+@inline export function floatAt(array: usize, index: i32): f32 {
+  return load<f32>(array + ((<usize>index) << 2));
+}
+
+@inline export function setFloat(array: usize, index: i32, value: f32): void {
+  store<f32>(array + ((<usize>index) << 2), value);
+}
+
+@inline export function setIndex(array: usize, index: i32, value: i32): void {
+  store<i32>(array + ((<usize>index) << 2), value);
+}
+
+/** The same integer in every lane. */
+@inline export function storeIndexLanes(address: usize, value: i32): void {
+  if (IS_WIDE) v128.store(address, i32x4.splat(value));
+  else store<i32>(address, value);
+}
+
+const LANE_NUMBERS = memory.data<i32>([0, 1, 2, 3], 16);
+
+/** Clears the lanes of a mask, numbered from `first`, that are not before `stop`. */
+@inline export function keepBefore(mask: Wide, first: i32, stop: i32): Wide {
+  if (IS_WIDE)
+    return v128.and(
+      mask,
+      i32x4.lt_s(i32x4.add(i32x4.splat(first), v128.load(LANE_NUMBERS)), i32x4.splat(stop)),
+    );
+  else return first < stop ? mask : 0;
 }
 
 /**

@@ -1,4 +1,9 @@
-import { BallBatch, BallLimits, BallsRecord as Field } from '../../build/generated/bindings.js';
+import {
+  BallBatch,
+  BallLimits,
+  BallsRecord as Field,
+  GridLimits,
+} from '../../build/generated/bindings.js';
 import type { Storage } from '../system/storage.js';
 
 /** Sets aside the memory that a step works in, and tells the record of it. */
@@ -12,7 +17,7 @@ export function reserveWorkingMemory(
   const column = 4 * capacity + 16;
   const regions = (capacity >> BallLimits.regionShift) + 2;
   const pairsEach = dim === 2 ? 7 : 11;
-  const cells = 4 * column + 4 * BallLimits.levels * (BallLimits.leastCells + 16);
+  const cells = 4 * column + 4 * GridLimits.levels * (GridLimits.leastCells + 16);
   // Pairs with obstacles and between sizes get four entries a ball.
   const pairColumn = (pairsEach + 4) * column + 4 * BallLimits.sparePairs * (regions + 4);
   const batchBytes = hasFriction ? BallBatch.byteLength : BallBatch.frictionX;
