@@ -1,1 +1,2 @@
 export { neoHookean, NeoHookeanCall } from './kernel';
+export { MaterialKind } from './rest';

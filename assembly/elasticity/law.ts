@@ -1,146 +1,112 @@
-// The Neo-Hookean law ψ = μ/2·(‖F‖² − d) − μ(J − 1) + λ/2·(J − 1)², written in G = F − I so that
-// the terms which cancel at rest never appear.
-import { dot, lengthSquared, splat } from '../lanes/lanes';
-import {
-  COFACTOR,
-  EDGES,
-  ENERGY,
-  FIELD,
-  GRADIENT,
-  MAGNITUDE,
-  PRESSURE,
-  REST_INVERSE,
-  REST_LAMBDA,
-  REST_MU,
-  ROW,
-  STRAIN,
-  STRESS,
-} from './group';
+// The Neo-Hookean law ψ = μ/2·(‖F‖² − d) − μ(J − 1) + λ/2·(J − 1)². It is written in the strain
+// G = F − I, so that the terms which cancel at rest never appear and small strains keep their
+// digits.
+import { dot, LANES, lengthSquared, splat } from '../lanes/lanes';
+import { atLane, Matrix, RestShape, Triple, Work } from './group';
 
 /** a·b − c·d. */
 @inline export function minor(a: Wide, b: Wide, c: Wide, d: Wide): Wide {
   return a * b - c * d;
 }
 
-/** One row of a matrix, times a vector. */
-@inline export function rowTimes(row: usize, x: Wide, y: Wide, z: Wide): Wide {
-  return dot(load<Wide>(row), load<Wide>(row, FIELD), load<Wide>(row, 2 * FIELD), x, y, z);
+/** Entry (row, column) of G = Ds·Dm⁻¹, where the columns of Ds are the changes in the edges. */
+@inline function strainAt(edges: Matrix, inverse: Matrix, row: i32, column: i32): Wide {
+  return (
+    edges.row(0).at(row) * inverse.row(0).at(column) +
+    edges.row(1).at(row) * inverse.row(1).at(column) +
+    edges.row(2).at(row) * inverse.row(2).at(column)
+  );
 }
 
-function findStrain(work: usize, rest: usize): void {
-  const x0 = load<Wide>(rest, REST_INVERSE);
-  const y0 = load<Wide>(rest, REST_INVERSE + FIELD);
-  const z0 = load<Wide>(rest, REST_INVERSE + 2 * FIELD);
-  const x1 = load<Wide>(rest, REST_INVERSE + ROW);
-  const y1 = load<Wide>(rest, REST_INVERSE + ROW + FIELD);
-  const z1 = load<Wide>(rest, REST_INVERSE + ROW + 2 * FIELD);
-  const x2 = load<Wide>(rest, REST_INVERSE + 2 * ROW);
-  const y2 = load<Wide>(rest, REST_INVERSE + 2 * ROW + FIELD);
-  const z2 = load<Wide>(rest, REST_INVERSE + 2 * ROW + 2 * FIELD);
-  for (let axis = work, row = work; axis < work + ROW; axis += FIELD, row += ROW) {
-    const first = load<Wide>(axis, EDGES);
-    const second = load<Wide>(axis, EDGES + ROW);
-    const third = load<Wide>(axis, EDGES + 2 * ROW);
-    store<Wide>(row, dot(first, second, third, x0, x1, x2), STRAIN);
-    store<Wide>(row, dot(first, second, third, y0, y1, y2), STRAIN + FIELD);
-    store<Wide>(row, dot(first, second, third, z0, z1, z2), STRAIN + 2 * FIELD);
-  }
-}
+/** With D = C − I = tr G·I − Gᵀ + cof G, the stress is P = μ·G + s·D + λ(J − 1)·I. */
+@inline function findStress(work: Work, rest: RestShape): void {
+  const xx = strainAt(work.edges, rest.inverse, 0, 0);
+  const xy = strainAt(work.edges, rest.inverse, 0, 1);
+  const xz = strainAt(work.edges, rest.inverse, 0, 2);
+  const yx = strainAt(work.edges, rest.inverse, 1, 0);
+  const yy = strainAt(work.edges, rest.inverse, 1, 1);
+  const yz = strainAt(work.edges, rest.inverse, 1, 2);
+  const zx = strainAt(work.edges, rest.inverse, 2, 0);
+  const zy = strainAt(work.edges, rest.inverse, 2, 1);
+  const zz = strainAt(work.edges, rest.inverse, 2, 2);
+  const one = splat<Wide>(1);
+  work.deformation.x.set(xx + one, xy, xz);
+  work.deformation.y.set(yx, yy + one, yz);
+  work.deformation.z.set(zx, zy, zz + one);
 
-/** With D = C − I = tr G·I − Gᵀ + cof G, the stress is P = μ(G − D) + λ(J − 1)·C. */
-function findStress(work: usize, rest: usize): void {
-  const xx = load<Wide>(work, STRAIN);
-  const xy = load<Wide>(work, STRAIN + FIELD);
-  const xz = load<Wide>(work, STRAIN + 2 * FIELD);
-  const yx = load<Wide>(work, STRAIN + 3 * FIELD);
-  const yy = load<Wide>(work, STRAIN + 4 * FIELD);
-  const yz = load<Wide>(work, STRAIN + 5 * FIELD);
-  const zx = load<Wide>(work, STRAIN + 6 * FIELD);
-  const zy = load<Wide>(work, STRAIN + 7 * FIELD);
-  const zz = load<Wide>(work, STRAIN + 8 * FIELD);
   const minorXx = minor(yy, zz, yz, zy);
   const minorXy = minor(yz, zx, yx, zz);
   const minorXz = minor(yx, zy, yy, zx);
   const minorYy = minor(zz, xx, zx, xz);
   const minorZz = minor(xx, yy, xy, yx);
-  store<Wide>(work, minorXx + (yy + zz), COFACTOR);
-  store<Wide>(work, minorXy - yx, COFACTOR + FIELD);
-  store<Wide>(work, minorXz - zx, COFACTOR + 2 * FIELD);
-  store<Wide>(work, minor(zy, xz, zz, xy) - xy, COFACTOR + 3 * FIELD);
-  store<Wide>(work, minorYy + (zz + xx), COFACTOR + 4 * FIELD);
-  store<Wide>(work, minor(zx, xy, zy, xx) - zy, COFACTOR + 5 * FIELD);
-  store<Wide>(work, minor(xy, yz, xz, yy) - xz, COFACTOR + 6 * FIELD);
-  store<Wide>(work, minor(xz, yx, xx, yz) - yz, COFACTOR + 7 * FIELD);
-  store<Wide>(work, minorZz + (xx + yy), COFACTOR + 8 * FIELD);
+  const d = work.cofactor;
+  d.x.set(minorXx + (yy + zz), minorXy - yx, minorXz - zx);
+  d.y.set(minor(zy, xz, zz, xy) - xy, minorYy + (zz + xx), minor(zx, xy, zy, xx) - zy);
+  d.z.set(minor(xy, yz, xz, yy) - xz, minor(xz, yx, xx, yz) - yz, minorZz + (xx + yy));
+
+  // J − 1 = tr G + tr cof G + det G.
   const beyondTrace = minorXx + minorYy + minorZz + dot(xx, xy, xz, minorXx, minorXy, minorXz);
   const swelling = xx + yy + zz + beyondTrace;
-  const half = splat<Wide>(0.5);
-  const mu = load<Wide>(rest, REST_MU);
-  const bulk = load<Wide>(rest, REST_LAMBDA) * swelling;
-  const pressure = bulk - mu;
-  let squared = splat<Wide>(0);
-  for (let row = work, diagonal = work; row < work + 3 * ROW; row += ROW, diagonal += ROW + FIELD) {
-    const x = load<Wide>(row, STRAIN);
-    const y = load<Wide>(row, STRAIN + FIELD);
-    const z = load<Wide>(row, STRAIN + 2 * FIELD);
-    squared = squared + lengthSquared(x, y, z);
-    store<Wide>(row, mu * x + pressure * load<Wide>(row, COFACTOR), STRESS);
-    store<Wide>(row, mu * y + pressure * load<Wide>(row, COFACTOR + FIELD), STRESS + FIELD);
-    store<Wide>(row, mu * z + pressure * load<Wide>(row, COFACTOR + 2 * FIELD), STRESS + 2 * FIELD);
-    store<Wide>(diagonal, load<Wide>(diagonal, STRESS) + bulk, STRESS);
-    store<Wide>(diagonal, load<Wide>(diagonal, STRAIN) + splat<Wide>(1), STRAIN);
-  }
-  const positive = half * (mu * squared + bulk * swelling);
-  store<Wide>(work, load<Wide>(work, ENERGY) + (positive - mu * beyondTrace), ENERGY);
-  store<Wide>(work, load<Wide>(work, MAGNITUDE) + positive, MAGNITUDE);
-  store<Wide>(work, pressure, PRESSURE);
+  const mu = rest.mu;
+  const bulk = rest.lambda * swelling;
+  const s = bulk - mu;
+  work.pressure = s;
+  work.stress.x.set(mu * xx + s * d.x.x + bulk, mu * xy + s * d.x.y, mu * xz + s * d.x.z);
+  work.stress.y.set(mu * yx + s * d.y.x, mu * yy + s * d.y.y + bulk, mu * yz + s * d.y.z);
+  work.stress.z.set(mu * zx + s * d.z.x, mu * zy + s * d.z.y, mu * zz + s * d.z.z + bulk);
+
+  const squared = lengthSquared(xx, xy, xz) + lengthSquared(yx, yy, yz) + lengthSquared(zx, zy, zz);
+  const positive = splat<Wide>(0.5) * (mu * squared + bulk * swelling);
+  work.energy += positive - mu * beyondTrace;
+  work.magnitude += positive;
+}
+
+/** Changes row `first` of P so that entry (first, second) of P·Fᵀ equals its mirror image. */
+@inline function removeSkew(work: Work, first: i32, second: i32): void {
+  const a = work.deformation.row(first);
+  const b = work.deformation.row(second);
+  const stress = work.stress.row(first);
+  const skew = work.stress.row(second).dot(a.x, a.y, a.z) - stress.dot(b.x, b.y, b.z);
+  stress.set(stress.x + skew * b.x, stress.y + skew * b.y, stress.z + skew * b.z);
 }
 
 /**
  * P·Fᵀ is symmetric, but in a turned element rounding leaves a skew part of 1e-7·μ. That is a
  * torque, and in a stiff, free body only a little inertia resists it. This takes it out.
  */
-function removeTorque(work: usize): void {
-  for (
-    let first = work + 2 * ROW, second = work;
-    second < work + 3 * ROW;
-    first = second, second += ROW
-  ) {
-    const ax = load<Wide>(first, STRAIN);
-    const ay = load<Wide>(first, STRAIN + FIELD);
-    const az = load<Wide>(first, STRAIN + 2 * FIELD);
-    const bx = load<Wide>(second, STRAIN);
-    const by = load<Wide>(second, STRAIN + FIELD);
-    const bz = load<Wide>(second, STRAIN + 2 * FIELD);
-    const skew = rowTimes(second + STRESS, ax, ay, az) - rowTimes(first + STRESS, bx, by, bz);
-    store<Wide>(first, load<Wide>(first, STRESS) + skew * bx, STRESS);
-    store<Wide>(first, load<Wide>(first, STRESS + FIELD) + skew * by, STRESS + FIELD);
-    store<Wide>(first, load<Wide>(first, STRESS + 2 * FIELD) + skew * bz, STRESS + 2 * FIELD);
-  }
+@inline function removeTorque(work: Work): void {
+  removeSkew(work, 2, 0);
+  removeSkew(work, 0, 1);
+  removeSkew(work, 1, 2);
+}
+
+@inline function axisToCorners(corners: Matrix, axis: i32, row: Triple, inverse: Matrix): void {
+  const x = row.x;
+  const y = row.y;
+  const z = row.z;
+  const first = inverse.row(0).dot(x, y, z);
+  const second = inverse.row(1).dot(x, y, z);
+  const third = inverse.row(2).dot(x, y, z);
+  corners.row(0).setAt(axis, -(first + second + third));
+  corners.row(1).setAt(axis, first);
+  corners.row(2).setAt(axis, second);
+  corners.row(3).setAt(axis, third);
 }
 
 /** Writes a row for each corner: `matrix` times the gradient of its shape function. */
-export function toCorners(rows: usize, matrix: usize, rest: usize): void {
-  for (const end = rows + ROW; rows < end; rows += FIELD, matrix += ROW) {
-    const x = load<Wide>(matrix);
-    const y = load<Wide>(matrix, FIELD);
-    const z = load<Wide>(matrix, 2 * FIELD);
-    const first = rowTimes(rest + REST_INVERSE, x, y, z);
-    const second = rowTimes(rest + REST_INVERSE + ROW, x, y, z);
-    const third = rowTimes(rest + REST_INVERSE + 2 * ROW, x, y, z);
-    store<Wide>(rows, -(first + second + third));
-    store<Wide>(rows, first, ROW);
-    store<Wide>(rows, second, 2 * ROW);
-    store<Wide>(rows, third, 3 * ROW);
-  }
+@inline export function toCorners(corners: Matrix, matrix: Matrix, rest: RestShape): void {
+  axisToCorners(corners, 0, matrix.x, rest.inverse);
+  axisToCorners(corners, 1, matrix.y, rest.inverse);
+  axisToCorners(corners, 2, matrix.z, rest.inverse);
 }
 
 /** From a group's edges, finds its energy and gradient. */
-export function deform(work: usize, rest: usize): void {
-  for (let lane: usize = 0; lane < FIELD; lane += sizeof<Wide>()) {
-    findStrain(work + lane, rest + lane);
-    findStress(work + lane, rest + lane);
-    removeTorque(work + lane);
-    toCorners(work + lane + GRADIENT, work + lane + STRESS, rest + lane);
+export function deform(groupWork: Work, groupRest: RestShape): void {
+  for (let lane = 0; lane < 4; lane += LANES) {
+    const work = atLane(groupWork, lane);
+    const rest = atLane(groupRest, lane);
+    findStress(work, rest);
+    removeTorque(work);
+    toCorners(work.gradient, work.stress, rest);
   }
 }

@@ -1,7 +1,15 @@
 import { edgeOf, signedVolume } from '../meshes/mass';
 import { Operand } from '../pack/operand';
-import { FIELD, REST_INVERSE, REST_LAMBDA, REST_MU } from './group';
+import { RestShape } from './group';
 import { COFACTORS, findCofactors } from './inverse';
+
+/** How Young's modulus and Poisson's ratio become the law's μ and λ. */
+export const enum MaterialKind {
+  /** Lamé's parameters. At small strain the law then acts as the pair (μ, λ − μ). */
+  simkit,
+  /** λ + μ in place of λ, so that it acts as Lamé's pair. */
+  calibrated,
+}
 
 const REST_EDGES = memory.data(144, 8);
 /**
@@ -9,13 +17,17 @@ const REST_EDGES = memory.data(144, 8);
  */
 const FLAT_SQUARED: f64 = 1e-12;
 
-/** Fills in one lane of a group's rest shape. A flat element gets zeros, and so has no energy. */
+/**
+ * Fills in the lane that `rest` has been moved on to. A flat element gets zeros, and so has no
+ * energy.
+ */
 export function neoHookeanRestShape(
-  lane: usize,
+  rest: RestShape,
   position: Operand,
   corners: usize,
   youngsModulus: f32,
   poissonRatio: f32,
+  material: MaterialKind,
 ): void {
   const dim = position.dim;
   let upright: f64 = 1;
@@ -33,15 +45,14 @@ export function neoHookeanRestShape(
   const ratio = <f64>poissonRatio;
   for (let entry = 0; entry < 9; entry++) {
     const inverse = load<f64>(REST_EDGES + 8 * entry, COFACTORS) / determinant;
-    store<f32>(
-      lane + <usize>entry * FIELD,
-      isSolid && entry < 3 * dim ? <f32>inverse : 0,
-      REST_INVERSE,
-    );
+    const isUsed = isSolid && entry < 3 * dim;
+    rest.inverse.row(entry / 3).setOfLane(0, entry % 3, isUsed ? <f32>inverse : 0);
   }
   const twiceMu = isSolid
     ? (abs<f64>(signedVolume(position, corners)) * <f64>youngsModulus) / (1 + ratio)
     : 0;
-  store<f32>(lane, <f32>(twiceMu / 2), REST_MU);
-  store<f32>(lane, <f32>((twiceMu * ratio) / (1 - 2 * ratio)), REST_LAMBDA);
+  const mu = twiceMu / 2;
+  const lame = (twiceMu * ratio) / (1 - 2 * ratio);
+  const lambda = material == MaterialKind.calibrated ? lame + mu : lame;
+  rest.setModuliOfLane(0, <f32>mu, <f32>lambda);
 }

@@ -1,16 +1,7 @@
 // The elastic part of the objective: moves vertices into lanes for the law, and its results back
 // out.
-import {
-  EDGES,
-  ENERGY,
-  FIELD,
-  GRADIENT,
-  MAGNITUDE,
-  PAIR,
-  ROW,
-  WORK_BYTES,
-} from '../elasticity/group';
-import { findPair, prepareHessian } from '../elasticity/hessian';
+import { FIELD_BYTES, RestShape, TRIPLE_BYTES, Work } from '../elasticity/group';
+import { findBlock, prepareHessian } from '../elasticity/hessian';
 import { deform } from '../elasticity/law';
 import { threadScratch } from '../pack/memory';
 import { addTo } from '../pack/operand';
@@ -25,12 +16,13 @@ const LEAST_SHARED_CHUNKS = 2;
 }
 
 /** Stages a group's edges from the vector that lies `shift` bytes after `Vector.shape`. */
-function stageEdges(work: usize, group: usize, dim: i32, shift: usize): void {
+function stageEdges(work: Work, group: usize, dim: i32, shift: usize): void {
+  let edge = changetype<usize>(work.edges);
   const first = group + ElementGroup.corners;
   for (
-    let corners = first + FIELD, end = corners + <usize>dim * FIELD;
+    let corners = first + FIELD_BYTES, end = corners + <usize>dim * FIELD_BYTES;
     corners < end;
-    corners += FIELD, work += ROW
+    corners += FIELD_BYTES, edge += TRIPLE_BYTES
   ) {
     if (IS_WIDE) {
       const a = edgeAt(corners, first, shift);
@@ -39,10 +31,10 @@ function stageEdges(work: usize, group: usize, dim: i32, shift: usize): void {
       const d = edgeAt(corners + 12, first + 12, shift);
       const earlyXy = v128.shuffle<f32>(a, b, 0, 1, 4, 5);
       const lateXy = v128.shuffle<f32>(c, d, 0, 1, 4, 5);
-      v128.store(work, v128.shuffle<f32>(earlyXy, lateXy, 0, 2, 4, 6), EDGES);
-      v128.store(work, v128.shuffle<f32>(earlyXy, lateXy, 1, 3, 5, 7), EDGES + FIELD);
+      v128.store(edge, v128.shuffle<f32>(earlyXy, lateXy, 0, 2, 4, 6));
+      v128.store(edge, v128.shuffle<f32>(earlyXy, lateXy, 1, 3, 5, 7), FIELD_BYTES);
       v128.store(
-        work,
+        edge,
         v128.shuffle<f32>(
           v128.shuffle<f32>(a, b, 2, 3, 6, 7),
           v128.shuffle<f32>(c, d, 2, 3, 6, 7),
@@ -51,14 +43,14 @@ function stageEdges(work: usize, group: usize, dim: i32, shift: usize): void {
           4,
           6,
         ),
-        EDGES + 2 * FIELD,
+        2 * FIELD_BYTES,
       );
     } else {
-      for (let lane: usize = 0; lane < FIELD; lane += 4) {
+      for (let lane: usize = 0; lane < FIELD_BYTES; lane += 4) {
         const to = load<usize>(corners + lane) + shift;
         const from = load<usize>(first + lane) + shift;
         for (let axis: usize = 0; axis < AXES; axis += 4)
-          store<f32>(work + lane + 4 * axis, load<f32>(to + axis) - load<f32>(from + axis), EDGES);
+          store<f32>(edge + lane + 4 * axis, load<f32>(to + axis) - load<f32>(from + axis));
       }
     }
   }
@@ -73,11 +65,15 @@ function stageEdges(work: usize, group: usize, dim: i32, shift: usize): void {
  * `listStep` and the targets by `step`.
  */
 function addRows(targets: usize, listStep: usize, step: usize, row: usize, rows: i32): void {
-  for (let offset: usize = 0; rows > 0; rows--, row += ROW, targets += listStep, offset += step) {
+  for (
+    let offset: usize = 0;
+    rows > 0;
+    rows--, row += TRIPLE_BYTES, targets += listStep, offset += step
+  ) {
     if (IS_WIDE) {
       const x = v128.load(row);
-      const y = v128.load(row, FIELD);
-      const z = v128.load(row, 2 * FIELD);
+      const y = v128.load(row, FIELD_BYTES);
+      const z = v128.load(row, 2 * FIELD_BYTES);
       const zero = f32x4.splat(0);
       const earlyXy = v128.shuffle<f32>(x, y, 0, 4, 1, 5);
       const lateXy = v128.shuffle<f32>(x, y, 2, 6, 3, 7);
@@ -88,7 +84,7 @@ function addRows(targets: usize, listStep: usize, step: usize, row: usize, rows:
       addVertex(load<usize>(targets, 8) + offset, v128.shuffle<f32>(lateXy, lateZ, 0, 1, 4, 5));
       addVertex(load<usize>(targets, 12) + offset, v128.shuffle<f32>(lateXy, lateZ, 2, 3, 6, 7));
     } else {
-      for (let lane: usize = 0; lane < FIELD; lane += 4) {
+      for (let lane: usize = 0; lane < FIELD_BYTES; lane += 4) {
         for (let axis: usize = 0; axis < AXES; axis += 4)
           addTo(load<usize>(targets + lane) + offset + axis, load<f32>(row + lane + 4 * axis));
       }
@@ -109,12 +105,12 @@ function addRows(targets: usize, listStep: usize, step: usize, row: usize, rows:
 /** Each chunk adds to slots of its own, so threads never write to the same vertex. */
 function deformChunks(context: usize, begin: i32, end: i32): void {
   const body = changetype<Solid>(context);
-  const work = threadScratch;
+  const work = changetype<Work>(threadScratch);
   const dim = body.dim;
   for (; begin < end; begin++) {
     const chunk = chunkAt(body, begin);
     memory.fill(chunk.slots, 0, chunk.slotBytes);
-    memory.fill(work, 0, GRADIENT);
+    work.clear();
     for (
       let index = begin * ElementGroup.inChunk,
         last = min(index + ElementGroup.inChunk, body.groupCount);
@@ -123,11 +119,17 @@ function deformChunks(context: usize, begin: i32, end: i32): void {
     ) {
       const group = body.groups + <usize>index * ElementGroup.byteLength;
       stageEdges(work, group, dim, 0);
-      deform(work, group);
-      addRows(group + ElementGroup.slots, FIELD, 0, work + GRADIENT, dim + 1);
+      deform(work, changetype<RestShape>(group));
+      addRows(
+        group + ElementGroup.slots,
+        FIELD_BYTES,
+        0,
+        changetype<usize>(work.gradient),
+        dim + 1,
+      );
     }
-    chunk.energy = sumOfFour(work + ENERGY);
-    chunk.magnitude = sumOfFour(work + MAGNITUDE);
+    chunk.energy = work.totalEnergy;
+    chunk.magnitude = work.totalMagnitude;
   }
 }
 
@@ -144,20 +146,20 @@ export function addElasticity(body: Solid): void {
 
 /** Adds the elastic Hessian at `Vector.keptShape` to the blocks. */
 export function addElasticHessian(body: Solid, limit: f32): void {
-  const work = threadScratch;
+  const work = changetype<Work>(threadScratch);
   const dim = body.dim;
   const shift = vectorOf(body, Vector.keptShape) - vectorOf(body, Vector.shape);
-  memory.fill(work, 0, WORK_BYTES);
+  work.clear();
   for (let index = 0, targets = body.pairBlocks; index < body.groupCount; index++) {
     const group = body.groups + <usize>index * ElementGroup.byteLength;
     stageEdges(work, group, dim, shift);
-    deform(work, group);
-    prepareHessian(work, group, dim, limit);
+    deform(work, changetype<RestShape>(group));
+    prepareHessian(work, changetype<RestShape>(group), dim, limit);
     for (let row = 0; row <= dim; row++) {
-      for (let column = 0; column <= dim; column++, targets += FIELD) {
+      for (let column = 0; column <= dim; column++, targets += FIELD_BYTES) {
         // The rows of the mirrored block are this one's columns.
-        findPair(work, group, column, row);
-        addRows(targets, 0, VERTEX, work + PAIR, 3);
+        findBlock(work, changetype<RestShape>(group), column, row);
+        addRows(targets, 0, VERTEX, changetype<usize>(work.block), 3);
       }
     }
   }

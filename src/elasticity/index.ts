@@ -1,1 +1,2 @@
 export { neoHookean, type NeoHookeanArguments } from './neo-hookean.js';
+export type { ElasticMaterial } from './material.js';

@@ -1,9 +1,10 @@
 import { NeoHookeanCall } from '../../build/generated/bindings.js';
 import { elasticityCode } from '../../build/generated/code.js';
 import type { Floats, Numbers, OutputVectors, Scalars, Vectors } from '../arguments/types.js';
-import { checkBoolean, orDefault, POSITIVE, type Rule } from '../arguments/values.js';
+import { checkBoolean, orDefault, POSITIVE } from '../arguments/values.js';
 import { Kernel } from '../pack/call.js';
 import type { Pack } from '../pack/types.js';
+import { checkMaterial, POISSON_RATIO, type ElasticMaterial } from './material.js';
 
 /** Arguments of {@link neoHookean}. @public */
 export interface NeoHookeanArguments {
@@ -19,26 +20,21 @@ export interface NeoHookeanArguments {
   youngsModulus: Scalars;
   /** From 0 to below 0.5, one an element. */
   poissonRatio: Scalars;
+  /** Defaults to `'simkit'`. Only with `'calibrated'` does a tensile test measure the two above. */
+  material?: ElasticMaterial | undefined;
   /** The energy's gradient in N, one a vertex. Added to. */
-  gradient?: OutputVectors;
+  gradient?: OutputVectors | undefined;
   /**
    * N/m: for each element, a square matrix over its corners' coordinates (36 floats in 2D, 144 in
    * 3D). Overwritten.
    */
-  hessian?: Floats;
+  hessian?: Floats | undefined;
   /**
    * Limits the Hessian's indefinite term, so that each element's matrix is positive semi-definite.
    * Defaults to false.
    */
-  definite?: boolean;
+  definite?: boolean | undefined;
 }
-
-/** The largest is the last f32 below a half. */
-export const POISSON_RATIO: Rule = {
-  least: 0,
-  most: 0.49999997,
-  text: 'a number from 0 to below 0.5',
-};
 
 const KERNEL = new Kernel({
   name: 'neoHookean',
@@ -46,7 +42,7 @@ const KERNEL = new Kernel({
   entry: 'neoHookean',
   recordBytes: NeoHookeanCall.byteLength,
   totalsField: NeoHookeanCall.totals,
-  otherKeys: ['definite'],
+  otherKeys: ['material', 'definite'],
   leastDim: 2,
   operands: {
     elements: { field: NeoHookeanCall.elements, kind: 'indices', width: (dim) => dim + 1 },
@@ -92,6 +88,7 @@ export function neoHookean(pack: Pack, args: NeoHookeanArguments): number {
     NeoHookeanCall.limit,
     checkBoolean(call.name, 'definite', orDefault(args.definite, false)) ? 1 / (dim - 1) : Infinity,
   );
+  call.setWord(NeoHookeanCall.material, checkMaterial(call.name, args.material));
   call.check();
   call.run();
   return call.totalSum;

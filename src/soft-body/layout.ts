@@ -3,6 +3,7 @@
 import {
   Chunk,
   ElementGroup,
+  MaterialKind,
   Operand,
   Solid,
   Solver,
@@ -77,6 +78,7 @@ function storeRestShapes(
       corners.byteOffset + 4 * (dim + 1) * element,
       youngsModulus[element],
       poissonRatio[element],
+      MaterialKind.simkit,
     );
     let squared = 0;
     for (let axis = 0, at = lane >> 2; axis < 3; axis++, at += 4) {

@@ -11,7 +11,7 @@ import {
   POSITIVE,
   type Rule,
 } from '../arguments/values.js';
-import { POISSON_RATIO } from '../elasticity/neo-hookean.js';
+import { POISSON_RATIO } from '../elasticity/material.js';
 import type { Obstacle } from '../obstacles/types.js';
 
 /** Options of {@link SoftBody}. @public */

@@ -158,6 +158,35 @@ test.each([
   [{ position: [0, 0] }, RangeError, /position must have length/],
   [{ hessian: new Float32Array(35) }, RangeError, /hessian must have length 36/],
   [{ definite: 1 }, TypeError, /definite must be true or false/],
+  [{ material: 'rubber' }, RangeError, /material must be one of 'simkit', 'calibrated'/],
 ])('neoHookean refuses bad argument %#', (changes, Type, message) => {
   expectRefusal(() => neoHookean(createPack(), { ...scene(2, 1, 0), ...changes }), Type, message);
+});
+
+describe.each([2, 3])("the 'calibrated' material in %iD", (dim) => {
+  test.each([0, 0.1, 0.3, 0.45, 0.499])("obeys Hooke's law at ν = %f", (poissonRatio) => {
+    // A bar under a pull along x, free to narrow. In plane strain it cannot narrow along z.
+    const youngsModulus = 1e6;
+    const modulus = dim === 3 ? youngsModulus : youngsModulus / (1 - poissonRatio ** 2);
+    const narrowing = dim === 3 ? poissonRatio : poissonRatio / (1 - poissonRatio);
+    const strain = 2 ** -10;
+    const mesh = dim === 3 ? boxMesh({ shape: [2, 2, 2] }) : gridMesh({ shape: [2, 2] });
+    const { elements, position: restPosition } = mesh;
+    const position = restPosition.map(
+      (value, entry) => value * (1 + (entry % dim === 0 ? strain : -narrowing * strain)),
+    );
+    const gradient = new Float32Array(position.length);
+    const material = { youngsModulus, poissonRatio, material: 'calibrated' };
+    const args = { dim, elements, restPosition, position, gradient, ...material };
+    const energy = neoHookean(createPack(), args);
+    expectClose(energy, (modulus * strain ** 2) / 2, 0, 0.005);
+    // The only force is the pull, but for terms in the strain squared times the bulk modulus.
+    const forceOnFarFace = (axis) =>
+      gradient.reduce(
+        (sum, force, entry) => (entry % dim === axis && restPosition[entry] ? sum + force : sum),
+        0,
+      );
+    const secondOrder = (youngsModulus * strain ** 2) / (1 - 2 * poissonRatio);
+    expectClose([forceOnFarFace(0), forceOnFarFace(1)], [modulus * strain, 0], 2 * secondOrder);
+  });
 });
