@@ -94,6 +94,11 @@ async function writeDist(modules) {
 async function declareTypes() {
   rmSync('build/types', { recursive: true, force: true });
   await run('typescript', 'bin/tsc', '--emitDeclarationOnly');
+  // One tree serves `import` and `require`: it counts as CommonJS, and each entry has an ES module
+  // that passes it on.
+  writeFileSync('build/types/package.json', '{ "type": "commonjs" }\n');
+  for (const entry of ['index', 'js'])
+    writeFileSync(`build/types/${entry}.d.mts`, `export * from './src/${entry}.js';\n`);
 }
 
 try {

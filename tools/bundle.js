@@ -1,5 +1,5 @@
 // Bundles src/ into build/dist, so that a user's bundler can drop whatever is not imported.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import typescript from 'typescript';
@@ -66,17 +66,45 @@ const pureConstants = {
   },
 };
 
-export async function bundle() {
+/** @type {import('esbuild').BuildOptions} */
+const COMMON = {
+  bundle: true,
+  target: 'es2020',
+  external: ['node:*'],
+  minifySyntax: true,
+  logLevel: 'error',
+  plugins: [backends, pureConstants],
+};
+
+/**
+ * For `require` where it cannot load an ES module: Jest, and Node before 20.19. CommonJS cannot be
+ * split, so one file holds all three entries.
+ */
+async function bundleCommonJs() {
+  const entries = ['node', 'js', 'wasm-node'];
+  const contents = entries
+    .map((entry, index) => `export * as entry${index} from './src/${entry}.js';`)
+    .join('\n');
   await build({
-    entryPoints: ['index', 'node', 'js', 'wasm', 'wasm-node'].map((entry) => `src/${entry}.ts`),
-    outdir: 'build/dist',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    target: 'es2020',
-    external: ['node:*'],
-    minifySyntax: true,
-    logLevel: 'error',
-    plugins: [backends, pureConstants],
+    ...COMMON,
+    stdin: { contents, resolveDir: '.' },
+    format: 'cjs',
+    outfile: 'build/dist/entries.cjs',
   });
+  entries.forEach((entry, index) =>
+    writeFileSync(
+      `build/dist/${entry}.cjs`,
+      `module.exports = { ...require('./entries.cjs').entry${index} };\n`,
+    ),
+  );
+}
+
+export async function bundle() {
+  const entryPoints = ['index', 'node', 'js', 'wasm', 'wasm-node'].map(
+    (entry) => `src/${entry}.ts`,
+  );
+  await Promise.all([
+    build({ ...COMMON, entryPoints, format: 'esm', splitting: true, outdir: 'build/dist' }),
+    bundleCommonJs(),
+  ]);
 }

@@ -60,9 +60,14 @@ function codeSource(modules, backends) {
     const fields = backends.map((backend) =>
       backend === 'js' ? `fallback: ${module.fallback}` : binarySource(module),
     );
-    return `export const ${camelCase(module.name)}Code = { name: '${module.name}',\n${fields.join(',\n')} };\n`;
+    return `export const ${camelCase(module.name)}Code = /* @__PURE__ */ list({ name: '${module.name}', bundled,\n${fields.join(',\n')} });\n`;
   });
-  return sources.join('');
+  // A bundler drops a pure call whose result is unused, so the list holds just the modules that
+  // stay.
+  return [
+    'const bundled = [];\nconst list = (code) => (bundled.push(code), code);\n',
+    ...sources,
+  ].join('');
 }
 
 /**

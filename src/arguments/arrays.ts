@@ -3,6 +3,14 @@ import { typedArrayName, wrongType, wrongValue } from './errors.js';
 import type { Floats, Numbers } from './types.js';
 import { obeys, type Rule } from './values.js';
 
+export { checkAxisCount, isAxisList } from './axes.js';
+
+function notANumber(call: string, name: string, index: number, entry: unknown): TypeError {
+  const error = wrongType(call, `${name}[${index}]`, 'a number', entry);
+  if (Array.isArray(entry)) error.message += '; for a list of lists, use .flat()';
+  return error;
+}
+
 /** Checks the kind of array, and that a plain one holds only numbers. */
 export function checkNumbers(
   call: string,
@@ -12,8 +20,7 @@ export function checkNumbers(
 ): Numbers {
   if (Array.isArray(value)) {
     for (let index = 0; index < value.length; index++) {
-      if (typeof value[index] !== 'number')
-        throw wrongType(call, `${name}[${index}]`, 'a number', value[index]);
+      if (typeof value[index] !== 'number') throw notANumber(call, name, index, value[index]);
     }
   } else if (!/^(Float|Int|Uint)/.test(typedArrayName(value) ?? '')) {
     throw wrongType(call, name, allowed, value);
@@ -72,23 +79,6 @@ export function countItems(call: string, name: string, length: number, width: nu
       `${call}: ${name} must have a length that is a multiple of ${width}, got ${length}`,
     );
   return length / width;
-}
-
-/** Tells a list of one array an axis from an interleaved array. */
-export function isAxisList(value: unknown): value is readonly unknown[] {
-  return Array.isArray(value) && typeof value[0] === 'object' && value[0] !== null;
-}
-
-export function checkAxisCount(
-  call: string,
-  name: string,
-  axes: readonly unknown[],
-  dim: number,
-): void {
-  if (axes.length !== dim)
-    throw new RangeError(
-      `${call}: ${name} must be one interleaved array or a list of ${dim} (one an axis), got a list of ${axes.length}`,
-    );
 }
 
 /**

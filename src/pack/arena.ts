@@ -1,25 +1,11 @@
-/** A run of bytes. */
-export interface Span {
-  begin: number;
-  end: number;
-}
+import { Spans, type Span } from './spans.js';
+
+export type { Span };
 
 /** A cache line, so that no two arrays share one. */
 const ALIGNMENT = 64;
 
 export const aligned = (bytes: number): number => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
-
-/** The place of the first span that begins after `address`. */
-function placeAfter(spans: readonly Span[], address: number): number {
-  let low = 0;
-  let high = spans.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (spans[middle].begin <= address) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 /**
  * Hands out parts of a fixed range of memory, lowest fit first. Its books are kept outside that
@@ -27,8 +13,8 @@ function placeAfter(spans: readonly Span[], address: number): number {
  */
 export class Arena {
   bytesInUse = 0;
-  private readonly used: Span[] = [];
-  private readonly gaps: Span[];
+  private readonly used = new Spans();
+  private readonly gaps = new Spans();
   /**
    * Memory from here on is still zero. Leaving it untouched keeps the host from committing its
    * pages.
@@ -40,45 +26,43 @@ export class Arena {
     begin: number,
     capacity: number,
   ) {
-    this.gaps = [{ begin, end: begin + aligned(capacity) }];
+    this.gaps.add({ begin, end: begin + aligned(capacity) });
     this.fresh = begin;
   }
 
   /** Zeroed memory, or undefined if no gap is wide enough. */
   allocate(byteLength: number): Span | undefined {
     const size = aligned(byteLength || 1);
-    const place = this.gaps.findIndex(({ begin, end }) => end - begin >= size);
-    if (place < 0) return undefined;
-    const gap = this.gaps[place];
+    const gap = this.gaps.firstFit(size);
+    if (!gap) return undefined;
     const span = { begin: gap.begin, end: gap.begin + size };
-    gap.begin = span.end;
-    if (gap.begin === gap.end) this.gaps.splice(place, 1);
-    this.used.splice(placeAfter(this.used, span.begin), 0, span);
+    if (span.end === gap.end) this.gaps.remove(gap);
+    else gap.begin = span.end;
+    this.used.add(span);
     this.bytes.fill(0, span.begin, Math.min(span.end, this.fresh));
     this.fresh = Math.max(this.fresh, span.end);
     this.bytesInUse += size;
     return span;
   }
 
-  release({ begin, end }: Span): void {
-    this.used.splice(placeAfter(this.used, begin) - 1, 1);
-    this.bytesInUse -= end - begin;
-    let place = placeAfter(this.gaps, begin);
-    let merged = 0;
-    if (this.gaps[place]?.begin === end) {
-      end = this.gaps[place].end;
-      merged++;
+  release(span: Span): void {
+    const { gaps } = this;
+    this.used.remove(span);
+    this.bytesInUse -= span.end - span.begin;
+    const earlier = gaps.before(span.begin);
+    const later = gaps.before(span.end);
+    let { end } = span;
+    if (later?.begin === end) {
+      gaps.remove(later);
+      end = later.end;
     }
-    if (place > 0 && this.gaps[place - 1].end === begin) {
-      begin = this.gaps[--place].begin;
-      merged++;
-    }
-    this.gaps.splice(place, merged, { begin, end });
+    if (earlier?.end === span.begin) earlier.end = end;
+    else gaps.add({ begin: span.begin, end });
   }
 
   /** Whether the bytes [begin, end) lie inside one allocation. */
   holds(begin: number, end: number): boolean {
-    const place = placeAfter(this.used, begin);
-    return place > 0 && end <= this.used[place - 1].end;
+    const span = this.used.before(begin);
+    return span !== undefined && end <= span.end;
   }
 }

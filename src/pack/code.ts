@@ -4,6 +4,8 @@
  */
 export interface Code<Exports> {
   readonly name: string;
+  /** Every module that the user's bundler has kept. */
+  readonly bundled: readonly Code<unknown>[];
   readonly binary?: Binary;
   readonly fallback?: (imports: Imports) => Exports;
 }

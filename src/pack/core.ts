@@ -29,13 +29,13 @@ export interface PackArrayType<T extends PackArray> {
 /** The pack as kernels and systems see it. */
 export class PackCore implements Pack {
   readonly backend: 'wasm' | 'js';
-  readonly exports: CoreExports;
-  readonly buffer: ArrayBufferLike;
+  exports: CoreExports;
+  buffer: ArrayBufferLike;
   /** The whole memory, by byte address / 4. */
-  readonly floats: Float32Array;
-  readonly words: Uint32Array;
+  floats: Float32Array;
+  words: Uint32Array;
   /** The whole memory, by byte address / 8. */
-  readonly doubles: Float64Array;
+  doubles: Float64Array;
   /** Each kernel's state for this pack, by the kernel's number. */
   readonly calls: unknown[] = [];
   /** Changes whenever an array is freed, which voids what kernels remember of their arguments. */
@@ -44,7 +44,7 @@ export class PackCore implements Pack {
   declare [Symbol.dispose]: () => void;
 
   private readonly capacity: number;
-  private readonly arena: Arena;
+  private arena: Arena;
   private readonly userSpans = new WeakMap<object, Span>();
   private readonly freed = new WeakSet<object>();
   private readonly temporaries: Span[] = [];
@@ -87,7 +87,7 @@ export class PackCore implements Pack {
   }
 
   get bytesInUse(): number {
-    return this.isDisposed ? 0 : this.arena.bytesInUse;
+    return this.arena.bytesInUse;
   }
 
   f32(lengthOrValues: number | ArrayLike<number>): Float32Array {
@@ -135,6 +135,16 @@ export class PackCore implements Pack {
   dispose(): void {
     this.isDisposed = true;
     this.team.stop();
+    // A host frees a memory only when nothing refers to it, and the user may well keep the pack.
+    this.linker.unlink();
+    this.calls.length = 0;
+    this.exports = {} as CoreExports;
+    this.buffer = new ArrayBuffer(0);
+    this.floats = new Float32Array(0);
+    this.words = new Uint32Array(0);
+    this.doubles = new Float64Array(0);
+    this.arena = new Arena(new Uint8Array(0), 0, 0);
+    this.temporaries.length = 0;
   }
 
   /** A subject's functions, instantiated on first use. */
@@ -153,11 +163,13 @@ export class PackCore implements Pack {
     const span = this.arena.allocate(byteLength);
     if (span) return span;
     throw new RangeError(
-      `${call}: no room for ${byteLength} more bytes, with ${this.arena.bytesInUse} of ${this.capacity} in use; free some arrays or create the pack with a larger maxBytes`,
+      `${call}: no room for ${byteLength} more bytes, with ${this.arena.bytesInUse} of ${this.capacity} in use; ` +
+        'dispose of systems and free arrays that are no longer needed (dropping them is not enough), or create the pack with a larger maxBytes',
     );
   }
 
   release(span: Span, array: PackArray): void {
+    if (this.isDisposed) return;
     this.arena.release(span);
     this.freed.add(array);
     this.epoch++;
@@ -239,9 +251,17 @@ export class PackCore implements Pack {
   }
 }
 
+function unusable(call: string, pack: PackCore): TypeError {
+  if (pack.isDisposed) return new TypeError(`${call}: the pack has been disposed`);
+  return new TypeError(
+    `${call}: the pack's memory is detached, because the buffer of one of its arrays was transferred, as by postMessage; ` +
+      'make a new pack, and send array.slice() instead',
+  );
+}
+
 /** The inside of a pack that can still be used. */
 export function openPack(call: string, pack: Pack): PackCore {
   if (!(pack instanceof PackCore)) throw wrongType(call, 'pack', 'a pack from createPack', pack);
-  if (pack.isDisposed) throw new TypeError(`${call}: the pack has been disposed`);
+  if (pack.words.length === 0) throw unusable(call, pack);
   return pack;
 }

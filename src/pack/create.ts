@@ -5,13 +5,15 @@ import type { Code, Imports } from './code.js';
 import { PackCore } from './core.js';
 import { scratchOf } from './layout.js';
 import { Linker, type WasmLoader } from './linker.js';
-import { CALL, canShare, NOT_ISOLATED, readOptions } from './options.js';
-import { PAGE, reserve } from './reserve.js';
+import { canShare, NOT_ISOLATED, readOptions } from './options.js';
+import { PAGE, refusal, reserve } from './reserve.js';
 import type { Pack, PackOptions } from './types.js';
 
 export interface WasmSupport {
   /** The module, or why there is none. */
   compile(code: Code<unknown>, isShared: boolean): WebAssembly.Module | string;
+  /** Compiles every subject now, on a host that would not allow it later. */
+  compileAhead(core: Code<unknown>, isShared: boolean): void;
   instantiate(module: WebAssembly.Module, imports: Imports): object;
 }
 
@@ -66,18 +68,14 @@ export function createPackOn(
       );
       [module, threads, isShared] = [options.module, 1, false];
     }
-    let reserved;
-    try {
-      reserved = reserve(
-        (pages) => new WebAssembly.Memory({ initial: pages, maximum: pages, shared: isShared }),
-        options.maxBytes,
-        threads,
-        reasons,
-      );
-    } catch (error) {
-      if (options.maxBytes !== undefined || backend === 'wasm') throw error;
-      return 'This host refused every size of WebAssembly memory; raise its limit on address space, or drop unused packs.';
+    const makeMemory = (pages: number): WebAssembly.Memory =>
+      new WebAssembly.Memory({ initial: pages, maximum: pages, shared: isShared });
+    const reserved = reserve(makeMemory, options.maxBytes, threads, reasons);
+    if (typeof reserved === 'string') {
+      if (options.maxBytes !== undefined) throw refusal(reserved);
+      return reserved;
     }
+    if (module !== options.module) wasm.compileAhead(core, isShared);
     const { memory, capacity } = reserved;
     const team = new Team(threads);
     const linker = new Linker(
@@ -101,22 +99,20 @@ export function createPackOn(
       : "carom/js holds no WebAssembly; import 'carom' where the host can run it.";
     if (typeof outcome !== 'string') return outcome;
     if (backend === 'wasm' || !core.fallback)
-      throw new RangeError(`${CALL}: backend 'wasm' cannot run here. ${outcome}`);
+      throw refusal(`backend 'wasm' cannot run here. ${outcome}`);
     reasons.push(outcome);
   }
-  if (!core.fallback)
-    throw new RangeError(`${CALL}: backend 'js' is not in carom/wasm; import 'carom' instead`);
+  if (!core.fallback) throw refusal("backend 'js' is not in carom/wasm; import 'carom' instead");
   if (threads > 1)
     reasons.push('The JS back end runs on one thread; threads need the WebAssembly back end.');
-  const { memory, capacity } = reserve(
-    (pages) => ({ buffer: new (isShared ? SharedArrayBuffer : ArrayBuffer)(pages * PAGE) }),
-    options.maxBytes,
-    1,
-    reasons,
-  );
-  const linker = new Linker(memory.buffer, scratchOf(0));
+  const makeBuffer = (pages: number): ArrayBufferLike =>
+    new (isShared ? SharedArrayBuffer : ArrayBuffer)(pages * PAGE);
+  const reserved = reserve(makeBuffer, options.maxBytes, 1, reasons);
+  if (typeof reserved === 'string') throw refusal(reserved);
+  const { memory: buffer, capacity } = reserved;
+  const linker = new Linker(buffer, scratchOf(0));
   return new PackCore(
-    { backend: 'js', core, linker, buffer: memory.buffer, capacity },
+    { backend: 'js', core, linker, buffer, capacity },
     new Team(1),
     reasons,
     checks,

@@ -11,12 +11,12 @@ export class Linker {
    */
   lateFallback: string | undefined;
   private readonly loaded = new Map<Code<unknown>, unknown>();
-  private readonly fallbackImports: Imports;
+  private fallbackImports: Imports;
 
   constructor(
     buffer: ArrayBufferLike,
     threadScratch: number,
-    private readonly loadWasm?: WasmLoader,
+    private loadWasm?: WasmLoader,
   ) {
     this.fallbackImports = { env: { memory: { buffer }, table: [] }, host: { threadScratch } };
   }
@@ -24,6 +24,13 @@ export class Linker {
   load<Exports>(call: string, code: Code<Exports>): Exports {
     if (!this.loaded.has(code)) this.loaded.set(code, this.instantiate(call, code));
     return this.loaded.get(code) as Exports;
+  }
+
+  /** Drops every reference to the memory. */
+  unlink(): void {
+    this.loaded.clear();
+    this.loadWasm = undefined;
+    this.fallbackImports = { env: {}, host: {} };
   }
 
   private instantiate<Exports>(call: string, code: Code<Exports>): Exports {

@@ -56,7 +56,10 @@ export interface Pack {
   lattice<K extends string>(count: number, fields: Record<K, number>): Record<K, PackFloats>;
   /** Gives an array's space back. Optional: a dropped pack is collected whole. */
   free(array: Float32Array | Uint32Array): void;
-  /** Stops the workers. The pack and its systems refuse every later call. */
+  /**
+   * Stops the workers and lets go of the memory, which the host frees once the pack's arrays and
+   * systems are dropped too. The pack and its systems refuse every later call.
+   */
   dispose(): void;
   /** The same as `dispose`, for `using`. */
   [Symbol.dispose](): void;

@@ -31,11 +31,17 @@ function compileBinary(name: string, binary: Binary, isShared: boolean): WebAsse
   return new WebAssembly.Module(name === 'core' ? padded(bytes) : bytes);
 }
 
+/** Cloudflare's runtime compiles bytes only while a script starts, and not in its handlers. */
+const isWorkerd = (): boolean => globalThis.navigator?.userAgent === 'Cloudflare-Workers';
+
 function whyRefused(error: Error, binary: Binary): string {
   // Every module uses SIMD. Under a content security policy `validate` says yes, and compiling
   // still throws.
   if (!WebAssembly.validate(binary.decode()))
     return 'This host has no WebAssembly SIMD; a newer browser or runtime would give full speed.';
+  if (isWorkerd()) {
+    return 'This host compiles WebAssembly only at start-up; call createPack at the top level, or pass carom/carom.wasm as the module option.';
+  }
   const advice =
     error instanceof RangeError
       ? 'it may be short of address space, or compile large modules only in a worker'
@@ -56,6 +62,10 @@ export const wasm: WasmSupport = {
     } catch (error) {
       return whyRefused(error as Error, binary);
     }
+  },
+
+  compileAhead({ bundled }, isShared) {
+    if (isWorkerd()) for (const code of bundled) wasm.compile(code, isShared);
   },
 
   instantiate(module, imports) {

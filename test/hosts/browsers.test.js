@@ -33,6 +33,35 @@ describe.each(['Chromium', 'Firefox'])('%s, on the tarball with a bare script', 
     expect(await visit(ISOLATED, 'worker', { threads: 2 })).toEqual(worked('wasm', 2));
   });
 
+  test('runs inside an audio worklet', async () => {
+    expect(await visit({}, 'worklet')).toEqual(worked('wasm', 1));
+  });
+
+  test.runIf(name === 'Chromium')(
+    'has two threads under Trusted Types, unless its policy is ruled out',
+    async () => {
+      const required = "require-trusted-types-for 'script'";
+      expect(
+        await visit(policy(`${required}; trusted-types carom`), 'example', { threads: 3 }),
+      ).toEqual(worked('wasm', 3));
+      expect(
+        await visit(policy(`${required}; trusted-types other`), 'example', { threads: 2 }),
+      ).toEqual(worked('wasm', 1, /carom/));
+    },
+  );
+
+  test.runIf(name === 'Chromium')(
+    'names its limit on live packs, and disposing of them makes room',
+    async () => {
+      expect(await visit({}, 'crowd')).toEqual({
+        message: expect.stringMatching(/of any size.*dispose/),
+        backend: 'js',
+        afterwards: 'wasm',
+        kept: true,
+      });
+    },
+  );
+
   test('takes the raw .wasm as a module', async () => {
     expect(await visit({}, 'module')).toEqual(worked('wasm', 1));
   });

@@ -1,7 +1,8 @@
-import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, inject, test } from 'vitest';
+import { bundleOf } from '../../bench/pack/size.js';
 import { expectedOf, SETUPS } from '../determinism/suite.js';
 import { ROOT, run } from '../support/process.js';
 import { worked } from './expected.js';
@@ -10,12 +11,16 @@ import { emptyProject } from './install.js';
 const project = inject('project');
 const tarball = inject('tarball');
 const tool = (name) => join(ROOT, 'test/hosts/node_modules/.bin', name);
-const command = async (program, job, options, cwd = project) =>
-  JSON.parse(await run(program, ['command.js', job, JSON.stringify(options)], { cwd }));
+const environment = { ...process.env, DENO_NO_UPDATE_CHECK: '1' };
+async function command([program, ...flags], job, options, cwd = project) {
+  const args = [...flags, 'command.js', job, JSON.stringify(options)];
+  return JSON.parse(await run(program, args, { cwd, env: environment, timeout: 850_000 }));
+}
 
 describe.each([
-  ['Node', process.execPath],
-  ['Bun', process.env.CAROM_BUN ?? tool('bun')],
+  ['Node', [process.execPath]],
+  ['Bun', [process.env.CAROM_BUN ?? tool('bun')]],
+  ['Deno', [tool('deno'), 'run', '--allow-read', '--allow-sys', '--allow-env', '--no-lock']],
 ])('%s, on the tarball', (_, program) => {
   test('runs the example on two threads, and ends by itself', async () => {
     expect(await command(program, 'example', { threads: 2 })).toEqual(worked('wasm', 2));
@@ -24,6 +29,66 @@ describe.each([
   test.each(SETUPS)('gives the pinned hashes on $backend with $threads threads', async (setup) => {
     expect(await command(program, 'suite', setup)).toEqual(expectedOf(setup));
   });
+});
+
+test('Deno has two threads from the browser entry too', async () => {
+  const deno = [tool('deno'), 'run', '--allow-read', '--no-lock', '--conditions=browser'];
+  expect(await command(deno, 'example', { threads: 2 })).toEqual(worked('wasm', 2));
+});
+
+// The command that starts an arm64 Node, which on another processor begins with an emulator.
+test.runIf(process.env.CAROM_NODE_ARM64).each(['wasm', 'js'])(
+  'Node on arm64 gives the pinned hashes on %s',
+  { timeout: 900_000 },
+  async (backend) => {
+    const setup = { backend, threads: 1 };
+    expect(await command(process.env.CAROM_NODE_ARM64.split(' '), 'suite', setup)).toEqual(
+      expectedOf(setup),
+    );
+  },
+);
+
+test.each([
+  ['as an ES module', []],
+  ['where Node cannot do that, as before 20.19', ['--no-experimental-require-module']],
+])('require loads every entry %s', async (_, flags) => {
+  const printed = await run(process.execPath, [...flags, 'required.cjs'], { cwd: project });
+  expect(JSON.parse(printed)).toEqual(
+    [
+      ['wasm', 2],
+      ['js', 1],
+      ['wasm', 2],
+    ].map((pack) => [...pack, -1, 1]),
+  );
+});
+
+test.each(['node', 'jsdom'])(
+  "require works in Jest's default mode, in its %s environment",
+  async (name) => {
+    const testEnvironment = join(ROOT, 'test/hosts/node_modules', `jest-environment-${name}`);
+    const config = JSON.stringify({
+      testEnvironment,
+      testMatch: ['<rootDir>/jest.cjs'],
+      rootDir: project,
+    });
+    const report = await run(
+      tool('jest'),
+      ['--config', config, '--json', '--no-cache', '--no-watchman'],
+      { cwd: project },
+    );
+    expect(JSON.parse(report)).toMatchObject({ numPassedTests: 1, numFailedTests: 0 });
+  },
+);
+
+test("the installed README's links lead to files", () => {
+  const folder = join(project, 'node_modules/carom');
+  const links = [
+    ...readFileSync(join(folder, 'README.md'), 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g),
+  ];
+  expect(links.length).toBeGreaterThan(0);
+  expect(links.map(([, path]) => path).filter((path) => !existsSync(join(folder, path)))).toEqual(
+    [],
+  );
 });
 
 test('node --jitless falls back', async () => {
@@ -59,14 +124,27 @@ test.each([
   ).toBe('');
 });
 
+test('arrays go to WebGL and WebGPU without a cast, and systems work with `using`', async () => {
+  const webGpu = join(ROOT, 'test/hosts/node_modules/@webgpu/types/dist/index.d.ts');
+  const flags =
+    '--strict --exactOptionalPropertyTypes --skipLibCheck --noEmit --target esnext --module nodenext';
+  const args = [
+    join(ROOT, 'node_modules/typescript/bin/tsc'),
+    ...flags.split(' '),
+    webGpu,
+    'typed-dom.ts',
+  ];
+  expect(await run(process.execPath, args, { cwd: project })).toBe('');
+});
+
 test('publint and attw find nothing', async () => {
   expect(await run(tool('publint'), ['run', tarball, '--strict'])).toMatch(/All good/);
-  // The package is ESM only, which attw would otherwise report for `require`.
+  // The .wasm file is for `import` alone.
   expect(
     await run(tool('attw'), [
       tarball,
-      '--ignore-rules',
-      'cjs-resolves-to-esm',
+      '--exclude-entrypoints',
+      'carom.wasm',
       '--no-definitely-typed',
       '--format',
       'ascii',
@@ -74,34 +152,43 @@ test('publint and attw find nothing', async () => {
   ).toMatch(/No problems found/);
 });
 
-test('it brings no other package, and only its Node entry names a Node module', () => {
+test('it brings no other package, and a bundle for browsers has no Node module and no eval', () => {
   expect(
     readdirSync(join(project, 'node_modules')).filter((name) => !name.startsWith('.')),
   ).toEqual(['carom']);
-  const folder = join(project, 'node_modules/carom/build/dist');
-  expect(
-    readdirSync(folder).filter((name) =>
-      /["'`]node:|\brequire\(|\beval\(|new Function/.test(
-        readFileSync(join(folder, name), 'latin1'),
-      ),
-    ),
-  ).toEqual(['node.js']);
+  expect(bundleOf('*')).not.toMatch(/["'`]node:|\brequire\(|\beval\(|new Function/);
 });
 
-test(
-  'an install from a git URL builds itself and runs the example',
-  { timeout: 600_000 },
-  async () => {
-    const folder = emptyProject();
-    try {
-      await run('npm', ['install', '--no-audit', '--no-fund', `git+${pathToFileURL(ROOT)}`], {
-        cwd: folder,
-        timeout: 550_000,
-      });
-      cpSync(join(ROOT, 'test/hosts/user'), folder, { recursive: true });
-      expect(await command(process.execPath, 'example', {}, folder)).toEqual(worked('wasm', 1));
-    } finally {
-      rmSync(folder, { recursive: true, force: true });
-    }
-  },
-);
+// The newest npm needs a newer Node than carom does.
+const newestNode = process.env.CAROM_NODE_NEWEST;
+const newestNpm = [newestNode, join(ROOT, 'test/hosts/node_modules/npm/bin/npm-cli.js')];
+const QUIET = ['--no-audit', '--no-fund'];
+const gitUrl = `git+${pathToFileURL(ROOT)}`;
+
+async function expectInstalls([program, ...args]) {
+  const folder = emptyProject();
+  try {
+    await run(program, args, { cwd: folder, timeout: 850_000 });
+    cpSync(join(ROOT, 'test/hosts/user'), folder, { recursive: true });
+    expect(await command([process.execPath], 'example', {}, folder)).toEqual(worked('wasm', 1));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+describe("the README's install commands", { timeout: 900_000 }, () => {
+  test('pnpm takes the tarball', () => expectInstalls([tool('pnpm'), 'add', tarball]));
+
+  test.runIf(newestNode)('the newest npm takes the tarball', () =>
+    expectInstalls([...newestNpm, 'install', ...QUIET, tarball]),
+  );
+
+  test('a git URL builds itself, with --allow-git=root', () =>
+    expectInstalls([
+      ...(newestNode ? newestNpm : ['npm']),
+      'install',
+      ...QUIET,
+      '--allow-git=root',
+      gitUrl,
+    ]));
+});

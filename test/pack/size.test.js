@@ -17,6 +17,6 @@ test.each([
   ['SoftBody', 'soft-body'],
   ['DiceBoxes', 'dice'],
 ])('importing %s brings no code but its own', (name, subject) => {
-  const modules = bundleOf(`createPack, ${name}`).matchAll(/name:"([\w-]+)",binary:/g);
+  const modules = bundleOf(`createPack, ${name}`).matchAll(/name:"([\w-]+)",bundled:/g);
   expect([...modules].map(([, module]) => module).sort()).toEqual(['core', subject].sort());
 });

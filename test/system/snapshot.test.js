@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import { crc32 } from 'node:zlib';
 import { createPack } from 'carom';
 import fc from 'fast-check';
@@ -17,6 +18,7 @@ function forged(bytes, changes) {
 describe.each(Object.keys(SYSTEMS))('snapshots of %s', (name) => {
   const pack = createPack();
   const good = running(name, pack).snapshot();
+  const next = running(name, pack, 11).snapshot();
   function expectUntouched(bytes, Type, message) {
     const system = running(name, pack, 2);
     const before = system.snapshot();
@@ -28,22 +30,35 @@ describe.each(Object.keys(SYSTEMS))('snapshots of %s', (name) => {
   test('have the documented header and checksum', () => {
     const words = new Uint32Array(good.buffer);
     expect([Buffer.from(good.subarray(0, 4)).toString(), words[1], words[2], words.at(-1)]).toEqual(
-      ['CARM', 1, words.length, crc32(good.subarray(0, -4))],
+      ['CARM', 2, words.length, crc32(good.subarray(0, -4))],
     );
   });
 
-  test('open from any offset of a larger buffer', () => {
+  function inside(offset) {
+    const larger = new Uint8Array(good.length + 8);
+    larger.set(good, offset);
+    return larger.buffer;
+  }
+
+  test.each([
+    ['a Buffer at an odd offset', () => Buffer.from(inside(1), 1, good.length)],
+    ['a DataView at an odd offset', () => new DataView(inside(3), 3, good.length)],
+    ['a Float32Array', () => new Float32Array(inside(4), 4, good.length / 4)],
+    ['an ArrayBuffer', () => good.slice().buffer],
+    ['an ArrayBuffer of another realm', () => runInNewContext('Uint8Array').from(good).buffer],
+  ])('open from %s', (_, form) => {
     const system = running(name, pack, 0);
-    system.restore(Buffer.concat([Buffer.of(1), good]).subarray(1));
+    system.restore(form());
     expect(system.snapshot()).toEqual(good);
+    system.dispose();
   });
 
   test('are refused when they are no bytes, of another system, or newer', () => {
-    for (const bad of [undefined, 'CARM', [...good], new Uint32Array(good.buffer)])
+    for (const bad of [undefined, 'CARM', [...good], { byteLength: 8 }])
       expectUntouched(bad, TypeError, /bytes must be a Uint8Array/);
     for (const other of Object.keys(SYSTEMS).filter((each) => each !== name))
       expectUntouched(running(other, pack).snapshot(), RangeError, `of ${other}, not of ${name}`);
-    expectUntouched(forged(good, [[1, 2]]), RangeError, /version 2, which is newer/);
+    expectUntouched(forged(good, [[1, 3]]), RangeError, /version 3, which is newer/);
   });
 
   test('are refused when cut, padded or altered anywhere', () => {
@@ -60,7 +75,7 @@ describe.each(Object.keys(SYSTEMS))('snapshots of %s', (name) => {
     );
   });
 
-  test('with a forged checksum are refused whole, or else step without a trap and spare the rest of the pack', () => {
+  test('with a forged checksum are refused whole, or else step without a trap, spare the rest of the pack and are cured by a good one', () => {
     const word = fc.oneof(
       fc.nat(40),
       fc.constantFrom(0xffffffff, 0x7fc00000, 0x7f800000, 0x7f7fffff, 0x80000000, 0xbf800000),
@@ -82,6 +97,9 @@ describe.each(Object.keys(SYSTEMS))('snapshots of %s', (name) => {
           if (!isRestored) expect(system.snapshot()).toEqual(before);
         }
         expect(neighbour.some(Boolean)).toBe(false);
+        system.restore(good);
+        system.step(1 / 60);
+        expect(system.snapshot()).toEqual(next);
         pack.free(neighbour);
         system.dispose();
       }),

@@ -14,6 +14,29 @@ const JOBS = {
         fetch('./node_modules/carom/build/dist/carom.wasm'),
       ),
     }),
+  // Fills the host with packs, keeps them all, and then disposes of them.
+  crowd() {
+    const packs = [];
+    try {
+      while (packs.length < 300) packs.push(carom.createPack({ maxBytes: 1024 }));
+    } catch ({ message }) {
+      const { backend } = carom.createPack();
+      for (const pack of packs) pack.dispose();
+      return Promise.resolve({
+        message,
+        backend,
+        afterwards: carom.createPack({ maxBytes: 1024 }).backend,
+        kept: packs.length > 0,
+      });
+    }
+    return Promise.resolve({});
+  },
+  async worklet() {
+    const context = new OfflineAudioContext(1, 128, 44100);
+    await context.audioWorklet.addModule('./worklet.js');
+    const { port } = new AudioWorkletNode(context, 'carom');
+    return new Promise((resolve) => (port.onmessage = ({ data }) => resolve(data)));
+  },
   worker: () =>
     new Promise((resolve, reject) => {
       const worker = Object.assign(new Worker('./worker.js', { type: 'module' }), {
