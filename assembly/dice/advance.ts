@@ -94,35 +94,22 @@ function flyCoordinates(batch: DiceBatch, die: usize, end: usize, log: usize): v
     const dieSeen = boxLows + toBox;
     const boxSeen = dieSeen + toBox;
     const falls = boxSeen + toBox;
+    const boxFalls = falls + toBox;
+    const boxInverseMasses = boxFalls + toBox * 2;
     const dieRate = load<Wide>(dieRates);
     const fall = load<Wide>(falls);
+    // The flag is 0 or 1, and a product is cheaper here than a comparison and a choice.
     const diePull = fall - fall * load<Wide>(sleeps);
     const boxRate = load<Wide>(boxRates);
-    const boxPull =
-      load<Wide>(falls + toBox) + load<Wide>(forces) * load<Wide>(falls + toBox + toBox * 2);
+    const boxPull = load<Wide>(boxFalls) + load<Wide>(forces) * load<Wide>(boxInverseMasses);
     const dieTravel = kick<Wide>(dieRate, diePull, halfDt) * dt;
     const boxTravel = kick<Wide>(boxRate, boxPull, halfDt) * dt;
+    const nextDieRate = kick<Wide>(dieRate, diePull, dt);
+    const nextBoxRate = kick<Wide>(boxRate, boxPull, dt);
+    const boxLog = entryOf(log, Log.box);
     const isUnwritten = both<Wide>(
-      flyBody(
-        die,
-        dieRates,
-        dieLows,
-        dieSeen,
-        log,
-        dieTravel,
-        dieRate,
-        kick<Wide>(dieRate, diePull, dt),
-      ),
-      flyBody(
-        box,
-        boxRates,
-        boxLows,
-        boxSeen,
-        entryOf(log, Log.box),
-        boxTravel,
-        boxRate,
-        kick<Wide>(boxRate, boxPull, dt),
-      ),
+      flyBody(die, dieRates, dieLows, dieSeen, log, dieTravel, dieRate, nextDieRate),
+      flyBody(box, boxRates, boxLows, boxSeen, boxLog, boxTravel, boxRate, nextBoxRate),
     );
     const sag = absolute<Wide>(diePull - boxPull) * (dt * halfDt);
     const boxValue = load<Wide>(box);

@@ -19,8 +19,7 @@ export const enum DicePlane {
   rate,
   /**
    * No force acts on a die, so its entries are flags. Those of x and y are 1 while it sleeps.
-   * That of the angle is 1 while it is at rest, or 2 if it was when the user moved it, before a
-   * snapshot.
+   * That of the angle is a `DiceRest`.
    */
   force,
   /**
@@ -38,6 +37,14 @@ export const enum DicePlane {
    */
   trait,
   count,
+}
+
+/** These numbers are stored in snapshots. */
+export const enum DiceRest {
+  moving,
+  resting,
+  /** It was at rest, and the next step must look at it again. */
+  disturbed,
 }
 
 /** The list of impacts is these columns, one after another. */

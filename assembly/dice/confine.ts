@@ -24,14 +24,12 @@ export function confine(world: World): bool {
     const corner = world.deepest;
     const play = world.depthOf(wall) - cornerComponent(pose, corner, wall);
     if (step % STEPS_A_START == 0) {
-      die.angle =
-        box.angle +
-        Math.PI * (floor((die.angle - box.angle) / Math.PI) + 0.25 * (step / STEPS_A_START - 1));
+      const halfTurns = floor((die.angle - box.angle) / Math.PI);
+      const restarts = step / STEPS_A_START - 1;
+      die.angle = box.angle + Math.PI * (halfTurns + 0.25 * restarts);
     } else if (play < -0.25 * world.slop) {
-      const turn = max(
-        -LARGEST_TURN,
-        min(LARGEST_TURN, play / cornerComponent(pose, corner, wall + 1)),
-      );
+      const lever = cornerComponent(pose, corner, wall + 1);
+      const turn = max(-LARGEST_TURN, min(LARGEST_TURN, play / lever));
       if (die.inverseInertia == 0 && box.inverseInertia > 0) box.angle += turn;
       else die.angle -= turn;
     } else {

@@ -1,9 +1,9 @@
 // The third pass of a step: takes a listed world back to the start, and then from event to event.
-import { DiceBatch } from './batch';
+import { DiceBatch, DiceRest } from './batch';
 import { confine } from './confine';
 import { strike, support } from './contact';
 import { survey } from './survey';
-import { currentWorld, fly, loadWorld, storeWorld, World } from './world';
+import { Axis, currentWorld, fly, loadWorld, storeWorld, World } from './world';
 
 /** A longer step is cut into slices, each with its own budget of work. */
 const LONGEST_SLICE = 0.04;
@@ -42,10 +42,9 @@ function runSlice(world: World): void {
     if (isBlind) time = left / (EXACT_FLIGHTS + BLIND_FLIGHTS - flight);
     else if (world.held) {
       survey(world, CAUTION_WHEN_HELD);
+      const sagTime = sqrt((LARGEST_SAG * world.dieRadius) / world.bend);
       // Equal parts, since a sliver at the end would be too short to aim in.
-      time =
-        left /
-        ceil(left / min(world.clearTime, sqrt((LARGEST_SAG * world.dieRadius) / world.bend)));
+      time = left / ceil(left / min(world.clearTime, sagTime));
       if (time > 0) supported = support(world, time);
     }
     fly(world, time);
@@ -68,10 +67,9 @@ function findUnrest(world: World): void {
   const speed =
     abs(die.vx - box.vx + box.spin * (die.y - box.y)) +
     abs(die.vy - box.vy - box.spin * (die.x - box.x));
-  world.result =
-    speed +
-    abs(die.spin - box.spin) * world.dieRadius -
-    4e-7 * (abs(box.vx) + abs(box.vy) + abs(box.spin) * world.boxRadius);
+  const tumble = abs(die.spin - box.spin) * world.dieRadius;
+  const rounding = 4e-7 * (abs(box.vx) + abs(box.vy) + abs(box.spin) * world.boxRadius);
+  world.result = speed + tumble - rounding;
 }
 
 /**
@@ -100,7 +98,7 @@ export function stepWorld(batch: DiceBatch, begin: i32, index: i32): void {
   const slices = ceil(dt / LONGEST_SLICE);
   loadWorld(world, batch, begin, index);
   const isBoxImmovable = box.inverseMass + box.inverseInertia == 0;
-  if (isBoxImmovable && world.coordinate(2).force > 0 && !tryToCarry(world))
+  if (isBoxImmovable && world.ofDie(Axis.angle).force > 0 && !tryToCarry(world))
     loadWorld(world, batch, begin, index);
   const unrest = unrestOf(world);
   for (let slice = 0; slice < slices; slice++) {
@@ -108,12 +106,12 @@ export function stepWorld(batch: DiceBatch, begin: i32, index: i32): void {
     runSlice(world);
   }
   // On one corner a die is only balanced, unless it cannot turn.
-  const isPropped = (die.inverseInertia > 0 ? world.held & (world.held - 1) : world.held) != 0;
+  const isPropped = popcnt(world.held) >= (die.inverseInertia > 0 ? 2 : 1);
   const stillness = REST_FRACTION * world.bend * dt;
   const isResting = isPropped && unrestOf(world) <= stillness;
   const sleeps = isResting && unrest <= stillness && isBoxImmovable && box.spin == 0;
-  world.coordinate(0).force = world.coordinate(1).force = <f32>sleeps;
-  world.coordinate(2).force = <f32>isResting;
+  world.ofDie(Axis.x).force = world.ofDie(Axis.y).force = sleeps ? 1 : 0;
+  world.ofDie(Axis.angle).force = <f32>(isResting ? DiceRest.resting : DiceRest.moving);
   if (sleeps) {
     die.vx = box.vx;
     die.vy = box.vy;

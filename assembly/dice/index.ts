@@ -1,3 +1,3 @@
-export { DiceBatch, DiceImpactColumn, DicePlane, DiceSizes } from './batch';
-export { diceEnergy, diceMisfit, DiceMisfit } from './queries';
+export { DiceBatch, DiceImpactColumn, DicePlane, DiceRest, DiceSizes } from './batch';
+export { diceEnergy, diceMisfit, DiceMisfit, diceSideFacing } from './queries';
 export { diceStep } from './step';

@@ -1,7 +1,7 @@
 // The die as the box sees it. Walls 0 to 3 are +x, +y, −x and −y; corners 0 to 3 are (+, +), (−,
 // +), (−, −) and (+, −).
 import { storeCosines } from '../lanes/trigonometry';
-import { flown, Part, World } from './world';
+import { Axis, flown, POSE_AT, World } from './world';
 
 /**
  * A pose is a few vectors, each stored as its four components along the walls' outward normals.
@@ -10,13 +10,14 @@ import { flown, Part, World } from './world';
  */
 export const enum Vector {
   corner = 0,
+  secondCorner = 32,
   centre = 64,
   worldX = 96,
   dieX = 128,
 }
 
 @inline export function poseOf(world: World): usize {
-  return changetype<usize>(world) + Part.pose;
+  return changetype<usize>(world) + POSE_AT;
 }
 
 @inline export function component(pose: usize, vector: Vector, wall: i32): f64 {
@@ -25,7 +26,9 @@ export const enum Vector {
 
 /** From the die's centre to a corner. */
 @inline export function cornerComponent(pose: usize, corner: i32, wall: i32): f64 {
-  return component(pose + ((<usize>(corner & 1)) << 5), Vector.corner, wall + (corner & 2));
+  const stored = pose + <usize>(corner & 1) * Vector.secondCorner;
+  const halfTurn = corner & 2;
+  return component(stored, Vector.corner, wall + halfTurn);
 }
 
 @inline export function normalX(pose: usize, wall: i32): f64 {
@@ -51,13 +54,13 @@ export const enum Vector {
 
 function fillPose(world: World, pose: usize): void {
   const time = world.argument;
-  const boxAngle = flown(world.coordinate(5), time);
+  const boxAngle = flown(world.ofBox(Axis.angle), time);
   const halfX = world.die.halfX;
   const halfY = world.die.halfY;
   storeCosines(pose + Vector.worldX, -boxAngle);
-  storeCosines(pose + Vector.dieX, flown(world.coordinate(2), time) - boxAngle);
-  const x = flown(world.coordinate(0), time) - flown(world.coordinate(3), time);
-  const y = flown(world.coordinate(1), time) - flown(world.coordinate(4), time);
+  storeCosines(pose + Vector.dieX, flown(world.ofDie(Axis.angle), time) - boxAngle);
+  const x = flown(world.ofDie(Axis.x), time) - flown(world.ofBox(Axis.x), time);
+  const y = flown(world.ofDie(Axis.y), time) - flown(world.ofBox(Axis.y), time);
   storeVector(
     pose + Vector.centre,
     x * normalX(pose, 0) + y * normalY(pose, 0),
@@ -66,5 +69,5 @@ function fillPose(world: World, pose: usize): void {
   const cos = component(pose, Vector.dieX, 0);
   const sin = component(pose, Vector.dieX, 1);
   storeVector(pose + Vector.corner, halfX * cos - halfY * sin, halfX * sin + halfY * cos);
-  storeVector(pose + Vector.corner + 32, -halfX * cos - halfY * sin, halfY * cos - halfX * sin);
+  storeVector(pose + Vector.secondCorner, -halfX * cos - halfY * sin, halfY * cos - halfX * sin);
 }

@@ -1,8 +1,10 @@
 // Questions about worlds, which leave their state as it is.
+import { storeCosines } from '../lanes/trigonometry';
+import { threadScratch } from '../pack/memory';
 import { advance } from './advance';
 import { DiceBatch, DicePlane } from './batch';
 import { confine } from './confine';
-import { currentWorld, loadWorld } from './world';
+import { Axis, currentWorld, loadWorld } from './world';
 
 export const enum DiceMisfit {
   none,
@@ -23,11 +25,25 @@ export function diceMisfit(batch: DiceBatch, index: i32): DiceMisfit {
   for (let place = 0; place < 6; place++) {
     const coordinate = world.coordinate(place);
     const given: f64 = load<f32>(coordinate.address);
-    excess +=
-      (abs(coordinate.value - given) - 2e-7 * (abs(given) + <f64>(place == 5))) *
-      (place % 3 == 2 ? world.boxRadius : 1);
+    const magnitude = coordinate == world.ofBox(Axis.angle) ? abs(given) + 1 : abs(given);
+    const unexplained = abs(coordinate.value - given) - 2e-7 * magnitude;
+    excess += place % Axis.count == Axis.angle ? unexplained * world.boxRadius : unexplained;
   }
   return excess > 0 ? DiceMisfit.outside : DiceMisfit.none;
+}
+
+/**
+ * The side of a die at `angle` that faces most nearly along (x, y). A tie goes counter-clockwise.
+ */
+export function diceSideFacing(angle: f64, x: f64, y: f64): i32 {
+  storeCosines(threadScratch, angle);
+  const cos = load<f64>(threadScratch);
+  const sin = load<f64>(threadScratch, 8);
+  const along = x * cos + y * sin;
+  const across = y * cos - x * sin;
+  if (across >= along && across > -along) return 1;
+  if (across > along) return 2;
+  return across < -along ? 3 : 0;
 }
 
 /** Leaves the totals in the batch. */
@@ -40,8 +56,8 @@ export function diceEnergy(batch: DiceBatch): void {
     const inverseMass: f64 = load<f32>(at + planeBytes * DicePlane.inverseMass);
     if (inverseMass == 0) continue;
     kinetic += (0.5 * rate * rate) / inverseMass;
-    potential -=
-      (<f64>load<f32>(at + planeBytes * DicePlane.gravity) * load<f32>(at)) / inverseMass;
+    const gravity: f64 = load<f32>(at + planeBytes * DicePlane.gravity);
+    potential -= (gravity * load<f32>(at)) / inverseMass;
   }
   batch.kinetic = kinetic;
   batch.potential = potential;

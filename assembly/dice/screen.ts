@@ -77,6 +77,7 @@ export function screen(batch: DiceBatch, begin: i32, end: i32, listEnd: usize): 
     // A die at rest is looked at again, unless it sleeps (so that it did not fall) and nothing has
     // moved or been written.
     const rest = load<Wide>(angle + planeBytes * DicePlane.force);
+    // One comparison serves: 1 − rest is 0 for `resting`, and negative for `disturbed`.
     const isUndisturbed = equal<Wide>(travel + turn, splat<Wide>(1) - rest);
     const isDone = choose<Wide>(
       less<Wide>(zero, rest),

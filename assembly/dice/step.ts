@@ -5,11 +5,11 @@ import { DiceBatch, DiceSizes } from './batch';
 import { stepWorld } from './events';
 import { counterOf } from './impacts';
 import { screen } from './screen';
-import { Part } from './world';
+import { WORLD_BYTES } from './world';
 
 function stepRuns(context: usize, begin: i32, last: i32): void {
   const batch = changetype<DiceBatch>(context);
-  const list = threadScratch + Part.end;
+  const list = threadScratch + WORLD_BYTES;
   for (; begin < last; begin += RUN) {
     const end = min(begin + RUN, last);
     if (begin % DiceSizes.chunk == 0) store<i32>(counterOf(batch, begin), 0);

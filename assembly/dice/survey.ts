@@ -40,15 +40,13 @@ export function survey(world: World, caution: i32): void {
   const speed = abs(vx) + abs(vy) + pull * time;
   const spin = abs(box.spin) + alpha * time;
   const tumble = abs(relativeSpin) + alpha * time;
-  const bend =
-    pull +
-    2 * spin * speed +
-    (spin * spin + alpha) * world.boxRadius +
-    (tumble * tumble + alpha) * world.dieRadius;
+  const coriolis = 2 * spin * speed;
+  const boxSwing = (spin * spin + alpha) * world.boxRadius;
+  const dieSwing = (tumble * tumble + alpha) * world.dieRadius;
+  const bend = pull + coriolis + boxSwing + dieSwing;
   const halfBend = 0.5 * bend * caution;
-  const reach =
-    (speed + spin * world.boxRadius + tumble * world.dieRadius + halfBend * time) * time +
-    LEANING_GAP * slop;
+  const cornerSpeed = speed + spin * world.boxRadius + tumble * world.dieRadius;
+  const reach = (cornerSpeed + halfBend * time) * time + LEANING_GAP * slop;
   world.bend = bend;
   world.touching = world.held = 0;
   world.isStruck = false;
@@ -98,6 +96,7 @@ export function survey(world: World, caution: i32): void {
   } while (++wall < 4);
   world.clearTime = time;
   // Friction can prop a leaning die for good, where it shows no side.
-  world.friction =
-    nearCorners == 2 && (wallSum & 1) != 0 && !world.batch.allowsLeaning ? 0 : box.material;
+  const doWallsMeet = wallSum % 2 != 0;
+  const isLeaning = nearCorners == 2 && doWallsMeet;
+  world.friction = isLeaning && !world.batch.allowsLeaning ? 0 : box.material;
 }

@@ -45,15 +45,24 @@ const SLOP = 4e-6;
   material: f64;
 }
 
-/** Where the parts of a world lie, from its start. */
-export const enum Part {
-  die = 144,
-  box = 288,
-  pose = 432,
-  trialPose = 592,
-  rows = 752,
-  end = 2048,
+export const enum Axis {
+  x,
+  y,
+  angle,
+  count,
 }
+
+// Where the parts of a world lie, from its start.
+const BODY_BYTES: usize = Axis.count * offsetof<Coordinate>();
+/** The five vectors of pose.ts, of four f64 each. */
+const POSE_BYTES: usize = 160;
+const DIE_AT: usize = (offsetof<World>() + 15) & ~15;
+const BOX_AT: usize = DIE_AT + BODY_BYTES;
+export const POSE_AT: usize = BOX_AT + BODY_BYTES;
+export const TRIAL_POSE_AT: usize = POSE_AT + POSE_BYTES;
+export const CONSTRAINTS_AT: usize = TRIAL_POSE_AT + POSE_BYTES;
+/** With room for three constraints a wall. */
+export const WORLD_BYTES: usize = 2048;
 
 /** A set of contacts has the bit 4·wall + corner for each. */
 @unmanaged export class World {
@@ -89,14 +98,14 @@ export const enum Part {
   held: i32;
   deepest: i32;
   isStruck: bool;
-  rowsEnd: usize;
+  constraintsEnd: usize;
 
   @inline get die(): Body {
-    return changetype<Body>(changetype<usize>(this) + Part.die);
+    return changetype<Body>(changetype<usize>(this) + DIE_AT);
   }
 
   @inline get box(): Body {
-    return changetype<Body>(changetype<usize>(this) + Part.box);
+    return changetype<Body>(changetype<usize>(this) + BOX_AT);
   }
 
   @inline coordinate(index: i32): Coordinate {
@@ -105,9 +114,17 @@ export const enum Part {
     );
   }
 
+  @inline ofDie(axis: Axis): Coordinate {
+    return this.coordinate(axis);
+  }
+
+  @inline ofBox(axis: Axis): Coordinate {
+    return this.coordinate(Axis.count + axis);
+  }
+
   /** From the box's centre to a wall. */
   @inline depthOf(wall: i32): f64 {
-    return this.coordinate(3 + (wall & 1)).trait;
+    return this.ofBox(wall & 1).trait;
   }
 }
 
@@ -116,7 +133,7 @@ export const enum Part {
 }
 
 // Without threads the world has a fixed address, which makes the JS back end smaller and faster.
-const LONE_WORLD = memory.data(Part.end, 16);
+const LONE_WORLD = memory.data(<i32>WORLD_BYTES, 16);
 
 @inline export function currentWorld(): World {
   return changetype<World>(ASC_FEATURE_THREADS ? threadScratch : LONE_WORLD);
@@ -126,32 +143,46 @@ const LONE_WORLD = memory.data(Part.end, 16);
   return load<f32>(address + planeBytes * plane);
 }
 
+/** `address` is of its entry in the plane of values, and `log` of its lane in the flight's log. */
+@inline function loadCoordinate(
+  coordinate: Coordinate,
+  address: usize,
+  log: usize,
+  planeBytes: usize,
+): void {
+  coordinate.address = address;
+  coordinate.value = <f64>load<f32>(entryOf(log, Log.value)) + load<f32>(entryOf(log, Log.low));
+  coordinate.rate = load<f32>(entryOf(log, Log.rate));
+  coordinate.inverseMass = read(address, DicePlane.inverseMass, planeBytes);
+  coordinate.force = read(address, DicePlane.force, planeBytes);
+  coordinate.acceleration = read(address, DicePlane.gravity, planeBytes);
+  coordinate.trait = read(address, DicePlane.trait, planeBytes);
+}
+
+/** Loads one axis of both bodies. `item` counts the coordinates of the run's logs. */
+@inline function loadAxis(
+  world: World,
+  axis: Axis,
+  address: usize,
+  item: usize,
+  planeBytes: usize,
+): void {
+  const log = threadScratch + PAIR_LOGS + (item / LANES) * LOG_BYTES + (item % LANES) * 4;
+  const ofBox = world.ofBox(axis);
+  loadCoordinate(world.ofDie(axis), address, log, planeBytes);
+  loadCoordinate(ofBox, address + planeBytes / 2, entryOf(log, Log.box), planeBytes);
+  ofBox.acceleration += ofBox.force * ofBox.inverseMass;
+}
+
 /** Loads a world as it was before the flight of the run that starts at `begin`. */
 export function loadWorld(world: World, batch: DiceBatch, begin: i32, index: i32): void {
   const planeBytes = batch.arrayBytes * 6;
-  let axis = 0;
-  do {
-    const item: usize = axis < 2 ? 2 * (index - begin) + axis : 2 * RUN + index - begin;
-    let address =
-      batch.planes + (axis < 2 ? <usize>(8 * index + 4 * axis) : batch.arrayBytes * 2 + 4 * index);
-    let log = threadScratch + PAIR_LOGS + (item / LANES) * LOG_BYTES + (item % LANES) * 4;
-    let isBox = 0;
-    do {
-      const coordinate = world.coordinate(axis + 3 * isBox);
-      const inverseMass: f64 = read(address, DicePlane.inverseMass, planeBytes);
-      const force = read(address, DicePlane.force, planeBytes);
-      coordinate.address = address;
-      coordinate.value = <f64>load<f32>(entryOf(log, Log.value)) + load<f32>(entryOf(log, Log.low));
-      coordinate.rate = load<f32>(entryOf(log, Log.rate));
-      coordinate.inverseMass = inverseMass;
-      coordinate.force = force;
-      coordinate.acceleration =
-        read(address, DicePlane.gravity, planeBytes) + (isBox ? force * inverseMass : 0);
-      coordinate.trait = read(address, DicePlane.trait, planeBytes);
-      address += planeBytes / 2;
-      log = entryOf(log, Log.box);
-    } while (++isBox < 2);
-  } while (++axis < 3);
+  const pair = batch.planes + 8 * index;
+  const angle = batch.planes + batch.arrayBytes * 2 + 4 * index;
+  const place = index - begin;
+  loadAxis(world, Axis.x, pair, 2 * place, planeBytes);
+  loadAxis(world, Axis.y, pair + 4, 2 * place + 1, planeBytes);
+  loadAxis(world, Axis.angle, angle, 2 * RUN + place, planeBytes);
   world.batch = batch;
   world.index = index;
   world.dieRadius = lengthOf(world.die.halfX, world.die.halfY);

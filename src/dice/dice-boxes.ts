@@ -1,13 +1,14 @@
 import {
   DiceBatch,
   DiceMisfit,
-  DicePlane,
+  DiceRest,
   type DiceExports,
 } from '../../build/generated/bindings.js';
 import { diceCode } from '../../build/generated/code.js';
 import { checkPoint, checkValues } from '../arguments/arrays.js';
 import { copyScalars } from '../arguments/copies.js';
 import { wrongType, wrongValue } from '../arguments/errors.js';
+import type { Numbers, SnapshotBytes } from '../arguments/types.js';
 import {
   checkBoolean,
   checkInteger,
@@ -17,12 +18,14 @@ import {
   NOT_NEGATIVE,
   orDefault,
 } from '../arguments/values.js';
+import { makeDisposable } from '../pack/disposable.js';
 import type { Pack } from '../pack/types.js';
-import { fingerprintOf } from '../system/snapshot.js';
+import { assignVector } from '../system/live.js';
 import { Storage } from '../system/storage.js';
 import type { Energy } from '../system/types.js';
-import { allocate, joinImpacts, type Layout } from './layout.js';
-import { restoreWorlds, saveWorlds } from './snapshot.js';
+import { Gravity } from './gravity.js';
+import { allocate, joinImpacts, SIDES, type Layout } from './layout.js';
+import { WorldSnapshots } from './snapshot.js';
 import type { DiceBody, DiceBoxesOptions, DiceBoxState, DiceImpacts, DiceState } from './types.js';
 import { copyWorld, NAME, ORIGIN } from './worlds.js';
 
@@ -44,31 +47,27 @@ export class DiceBoxes {
   readonly dice: DiceState;
   readonly boxes: DiceBoxState;
   readonly impacts: DiceImpacts;
+  declare [Symbol.dispose]: () => void;
 
   private readonly storage: Storage<DiceExports>;
   private readonly layout: Layout;
-  private readonly fingerprint: number;
+  private readonly pull: Gravity;
+  private readonly snapshots: WorldSnapshots;
 
   constructor(pack: Pack, options: DiceBoxesOptions) {
     const storage = (this.storage = new Storage(pack, NAME, diceCode));
     const { exports } = storage;
-    const { words } = storage.core;
     KEYS.check(NAME, 'options', options);
     const { worlds } = options;
     if (!Array.isArray(worlds)) throw wrongType(NAME, 'worlds', 'an array of { die, box }', worlds);
     const count = (this.count = worlds.length);
-    const gravity = new Float32Array(
-      checkPoint(NAME, 'gravity', orDefault(options.gravity, ORIGIN), 2, FINITE),
-    );
-    const allowsLeaning = +checkBoolean(
-      NAME,
-      'allowLeaning',
-      orDefault(options.allowLeaning, false),
-    );
-    const layout = (this.layout = storage.build(() => allocate(storage, count, gravity)));
+    const gravity = checkPoint(NAME, 'gravity', orDefault(options.gravity, ORIGIN), 2, FINITE);
+    const allowLeaning = checkBoolean(NAME, 'allowLeaning', orDefault(options.allowLeaning, false));
+    const layout = (this.layout = storage.build(() => allocate(storage, count, allowLeaning)));
     ({ dice: this.dice, boxes: this.boxes, impacts: this.impacts } = layout);
-    words[(layout.batch + DiceBatch.allowsLeaning) >> 2] = allowsLeaning;
-    this.fingerprint = storage.build(() => {
+    this.pull = new Gravity(layout, new Float32Array(gravity));
+    makeDisposable(this);
+    this.snapshots = storage.build(() => {
       const restitution = copyScalars(NAME, 'restitution', options.restitution, count, FRACTION);
       const friction = copyScalars(
         NAME,
@@ -91,8 +90,17 @@ export class DiceBoxes {
           `${NAME}: worlds[${index}].die ${problem}: it must be inside a box of ${poseText(box)}, got ${poseText(die)}`,
         );
       }
-      return fingerprintOf(shapes, gravity, restitution, friction, allowsLeaning);
+      return new WorldSnapshots(layout, this.pull, { shapes, restitution, friction, allowLeaning });
     });
+  }
+
+  /** (x, y), in m/s². It may be assigned or written to between steps. */
+  get gravity(): Float32Array {
+    return this.pull.live;
+  }
+
+  set gravity(value: Numbers) {
+    assignVector(NAME, 'gravity', this.pull.live, value);
   }
 
   /** Advances every world by `dt`, in s, which may be at most 60. */
@@ -103,6 +111,7 @@ export class DiceBoxes {
     if (time > LONGEST_STEP) throw wrongValue(call, 'dt', `at most ${LONGEST_STEP}`, dt);
     if (core.checks) this.checkState(call);
     if (time === 0) return;
+    this.pull.beginStep(call);
     core.floats[(this.layout.batch + DiceBatch.dt) >> 2] = time;
     this.storage.exports.diceStep(this.layout.batch);
     joinImpacts(this.layout);
@@ -113,9 +122,7 @@ export class DiceBoxes {
    * step.
    */
   isResting(world: number): boolean {
-    return (
-      this.layout.planes[DicePlane.force][1][this.checkWorld('DiceBoxes.isResting', world)] > 0
-    );
+    return this.layout.rests[this.checkWorld('DiceBoxes.isResting', world)] > DiceRest.moving;
   }
 
   /**
@@ -124,11 +131,9 @@ export class DiceBoxes {
    */
   sideUp(world: number): number {
     const angle = this.dice.angle[this.checkWorld('DiceBoxes.sideUp', world)];
-    const { gravity } = this.layout;
-    const up =
-      gravity[0] || gravity[1]
-        ? Math.atan2(-gravity[1], -gravity[0])
-        : this.boxes.angle[world] + Math.PI / 2;
+    const [x, y] = this.pull.live;
+    if (x !== 0 || y !== 0) return this.storage.exports.diceSideFacing(angle, -x, -y);
+    const up = this.boxes.angle[world] + Math.PI / 2;
     return Math.round((up - angle) / (Math.PI / 2)) & 3;
   }
 
@@ -140,6 +145,7 @@ export class DiceBoxes {
     const { doubles } = this.storage.open('DiceBoxes.energy');
     const { exports } = this.storage;
     const { batch } = this.layout;
+    this.pull.spread('DiceBoxes.energy');
     exports.diceEnergy(batch);
     return {
       kinetic: doubles[(batch + DiceBatch.kinetic) >> 3],
@@ -147,20 +153,20 @@ export class DiceBoxes {
     };
   }
 
-  /** The state, forces and torques included, as bytes that restore on any back end. */
+  /** The state, forces, torques and gravity included, as bytes that restore on any back end. */
   snapshot(): Uint8Array {
     this.storage.open('DiceBoxes.snapshot');
-    return saveWorlds(this.layout, this.fingerprint);
+    return this.snapshots.save();
   }
 
   /**
-   * Takes the state from a snapshot of a system with the same sizes, masses, gravity, restitution
+   * Takes the state from a snapshot of a system with the same sizes, masses, restitution
    * and friction.
    */
-  restore(bytes: Uint8Array): void {
+  restore(bytes: SnapshotBytes): void {
     const call = 'DiceBoxes.restore';
     this.storage.open(call);
-    restoreWorlds(call, bytes, this.layout, this.fingerprint);
+    this.snapshots.restore(call, bytes);
   }
 
   /** Gives the system's memory back to the pack. Its arrays must not be used afterwards. */
@@ -174,7 +180,7 @@ export class DiceBoxes {
   }
 
   private checkState(call: string): void {
-    for (const side of ['dice', 'boxes'] as const) {
+    for (const side of SIDES) {
       for (const [name, array] of Object.entries(this[side]))
         checkValues(call, `${side}.${name}`, array, FINITE);
     }

@@ -1,4 +1,4 @@
-import type { Numbers, Scalars } from '../arguments/types.js';
+import type { Numbers, PackFloats, PackIndices, Scalars } from '../arguments/types.js';
 
 /** A rigid rectangle in the plane. @public */
 export interface DiceBody {
@@ -8,17 +8,17 @@ export interface DiceBody {
    * About the centre, in kg·m², or `Infinity`. The default is that of a solid die, or of a thin
    * frame.
    */
-  inertia?: number;
+  inertia?: number | undefined;
   /** Half the width and half the height, in m. A box's are its inner ones. */
   halfExtents: Numbers;
   /** Of the centre, in m. */
   position: Numbers;
   /** Counter-clockwise, in radians. Default 0. */
-  angle?: number;
+  angle?: number | undefined;
   /** In m/s. Default 0. */
-  velocity?: Numbers;
+  velocity?: Numbers | undefined;
   /** In rad/s. Default 0. */
-  angularVelocity?: number;
+  angularVelocity?: number | undefined;
 }
 
 /** A die inside a box. @public */
@@ -26,9 +26,9 @@ export interface DiceWorld {
   die: DiceBody;
   box: DiceBody & {
     /** On the centre, in the world's frame, in N. Default 0. */
-    force?: Numbers;
+    force?: Numbers | undefined;
     /** In N·m. Default 0. */
-    torque?: number;
+    torque?: number | undefined;
   };
 }
 
@@ -36,36 +36,36 @@ export interface DiceWorld {
 export interface DiceBoxesOptions {
   worlds: readonly DiceWorld[];
   /** In m/s². Default 0. */
-  gravity?: Numbers;
+  gravity?: Numbers | undefined;
   /** From 0 to 1, for all worlds or for each. */
   restitution: Scalars;
   /** Coulomb's coefficient, for all worlds or for each. Default 0. */
-  friction?: Scalars;
+  friction?: Scalars | undefined;
   /**
    * Lets friction hold a die that leans on two walls, a corner on each. By default such a die slips
    * until it lies flat.
    */
-  allowLeaning?: boolean;
+  allowLeaning?: boolean | undefined;
 }
 
 /** Live arrays with one entry a world, which may be written to between steps. @public */
 export interface DiceState {
   /** (x, y) of each centre, in m. */
-  readonly position: Float32Array;
+  readonly position: PackFloats;
   /** In radians, never wrapped. */
-  readonly angle: Float32Array;
+  readonly angle: PackFloats;
   /** (x, y), in m/s. */
-  readonly velocity: Float32Array;
+  readonly velocity: PackFloats;
   /** In rad/s. */
-  readonly angularVelocity: Float32Array;
+  readonly angularVelocity: PackFloats;
 }
 
 /** The boxes' live arrays. A force or torque acts until it is changed. @public */
 export interface DiceBoxState extends DiceState {
   /** (x, y), in N. */
-  readonly force: Float32Array;
+  readonly force: PackFloats;
   /** In N·m. */
-  readonly torque: Float32Array;
+  readonly torque: PackFloats;
 }
 
 /**
@@ -77,15 +77,15 @@ export interface DiceImpacts {
   readonly count: number;
   /** Impacts that took place but found no room in the list. */
   readonly dropped: number;
-  readonly world: Uint32Array;
+  readonly world: PackIndices;
   /** 0 to 3: (+x, +y), (−x, +y), (−x, −y) and (+x, −y) in the die's frame. */
-  readonly corner: Uint32Array;
+  readonly corner: PackIndices;
   /** 0 to 3: +x, +y, −x and −y in the box's frame. */
-  readonly wall: Uint32Array;
+  readonly wall: PackIndices;
   /** From the start of the step, in s. */
-  readonly time: Float32Array;
+  readonly time: PackFloats;
   /** At which the corner approached the wall, in m/s. */
-  readonly speed: Float32Array;
+  readonly speed: PackFloats;
   /** Along the wall's normal, in N·s. */
-  readonly impulse: Float32Array;
+  readonly impulse: PackFloats;
 }

@@ -12,7 +12,7 @@ import {
   orDefault,
   POSITIVE,
 } from '../arguments/values.js';
-import type { Layout } from './layout.js';
+import type { Layout, Side } from './layout.js';
 import type { DiceWorld } from './types.js';
 
 export const NAME = 'DiceBoxes';
@@ -33,47 +33,42 @@ const KEYS = {
   box: new Keys([...DIE_KEYS, 'force', 'torque']),
 };
 
-/** Returns the body's half extents, mass and inertia (0 for the default), for the fingerprint. */
+/**
+ * What shapes a body, in the order that version 1 snapshots hash. A default inertia counts as 0.
+ */
+export const SHAPE_FIELDS = ['halfExtents', 'halfExtents', 'mass', 'inertia'];
+
+/** `material` is a die's restitution or a box's friction. Returns the body's `SHAPE_FIELDS`. */
 function copyBody(
   layout: Layout,
   body: DiceWorld['box'],
   index: number,
-  isBox: boolean,
+  side: Side,
   material: number,
 ): number[] {
-  const state = isBox ? layout.boxes : layout.dice;
   const size = checkPoint(NAME, 'halfExtents', body.halfExtents, 2, POSITIVE);
   const x = Math.fround(size[0]);
   const y = Math.fround(size[1]);
   const mass = Math.fround(checkNumber(NAME, 'mass', body.mass, MASS));
-  const inertia = checkNumber(
-    NAME,
-    'inertia',
-    orDefault(body.inertia, (mass * (isBox ? (x + y) * (x + y) : x * x + y * y)) / 3),
-    MASS,
-  );
-  const put = (plane: DicePlane, pair: Numbers, single: number): void => {
-    layout.planes[plane][2 * +isBox].set(pair, 2 * index);
-    layout.planes[plane][2 * +isBox + 1][index] = single;
+  const spread = side === 'boxes' ? (x + y) * (x + y) : x * x + y * y;
+  const inertia = checkNumber(NAME, 'inertia', orDefault(body.inertia, (mass * spread) / 3), MASS);
+  const put = (plane: DicePlane, linear: Numbers, angular: number): void => {
+    layout.planes[plane][side].linear.set(linear, 2 * index);
+    layout.planes[plane][side].angular[index] = angular;
   };
+  const pair = (name: 'velocity' | 'force'): Numbers =>
+    checkPoint(NAME, name, orDefault(body[name], ORIGIN), 2, FINITE);
+  const single = (name: 'angle' | 'angularVelocity' | 'torque'): number =>
+    checkNumber(NAME, name, orDefault(body[name], 0), FINITE);
   put(DicePlane.trait, [x, y], material);
   put(DicePlane.inverseMass, [1 / mass, 1 / mass], 1 / Math.fround(inertia));
-  if (mass < Infinity) put(DicePlane.gravity, layout.gravity, 0);
-  for (const name in state) {
-    const array = state[name as 'angle'];
-    const value = body[name as 'angle'];
-    if (array.length === state.angle.length)
-      array[index] = checkNumber(NAME, name, orDefault(value, 0), FINITE);
-    else
-      array.set(
-        checkPoint(NAME, name, name === 'position' ? value : orDefault(value, ORIGIN), 2, FINITE),
-        2 * index,
-      );
-  }
+  put(DicePlane.value, checkPoint(NAME, 'position', body.position, 2, FINITE), single('angle'));
+  put(DicePlane.rate, pair('velocity'), single('angularVelocity'));
+  if (side === 'boxes') put(DicePlane.force, pair('force'), single('torque'));
   return [x, y, mass, body.inertia ?? 0];
 }
 
-/** Returns eight numbers for the fingerprint. */
+/** Returns the `SHAPE_FIELDS` of the die, and then of the box. */
 export function copyWorld(
   layout: Layout,
   world: DiceWorld,
@@ -88,12 +83,13 @@ export function copyWorld(
   checkObject(NAME, `${name}.box`, world.box);
   try {
     KEYS.world.check(NAME, name, world);
-    const [die, box] = (['die', 'box'] as const).map((part, isBox) => {
-      path = `${name}.${part}`;
-      KEYS[part].check(NAME, part, world[part]);
-      return copyBody(layout, world[part], index, isBox > 0, isBox ? friction : restitution);
-    });
-    if (Math.min(die[2], box[2]) === Infinity)
+    path = `${name}.die`;
+    KEYS.die.check(NAME, 'die', world.die);
+    const die = copyBody(layout, world.die, index, 'dice', restitution);
+    path = `${name}.box`;
+    KEYS.box.check(NAME, 'box', world.box);
+    const box = copyBody(layout, world.box, index, 'boxes', friction);
+    if (Math.fround(Math.min(world.die.mass, world.box.mass)) === Infinity)
       throw wrongValue(NAME, 'mass', 'finite when the die is immovable', world.box.mass);
     return [...die, ...box];
   } catch (error) {

@@ -246,3 +246,48 @@ test('random worlds stay inside, gain no energy, and agree between back ends', (
     { seed: 1, numRuns: 40 },
   );
 });
+
+test('new gravity wakes a sleeping die, which then falls as ½gt² says', () => {
+  const system = run(build([worldOf({ position: [0, -0.75] })], ROUGH), 10);
+  expect(system.isResting(0)).toBe(true);
+  system.gravity = [0, 2];
+  expectClose(system.energy().potential, 1.5, 1e-5);
+  expectClose(run(system, 30).dice.position, [0, -0.75 + 0.25], 1e-5);
+  system.gravity[0] = NaN;
+  expectRefusal(() => system.step(0.01), RangeError, /gravity\[0\] must be a finite number/);
+  expectRefusal(() => (system.gravity = [0, 0, 1]), RangeError, /gravity must have length 2/);
+});
+
+test('a snapshot brings its gravity, even one that no step has used yet', () => {
+  const system = run(build(mixed(9), ROUGH), 200);
+  const joiner = build(mixed(9), { ...ROUGH, gravity: [1, 1] });
+  system.gravity[0] = 12;
+  joiner.restore(system.snapshot().buffer);
+  expect(hash(run(joiner, 30))).toBe(hash(run(system, 30)));
+});
+
+test('the refusal of a snapshot names the option that differs', () => {
+  const bytes = build([worldOf({ mass: 2 })]).snapshot();
+  expectRefusal(() => build([worldOf()]).restore(bytes), RangeError, /it differs in mass$/);
+});
+
+test('live arrays refuse assignment', () => {
+  const { dice, boxes, impacts } = build([worldOf()]);
+  for (const [owner, name] of [
+    [dice, 'angle'],
+    [boxes, 'force'],
+    [impacts, 'speed'],
+  ])
+    expectRefusal(() => (owner[name] = new Float32Array(2)), TypeError, `${name}.set(`);
+});
+
+test('the side up is the nearest quarter turn to the direction against gravity', () => {
+  const random = seeded(8);
+  const system = build([worldOf()]);
+  for (let trial = 0; trial < 500; trial++) {
+    system.gravity = [random(-9, 9), random(-9, 9)];
+    system.dice.angle[0] = random(-1000, 1000);
+    const up = Math.atan2(-system.gravity[1], -system.gravity[0]);
+    expect(system.sideUp(0)).toBe(Math.round((up - system.dice.angle[0]) / (Math.PI / 2)) & 3);
+  }
+});
