@@ -1,7 +1,9 @@
 // The shell: picks a scene from the address, gives it a pack, and runs it.
-import { createPack, FixedClock, type PackOptions } from 'carom';
+import { createPack, type PackOptions } from 'carom';
 import GUI from 'lil-gui';
-import { DT, type Context, type Scene, type SceneModule } from './shell/scene';
+import { run } from './shell/loop';
+import { find, keepPlace, show } from './shell/page';
+import type { SceneModule } from './shell/scene';
 import './style.css';
 
 const SCENES: Record<string, () => Promise<SceneModule>> = {
@@ -15,7 +17,6 @@ const SCENES: Record<string, () => Promise<SceneModule>> = {
   bench: () => import('./scenes/bench'),
 };
 
-const find = (selector: string): HTMLElement => document.querySelector(selector) as HTMLElement;
 const engine = { backend: 'auto', threads: 1 } satisfies PackOptions;
 let isPaused = false;
 let current = new AbortController();
@@ -25,37 +26,6 @@ function setPaused(value: boolean): void {
   find('#pause').textContent = isPaused ? 'Play' : 'Pause';
 }
 
-/** Steps and draws until the scene ends. */
-function run(scene: Scene, { pack, signal }: Context): void {
-  const clock = new FixedClock({ dt: scene.dt ?? DT, maxSteps: 2 });
-  let last = performance.now();
-  let shownAt = -Infinity;
-  let spent = 0;
-  let steps = 0;
-  let stepMs = 0;
-  function frame(): void {
-    if (signal.aborted) return;
-    const now = performance.now();
-    const due = isPaused ? 0 : clock.advance((now - last) / 1000);
-    last = now;
-    // Catching up would only lower the frame rate of a scene that is too heavy for real time.
-    const taken = stepMs > 500 * clock.dt ? Math.min(due, 1) : due;
-    for (let step = 0; step < taken; step++) scene.step();
-    spent += taken > 0 ? performance.now() - now : 0;
-    steps += taken;
-    scene.draw();
-    if (steps > 0 && now - shownAt > 400) {
-      stepMs = spent / steps;
-      find('#time').textContent = stepMs.toFixed(stepMs < 1 ? 3 : 1);
-      find('#status').textContent =
-        `${pack.backend === 'wasm' ? 'WASM SIMD' : 'JavaScript'}, ${pack.threads} thread${pack.threads > 1 ? 's' : ''}. ${pack.fallbackReason ?? ''}`;
-      [shownAt, spent, steps] = [now, 0, 0];
-    }
-    requestAnimationFrame(frame);
-  }
-  requestAnimationFrame(frame);
-}
-
 async function start(): Promise<void> {
   current.abort();
   const { signal } = (current = new AbortController());
@@ -63,9 +33,9 @@ async function start(): Promise<void> {
   const module = await SCENES[name]();
   if (signal.aborted) return;
 
+  const returnToPlace = keepPlace();
   for (const link of document.querySelectorAll('nav a')) {
     link.ariaCurrent = link.textContent === name ? 'page' : null;
-    if (link.ariaCurrent) link.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }
   document.title = `${module.title} · carom`;
   find('h1').textContent = module.title;
@@ -83,13 +53,14 @@ async function start(): Promise<void> {
   controls.add(engine, 'threads', [1, 2, 4, 8]).onChange(start);
   signal.addEventListener('abort', () => pack.dispose());
   const context = { pack, stage, plots, controls, signal, restart: start };
-  run(module.create(context), context);
+  run(module.create(context), context, () => isPaused);
+  returnToPlace();
 }
 
 /** Shows a failure, such as a browser without WebGL, in place of a dead page. */
-const report = (cause: unknown): void =>
-  void (find('#status').textContent =
-    `This scene stopped: ${cause instanceof Error ? cause.message : cause}`);
+function report(cause: unknown): void {
+  show('#status', `This scene stopped: ${cause instanceof Error ? cause.message : cause}`);
+}
 addEventListener('error', ({ error, message }) => report(error ?? message));
 addEventListener('unhandledrejection', ({ reason }) => report(reason));
 

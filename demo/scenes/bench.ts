@@ -45,7 +45,7 @@ export function create(context: Context): Scene {
   const chart = createPlot(context, {
     title: 'ns an item (shorter is better)',
     parent: panel,
-    height: 0.5 * context.stage.clientHeight,
+    height: Math.max(110, 0.4 * context.stage.clientHeight),
     series: [bars('carom', TEAL, -1), bars('plain JS', FAINT, 1)],
     xRange: [-0.5, races.length - 0.5],
     xAxis: {
@@ -61,8 +61,9 @@ export function create(context: Context): Scene {
   });
 
   return {
+    isFinished: () => progress.value === progress.max,
+
     step() {
-      if (progress.value === progress.max) return;
       const index = progress.value++ % races.length;
       timeRound([races[index].carom, races[index].plain], count, ITEMS_A_ROUND).forEach(
         (time: number, side: number) => (best[index][side] = Math.min(best[index][side], time)),

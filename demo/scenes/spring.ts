@@ -11,10 +11,15 @@ export const about =
 
 const GRAVITY = 9.81;
 const REST_LENGTH = 0.9;
+/** The heights of the stop that the mass meets on its way up, and of the floor, in m. */
+const STOP = -0.3;
+const FLOOR = -3;
 const settings = { mass: 1.5, stiffness: 40, damping: 0.3 };
 
+const blockHeight = (): number => 0.26 + 0.05 * settings.mass;
+
 export function create(context: Context): Scene {
-  const view = new FlatView(context, [0, -1.2], [2, 2.9]);
+  const view = new FlatView(context, [0, -1.4], [2, 3.5]);
   const trace = new Trace(context, {
     title: 'Height (m) over time (s)',
     series: [{ stroke: TEAL }],
@@ -31,6 +36,10 @@ export function create(context: Context): Scene {
       springs: [0, 1],
       restLength: REST_LENGTH,
       gravity: [-GRAVITY],
+      obstacles: [
+        { type: 'plane', point: [STOP], normal: [-1] },
+        { type: 'plane', point: [FLOOR + blockHeight()], normal: [1] },
+      ],
     });
   let network = build([0, -1.9], [0, 0]);
   let time = 0;
@@ -38,14 +47,14 @@ export function create(context: Context): Scene {
 
   function rebuild(): void {
     const old = network;
-    network = build(old.position, old.velocity);
+    network = build([0, Math.max(old.position[1], FLOOR + blockHeight())], old.velocity);
     old.dispose();
   }
   context.controls.add(settings, 'mass', 0.5, 3, 0.1).name('mass, kg').onChange(rebuild);
   context.controls.add(settings, 'stiffness', 30, 200, 1).name('stiffness, N/m').onChange(rebuild);
   context.controls.add(settings, 'damping', 0, 30, 0.1).name('damping, N·s/m').onChange(rebuild);
 
-  const hold = ([, y]: Point): void => void (held = clamp(y + 0.18, -2.1, -0.6));
+  const hold = ([, y]: Point): void => void (held = clamp(y + 0.18, FLOOR + blockHeight(), STOP));
   view.onDrag({ down: hold, move: hold, up: () => (held = undefined) });
 
   return {
@@ -58,7 +67,7 @@ export function create(context: Context): Scene {
     draw() {
       const y = network.position[1];
       const balance = -REST_LENGTH - (settings.mass * GRAVITY) / settings.stiffness;
-      const height = 0.26 + 0.05 * settings.mass;
+      const height = blockHeight();
       view.clear();
       view.line(
         [
@@ -85,6 +94,24 @@ export function create(context: Context): Scene {
         FAINT,
         3,
       );
+
+      view.line(
+        [
+          [-0.9, FLOOR],
+          [0.9, FLOOR],
+        ],
+        FAINT,
+        3,
+      );
+      for (const x of [-0.31, 0.31])
+        view.line(
+          [
+            [x, 0],
+            [x, STOP],
+          ],
+          FAINT,
+          4,
+        );
 
       const coils = Array.from({ length: 241 }, (_, k): Point => [
         -0.16 + 0.1 * Math.sin((k * Math.PI) / 12),

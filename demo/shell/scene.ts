@@ -21,6 +21,8 @@ export interface Scene {
   /** One step of physics. The shell times it. */
   step(): void;
   draw(): void;
+  /** True once there is nothing left to step. */
+  isFinished?(): boolean;
 }
 
 export interface SceneModule {

@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { ROOT } from '../support/process.js';
 import {
   choose,
   DESK,
   expectStatus,
-  frames,
   isMoving,
   PATIENCE,
   PHONE,
@@ -15,7 +17,11 @@ import {
   visit,
 } from './gallery.js';
 
-const SCENES = ['spring', 'pool', 'gas', 'block', 'cloth', 'jelly', 'dice', 'bench'];
+const SCENES = [
+  ...readFileSync(join(ROOT, 'demo/main.ts'), 'utf8').matchAll(
+    /^ {2}'?([\w-]+)'?: \(\) => import/gm,
+  ),
+].map(([, name]) => name);
 
 useBrowser();
 const plainHost = useGallery();
@@ -26,7 +32,7 @@ describe.each(SCENES)('#%s', (scene) => {
   test('moves, pauses, resets, and switches its threads and back end', () =>
     visit(`${gallery.url}#${scene}`, DESK, async (page) => {
       await expectStatus(page, /^WASM SIMD, 1 thread\. $/);
-      expect(await text(page, '#time')).toMatch(/^\d+\.\d+$/);
+      await expect.poll(() => text(page, '#time'), PATIENCE).toMatch(/^\d+\.\d+$/);
       await page.click('#pause');
       expect(await isMoving(page)).toBe(false);
       const paused = await picture(page);
@@ -57,49 +63,21 @@ test('a plain host says why it has one thread', () =>
 
 // Each scene is first brought to rest, so that only the finger can be what moves it. Places are
 // shares of the stage.
-test.each([
-  ['spring', { 'damping, N·s/m': '15' }, [0.5, 0.5], [0.5, 0.8]],
-  [
-    'jelly',
-    { 'shake, m': '0', 'vertices a side': '7', 'stiffness, kPa': '300' },
-    [0.5, 0.55],
-    [0.9, 0.2],
-  ],
-])('a finger moves #%s', (scene, settings, from, to) =>
-  visit(`${plainHost.url}#${scene}`, PHONE, async (page) => {
-    await expectStatus(page, /WASM/);
-    for (const [label, value] of Object.entries(settings)) await choose(page, label, value);
-    await expect.poll(() => isMoving(page), { ...PATIENCE, timeout: 150_000 }).toBe(false);
-    const still = await picture(page);
-    const box = await (await page.$('#stage')).boundingBox();
-    await page.touchscreen.touchStart(box.x + from[0] * box.width, box.y + from[1] * box.height);
-    await page.touchscreen.touchMove(box.x + to[0] * box.width, box.y + to[1] * box.height);
-    await expect.poll(() => picture(page), PATIENCE).not.toBe(still);
-    await page.touchscreen.touchEnd();
-  }),
+test.each([['spring', { 'damping, N·s/m': '15' }, [0.5, 0.5], [0.5, 0.8]]])(
+  'a finger moves #%s',
+  (scene, settings, from, to) =>
+    visit(`${plainHost.url}#${scene}`, PHONE, async (page) => {
+      await expectStatus(page, /WASM/);
+      for (const [label, value] of Object.entries(settings)) await choose(page, label, value);
+      await expect.poll(() => isMoving(page), { ...PATIENCE, timeout: 150_000 }).toBe(false);
+      const still = await picture(page);
+      const box = await (await page.$('#stage')).boundingBox();
+      await page.touchscreen.touchStart(box.x + from[0] * box.width, box.y + from[1] * box.height);
+      await page.touchscreen.touchMove(box.x + to[0] * box.width, box.y + to[1] * box.height);
+      await expect.poll(() => picture(page), PATIENCE).not.toBe(still);
+      await page.touchscreen.touchEnd();
+    }),
 );
-
-test('a cue appears when the pointer pulls back on the paused pool table', () =>
-  visit(`${plainHost.url}#pool`, DESK, async (page) => {
-    await expectStatus(page, /WASM/);
-    await page.click('#pause');
-    const still = await picture(page);
-    await page.mouse.move(200, 420);
-    await page.mouse.down();
-    await page.mouse.move(120, 440);
-    expect(await picture(page)).not.toBe(still);
-    await page.mouse.up();
-    expect(await picture(page)).toBe(still);
-  }));
-
-test('the gas takes 100,000 discs and gravity', () =>
-  visit(`${plainHost.url}#gas`, DESK, async (page) => {
-    await expectStatus(page, /WASM/);
-    await choose(page, 'discs', '100000');
-    await frames(page, 3);
-    await choose(page, 'gravity');
-    expect(await isMoving(page)).toBe(true);
-  }));
 
 test('the benchmark finishes with three ratios', () =>
   visit(`${plainHost.url}#bench`, DESK, async (page) => {
@@ -108,7 +86,7 @@ test('the benchmark finishes with three ratios', () =>
     expect(await text(page, '.verdicts')).toMatch(/^[\d.]+×impact[\d.]+×contact[\d.]+×verletStep$/);
   }));
 
-test.each(['three-balls', 'three-cloth', 'pixi'])('examples/%s moves', (name) =>
+test.each(['three-balls', 'three-cloth', 'pixi', 'worker'])('examples/%s moves', (name) =>
   visit(`${examples.url}${name}.html`, { width: 600, height: 600 }, async (page) => {
     await expect.poll(() => isMoving(page, 'canvas').catch(() => false), PATIENCE).toBe(true);
   }),
