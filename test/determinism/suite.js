@@ -32,7 +32,7 @@ export const expectedOf = ({ backend, threads }) => ({
 });
 
 export async function runSuite(carom, setup) {
-  const pack = carom.createPack(setup);
+  const pack = carom.createPack({ maxBytes: 1 << 30, ...setup });
   // Workers get a subject when it is first used, so a first round leaves them ready for all of the
   // second.
   if (pack.threads > 1) for (const { run } of Object.values(SCENES)) run(carom, pack);

@@ -11,6 +11,7 @@ import { emptyProject } from './install.js';
 const project = inject('project');
 const tarball = inject('tarball');
 const tool = (name) => join(ROOT, 'test/hosts/node_modules/.bin', name);
+const DENO_RUN = ['run', '--allow-read', '--allow-sys', '--allow-env', '--no-lock'];
 const environment = { ...process.env, DENO_NO_UPDATE_CHECK: '1' };
 async function command([program, ...flags], job, options, cwd = project) {
   const args = [...flags, 'command.js', job, JSON.stringify(options)];
@@ -20,7 +21,7 @@ async function command([program, ...flags], job, options, cwd = project) {
 describe.each([
   ['Node', [process.execPath]],
   ['Bun', [process.env.CAROM_BUN ?? tool('bun')]],
-  ['Deno', [tool('deno'), 'run', '--allow-read', '--allow-sys', '--allow-env', '--no-lock']],
+  ['Deno', [tool('deno'), ...DENO_RUN]],
 ])('%s, on the tarball', (_, program) => {
   test('runs the example on two threads, and ends by itself', async () => {
     expect(await command(program, 'example', { threads: 2 })).toEqual(worked('wasm', 2));
@@ -32,19 +33,19 @@ describe.each([
 });
 
 test('Deno has two threads from the browser entry too', async () => {
-  const deno = [tool('deno'), 'run', '--allow-read', '--no-lock', '--conditions=browser'];
+  const deno = [tool('deno'), ...DENO_RUN, '--conditions=browser'];
   expect(await command(deno, 'example', { threads: 2 })).toEqual(worked('wasm', 2));
 });
 
-// The command that starts an arm64 Node, which on another processor begins with an emulator.
-test.runIf(process.env.CAROM_NODE_ARM64).each(['wasm', 'js'])(
-  'Node on arm64 gives the pinned hashes on %s',
+// The command that starts an arm64 Deno, which on another processor begins with an emulator.
+test.runIf(process.env.CAROM_DENO_ARM64).each(['wasm', 'js'])(
+  'V8 on arm64 gives the pinned hashes on %s',
   { timeout: 900_000 },
   async (backend) => {
     const setup = { backend, threads: 1 };
-    expect(await command(process.env.CAROM_NODE_ARM64.split(' '), 'suite', setup)).toEqual(
-      expectedOf(setup),
-    );
+    expect(
+      await command(process.env.CAROM_DENO_ARM64.split(' ').concat(DENO_RUN), 'suite', setup),
+    ).toEqual(expectedOf(setup));
   },
 );
 

@@ -14,9 +14,9 @@ test.each([
   ['verletStep', 'verlet'],
   ['Balls', 'balls'],
   ['SpringNetwork', 'spring-network'],
-  ['SoftBody', 'soft-body'],
+  ['SoftBody', 'soft-body', 'meshes'],
   ['DiceBoxes', 'dice'],
-])('importing %s brings no code but its own', (name, subject) => {
+])('importing %s brings only the code that it runs', (name, ...subjects) => {
   const modules = bundleOf(`createPack, ${name}`).matchAll(/name:"([\w-]+)",bundled:/g);
-  expect([...modules].map(([, module]) => module).sort()).toEqual(['core', subject].sort());
+  expect([...modules].map(([, module]) => module).sort()).toEqual(['core', ...subjects].sort());
 });

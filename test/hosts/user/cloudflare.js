@@ -12,7 +12,7 @@ export default {
     const outcomes = {
       topLevel: await example({ ...carom, createPack: () => topLevel }),
       module: await example(carom, { module, maxBytes }),
-      suite: await runSuite(carom, { module, maxBytes }),
+      suite: await runSuite(carom, { module }),
     };
     console.log(`outcome ${JSON.stringify(outcomes)}`);
   },
