@@ -43,11 +43,10 @@ function replaceAngle(address: usize): void {
   const first = (load<u32>(address) & 3) << 3;
   const x = quarters - (rounded - ROUNDER);
   const square = x * x;
-  const sin =
-    x *
-    (1.570796326758 -
-      0.64596409452 * square +
-      square * square * (0.07969255932 - square * (0.0046811415 - 0.0001579845 * square)));
+  // The minimax polynomial, in two halves that the processor can work on at once.
+  const lowTerms = 1.570796326758 - 0.64596409452 * square;
+  const highTerms = 0.07969255932 - square * (0.0046811415 - 0.0001579845 * square);
+  const sin = x * (lowTerms + square * square * highTerms);
   const cos = sqrt(1 - sin * sin);
   store<f64>(address + first, cos);
   store<f64>(address + ((first + 8) & 24), sin);

@@ -57,12 +57,10 @@ export class PackCore implements Pack {
     private readonly reasons: readonly string[],
     readonly checks: boolean,
   ) {
-    ({
-      backend: this.backend,
-      linker: this.linker,
-      buffer: this.buffer,
-      capacity: this.capacity,
-    } = instance);
+    this.backend = instance.backend;
+    this.linker = instance.linker;
+    this.buffer = instance.buffer;
+    this.capacity = instance.capacity;
     this.floats = new Float32Array(this.buffer);
     this.words = new Uint32Array(this.buffer);
     this.doubles = new Float64Array(this.buffer);
@@ -76,10 +74,8 @@ export class PackCore implements Pack {
   }
 
   get fallbackReason(): string | undefined {
-    return (
-      [...this.reasons, this.linker.lateFallback, this.team.failure].filter(Boolean).join(' ') ||
-      undefined
-    );
+    const reasons = [...this.reasons, this.linker.lateFallback, this.team.failure];
+    return reasons.filter(Boolean).join(' ') || undefined;
   }
 
   get ready(): Promise<void> {
@@ -106,14 +102,8 @@ export class PackCore implements Pack {
     const arrays: [string, Float32Array][] = [];
     try {
       for (const [name, width] of Object.entries(fields)) {
-        arrays.push([
-          name,
-          this.userArray(
-            call,
-            Float32Array,
-            count * checkInteger(call, `fields.${name}`, width, 1, 65536),
-          ),
-        ]);
+        const length = count * checkInteger(call, `fields.${name}`, width, 1, 65536);
+        arrays.push([name, this.userArray(call, Float32Array, length)]);
       }
     } catch (error) {
       for (const [, array] of arrays) this.free(array);

@@ -10,18 +10,18 @@ export interface WorkerHost {
    * Starts a worker that calls `main`, the source of a function, with a way to say that it is up.
    * What that returns is given each message.
    */
-  start(main: string, onUp: () => void, onDown: (cause: string) => void): Helper;
+  start(main: string, onUp: () => void, onDown: (cause: string) => void): RunningWorker;
 }
 
 /** A running worker. */
-export interface Helper {
+export interface RunningWorker {
   post(message: object): void;
   end(): void;
 }
 
 // The first message brings the core, and each later one a subject. `serve` returns when another is
 // on its way. Text, not a function: bundlers rewrite functions, and would leave the worker without
-// their helpers.
+// their workers.
 const WORKER_MAIN = `(sayUp) => {
   let setup, imports, words, modules = 0;
   return (message) => {
@@ -67,7 +67,7 @@ export class Team {
   private started: Promise<void> = Promise.resolve();
   /** The words of `Word`, while there are workers. */
   private words: Int32Array | undefined;
-  private helpers: Helper[] = [];
+  private workers: RunningWorker[] = [];
   private settle = (): void => {};
   private canBlock = true;
   private lastLook = 0;
@@ -110,12 +110,12 @@ export class Team {
    * Gives the workers a subject's module. The caller works alone until each has instantiated it.
    */
   send(module: WebAssembly.Module): void {
-    const { words, helpers } = this;
+    const { words, workers } = this;
     if (!words) return;
-    Atomics.add(words, Word.unloaded >> 2, helpers.length);
+    Atomics.add(words, Word.unloaded >> 2, workers.length);
     Atomics.add(words, Word.modules >> 2, 1);
     wakeWorkers(words);
-    for (const helper of helpers) helper.post({ module });
+    for (const worker of workers) worker.post({ module });
   }
 
   stop(): void {
@@ -125,7 +125,7 @@ export class Team {
     Atomics.store(words, Word.threads >> 2, 1);
     Atomics.store(words, Word.stopped >> 2, 1);
     wakeWorkers(words);
-    for (const helper of this.helpers.splice(0)) helper.end();
+    for (const worker of this.workers.splice(0)) worker.end();
     this.settle();
   }
 
@@ -135,10 +135,9 @@ export class Team {
   readonly waitForWorkers = (remaining: number, isFirstWait: number): void => {
     const words = this.words as Int32Array;
     const now = Date.now();
-    this.stalledMs =
-      isFirstWait || remaining !== this.lastRemaining
-        ? 0
-        : this.stalledMs + Math.min(Math.abs(now - this.lastLook), LONGEST_LOOK_MS);
+    const hasMoved = isFirstWait || remaining !== this.lastRemaining;
+    const sinceLastLook = Math.min(Math.abs(now - this.lastLook), LONGEST_LOOK_MS);
+    this.stalledMs = hasMoved ? 0 : this.stalledMs + sinceLastLook;
     this.lastLook = now;
     this.lastRemaining = remaining;
     if (this.stalledMs > LOST_AFTER_MS || Atomics.load(words, Word.failed >> 2)) {
@@ -178,10 +177,9 @@ export class Team {
 
   private launch(host: WorkerHost, messages: object[]): void {
     let starting = messages.length;
-    const onDown = (cause: string): void =>
-      this.fail(
-        starting > 0 ? `A worker failed to start (${cause})` : `A worker stopped (${cause})`,
-      );
+    const onDown = (cause: string): void => {
+      this.fail(`A worker ${starting > 0 ? 'failed to start' : 'stopped'} (${cause})`);
+    };
     const timer = setTimeout(onDown, START_TIMEOUT_MS, 'it gave no answer');
     this.started = new Promise((resolve) => {
       this.settle = () => {
@@ -196,9 +194,9 @@ export class Team {
     };
     try {
       for (const message of messages) {
-        const helper = host.start(WORKER_MAIN, onUp, onDown);
-        this.helpers.push(helper);
-        helper.post(message);
+        const worker = host.start(WORKER_MAIN, onUp, onDown);
+        this.workers.push(worker);
+        worker.post(message);
       }
     } catch (error) {
       onDown((error as Error).message);
