@@ -1,5 +1,5 @@
 import { indexAt } from '../lanes/lists';
-import { edgeOf } from '../meshes/mass';
+import { edgeOf } from '../meshes/simplex';
 import { threadScratch } from '../pack/memory';
 import { addressOf, addTo, isArray, KernelCall, loadAxis, Operand } from '../pack/operand';
 import { Totals } from '../threads/sums';

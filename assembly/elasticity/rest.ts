@@ -1,4 +1,4 @@
-import { edgeOf, signedVolume } from '../meshes/mass';
+import { edgeOf, signedVolume } from '../meshes/simplex';
 import { Operand } from '../pack/operand';
 import { RestShape } from './group';
 import { COFACTORS, findCofactors } from './inverse';

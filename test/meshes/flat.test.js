@@ -47,3 +47,23 @@ test('bad meshes are refused by name', () => {
     /elements\[2\].*0 to 2, got 3/,
   );
 });
+
+test.each(BACKENDS)('lumpedMass takes triangles in 3D on %s', (backend) => {
+  const pack = createPack({ backend });
+  // The first has the legs (1, 2, 2) and (4, 2, −4), at right angles, and so an area of 9.
+  const position = [0, 0, 0, 1, 2, 2, 4, 2, -4, 0, 0, 3, 0, 2, 0];
+  const sheet = { dim: 3, position, triangles: [0, 1, 2, 0, 4, 3], density: [2, 5] };
+  expect([...lumpedMass(pack, sheet)]).toEqual([11, 6, 6, 5, 5]);
+  const { elements, ...flat } = gridMesh({ shape: [2, 2] });
+  expect([...lumpedMass(pack, { ...flat, triangles: elements, density: 6 })]).toEqual([1, 2, 2, 1]);
+  expectRefusal(
+    () => lumpedMass(pack, { ...sheet, elements }),
+    TypeError,
+    /elements must be left out/,
+  );
+  expectRefusal(
+    () => lumpedMass(pack, { ...sheet, triangles: [0, 1, 2, 0, 1, 5] }),
+    RangeError,
+    /triangles\[5\]/,
+  );
+});
