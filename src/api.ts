@@ -22,6 +22,7 @@ export * from './meshes/weld.js';
 export { boxMesh, type BoxMeshOptions } from './meshes/box.js';
 export { meshSurface, type MeshSurfaceOptions } from './meshes/surface.js';
 
+export * from './cages/index.js';
 export * from './elasticity/index.js';
 export * from './balls/index.js';
 export * from './dice/index.js';

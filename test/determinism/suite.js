@@ -1,13 +1,14 @@
 // The runs whose hashes must be the same everywhere. Node, Bun and browsers all load this file as
 // it is.
 import { scenes as balls } from '../balls/scenes.js';
+import { scenes as cages } from '../cages/scenes.js';
 import { scenes as dice } from '../dice/scenes.js';
 import { scenes as softBody } from '../soft-body/scenes.js';
 import { scenes as springNetwork } from '../spring-network/scenes.js';
 import { hashOf } from '../support/hash.js';
 import { scenes as kernels } from './kernels.js';
 
-const SCENES = { ...kernels, ...balls, ...dice, ...softBody, ...springNetwork };
+const SCENES = { ...kernels, ...balls, ...cages, ...dice, ...softBody, ...springNetwork };
 
 export const PINNED = Object.fromEntries(
   Object.entries(SCENES).map(([name, { hash }]) => [name, hash]),

@@ -1,0 +1,1 @@
+export { BoundElement, BoundVertex, CageCofactor, moveSurface, SurfaceBinding } from './follow';
