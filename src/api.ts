@@ -5,9 +5,13 @@ export type * from './obstacles/types.js';
 export type * from './system/types.js';
 
 export * from './contact/contact.js';
+export * from './distances/project.js';
 export * from './impact/impact.js';
 export * from './impact/momentum.js';
 export * from './impact/pairs.js';
+export * from './spatial/find.js';
+export type { SearchArguments } from './spatial/search.js';
+export * from './spatial/separate.js';
 export * from './springs/forces.js';
 export * from './verlet/position.js';
 export * from './verlet/velocity.js';

@@ -30,8 +30,8 @@ export class Arena {
     this.fresh = begin;
   }
 
-  /** Zeroed memory, or undefined if no gap is wide enough. */
-  allocate(byteLength: number): Span | undefined {
+  /** Undefined if no gap is wide enough. */
+  allocate(byteLength: number, isZeroed = true): Span | undefined {
     const size = aligned(byteLength || 1);
     const gap = this.gaps.firstFit(size);
     if (!gap) return undefined;
@@ -39,7 +39,7 @@ export class Arena {
     if (span.end === gap.end) this.gaps.remove(gap);
     else gap.begin = span.end;
     this.used.add(span);
-    this.bytes.fill(0, span.begin, Math.min(span.end, this.fresh));
+    if (isZeroed) this.bytes.fill(0, span.begin, Math.min(span.end, this.fresh));
     this.fresh = Math.max(this.fresh, span.end);
     this.bytesInUse += size;
     return span;

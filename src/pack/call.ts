@@ -75,6 +75,10 @@ export class Call<Name extends string = string> {
     return this.core.floats[(this.totals + Totals.largest) >> 2];
   }
 
+  doubleAt(field: number): number {
+    return this.core.doubles[(this.record + field) >> 3];
+  }
+
   setWord(field: number, value: number): void {
     this.core.words[(this.record + field) >> 2] = value;
   }
@@ -97,9 +101,14 @@ export class Call<Name extends string = string> {
 
   /** The checks that concern several operands. Nothing has been written if it throws. */
   check(): void {
+    this.checkShapes();
+    if (this.core.checks) for (const operand of this.list) operand.checkValues();
+  }
+
+  /** Those of them that `checks: true` does not add: lengths, overlaps and indices. */
+  checkShapes(): void {
     if (!this.isSettled) this.settle();
     this.indices?.checkIndices(this.indexedCount);
-    if (this.core.checks) for (const operand of this.list) operand.checkValues();
   }
 
   /** Runs a checked call. */

@@ -149,8 +149,8 @@ export class PackCore implements Pack {
     return address;
   }
 
-  allocate(call: string, byteLength: number): Span {
-    const span = this.arena.allocate(byteLength);
+  allocate(call: string, byteLength: number, isZeroed = true): Span {
+    const span = this.arena.allocate(byteLength, isZeroed);
     if (span) return span;
     throw new RangeError(
       `${call}: no room for ${byteLength} more bytes, with ${this.arena.bytesInUse} of ${this.capacity} in use; ` +
@@ -169,8 +169,10 @@ export class PackCore implements Pack {
    * Memory until `returnBorrowed`. Given `call`, a full arena is an error; otherwise the address is
    * 0.
    */
-  borrow(byteLength: number, call?: string): number {
-    const span = call ? this.allocate(call, byteLength) : this.arena.allocate(byteLength);
+  borrow(byteLength: number, call?: string, isZeroed = true): number {
+    const span = call
+      ? this.allocate(call, byteLength, isZeroed)
+      : this.arena.allocate(byteLength, isZeroed);
     if (span) this.temporaries.push(span);
     return span?.begin ?? 0;
   }

@@ -3,7 +3,7 @@
 import { Address, Sizes } from '../../build/generated/bindings.js';
 
 const RECORD_BYTES = 1 << 15;
-const STREAM_BYTES = 1 << 20;
+export const STREAM_BYTES = 1 << 20;
 /** Lanes may read a few items past an array's end. */
 const SLACK_BYTES = 1024;
 

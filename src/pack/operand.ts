@@ -152,6 +152,7 @@ export class Operand {
   }
 
   checkIndices(count: number): void {
+    if (this.partCount === 0) return;
     const { array, address } = this.parts[0];
     if (address === 0 || this.call.core.exports.largestIndex(address, array.length) >>> 0 >= count)
       checkIndices(this.call.name, this.label, array, count);

@@ -1,0 +1,1 @@
+export { DistancesCall, projectDistances } from './project';

@@ -1,0 +1,16 @@
+// Moves two points along their line of centres towards a wanted distance, each by its share of the
+// inverse mass.
+import { NO_DIRECTION } from '../lanes/lanes';
+
+/** Under this squared distance, two points have no line of centres. */
+export const COINCIDENT: f32 = NO_DIRECTION * NO_DIRECTION;
+
+/** The share of the offset between two points that is too much: negative if they are too near. */
+@inline export function excessOf(squared: f32, wanted: f32): f32 {
+  return <f32>1 - wanted / sqrt<f32>(squared);
+}
+
+/** 1 / mass, or NaN for a mass that is not above 0. */
+@inline export function checkedInverse(mass: f32): f32 {
+  return mass >= f32.MIN_NORMAL_VALUE ? <f32>1 / mass : NaN;
+}
