@@ -6,6 +6,7 @@ export const enum Shape {
   box,
   capsule,
   grid,
+  mesh,
 }
 
 export const enum ObstacleTable {

@@ -281,7 +281,7 @@ function writeShape(
       return writeCapsule(core, call, record, obstacle, dim);
     default:
       checkChoice(call, 'type', obstacle.type, ['sphere', 'plane', 'box', 'capsule', 'grid']);
-      return writeGrid(core, call, record, obstacle, dim, operands);
+      return writeGrid(core, call, record, obstacle as GridObstacle, dim, operands);
   }
 }
 

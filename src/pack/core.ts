@@ -48,7 +48,7 @@ export class PackCore implements Pack {
   private readonly userSpans = new WeakMap<object, Span>();
   private readonly freed = new WeakSet<object>();
   private readonly temporaries: Span[] = [];
-  private readonly linker: Linker;
+  readonly linker: Linker;
   private nextRecord: number = RECORDS_AT;
 
   constructor(

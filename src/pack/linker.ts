@@ -11,6 +11,7 @@ export class Linker {
    */
   lateFallback: string | undefined;
   private readonly loaded = new Map<Code<unknown>, unknown>();
+  private readonly onJs = new Set<unknown>();
   private fallbackImports: Imports;
 
   constructor(
@@ -29,8 +30,14 @@ export class Linker {
   /** Drops every reference to the memory. */
   unlink(): void {
     this.loaded.clear();
+    this.onJs.clear();
     this.loadWasm = undefined;
     this.fallbackImports = { env: {}, host: {} };
+  }
+
+  /** Whether two subjects' exports are on one back end, and so share a function table. */
+  canCall(caller: unknown, callee: unknown): boolean {
+    return this.onJs.has(caller) === this.onJs.has(callee);
   }
 
   private instantiate<Exports>(call: string, code: Code<Exports>): Exports {
@@ -42,6 +49,8 @@ export class Linker {
       );
     }
     if (outcome) this.lateFallback = `${call} runs on the JS back end. ${outcome}`;
-    return code.fallback(this.fallbackImports);
+    const exports = code.fallback(this.fallbackImports);
+    this.onJs.add(exports);
+    return exports;
   }
 }

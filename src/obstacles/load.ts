@@ -1,0 +1,149 @@
+// Checks a list of obstacles and writes it into the pack's one table, where WASM reads it.
+import {
+  Address,
+  Obstacle as Field,
+  TableHeader,
+  TableLayout,
+  Travel,
+} from '../../build/generated/bindings.js';
+import { within, wrongType } from '../arguments/errors.js';
+import {
+  checkBoolean,
+  checkInteger,
+  checkNumber,
+  checkObject,
+  FINITE,
+  MASS,
+  NOT_NEGATIVE,
+} from '../arguments/values.js';
+import type { PackCore } from '../pack/core.js';
+import type { Operand } from '../pack/operand.js';
+import type { Reader } from './mesh-links.js';
+import { setPoint, writeShape } from './shapes.js';
+import type { Obstacle } from './types.js';
+
+/** The header's address. */
+export const HEADER = Address.obstacles + TableLayout.header;
+const NO_OPERANDS: readonly Operand[] = [];
+const EVERY_BIT = 2 ** 32 - 1;
+/** A negative friction or restitution stands for the system's own. */
+const SYSTEMS_OWN = -1;
+
+export const recordAt = (index: number): number =>
+  Address.obstacles + TableLayout.records + index * TableLayout.stride;
+
+/** `1 << 31` and `~0` are negative in JS, and mean their bits. */
+const checkBits = (call: string, name: string, bits: unknown): number =>
+  checkInteger(call, name, bits, -(2 ** 31), EVERY_BIT);
+
+const isSet = (call: string, name: string, flag: unknown): boolean =>
+  flag !== undefined && checkBoolean(call, name, flag);
+
+function writeOptions(
+  core: PackCore,
+  call: string,
+  record: number,
+  obstacle: Obstacle,
+  dim: number,
+): void {
+  const { floats, words } = core;
+  const { inside, kinematic, surfaceVelocity, mass, friction, restitution, sensor, group, mask } =
+    obstacle;
+  floats[(record + Field.side) >> 2] = isSet(call, 'inside', inside) ? -1 : 1;
+  words[(record + Field.isSensor) >> 2] = isSet(call, 'sensor', sensor) ? 1 : 0;
+  words[(record + Field.travel) >> 2] =
+    kinematic === undefined
+      ? Travel.plain
+      : checkBoolean(call, 'kinematic', kinematic)
+        ? Travel.kinematic
+        : Travel.none;
+  floats[(record + Field.inverseMass) >> 2] =
+    mass === undefined ? 0 : 1 / checkNumber(call, 'mass', mass, MASS);
+  floats[(record + Field.friction) >> 2] =
+    friction === undefined ? SYSTEMS_OWN : checkNumber(call, 'friction', friction, NOT_NEGATIVE);
+  floats[(record + Field.restitution) >> 2] =
+    restitution === undefined
+      ? SYSTEMS_OWN
+      : checkNumber(call, 'restitution', restitution, NOT_NEGATIVE);
+  words[(record + Field.group) >> 2] =
+    group === undefined ? EVERY_BIT : checkBits(call, 'group', group);
+  words[(record + Field.mask) >> 2] =
+    mask === undefined ? EVERY_BIT : checkBits(call, 'mask', mask);
+  words[(record + Field.hasConveyor) >> 2] = surfaceVelocity === undefined ? 0 : 1;
+  if (surfaceVelocity !== undefined)
+    setPoint(
+      core,
+      call,
+      'surfaceVelocity',
+      record + Field.conveyor,
+      surfaceVelocity,
+      dim,
+      FINITE,
+      0,
+    );
+}
+
+// Errors are made out of line, which leaves the engine's budget for inlining to the checks.
+function listError(call: string, obstacles: unknown): Error {
+  if (!Array.isArray(obstacles))
+    return wrongType(call, 'obstacles', 'an array of obstacles', obstacles);
+  return new RangeError(
+    `${call}: obstacles must number at most ${TableLayout.capacity}, got ${obstacles.length}`,
+  );
+}
+
+function obstacleError(
+  core: PackCore,
+  call: string,
+  index: number,
+  obstacle: unknown,
+  error: unknown,
+): unknown {
+  core.returnBorrowed();
+  checkObject(call, `obstacles[${index}]`, obstacle);
+  return within(error, call, `obstacles[${index}]`);
+}
+
+/**
+ * Writes the table for obstacles that stand still, and returns how many it holds. The reader's
+ * `prepareObstacles` must come next. Foreign grids are copied into borrowed memory: call
+ * `core.returnBorrowed()` when the table has been used. A kernel passes its operands, since none
+ * may write to a grid.
+ */
+export function writeTable(
+  reader: Reader,
+  call: string,
+  obstacles: unknown,
+  dim: number,
+  operands = NO_OPERANDS,
+): number {
+  const { core } = reader;
+  const { words } = core;
+  if (!Array.isArray(obstacles) || obstacles.length > TableLayout.capacity)
+    throw listError(call, obstacles);
+  for (let index = 0; index < obstacles.length; index++) {
+    const obstacle: Obstacle = obstacles[index];
+    const record = recordAt(index);
+    try {
+      words[(record + Field.shape) >> 2] = writeShape(
+        reader,
+        call,
+        record,
+        obstacle,
+        dim,
+        operands,
+      );
+      writeOptions(core, call, record, obstacle, dim);
+    } catch (error) {
+      throw obstacleError(core, call, index, obstacle, error);
+    }
+  }
+  words[(HEADER + TableHeader.count) >> 2] = obstacles.length;
+  words[(HEADER + TableHeader.dim) >> 2] = dim;
+  words[(HEADER + TableHeader.dt) >> 2] = 0;
+  words[(HEADER + TableHeader.lastPoses) >> 2] = 0;
+  words[(HEADER + TableHeader.nextPoses) >> 2] = 0;
+  words[(HEADER + TableHeader.reactions) >> 2] = 0;
+  words[(HEADER + TableHeader.hasSensors) >> 2] = 0;
+  return obstacles.length;
+}

@@ -1,0 +1,34 @@
+// Tells which obstacle of the last step each one of this step is.
+
+/**
+ * Fills `previous` with each obstacle's index in `last`, or −1. An object is itself wherever it
+ * stands. In a list of the same length, a fresh object takes over from one that has left its slot.
+ * `findTwin` may match a fresh object before that, by its pose. Returns whether any index changed.
+ */
+export function matchObstacles(
+  list: readonly object[],
+  last: readonly (object | undefined)[],
+  previous: Int32Array,
+  findTwin?: (index: number, isTaken: Uint8Array) => number,
+): boolean {
+  let strays = 0;
+  for (let index = 0; index < list.length; index++) {
+    const isInPlace = list[index] === last[index];
+    previous[index] = isInPlace ? index : -1;
+    if (!isInPlace) strays++;
+  }
+  if (strays === 0) return list.length !== last.length;
+
+  const slots = new Map(last.map((obstacle, slot) => [obstacle, slot]));
+  const isTaken = new Uint8Array(last.length);
+  const matchStrays = (find: (index: number) => number): void => {
+    for (let index = 0; index < list.length; index++) {
+      if (previous[index] < 0) previous[index] = find(index);
+      if (previous[index] >= 0) isTaken[previous[index]] = 1;
+    }
+  };
+  matchStrays((index) => slots.get(list[index]) ?? -1);
+  if (findTwin) matchStrays((index) => findTwin(index, isTaken));
+  if (list.length === last.length) matchStrays((index) => (isTaken[index] ? -1 : index));
+  return list.length !== last.length || list.some((_, index) => previous[index] !== index);
+}
