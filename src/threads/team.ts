@@ -21,7 +21,7 @@ export interface RunningWorker {
 
 // The first message brings the core, and each later one a subject. `serve` returns when another is
 // on its way. Text, not a function: bundlers rewrite functions, and would leave the worker without
-// their workers.
+// their helpers.
 const WORKER_MAIN = `(sayUp) => {
   let setup, imports, words, modules = 0;
   return (message) => {
