@@ -135,6 +135,8 @@ export async function writeWholeBinary(modules, file) {
     'env',
     ...inputs,
     ...features,
+    // Several subjects export a shared function, such as prepareObstacles. Any copy serves them all.
+    '--skip-export-conflicts',
     '-o',
     file,
   );
