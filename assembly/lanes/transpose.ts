@@ -1,6 +1,5 @@
 // Four rows become four lanes of each axis, and back: a transpose is its own inverse.
-// Each function gives one of the four results; engines merge the shuffles that they share. For the
-// WASM back end only.
+// Each function gives one of the four results; engines merge the shuffles that they share.
 
 @inline function earlyHalves(a: v128, b: v128): v128 {
   return v128.shuffle<f32>(a, b, 0, 4, 1, 5);
