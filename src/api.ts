@@ -4,7 +4,9 @@ export type { Pack, PackOptions } from './pack/types.js';
 export type * from './obstacles/types.js';
 export type * from './system/types.js';
 
+export * from './collision-mesh/collision-mesh.js';
 export * from './contact/contact.js';
+export * from './obstacles/cast.js';
 export * from './distances/project.js';
 export * from './impact/impact.js';
 export * from './impact/momentum.js';

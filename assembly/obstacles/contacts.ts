@@ -10,7 +10,6 @@ import {
   answerWithHit,
   askMesh,
   featureCount,
-  isOnSolidSide,
   mayEnclose,
   measureMesh,
   measurePosed,
@@ -96,7 +95,7 @@ function addMesh(index: i32, count: i32, point: Row, reach: f32, depth: f32, tim
   let hits = findTriangles(query);
   let mayBeInside = hits == 0 && (depth > reach || mayEnclose(obstacle, query));
   for (let place = 0; place < hits && !mayBeInside; place++)
-    mayBeInside = isOnSolidSide(obstacle, meshHitAt(place));
+    mayBeInside = meshHitAt(place).isBehind;
   let isInside = false;
   if (mayBeInside) {
     const nearest = contactAt(count);
@@ -110,7 +109,7 @@ function addMesh(index: i32, count: i32, point: Row, reach: f32, depth: f32, tim
   for (let place = 0; place < hits; place++) {
     const hit = meshHitAt(place);
     // From behind, only the rim of an open mesh can be touched.
-    if (isOnSolidSide(obstacle, hit) && (isInside || !hit.isEdge)) continue;
+    if (hit.isBehind && (isInside || !hit.isEdge)) continue;
     if (!(hit.distance < reach) || (isInside && hit.isEdge)) continue;
     answerWithHit(index, pose, point, hit, false, contactAt(count));
     count = admit(count, point, time);

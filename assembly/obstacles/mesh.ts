@@ -27,7 +27,7 @@ import { Scratch, scratchAt } from './scratch';
   distance: f32;
   triangle: i32;
   isEdge: bool;
-  /** The query's point is behind the triangle's plane. */
+  /** The query's point is on the solid side of the triangle's plane. */
   isBehind: bool;
 }
 
@@ -43,6 +43,8 @@ export const MOST_MESH_HITS = 384;
   cornerB: Row;
   cornerC: Row;
   mesh: MeshHeader;
+  /** 1, or −1 if the solid is in front of the faces. */
+  side: f32;
   reach: f32;
   /** Nearer than this, the direction from an edge to the point is only rounding. */
   rounding: f32;

@@ -121,14 +121,10 @@ export function askMesh(obstacle: Obstacle, pose: Pose, point: Row, reach: f32):
   const query = meshQuery();
   query.mesh = changetype<MeshHeader>(obstacle.data);
   query.point = toLocal(pose, point - pose.position);
+  query.side = obstacle.side;
   query.reach = reach;
   query.rounding = roundingAt(point, pose.position);
   return query;
-}
-
-/** Whether a hit is on the side of its triangle that the obstacle's solid is on. */
-@inline export function isOnSolidSide(obstacle: Obstacle, hit: MeshHit): bool {
-  return hit.isBehind == obstacle.side > 0;
 }
 
 export function answerWithHit(
@@ -163,7 +159,7 @@ export function measurePosed(
     query.triangle = feature;
     measureTriangle(query);
     const hit = meshHitAt(0);
-    const isInside = !isTwoSided && !hit.isEdge && isOnSolidSide(obstacle, hit);
+    const isInside = !isTwoSided && !hit.isEdge && hit.isBehind;
     answerWithHit(index, pose, point, hit, isInside, out);
     return;
   }
@@ -224,7 +220,7 @@ export function measureMesh(
   if (mayEnclose(obstacle, query)) query.reach = Infinity;
   if (findNearestTriangle(query)) {
     const hit = meshHitAt(0);
-    answerWithHit(index, pose, point, hit, isOnSolidSide(obstacle, hit), out);
+    answerWithHit(index, pose, point, hit, hit.isBehind, out);
   } else {
     openAnswer(index, pose, 0, point, out);
     out.distance = Infinity;

@@ -6,7 +6,7 @@ import { findTriangleOnRay, MeshHeader, meshHitAt } from './mesh';
 import { toLocal, toWorld } from './motion';
 import { childIn, entriesOfBall, reciprocalOf, slotOf, TreeNode } from './node';
 import { Shape } from './obstacle';
-import { askMesh, isOnSolidSide, measureNearest } from './point';
+import { askMesh, measureNearest } from './point';
 import { extentOfGrid } from './samples';
 import { Scratch, scratchAt } from './scratch';
 import { copySurfacePoint, ROUNDING, SurfacePoint } from './surface';
@@ -42,7 +42,7 @@ export function castAtMesh(
   query.direction = toLocal(obstacle, direction);
   const isHit = findTriangleOnRay(query);
   const hit = meshHitAt(0);
-  if (isClosed && (isHit ? isOnSolidSide(obstacle, hit) : obstacle.side < 0)) {
+  if (isClosed && (isHit ? hit.isBehind : obstacle.side < 0)) {
     // Rounding can show a ray that grazes the outline the back of a triangle first.
     measureNearest(index, origin, 0, 0, out);
     if (out.distance < 0) return stopAtOrigin(index, direction, out);

@@ -5,7 +5,7 @@ import { inner, norm, Row, times } from '../lanes/rows';
 import { findTriangles, meshHitAt } from './mesh';
 import { poseAt, toLocal } from './motion';
 import { Shape } from './obstacle';
-import { askMesh, featureCount, isOnSolidSide, measurePosed } from './point';
+import { askMesh, featureCount, measurePosed } from './point';
 import { Scratch, scratchAt } from './scratch';
 import { SurfacePoint } from './surface';
 import { isSolidBox, Obstacle, obstacleAt, TABLE } from './table';
@@ -101,7 +101,7 @@ export function liesOnSeam(contact: SurfacePoint, point: Row, time: f32): bool {
 /** Whether the contact that was last measured is the face of a triangle, seen from behind. */
 @inline export function isBackOfTriangle(contact: SurfacePoint): bool {
   const obstacle = obstacleAt(contact.obstacle);
-  return obstacle.shape == Shape.mesh && !contact.isEdge && isOnSolidSide(obstacle, meshHitAt(0));
+  return obstacle.shape == Shape.mesh && !contact.isEdge && meshHitAt(0).isBehind;
 }
 
 /** Whether a ball at a point is not to feel a feature: it is hidden, or a triangle's back. */

@@ -198,6 +198,7 @@ function sweepMesh(index: i32, path: BallPath, end: f32, hasBacks: bool, out: Su
   const speed =
     relativeSpeed(obstacle, path, path.begin, end) + norm(obstacle.spin) * leverOf(obstacle);
   const stride = maximum<f32>(path.radius, changetype<MeshHeader>(obstacle.data).grain);
+  if (!(speed < Infinity)) return Infinity;
   const touching = path.radius + path.tolerance;
   const triangles = scratchAt<usize>(Scratch.features);
   let time = path.begin;

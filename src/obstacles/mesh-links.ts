@@ -6,7 +6,7 @@ import type { PackCore } from '../pack/core.js';
 /** A subject that reads the table of obstacles, in one pack. A system's `Storage` is one. */
 export interface Reader {
   readonly core: PackCore;
-  readonly exports: { prepareObstacles(): void };
+  readonly exports: unknown;
 }
 
 export interface MeshLink {

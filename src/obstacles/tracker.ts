@@ -15,7 +15,6 @@ import type { SnapshotReader } from '../system/snapshot-reader.js';
 import type { Storage } from '../system/storage.js';
 import { HEADER, recordAt, writeTable } from './load.js';
 import { matchObstacles } from './matching.js';
-import type { Reader } from './mesh-links.js';
 import { readSaved, restorePoses, Saved, savePoses } from './saved.js';
 import type { Obstacle, Reaction } from './types.js';
 
@@ -53,7 +52,7 @@ export class ObstacleTracker {
   private owners: Map<number, readonly (Obstacle | undefined)[]> | undefined;
 
   constructor(
-    private readonly storage: Storage<Reader['exports']>,
+    private readonly storage: Storage<{ prepareObstacles(): void }>,
     call: string,
     list: readonly Obstacle[] | undefined,
     private readonly options: TrackerOptions,

@@ -1,0 +1,2 @@
+export { buildMesh, bytesOfMesh } from './build';
+export { MeshPlan, planMesh } from './plan';

@@ -1,0 +1,132 @@
+// Searches round a point.
+import { maximum, minimum } from '../lanes/lanes';
+import { times } from '../lanes/rows';
+import { MeshHit, meshHitAt, MeshQuery, MOST_MESH_HITS } from '../obstacles/mesh';
+import { childIn, slotOf, squaredGaps, TreeNode } from '../obstacles/node';
+import { bitsAtMost, leastOf, Quad, quadOf, whereLess } from '../obstacles/quads';
+import { roundingAt } from '../obstacles/surface';
+import { leadsInside, snapToCorner } from './side';
+import {
+  laneScratch,
+  leafOf,
+  MeshTree,
+  PENDING_BYTES,
+  pendingAt,
+  pushInOrder,
+  stackBottom,
+} from './tree';
+import { measureInto, squaredDistances } from './triangle';
+
+/** Finite, so that the empty lanes of a node are always out of reach. */
+@inline function squaredLimit(reach: f32): f32 {
+  return minimum<f32>(reach * reach, f32.MAX_VALUE);
+}
+
+function farthestHit(): MeshHit {
+  let farthest = meshHitAt(0);
+  for (let place = 1; place < MOST_MESH_HITS; place++)
+    if (meshHitAt(place).distance > farthest.distance) farthest = meshHitAt(place);
+  return farthest;
+}
+
+export function findWithin(query: MeshQuery): i32 {
+  const mesh = changetype<MeshTree>(query.mesh);
+  const point = query.point;
+  const bottom = stackBottom();
+  let limit = quadOf(squaredLimit(query.reach));
+  let count = 0;
+  store<TreeNode>(bottom, mesh.root);
+  for (let top = bottom + 4; top > bottom;) {
+    const child = load<i32>((top -= 4));
+    if (child > 0) {
+      const node = changetype<TreeNode>(child);
+      const gaps = squaredGaps(node, quadOf(point.x), quadOf(point.y), quadOf(point.z));
+      for (let lanes = bitsAtMost(gaps, limit); lanes != 0; lanes &= lanes - 1, top += 4)
+        store<i32>(top, childIn(slotOf(node, ctz(lanes))));
+      continue;
+    }
+    const last = ~child;
+    const used = (2 << (last & 3)) - 1;
+    const distances = squaredDistances(leafOf(mesh, last), point, mesh.dim);
+    for (let lanes = bitsAtMost(distances, limit) & used; lanes != 0; lanes &= lanes - 1) {
+      const triangle = (last & ~3) + ctz(lanes);
+      if (count < MOST_MESH_HITS) {
+        measureInto(query, triangle, meshHitAt(count++));
+        continue;
+      }
+      const farthest = farthestHit();
+      limit = quadOf(farthest.distance * farthest.distance);
+      if (bitsAtMost(distances, limit) & (1 << ctz(lanes))) measureInto(query, triangle, farthest);
+    }
+  }
+  return count;
+}
+
+/** Decides by all the triangles that meet at the nearest point. */
+function settleSide(query: MeshQuery, triangle: i32): void {
+  const hit = meshHitAt(0);
+  const point = query.point;
+  const reach = query.reach;
+  const direction = hit.normal;
+  const nearest = point - times(direction, hit.distance);
+  query.reach = <f32>4 * maximum<f32>(query.rounding, roundingAt(nearest, point));
+  query.point = snapToCorner(
+    changetype<MeshTree>(query.mesh),
+    triangle,
+    nearest,
+    <f32>2 * query.reach,
+  );
+  const isInside = leadsInside(query, findWithin(query), direction);
+  query.point = point;
+  query.reach = reach;
+  measureInto(query, triangle, hit);
+  hit.isBehind = isInside;
+}
+
+export function findNearest(query: MeshQuery): i32 {
+  const mesh = changetype<MeshTree>(query.mesh);
+  const point = query.point;
+  const x = quadOf(point.x);
+  const y = quadOf(point.y);
+  const z = quadOf(point.z);
+  const side = quadOf(query.side);
+  const none = quadOf(Infinity);
+  const keys = laneScratch();
+  const bottom = stackBottom();
+  // These are all squared. `limit` is a little over `best`, so that its equals are seen too.
+  let best = squaredLimit(query.reach);
+  let limit = best;
+  let leastInFront: Quad = none;
+  let leastBehind: Quad = none;
+  let triangle = -1;
+  pendingAt(bottom).child = <i32>changetype<usize>(mesh.root);
+  pendingAt(bottom).key = 0;
+  for (let top = bottom + PENDING_BYTES; top > bottom;) {
+    top -= PENDING_BYTES;
+    if (pendingAt(top).key > limit) continue;
+    const child = pendingAt(top).child;
+    if (child > 0) {
+      const node = changetype<TreeNode>(child);
+      const gaps = squaredGaps(node, x, y, z);
+      v128.store(keys, gaps);
+      top = pushInOrder(top, node, bitsAtMost(gaps, quadOf(limit)), keys);
+      continue;
+    }
+    const distances = squaredDistances(leafOf(mesh, ~child), point, mesh.dim);
+    const heights = v128.load(keys) * side;
+    leastInFront = minimum<Quad>(leastInFront, whereLess(heights, quadOf(0), none, distances));
+    leastBehind = minimum<Quad>(leastBehind, whereLess(heights, quadOf(0), distances, none));
+    const least = leastOf(distances);
+    if (!(least < best)) continue;
+    best = least;
+    triangle = (~child & ~3) + ctz(bitsAtMost(distances, quadOf(least)));
+    limit = squaredLimit(sqrt<f32>(best) * 1.000001 + query.rounding);
+  }
+  if (triangle < 0) return 0;
+  const hit = meshHitAt(0);
+  measureInto(query, triangle, hit);
+  const isDisputed = leastOf(hit.isBehind ? leastInFront : leastBehind) <= limit;
+  const mayBeRim = hit.isBehind && hit.isEdge;
+  if ((isDisputed || mayBeRim) && hit.distance > query.rounding) settleSide(query, triangle);
+  return 1;
+}
