@@ -47,8 +47,8 @@ function copying(bytes) {
 
 /** @type {(count: number) => Record<string, string | number>[]} */
 function measure(count) {
-  const pack = carom.createPack({ backend: 'wasm', maxBytes: 512 << 20 });
-  const fallback = carom.createPack({ backend: 'js', maxBytes: 512 << 20 });
+  const pack = carom.createPack({ backend: 'wasm', maxBytes: 1 << 30 });
+  const fallback = carom.createPack({ backend: 'js', maxBytes: 1 << 30 });
   return KERNELS.map((kernel) => {
     progress(`${kernel} at ${count}`);
     const { carom: simd, plain, bytes } = buildRace(carom, kernel, pack, count);

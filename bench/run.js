@@ -4,7 +4,16 @@ import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
-const PARTS = ['kernels', 'pack', 'threads', 'balls', 'spring-network', 'soft-body', 'dice'];
+const PARTS = [
+  'kernels',
+  'pack',
+  'threads',
+  'balls',
+  'spring-network',
+  'soft-body',
+  'elasticity',
+  'dice',
+];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 const unknown = chosen.find((part) => !PARTS.includes(part));
 if (unknown) {

@@ -81,6 +81,16 @@ export const REST_BYTES: usize = LAMBDA + FIELD_BYTES;
   @inline get lambda(): Wide {
     return load<Wide>(changetype<usize>(this), LAMBDA);
   }
+  /** Zeroes the lane that the record has been moved on to. */
+  @inline clearLane(): void {
+    for (let field: usize = 0; field < REST_BYTES; field += FIELD_BYTES)
+      store<f32>(changetype<usize>(this) + field, 0);
+  }
+  /** Copies that lane from another. */
+  @inline copyLane(from: RestShape): void {
+    for (let field: usize = 0; field < REST_BYTES; field += FIELD_BYTES)
+      store<f32>(changetype<usize>(this) + field, load<f32>(changetype<usize>(from) + field));
+  }
   @inline setModuliOfLane(lane: i32, mu: f32, lambda: f32): void {
     store<f32>(changetype<usize>(atLane(this, lane)), mu, MU);
     store<f32>(changetype<usize>(atLane(this, lane)), lambda, LAMBDA);
@@ -120,6 +130,9 @@ export const WORK_BYTES: usize = BLOCK + MATRIX_BYTES;
   }
   @inline set magnitude(value: Wide) {
     store<Wide>(changetype<usize>(this), value, MAGNITUDE);
+  }
+  @inline clearEnergy(): void {
+    v128.store(changetype<usize>(this), f32x4.splat(0), ENERGY);
   }
   @inline energyOfLane(lane: i32): f32 {
     return load<f32>(changetype<usize>(atLane(this, lane)), ENERGY);

@@ -10,55 +10,87 @@ import { atLane, Matrix, RestShape, Triple, Work } from './group';
 }
 
 /** Entry (row, column) of G = Ds·Dm⁻¹, where the columns of Ds are the changes in the edges. */
-@inline function strainAt(edges: Matrix, inverse: Matrix, row: i32, column: i32): Wide {
-  return (
+@inline function strainAt(work: Work, rest: RestShape, dim: i32, row: i32, column: i32): Wide {
+  const edges = work.edges;
+  const inverse = rest.inverse;
+  const ofTwoEdges =
     edges.row(0).at(row) * inverse.row(0).at(column) +
-    edges.row(1).at(row) * inverse.row(1).at(column) +
-    edges.row(2).at(row) * inverse.row(2).at(column)
-  );
+    edges.row(1).at(row) * inverse.row(1).at(column);
+  if (dim == 2) return ofTwoEdges;
+  return ofTwoEdges + edges.row(2).at(row) * inverse.row(2).at(column);
 }
 
-/** With D = C − I = tr G·I − Gᵀ + cof G, the stress is P = μ·G + s·D + λ(J − 1)·I. */
-@inline function findStress(work: Work, rest: RestShape): void {
-  const xx = strainAt(work.edges, rest.inverse, 0, 0);
-  const xy = strainAt(work.edges, rest.inverse, 0, 1);
-  const xz = strainAt(work.edges, rest.inverse, 0, 2);
-  const yx = strainAt(work.edges, rest.inverse, 1, 0);
-  const yy = strainAt(work.edges, rest.inverse, 1, 1);
-  const yz = strainAt(work.edges, rest.inverse, 1, 2);
-  const zx = strainAt(work.edges, rest.inverse, 2, 0);
-  const zy = strainAt(work.edges, rest.inverse, 2, 1);
-  const zz = strainAt(work.edges, rest.inverse, 2, 2);
-  const one = splat<Wide>(1);
-  work.deformation.x.set(xx + one, xy, xz);
-  work.deformation.y.set(yx, yy + one, yz);
-  work.deformation.z.set(zx, zy, zz + one);
+/**
+ * Adds V·ψ, given ‖G‖², V·λ(J − 1)² and J − 1 − tr G. Returns the terms that are never negative, of
+ * which the rest cancels a part.
+ */
+@inline function addEnergy(
+  work: Work,
+  rest: RestShape,
+  squared: Wide,
+  bulkTerm: Wide,
+  beyondTrace: Wide,
+): Wide {
+  const mu = rest.mu;
+  const positive = splat<Wide>(0.5) * (mu * squared + bulkTerm);
+  work.energy += positive - mu * beyondTrace;
+  return positive;
+}
+
+/**
+ * With D = C − I = tr G·I − Gᵀ + cof G, the stress is P = μ·G + s·D + λ(J − 1)·I. Only if
+ * `keepsAll` does it write more than the energy and the stress.
+ */
+@inline function findStress(work: Work, rest: RestShape, keepsAll: bool): void {
+  const xx = strainAt(work, rest, 3, 0, 0);
+  const xy = strainAt(work, rest, 3, 0, 1);
+  const xz = strainAt(work, rest, 3, 0, 2);
+  const yx = strainAt(work, rest, 3, 1, 0);
+  const yy = strainAt(work, rest, 3, 1, 1);
+  const yz = strainAt(work, rest, 3, 1, 2);
+  const zx = strainAt(work, rest, 3, 2, 0);
+  const zy = strainAt(work, rest, 3, 2, 1);
+  const zz = strainAt(work, rest, 3, 2, 2);
 
   const minorXx = minor(yy, zz, yz, zy);
   const minorXy = minor(yz, zx, yx, zz);
   const minorXz = minor(yx, zy, yy, zx);
   const minorYy = minor(zz, xx, zx, xz);
   const minorZz = minor(xx, yy, xy, yx);
-  const d = work.cofactor;
-  d.x.set(minorXx + (yy + zz), minorXy - yx, minorXz - zx);
-  d.y.set(minor(zy, xz, zz, xy) - xy, minorYy + (zz + xx), minor(zx, xy, zy, xx) - zy);
-  d.z.set(minor(xy, yz, xz, yy) - xz, minor(xz, yx, xx, yz) - yz, minorZz + (xx + yy));
 
   // J − 1 = tr G + tr cof G + det G.
   const beyondTrace = minorXx + minorYy + minorZz + dot(xx, xy, xz, minorXx, minorXy, minorXz);
   const swelling = xx + yy + zz + beyondTrace;
+  const squared = lengthSquared(xx, xy, xz) + lengthSquared(yx, yy, yz) + lengthSquared(zx, zy, zz);
   const mu = rest.mu;
   const bulk = rest.lambda * swelling;
   const s = bulk - mu;
-  work.pressure = s;
-  work.stress.x.set(mu * xx + s * d.x.x + bulk, mu * xy + s * d.x.y, mu * xz + s * d.x.z);
-  work.stress.y.set(mu * yx + s * d.y.x, mu * yy + s * d.y.y + bulk, mu * yz + s * d.y.z);
-  work.stress.z.set(mu * zx + s * d.z.x, mu * zy + s * d.z.y, mu * zz + s * d.z.z + bulk);
+  const magnitude = addEnergy(work, rest, squared, bulk * swelling, beyondTrace);
 
-  const squared = lengthSquared(xx, xy, xz) + lengthSquared(yx, yy, yz) + lengthSquared(zx, zy, zz);
-  const positive = splat<Wide>(0.5) * (mu * squared + bulk * swelling);
-  work.energy += positive - mu * beyondTrace;
-  work.magnitude += positive;
+  const dXx = minorXx + (yy + zz);
+  const dXy = minorXy - yx;
+  const dXz = minorXz - zx;
+  if (keepsAll) work.cofactor.x.set(dXx, dXy, dXz);
+  work.stress.x.set(mu * xx + s * dXx + bulk, mu * xy + s * dXy, mu * xz + s * dXz);
+  const dYx = minor(zy, xz, zz, xy) - xy;
+  const dYy = minorYy + (zz + xx);
+  const dYz = minor(zx, xy, zy, xx) - zy;
+  if (keepsAll) work.cofactor.y.set(dYx, dYy, dYz);
+  work.stress.y.set(mu * yx + s * dYx, mu * yy + s * dYy + bulk, mu * yz + s * dYz);
+  const dZx = minor(xy, yz, xz, yy) - xz;
+  const dZy = minor(xz, yx, xx, yz) - yz;
+  const dZz = minorZz + (xx + yy);
+  if (keepsAll) work.cofactor.z.set(dZx, dZy, dZz);
+  work.stress.z.set(mu * zx + s * dZx, mu * zy + s * dZy, mu * zz + s * dZz + bulk);
+
+  if (keepsAll) {
+    const one = splat<Wide>(1);
+    work.deformation.x.set(xx + one, xy, xz);
+    work.deformation.y.set(yx, yy + one, yz);
+    work.deformation.z.set(zx, zy, zz + one);
+    work.pressure = s;
+    work.magnitude += magnitude;
+  }
 }
 
 /** Changes row `first` of P so that entry (first, second) of P·Fᵀ equals its mirror image. */
@@ -100,13 +132,52 @@ import { atLane, Matrix, RestShape, Triple, Work } from './group';
   axisToCorners(corners, 2, matrix.z, rest.inverse);
 }
 
-/** From a group's edges, finds its energy and gradient. */
+/** From a group's edges, finds its energy, its gradient, and what its Hessian needs. */
 export function deform(groupWork: Work, groupRest: RestShape): void {
   for (let lane = 0; lane < 4; lane += LANES) {
     const work = atLane(groupWork, lane);
     const rest = atLane(groupRest, lane);
-    findStress(work, rest);
+    findStress(work, rest, true);
     removeTorque(work);
     toCorners(work.gradient, work.stress, rest);
   }
+}
+
+/**
+ * The energy and the gradient alone, of one `Wide` of tetrahedra. It leaves in the torque of
+ * rounding, which takes a fifth of the arithmetic to remove.
+ */
+@inline export function deformTetrahedra(work: Work, rest: RestShape): void {
+  findStress(work, rest, false);
+  toCorners(work.gradient, work.stress, rest);
+}
+
+@inline function planeAxisToCorners(
+  work: Work,
+  rest: RestShape,
+  axis: i32,
+  x: Wide,
+  y: Wide,
+): void {
+  const first = rest.inverse.x.x * x + rest.inverse.x.y * y;
+  const second = rest.inverse.y.x * x + rest.inverse.y.y * y;
+  work.gradient.row(0).setAt(axis, -(first + second));
+  work.gradient.row(1).setAt(axis, first);
+  work.gradient.row(2).setAt(axis, second);
+}
+
+/** The same for triangles, without the terms that are 0 in the plane: three quarters of them. */
+@inline export function deformTriangles(work: Work, rest: RestShape): void {
+  const xx = strainAt(work, rest, 2, 0, 0);
+  const xy = strainAt(work, rest, 2, 0, 1);
+  const yx = strainAt(work, rest, 2, 1, 0);
+  const yy = strainAt(work, rest, 2, 1, 1);
+  const beyondTrace = minor(xx, yy, xy, yx);
+  const swelling = xx + yy + beyondTrace;
+  const mu = rest.mu;
+  const bulk = rest.lambda * swelling;
+  const s = bulk - mu;
+  addEnergy(work, rest, xx * xx + xy * xy + (yx * yx + yy * yy), bulk * swelling, beyondTrace);
+  planeAxisToCorners(work, rest, 0, mu * xx + s * yy + bulk, mu * xy - s * yx);
+  planeAxisToCorners(work, rest, 1, mu * yx - s * xy, mu * yy + s * xx + bulk);
 }

@@ -5,6 +5,7 @@
 // should be built once a process.
 import { seeded } from '../../test/support/random.js';
 import { cases as contact } from '../contact/cases.js';
+import { cases as elasticity } from '../elasticity/cases.js';
 import { cases as impact } from '../impact/cases.js';
 import { cases as springs } from '../springs/cases.js';
 import { cases as verlet } from '../verlet/cases.js';
@@ -19,7 +20,7 @@ import { cases as verlet } from '../verlet/cases.js';
 /** @typedef {{ run: Job, result: Float32Array, bytes?: number }} BuiltCase */
 /** @typedef {(carom: Carom, pack: Pack, make: Make, isPlain: boolean) => BuiltCase} Case */
 
-const CASES = { ...impact, ...contact, ...verlet, ...springs };
+const CASES = { ...impact, ...contact, ...verlet, ...springs, ...elasticity };
 export const KERNELS = Object.keys(CASES);
 export const HEADLINE_KERNELS = ['impact', 'contact', 'verletStep'];
 

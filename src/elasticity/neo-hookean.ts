@@ -36,6 +36,16 @@ export interface NeoHookeanArguments {
   definite?: boolean | undefined;
 }
 
+/** Floats in one element's Hessian. */
+export const hessianWidth = (dim: number): number => (dim === 2 ? 36 : 144);
+
+/**
+ * Checks `definite`, and returns the `limit` of assembly/elasticity/hessian.ts that it stands for.
+ */
+export function checkDefinite(call: string, value: unknown, dim: number): number {
+  return checkBoolean(call, 'definite', orDefault(value, false)) ? 1 / (dim - 1) : Infinity;
+}
+
 const KERNEL = new Kernel({
   name: 'neoHookean',
   code: elasticityCode,
@@ -60,7 +70,7 @@ const KERNEL = new Kernel({
     hessian: {
       field: NeoHookeanCall.hessian,
       kind: 'rows',
-      width: (dim) => (dim === 2 ? 36 : 144),
+      width: hessianWidth,
       output: 'overwrite',
       optional: true,
     },
@@ -84,10 +94,7 @@ export function neoHookean(pack: Pack, args: NeoHookeanArguments): number {
   operands.poissonRatio.bindScalars(args.poissonRatio);
   operands.gradient.bind(args.gradient);
   operands.hessian.bind(args.hessian);
-  call.setFloat(
-    NeoHookeanCall.limit,
-    checkBoolean(call.name, 'definite', orDefault(args.definite, false)) ? 1 / (dim - 1) : Infinity,
-  );
+  call.setFloat(NeoHookeanCall.limit, checkDefinite(call.name, args.definite, dim));
   call.setWord(NeoHookeanCall.material, checkMaterial(call.name, args.material));
   call.check();
   call.run();

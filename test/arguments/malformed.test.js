@@ -64,6 +64,14 @@ const square = () => ({
 const onPack = (name, make) => [name, make, (pack, args) => carom[name](pack, args)];
 const packless = (name, make) => [name, make, (_, args) => carom[name](args)];
 
+function useOnce(object, use) {
+  try {
+    use(object);
+  } finally {
+    object.dispose();
+  }
+}
+
 /** A name, what makes good arguments from a source of pack arrays, and the call. */
 const CALLS = [
   onPack('impact', (floats) => ({
@@ -160,6 +168,36 @@ const CALLS = [
   })),
   packless('meshSurface', () => carom.boxMesh({ shape: [2, 2, 2] })),
   packless('meshSprings', () => ({ triangles: square().triangles, stretch: 1, bend: 1 })),
+  packless('tetrahedralize', () => ({ ...square(), cellSize: 1 })),
+  [
+    'BoundSurface',
+    (floats) => ({
+      options: {
+        cage: carom.boxMesh({ shape: [2, 2, 2] }),
+        position: floats(6),
+        normal: floats(6),
+      },
+      update: { cagePosition: floats(24), position: floats(6), normal: floats(6) },
+    }),
+    (pack, { options, update }) =>
+      useOnce(new carom.BoundSurface(pack, options), (surface) => surface.update(update)),
+  ],
+  [
+    'ElasticMesh',
+    (floats) => ({
+      options: {
+        dim: 2,
+        elements: [0, 1, 2],
+        restPosition: [0, 0, 1, 0, 0, 1],
+        youngsModulus: 1,
+        poissonRatio: 0.3,
+        material: 'calibrated',
+      },
+      args: { position: floats(6), gradient: floats(6), hessian: floats(36), definite: true },
+    }),
+    (pack, { options, args }) =>
+      useOnce(new carom.ElasticMesh(pack, options), (mesh) => mesh.evaluate(args)),
+  ],
   packless('weldMesh', () => ({ ...square(), tolerance: 0.01 })),
   packless('unweld', (floats) => ({ remap: [1, 0], values: floats(6), out: floats(6) })),
   packless('vertexNormals', (floats) => ({ ...square(), out: floats(12) })),

@@ -3,12 +3,21 @@
 import { scenes as balls } from '../balls/scenes.js';
 import { scenes as cages } from '../cages/scenes.js';
 import { scenes as dice } from '../dice/scenes.js';
+import { scenes as elasticity } from '../elasticity/scenes.js';
 import { scenes as softBody } from '../soft-body/scenes.js';
 import { scenes as springNetwork } from '../spring-network/scenes.js';
 import { hashOf } from '../support/hash.js';
 import { scenes as kernels } from './kernels.js';
 
-const SCENES = { ...kernels, ...balls, ...cages, ...dice, ...softBody, ...springNetwork };
+const SCENES = {
+  ...kernels,
+  ...balls,
+  ...cages,
+  ...elasticity,
+  ...dice,
+  ...softBody,
+  ...springNetwork,
+};
 
 export const PINNED = Object.fromEntries(
   Object.entries(SCENES).map(([name, { hash }]) => [name, hash]),

@@ -1,39 +1,24 @@
-import { boxMesh, createPack, gridMesh, neoHookean } from 'carom';
+import { boxMesh, createPack, ElasticMesh, gridMesh, neoHookean } from 'carom';
 import { describe, expect, test } from 'vitest';
 import { elementsOf, hessianOf } from '../soft-body/reference.js';
 import { BACKENDS, expectClose, expectRefusal } from '../support/expect.js';
 import { hashOf } from '../support/hash.js';
-import { randomFloats, seeded } from '../support/random.js';
+import { scene } from './support.js';
 
-/**
- * The first `count` elements of a regular mesh, every other one mirrored, with each coordinate
- * moved by up to `shake`.
- */
-function scene(dim, count, shake) {
-  const random = seeded(count);
-  const mesh =
-    dim === 2
-      ? gridMesh({ shape: [24, 24], max: [23, 23] })
-      : boxMesh({ shape: [7, 7, 7], max: [6, 6, 6] });
-  const elements = mesh.elements.slice(0, count * (dim + 1));
-  const restPosition = mesh.position.map((value) => value + random(-0.1, 0.1));
-  for (let entry = 0; entry < elements.length; entry += 2 * (dim + 1))
-    elements.subarray(entry, entry + 2).reverse();
-  const position = restPosition.map((value) => value + random(-shake, shake));
-  return {
-    dim,
-    elements,
-    restPosition,
-    position,
-    youngsModulus: randomFloats(random, count, 0.5, 2),
-    poissonRatio: randomFloats(random, count, 0, 0.45),
-  };
+/** `ElasticMesh` has to pass the same tests, so it is given the same form. */
+function throughElasticMesh(pack, { position, gradient, hessian, definite, ...options }) {
+  return new ElasticMesh(pack, options).evaluate({ position, gradient, hessian, definite });
 }
 
-function run(pack, args) {
+const WAYS = [2, 3].flatMap((dim) => [
+  ['neoHookean', dim, neoHookean],
+  ['ElasticMesh', dim, throughElasticMesh],
+]);
+
+function runWith(evaluate, pack, args) {
   const gradient = new Float32Array(args.position.length).fill(1);
   const hessian = new Float32Array(args.elements.length * (args.dim + 1) * args.dim ** 2).fill(NaN);
-  return { energy: neoHookean(pack, { ...args, gradient, hessian }), gradient, hessian };
+  return { energy: evaluate(pack, { ...args, gradient, hessian }), gradient, hessian };
 }
 
 const bitsOf = ({ energy, gradient, hessian }) =>
@@ -56,7 +41,8 @@ function isDefinite(entries, size, shift) {
   return true;
 }
 
-describe.each([2, 3])('neoHookean in %iD', (dim) => {
+describe.each(WAYS)('%s in %iD', (name, dim, evaluate) => {
+  const run = (pack, args) => runWith(evaluate, pack, args);
   const size = dim * (dim + 1);
 
   test.each([0, 1, 3, 4, 5, 1031])(
@@ -91,7 +77,7 @@ describe.each([2, 3])('neoHookean in %iD', (dim) => {
     const shear = 2 ** -20;
     const position = restPosition.map((value, entry) => (entry === 2 * dim ? shear : value));
     const elements = [0, 1, 2, 3].slice(0, dim + 1);
-    const energy = neoHookean(createPack(), {
+    const energy = evaluate(createPack(), {
       dim,
       elements,
       restPosition,
@@ -125,7 +111,7 @@ describe.each([2, 3])('neoHookean in %iD', (dim) => {
       Array.from({ length: dim }, (_, axis) => values.filter((_, entry) => entry % dim === axis));
     const gradient = pack.f32(args.position.length).fill(1);
     expect(
-      neoHookean(pack, {
+      evaluate(pack, {
         ...args,
         elements: pack.u32(args.elements),
         position: pack.f32(args.position),
@@ -134,7 +120,9 @@ describe.each([2, 3])('neoHookean in %iD', (dim) => {
       }),
     ).toBe(expected.energy);
     expect(gradient).toEqual(expected.gradient);
-    expect(bitsOf(run(createPack({ maxBytes: 256 }), args))).toBe(bitsOf(expected));
+    // ElasticMesh needs room for its rest shapes, but not for the Hessians.
+    const maxBytes = name === 'neoHookean' ? 256 : 200_000;
+    expect(bitsOf(run(createPack({ maxBytes }), args))).toBe(bitsOf(expected));
   });
 
   test('a flat rest element adds nothing', () => {
@@ -163,7 +151,7 @@ test.each([
   expectRefusal(() => neoHookean(createPack(), { ...scene(2, 1, 0), ...changes }), Type, message);
 });
 
-describe.each([2, 3])("the 'calibrated' material in %iD", (dim) => {
+describe.each(WAYS)("%s of the 'calibrated' material in %iD", (_, dim, evaluate) => {
   test.each([0, 0.1, 0.3, 0.45, 0.499])("obeys Hooke's law at ν = %f", (poissonRatio) => {
     // A bar under a pull along x, free to narrow. In plane strain it cannot narrow along z.
     const youngsModulus = 1e6;
@@ -178,7 +166,7 @@ describe.each([2, 3])("the 'calibrated' material in %iD", (dim) => {
     const gradient = new Float32Array(position.length);
     const material = { youngsModulus, poissonRatio, material: 'calibrated' };
     const args = { dim, elements, restPosition, position, gradient, ...material };
-    const energy = neoHookean(createPack(), args);
+    const energy = evaluate(createPack(), args);
     expectClose(energy, (modulus * strain ** 2) / 2, 0, 0.005);
     // The only force is the pull, but for terms in the strain squared times the bulk modulus.
     const forceOnFarFace = (axis) =>

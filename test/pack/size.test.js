@@ -16,6 +16,7 @@ test.each([
   ['SpringNetwork', 'spring-network'],
   ['SoftBody', 'soft-body', 'meshes'],
   ['DiceBoxes', 'dice'],
+  ['ElasticMesh', 'elasticity'],
   ['BoundSurface, tetrahedralize', 'cages'],
 ])('importing %s brings only the code that it runs', (name, ...subjects) => {
   const modules = bundleOf(`createPack, ${name}`).matchAll(/name:"([\w-]+)",bundled:/g);
