@@ -1,3 +1,4 @@
+/** Bytes from a matrix to its cofactors. */
 export const COFACTORS: usize = 72;
 
 /** Entry (row, column) of a 3×3 matrix of f64, counted round and round. */

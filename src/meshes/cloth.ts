@@ -10,21 +10,21 @@ export interface ClothMeshOptions {
   /** Particles in a row, and rows: at least 2 each. */
   shape: Numbers;
   /** Where particle 0 is, in m. Defaults to (0, 0, 0). */
-  origin?: Numbers;
+  origin?: Numbers | undefined;
   /** From the first particle of a row to its last, in m. Defaults to (1, 0, 0). */
-  across?: Numbers;
+  across?: Numbers | undefined;
   /** From the first row to the last, in m. Defaults to (0, 0, 1). */
-  down?: Numbers;
+  down?: Numbers | undefined;
   /** N/m between neighbours in a row or a column. Defaults to `Infinity`. */
-  stretch?: number;
+  stretch?: number | undefined;
   /** N/m along both diagonals of each cell. Defaults to 10. */
-  shear?: number;
+  shear?: number | undefined;
   /** N/m between particles two apart in a row or a column. Defaults to 0. */
-  bend?: number;
+  bend?: number | undefined;
 }
 
 /**
- * A sheet. Take out `triangles` and `uv`, which are for drawing, and spread the rest into the
+ * A sheet. Take out `uv`, which is for drawing, and spread the rest into the
  * options of `SpringNetwork`.
  * @public
  */
@@ -65,7 +65,8 @@ export function clothMesh(options: ClothMeshOptions): ClothMesh {
     ...offsets: number[][]
   ): void {
     const value = checkNumber(call, name, orDefault(options[name], fallback), STIFFNESS);
-    for (const [right, below] of value > 0 ? offsets : []) {
+    if (value === 0) return;
+    for (const [right, below] of offsets) {
       for (let particle = 0; particle < columns * (rows - below); particle++) {
         const column = (particle % columns) + right;
         if (column < 0 || column >= columns) continue;

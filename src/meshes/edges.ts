@@ -8,9 +8,9 @@ export interface MeshSpringsOptions {
   /** Three vertex indices a triangle, in either winding. Weld a mesh first if it has seams. */
   triangles: Numbers;
   /** N/m along each edge. Defaults to `Infinity`. */
-  stretch?: number;
+  stretch?: number | undefined;
   /** N/m between the far corners of two triangles that share an edge. Defaults to 0. */
-  bend?: number;
+  bend?: number | undefined;
 }
 
 /** Spread it into the options of `SpringNetwork`. @public */
@@ -28,6 +28,9 @@ export const STIFFNESS: Rule = {
 };
 const KEYS = new Keys(['triangles', 'stretch', 'bend']);
 
+/** One number for a pair of vertices, in either order. */
+const keyOf = (a: number, b: number): number => Math.min(a, b) * MOST_VERTICES + Math.max(a, b);
+
 /**
  * One spring for each edge of a triangle mesh, and then the bending springs. No two join the same
  * vertices.
@@ -41,30 +44,36 @@ export function meshSprings(options: MeshSpringsOptions): MeshSprings {
   const bend = checkNumber(call, 'bend', orDefault(options.bend, 0), STIFFNESS);
   const springs: number[] = [];
   const stiffness: number[] = [];
-  const hinges: number[][] = [];
-  const farCorners = new Map<number, number>();
-  /** Adds a spring, unless the pair has one; then it returns the corner that was noted with it. */
-  function join(a: number, b: number, value: number, corner: number): number | undefined {
-    const low = Math.min(a, b);
-    const high = Math.max(a, b);
-    const key = low * MOST_VERTICES + high;
-    const known = farCorners.get(key);
-    if (known !== undefined || a === b) return known;
-    farCorners.set(key, corner);
+  function addSpring(a: number, b: number, value: number): void {
     if (value === 0) return;
-    springs.push(low, high);
+    springs.push(Math.min(a, b), Math.max(a, b));
     stiffness.push(value);
   }
+
+  /** For each edge, the third corner of the first triangle that had it. */
+  const farCorners = new Map<number, number>();
+  /** The far corners of two triangles that share an edge. */
+  const hinges: [number, number][] = [];
   triangles.forEach((corner, entry) => {
     const first = entry - (entry % 3);
-    const facing = join(
-      triangles[first + ((entry + 1) % 3)],
-      triangles[first + ((entry + 2) % 3)],
-      stretch,
-      corner,
-    );
-    if (facing !== undefined && bend > 0) hinges.push([facing, corner]);
+    const a = triangles[first + ((entry + 1) % 3)];
+    const b = triangles[first + ((entry + 2) % 3)];
+    if (a === b) return;
+    const facing = farCorners.get(keyOf(a, b));
+    if (facing === undefined) {
+      farCorners.set(keyOf(a, b), corner);
+      addSpring(a, b, stretch);
+    } else if (bend > 0) {
+      hinges.push([facing, corner]);
+    }
   });
-  for (const [a, b] of hinges) join(a, b, bend, 0);
+
+  const bent = new Set<number>();
+  for (const [a, b] of hinges) {
+    const key = keyOf(a, b);
+    if (a === b || farCorners.has(key) || bent.has(key)) continue;
+    bent.add(key);
+    addSpring(a, b, bend);
+  }
   return { springs: new Uint32Array(springs), stiffness: new Float32Array(stiffness) };
 }

@@ -59,9 +59,10 @@ export function vertexNormals(args: VertexNormalsArguments): void {
     }
   }
   for (let at = 0; at < out.length; at += 3) {
-    const scale =
-      1 /
-      (Math.sqrt(out[at] * out[at] + out[at + 1] * out[at + 1] + out[at + 2] * out[at + 2]) || 1);
+    const length = Math.sqrt(
+      out[at] * out[at] + out[at + 1] * out[at + 1] + out[at + 2] * out[at + 2],
+    );
+    const scale = length > 0 ? 1 / length : 1;
     out[at] *= scale;
     out[at + 1] *= scale;
     out[at + 2] *= scale;

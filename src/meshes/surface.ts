@@ -13,26 +13,24 @@ export interface MeshSurfaceOptions {
 }
 
 const KEYS = new Keys(['dim', 'position', 'elements']);
-/** The outward faces of a positively oriented triangle and tetrahedron. */
-const FACES = [
-  [
-    [0, 1],
-    [1, 2],
-    [2, 0],
-  ],
-  [
-    [0, 2, 1],
-    [0, 1, 3],
-    [1, 2, 3],
-    [0, 3, 2],
-  ],
+/** The outward faces of a positively oriented element. */
+const TRIANGLE_FACES = [
+  [0, 1],
+  [1, 2],
+  [2, 0],
+];
+const TETRAHEDRON_FACES = [
+  [0, 2, 1],
+  [0, 1, 3],
+  [1, 2, 3],
+  [0, 3, 2],
 ];
 
 function isMirrored(dim: number, position: Float32Array, corners: Uint32Array): boolean {
   const edge = (corner: number, axis: number): number =>
-    corner > dim || axis >= dim
-      ? +(corner === axis + 1)
-      : position[corners[corner] * dim + axis] - position[corners[0] * dim + axis];
+    position[corners[corner] * dim + axis] - position[corners[0] * dim + axis];
+  if (dim === 2) return edge(1, 0) * edge(2, 1) - edge(1, 1) * edge(2, 0) < 0;
+  // The terms of the triple product.
   const term = (x: number, y: number, z: number): number =>
     edge(1, x) * (edge(2, y) * edge(3, z) - edge(2, z) * edge(3, y));
   return term(0, 1, 2) + term(1, 2, 0) + term(2, 0, 1) < 0;
@@ -54,10 +52,11 @@ export function meshSurface(mesh: MeshSurfaceOptions): Uint32Array {
   for (let entry = 0; entry < elements.length; entry += dim + 1) {
     const corners = elements.subarray(entry, entry + dim + 1);
     const isReversed = isMirrored(dim, position, corners);
-    for (const places of FACES[dim - 2]) {
+    for (const places of dim === 2 ? TRIANGLE_FACES : TETRAHEDRON_FACES) {
       const face = places.map((place) => corners[place]);
       const key = [...face].sort((a, b) => a - b).join();
-      if (!unmatched.delete(key)) unmatched.set(key, isReversed ? face.reverse() : face);
+      if (unmatched.has(key)) unmatched.delete(key);
+      else unmatched.set(key, isReversed ? face.reverse() : face);
     }
   }
   return new Uint32Array([...unmatched.values()].flat());

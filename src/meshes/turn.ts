@@ -10,6 +10,7 @@ export function cosineAndSine(angle: number): [number, number] {
   if (Math.abs(angle) > 1e6) angle %= 2 * Math.PI;
   const quarters = Math.round(angle / (Math.PI / 2));
   const rest = angle - quarters * QUARTER_HIGH - quarters * QUARTER_LOW;
+  // Taylor series, summed from the smallest term.
   let cosine = 1;
   let sine = 1;
   for (let power = 18; power > 0; power -= 2) {
@@ -17,6 +18,14 @@ export function cosineAndSine(angle: number): [number, number] {
     sine = 1 - (sine * rest * rest) / (power * (power + 1));
   }
   sine *= rest;
-  const sign = quarters & 2 ? -1 : 1;
-  return quarters & 1 ? [-sign * sine, sign * cosine] : [sign * cosine, sign * sine];
+  switch (quarters & 3) {
+    case 0:
+      return [cosine, sine];
+    case 1:
+      return [-sine, cosine];
+    case 2:
+      return [-cosine, -sine];
+    default:
+      return [sine, -cosine];
+  }
 }

@@ -5,9 +5,10 @@ import {
   checkOutput,
   countItems,
 } from '../arguments/arrays.js';
-import { copyIndices, copyVectors } from '../arguments/copies.js';
+import { copyVectors } from '../arguments/copies.js';
 import type { DrawnFloats, Numbers, Vectors } from '../arguments/types.js';
 import { checkNumber, Keys, NOT_NEGATIVE, orDefault } from '../arguments/values.js';
+import { copyTriangles } from './triangles.js';
 
 /** Options of {@link weldMesh}. @public */
 export interface WeldMeshOptions {
@@ -17,9 +18,9 @@ export interface WeldMeshOptions {
    * Three vertex indices a triangle. Without it, or with `null`, every three vertices are a
    * triangle.
    */
-  triangles?: Numbers | null;
+  triangles?: Numbers | null | undefined;
   /** Vertices this close become one, in m. Defaults to a millionth of the largest coordinate. */
-  tolerance?: number;
+  tolerance?: number | undefined;
 }
 
 /** A mesh with one vertex in each place. @public */
@@ -45,14 +46,49 @@ export interface UnweldArguments {
 const WELD_KEYS = new Keys(['position', 'triangles', 'tolerance']);
 const UNWELD_KEYS = new Keys(['remap', 'values', 'out']);
 
+/** No mesh is likely to have many vertices in a plane across this. It is just under unit length. */
+const SKEW = [0.31831, 0.57722, 0.70711];
+
+function squaredDistance(position: Float32Array, a: number, b: number): number {
+  const x = position[3 * a] - position[3 * b];
+  const y = position[3 * a + 1] - position[3 * b + 1];
+  const z = position[3 * a + 2] - position[3 * b + 2];
+  return x * x + y * y + z * z;
+}
+
+/**
+ * For each vertex, the one that stands for it: itself, or one within `tolerance`. Close vertices
+ * are close along any direction, so it sweeps along one and looks back only that far.
+ */
+function findLeaders(position: Float32Array, tolerance: number): Uint32Array {
+  const leaderOf = new Uint32Array(position.length / 3).map((_, vertex) => vertex);
+  const along = Float64Array.from(
+    leaderOf,
+    (vertex) =>
+      SKEW[0] * position[3 * vertex] +
+      SKEW[1] * position[3 * vertex + 1] +
+      SKEW[2] * position[3 * vertex + 2],
+  );
+  const leaders: number[] = [];
+  for (const vertex of leaderOf.slice().sort((a, b) => along[a] - along[b] || a - b)) {
+    for (let entry = leaders.length - 1; entry >= 0; entry--) {
+      const leader = leaders[entry];
+      if (along[vertex] - along[leader] > tolerance) break;
+      if (squaredDistance(position, vertex, leader) > tolerance * tolerance) continue;
+      leaderOf[vertex] = leader;
+      break;
+    }
+    if (leaderOf[vertex] === vertex) leaders.push(vertex);
+  }
+  return leaderOf;
+}
+
 /** Merges the duplicate vertices that meshes made for drawing have along their seams. @public */
 export function weldMesh(options: WeldMeshOptions): WeldedMesh {
   const call = 'weldMesh';
   WELD_KEYS.check(call, 'options', options);
   const position = copyVectors(call, 'position', options.position, 3);
-  const order = new Uint32Array(position.length / 3).map((_, vertex) => vertex);
-  if (!options.triangles) countItems(call, 'position', position.length, 9);
-  const corners = copyIndices(call, 'triangles', options.triangles ?? order, 3, order.length);
+  const corners = copyTriangles(call, options.triangles, position.length / 3);
   const largest = position.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   const tolerance = checkNumber(
     call,
@@ -60,36 +96,18 @@ export function weldMesh(options: WeldMeshOptions): WeldedMesh {
     orDefault(options.tolerance, 1e-6 * largest),
     NOT_NEGATIVE,
   );
-  // Close vertices are close along any direction; along a skew one, few others are.
-  const along = Float64Array.from(
-    order,
-    (vertex) =>
-      0.31831 * position[3 * vertex] +
-      0.57722 * position[3 * vertex + 1] +
-      0.70711 * position[3 * vertex + 2],
-  );
-  const leaders: number[] = [];
-  const leaderOf = order.slice();
-  for (const vertex of order.sort((a, b) => along[a] - along[b] || a - b)) {
-    for (
-      let entry = leaders.length - 1;
-      leaderOf[vertex] === vertex && along[vertex] - along[leaders[entry]] <= tolerance;
-      entry--
-    ) {
-      const [x, y, z] = [0, 1, 2].map(
-        (axis) => position[3 * vertex + axis] - position[3 * leaders[entry] + axis],
-      );
-      if (x * x + y * y + z * z <= tolerance * tolerance) leaderOf[vertex] = leaders[entry];
-    }
-    if (leaderOf[vertex] === vertex) leaders.push(vertex);
-  }
+
   const welded: number[] = [];
-  const numbers: number[] = [];
+  const weldedIndexOf = new Int32Array(position.length / 3).fill(-1);
+  const remap = findLeaders(position, tolerance).map((leader, vertex) => {
+    if (weldedIndexOf[leader] < 0) {
+      weldedIndexOf[leader] = welded.length / 3;
+      welded.push(...position.subarray(3 * vertex, 3 * vertex + 3));
+    }
+    return weldedIndexOf[leader];
+  });
+
   const triangles: number[] = [];
-  const remap = leaderOf.map(
-    (leader, vertex) =>
-      (numbers[leader] ??= welded.push(...position.subarray(3 * vertex, 3 * vertex + 3)) / 3 - 1),
-  );
   for (let entry = 0; entry < corners.length; entry += 3) {
     const a = remap[corners[entry]];
     const b = remap[corners[entry + 1]];
