@@ -10,8 +10,8 @@ import { offsetFromEdge } from './triangle';
 const PI: f32 = <f32>Math.PI;
 /** Edges whose directions add up to more than this leave the surface open. */
 const OPEN: f32 = 0.05;
-/** The normals of a sheet with two sides cancel to less than this. */
-const CANCELLED: f32 = 1e-4;
+/** The normals of a sheet with two sides cancel to less than this share of their weight. */
+const CANCELLED: f32 = 1e-6;
 
 @inline function isAt(a: Row, b: Row, tolerance: f32): bool {
   return square(a - b) <= tolerance * tolerance;
@@ -38,7 +38,8 @@ export function leadsInside(query: MeshQuery, count: i32, direction: Row): bool 
   let normals = zeroRow();
   // An inner edge is met once in each direction, so only a rim is left over in this sum.
   let edges = zeroRow();
-  let ends: f32 = 0;
+  let ends = 0;
+  let weight: f32 = 0;
   for (let place = 0; place < count; place++) {
     const triangle = meshHitAt(place).triangle;
     const a = cornerOf(mesh, triangle, 0);
@@ -60,8 +61,9 @@ export function leadsInside(query: MeshQuery, count: i32, direction: Row): bool 
       const other = cornerOf(mesh, triangle, (corner + 2) % 3) - start;
       angle = angleOf(norm(cross(along, other)), inner(along, other));
     }
+    weight += angle;
     normals += times(vector, angle / norm(vector));
   }
   const isRim = ends != 0 || norm(edges) > OPEN;
-  return !isRim && inner(normals, direction) * query.side < -CANCELLED;
+  return !isRim && inner(normals, direction) * query.side < -CANCELLED * weight;
 }

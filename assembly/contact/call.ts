@@ -13,8 +13,6 @@ import { Totals } from '../threads/sums';
   distance: Operand;
   vertexEnergy: Operand;
   totals: Totals;
-  obstacleCount: i32;
-  count: i32;
 }
 
 // More columns beside the probes, with one entry for each vertex in contact.
@@ -24,6 +22,8 @@ export const SLOPE: usize = WEIGHT + COLUMN;
 export const ENERGY: usize = SLOPE + COLUMN;
 /** One byte for each vertex of the block, so that a vertex inside two obstacles is counted once. */
 export const COUNTED: usize = ENERGY + COLUMN;
+/** The obstacles that are near a block, or a vertex. */
+export const NEAR: usize = COUNTED + COLUMN;
 
 /**
  * Marks a vertex, by its place in the block. Returns 1 if it was inside an earlier obstacle too.

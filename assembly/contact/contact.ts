@@ -1,13 +1,34 @@
-import { obstacleAt } from '../obstacles/obstacle';
+import { indexAt } from '../lanes/lists';
+import { FEW } from '../obstacles/bounds';
+import { isIgnored, preparePenalty } from '../obstacles/prepare';
+import { hasQuickTest } from '../obstacles/screen';
+import { obstacleAt, obstacleCount } from '../obstacles/table';
 import { BLOCK, threadScratch } from '../pack/memory';
 import { addressOf, isArray } from '../pack/operand';
 import { parallelTotals, Totals } from '../threads/sums';
-import { ContactCall, COUNTED } from './call';
-import { isDirectCall, isDirectShape, touchDirectly } from './direct';
+import { ContactCall, COUNTED, NEAR } from './call';
+import { listNearBlock, touchCrowded } from './crowded';
+import { isDirectCall, touchDirectly } from './direct';
 import { touchStaged } from './staged';
 
 /** About where sharing pays for waking a worker that sleeps. */
 const LEAST_SHARED = 98304;
+/**
+ * With more obstacles near a block, a walk of the tree for each vertex is quicker than testing all.
+ */
+const CROWD = 32;
+
+@inline function touchBlock(
+  call: ContactCall,
+  index: i32,
+  begin: i32,
+  end: i32,
+  totals: Totals,
+): void {
+  if (IS_WIDE && hasQuickTest(obstacleAt(index)) && isDirectCall(call))
+    touchDirectly(call, index, begin, end - begin, totals);
+  else touchStaged(call, index, begin, end, totals);
+}
 
 function contactBlock(context: usize, begin: i32, end: i32, totals: Totals): void {
   const call = changetype<ContactCall>(context);
@@ -21,17 +42,27 @@ function contactBlock(context: usize, begin: i32, end: i32, totals: Totals): voi
     )
       store<f32>(at, Infinity);
   }
-  if (call.obstacleCount > 1) memory.fill(threadScratch + COUNTED, 0, BLOCK);
-  for (let index = 0; index < call.obstacleCount; index++) {
-    const obstacle = obstacleAt(index);
-    if (IS_WIDE && isDirectShape(obstacle) && isDirectCall(call))
-      touchDirectly(call, obstacle, begin, end - begin, totals);
-    else touchStaged(call, obstacle, begin, end, totals);
+  const count = obstacleCount();
+  if (count > 1) memory.fill(threadScratch + COUNTED, 0, BLOCK);
+  if (count <= FEW) {
+    for (let index = 0; index < count; index++)
+      if (!isIgnored(obstacleAt(index))) touchBlock(call, index, begin, end, totals);
+    return;
+  }
+  // The least distance may be to any obstacle, however far.
+  const near = isArray(call.distance) ? count : listNearBlock(call.position, begin, end);
+  if (near > CROWD) {
+    touchCrowded(call, begin, end, totals);
+    return;
+  }
+  for (let entry = 0; entry < near; entry++) {
+    const index = isArray(call.distance) ? entry : indexAt(threadScratch + NEAR, entry);
+    if (!isIgnored(obstacleAt(index))) touchBlock(call, index, begin, end, totals);
   }
 }
 
 export function contact(call: ContactCall, count: i32): void {
-  call.count = count;
+  preparePenalty();
   // One block that is the first to add anything can add straight to the totals, with the same bits.
   if (IS_WIDE && count <= BLOCK && call.totals.sum == 0)
     contactBlock(changetype<usize>(call), 0, count, call.totals);

@@ -1,137 +1,50 @@
-// The commonest calls, in two loops that stage nothing: interleaved 3D vertices against a ball or a
-// plane, with one output at most. Only the SIMD build has them. They give the same bits as the
-// staged loops.
+// The commonest calls: interleaved 3D vertices against a ball or a plane, with one output at most.
+// Only the SIMD build has these loops. They give the same bits as the staged ones.
+import { both, keep, largestLane, less, maskBits, maximum, splat } from '../lanes/lanes';
+import { gatherFour } from '../lanes/layout';
+import { transposed } from '../lanes/transpose';
+import { measureProbes } from '../obstacles/batch';
+import { EVERY_PLACE, listPlacesInside } from '../obstacles/places';
 import {
-  anyLane,
-  both,
-  choose,
-  dot,
-  keep,
-  largestLane,
-  lengthSquared,
-  less,
-  maskBits,
-  maximum,
-  NO_DIRECTION,
-  splat,
-  squareRoot,
-} from '../lanes/lanes';
-import { gatherFour, xOfRows, yOfRows, zOfRows } from '../lanes/layout';
-import { reachSquared } from '../obstacles/near';
-import { ObstacleRecord, Shape } from '../obstacles/obstacle';
+  PROBE_DISTANCE,
+  PROBE_NORMAL_X,
+  PROBE_NORMAL_Y,
+  PROBE_NORMAL_Z,
+  PROBE_X,
+  PROBE_Y,
+  PROBE_Z,
+} from '../obstacles/probes';
+import { obstacleAt, obstacleCount } from '../obstacles/table';
 import { threadScratch } from '../pack/memory';
 import { addressOf, addTo, isArray } from '../pack/operand';
 import { Totals } from '../threads/sums';
-import { ContactCall, markInside } from './call';
+import { ContactCall, LIST, markInside } from './call';
 import { contactEnergy, contactSlope, contactWeight } from './law';
 
-// Lists hold 16-bit places in the block, so four are appended with integer instructions, which the
-// test leaves idle.
-const SET_LANES = memory.data<u16>(
-  [
-    0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 1, 2, 0, 0, 0, 1, 2, 0,
-    3, 0, 0, 0, 0, 3, 0, 0, 1, 3, 0, 0, 0, 1, 3, 0, 2, 3, 0, 0, 0, 2, 3, 0, 1, 2, 3, 0, 0, 1, 2, 3,
-  ],
-  16,
-);
-const EVERY_LANE: u64 = 0x0001000100010001;
+/** Where each lane's place is in a list. */
 const LANE_BYTES = memory.data<i32>([0, 2, 4, 6], 16);
 
-/** From this many vertices on, the arrays are taken to lie outside the cache. */
-const UNCACHED = 65536;
-/** A block with this many bytes of list reads most lines of its masses and its output. */
-const BUSY_BYTES: usize = 64;
-let wasBusy = false;
-
 @inline export function isDirectCall(call: ContactCall): bool {
-  return (
-    call.position.stride == 12 &&
-    call.dim == 3 &&
-    (call.hessian.stride | call.distance.stride | call.vertexEnergy.stride) == 0 &&
-    (call.gradient.stride + call.force.stride) % 12 == 0 &&
-    !(isArray(call.gradient) && isArray(call.force))
-  );
+  const hasRows = isArray(call.hessian) || isArray(call.distance) || isArray(call.vertexEnergy);
+  const output = isArray(call.force) ? call.force : call.gradient;
+  const hasPlainOutput = !(isArray(call.force) && isArray(call.gradient)) && output.stride != 4;
+  return call.position.stride == 12 && !hasRows && hasPlainOutput;
 }
 
-@inline export function isDirectShape(obstacle: ObstacleRecord): bool {
-  return obstacle.side > 0 && obstacle.shape <= Shape.plane;
+@inline function placeAt(list: usize, lane: usize): usize {
+  return <usize>load<u16>(list + 2 * lane);
 }
 
-@inline function append(list: usize, first: u64, bits: i32): usize {
-  store<u64>(list, first + load<u64>((<usize>bits) << 3, SET_LANES));
-  return list + ((<usize>popcnt<i32>(bits)) << 1);
-}
-
-@inline function bitsInSphere(rows: usize, x: v128, y: v128, z: v128, limit: v128): i32 {
-  const a = v128.load(rows);
-  const b = v128.load(rows, 16);
-  const c = v128.load(rows, 32);
-  return maskBits(
-    less(lengthSquared(xOfRows(a, b, c) - x, yOfRows(a, b, c) - y, zOfRows(a, b, c) - z), limit),
-  );
-}
-
-/** Lists the vertices that may be inside, and returns the list's end. */
-@inline function listPlaces(
-  obstacle: ObstacleRecord,
-  rows: usize,
-  count: i32,
-  output: usize,
-  masses: usize,
-  readsAhead: bool,
-): usize {
-  const x = splat<v128>(obstacle.x);
-  const y = splat<v128>(obstacle.y);
-  const z = splat<v128>(obstacle.z);
-  const limit = splat<v128>(reachSquared(obstacle, 0));
-  const four = EVERY_LANE << 2;
-  const isSphere = obstacle.shape == Shape.sphere;
-  let list = threadScratch;
-  let first: u64 = 0;
-  for (
-    const least = isSphere ? 16 : i32.MAX_VALUE;
-    count >= least;
-    count -= 16, rows += 192, first += four
-  ) {
-    if (readsAhead) {
-      // Scattered reads wait for memory one by one. Reading every line in order lets the processor
-      // fetch ahead.
-      store<i32>(
-        list,
-        load<i32>(output) | load<i32>(output, 64) | load<i32>(output, 128) | load<i32>(masses),
-        8,
-      );
-      output += 192;
-      masses += 64;
-    }
-    list = append(list, first, bitsInSphere(rows, x, y, z, limit));
-    list = append(list, (first += four), bitsInSphere(rows + 48, x, y, z, limit));
-    list = append(list, (first += four), bitsInSphere(rows + 96, x, y, z, limit));
-    list = append(list, (first += four), bitsInSphere(rows + 144, x, y, z, limit));
+@inline function stagePlaces(list: usize, end: usize, position: usize): void {
+  for (let probe = threadScratch; list < end; list += 8, probe += 16) {
+    const a = v128.load(position + 12 * placeAt(list, 0));
+    const b = v128.load(position + 12 * placeAt(list, 1));
+    const c = v128.load(position + 12 * placeAt(list, 2));
+    const d = v128.load(position + 12 * placeAt(list, 3));
+    v128.store(probe, transposed(a, b, c, d, 0), PROBE_X);
+    v128.store(probe, transposed(a, b, c, d, 1), PROBE_Y);
+    v128.store(probe, transposed(a, b, c, d, 2), PROBE_Z);
   }
-  for (; count > 0; count -= 4, rows += 48, first += four) {
-    const a = v128.load(rows);
-    const b = v128.load(rows, 16);
-    const c = v128.load(rows, 32);
-    const dx = xOfRows(a, b, c) - x;
-    const dy = yOfRows(a, b, c) - y;
-    const dz = zOfRows(a, b, c) - z;
-    const isNear = isSphere
-      ? less(lengthSquared(dx, dy, dz), limit)
-      : less(
-          dot(
-            dx,
-            dy,
-            dz,
-            splat<v128>(obstacle.normalX),
-            splat<v128>(obstacle.normalY),
-            splat<v128>(obstacle.normalZ),
-          ),
-          splat<v128>(0),
-        );
-    list = append(list, first, maskBits(isNear) & ((1 << min(count, 4)) - 1));
-  }
-  return list;
 }
 
 @inline function gatherPlaces(
@@ -142,138 +55,75 @@ let wasBusy = false;
   k: usize,
   l: usize,
 ): v128 {
-  return stride
-    ? gatherFour(array + 4 * i, array + 4 * j, array + 4 * k, array + 4 * l)
-    : v128.load32_splat(array);
+  if (stride == 0) return v128.load32_splat(array);
+  return gatherFour(array + 4 * i, array + 4 * j, array + 4 * k, array + 4 * l);
 }
 
 /** Adds to an interleaved item without touching its neighbours, which may be another thread's. */
 @inline function addXyz(item: usize, xy: v128, z: f32): void {
-  v128.store64_lane(item, f32x4.add(v128.load64_zero(item), xy), 0);
+  v128.store64_lane(item, v128.load64_zero(item) + xy, 0);
   addTo(item + 8, z);
 }
 
 export function touchDirectly(
   call: ContactCall,
-  obstacle: ObstacleRecord,
+  index: i32,
   begin: i32,
   count: i32,
   totals: Totals,
 ): void {
-  const isSphere = obstacle.shape == Shape.sphere;
-  const isForce = isArray(call.force);
-  const target = isForce ? call.force : call.gradient;
   const position = addressOf(call.position, 0, begin);
-  const output = isArray(target) ? addressOf(target, 0, begin) : 0;
-  const masses = addressOf(call.mass, 0, begin);
-  const end = listPlaces(
-    obstacle,
-    position,
-    count,
-    output,
-    masses,
-    wasBusy && call.count >= UNCACHED,
-  );
-  let list = threadScratch;
-  wasBusy = end - list >= BUSY_BYTES;
+  let list = threadScratch + LIST;
+  const end = listPlacesInside(list, obstacleAt(index), position, count);
   if (end == list) return;
   // Spare lanes repeat the last vertex with no stiffness, so they add a zero of the sign that
   // changes nothing.
-  store<u64>(end, <u64>load<u16>(end - 2) * EVERY_LANE);
+  store<u64>(end, <u64>load<u16>(end - 2) * EVERY_PLACE);
+  stagePlaces(list, end, position);
+  measureProbes(index, 0, threadScratch, (<i32>(end - list)) >> 1, 0);
+
+  const isForce = isArray(call.force);
+  const target = isForce ? call.force : call.gradient;
+  const output = isArray(target) ? addressOf(target, 0, begin) : 0;
+  const masses = addressOf(call.mass, 0, begin);
   const massStride = call.mass.stride;
   const stiffnesses = addressOf(call.stiffness, 0, begin);
   const stiffnessStride = call.stiffness.stride;
-  const hasOthers = call.obstacleCount > 1;
-  const centerX = splat<v128>(obstacle.x);
-  const centerY = splat<v128>(obstacle.y);
-  const centerZ = splat<v128>(obstacle.z);
+  const hasOthers = obstacleCount() > 1;
   const sign = splat<v128>(isForce ? -1 : 1);
   const zero = splat<v128>(0);
-  const one = splat<v128>(1);
-  const least = splat<v128>(NO_DIRECTION);
-  const fields = changetype<usize>(obstacle);
   let inside = 0;
   let deepest = zero;
   let sum = totals.sum;
-  do {
-    const i = <usize>load<u16>(list);
-    const j = <usize>load<u16>(list, 2);
-    const k = <usize>load<u16>(list, 4);
-    const l = <usize>load<u16>(list, 6);
-    const a = v128.load(position + 12 * i);
-    const b = v128.load(position + 12 * j);
-    const c = v128.load(position + 12 * k);
-    const d = v128.load(position + 12 * l);
-    const early = v128.shuffle<f32>(a, b, 0, 1, 4, 5);
-    const late = v128.shuffle<f32>(c, d, 0, 1, 4, 5);
-    const x = v128.shuffle<f32>(early, late, 0, 2, 4, 6) - centerX;
-    const y = v128.shuffle<f32>(early, late, 1, 3, 5, 7) - centerY;
-    const z =
-      v128.shuffle<f32>(
-        v128.shuffle<f32>(a, b, 2, 3, 6, 7),
-        v128.shuffle<f32>(c, d, 2, 3, 6, 7),
-        0,
-        2,
-        4,
-        6,
-      ) - centerZ;
-    let nx = v128.load32_splat(fields, offsetof<ObstacleRecord>('normalX'));
-    let ny = v128.load32_splat(fields, offsetof<ObstacleRecord>('normalY'));
-    let nz = v128.load32_splat(fields, offsetof<ObstacleRecord>('normalZ'));
-    let distance: v128;
-    if (isSphere) {
-      const length = squareRoot(lengthSquared(x, y, z));
-      const inverse = one / length;
-      const atCore = less(length, least);
-      distance = length - v128.load32_splat(fields, offsetof<ObstacleRecord>('radius'));
-      const wayX = nx;
-      const wayY = ny;
-      const wayZ = nz;
-      nx = x * inverse;
-      ny = y * inverse;
-      nz = z * inverse;
-      if (anyLane(atCore)) {
-        nx = choose(atCore, wayX, nx);
-        ny = choose(atCore, wayY, ny);
-        nz = choose(atCore, wayZ, nz);
-      }
-    } else {
-      distance = dot(x, y, z, nx, ny, nz);
-    }
+  for (let probe = threadScratch; list < end; list += 8, probe += 16) {
+    const i = placeAt(list, 0);
+    const j = placeAt(list, 1);
+    const k = placeAt(list, 2);
+    const l = placeAt(list, 3);
+    const distance = v128.load(probe, PROBE_DISTANCE);
     const isListed = i32x4.lt_s(v128.load(LANE_BYTES), i32x4.splat(<i32>(end - list)));
-    const weight = contactWeight(
-      keep(isListed, gatherPlaces(stiffnesses, stiffnessStride, i, j, k, l)),
-      gatherPlaces(masses, massStride, i, j, k, l),
-      distance,
-    );
+    const stiffness = keep(isListed, gatherPlaces(stiffnesses, stiffnessStride, i, j, k, l));
+    const weight = contactWeight(stiffness, gatherPlaces(masses, massStride, i, j, k, l), distance);
     const energy = contactEnergy(weight, distance);
-    const slope = sign * contactSlope(weight, distance);
-    sum =
-      sum +
-      f32x4.extract_lane(energy, 0) +
-      f32x4.extract_lane(energy, 1) +
-      f32x4.extract_lane(energy, 2) +
-      f32x4.extract_lane(energy, 3);
+    sum = sum + energy.x + energy.y + energy.z + energy.w;
     deepest = maximum(deepest, -distance);
-    let bits = maskBits(both(isListed, less(distance, zero)));
-    inside += popcnt<i32>(bits);
-    if (hasOthers)
-      for (; bits; bits &= bits - 1) inside -= markInside(load<u16>(list + 2 * <usize>ctz(bits)));
-    if (!output) continue;
-    const pushX = slope * nx;
-    const pushY = slope * ny;
-    const pushZ = slope * nz;
+    let lanes = maskBits(both(isListed, less(distance, zero)));
+    inside += popcnt<i32>(lanes);
+    for (; hasOthers && lanes != 0; lanes &= lanes - 1)
+      inside -= markInside(placeAt(list, ctz(lanes)));
+    if (output == 0) continue;
+
+    const slope = sign * contactSlope(weight, distance);
+    const pushX = slope * v128.load(probe, PROBE_NORMAL_X);
+    const pushY = slope * v128.load(probe, PROBE_NORMAL_Y);
+    const pushZ = slope * v128.load(probe, PROBE_NORMAL_Z);
     const earlyXy = v128.shuffle<f32>(pushX, pushY, 0, 4, 1, 5);
     const lateXy = v128.shuffle<f32>(pushX, pushY, 2, 6, 3, 7);
-    addXyz(output + 12 * i, earlyXy, f32x4.extract_lane(pushZ, 0));
-    addXyz(
-      output + 12 * j,
-      v128.shuffle<f64>(earlyXy, earlyXy, 1, 1),
-      f32x4.extract_lane(pushZ, 1),
-    );
-    addXyz(output + 12 * k, lateXy, f32x4.extract_lane(pushZ, 2));
-    addXyz(output + 12 * l, v128.shuffle<f64>(lateXy, lateXy, 1, 1), f32x4.extract_lane(pushZ, 3));
-  } while ((list += 8) < end);
+    addXyz(output + 12 * i, earlyXy, pushZ.x);
+    addXyz(output + 12 * j, v128.shuffle<f64>(earlyXy, earlyXy, 1, 1), pushZ.y);
+    addXyz(output + 12 * k, lateXy, pushZ.z);
+    addXyz(output + 12 * l, v128.shuffle<f64>(lateXy, lateXy, 1, 1), pushZ.w);
+  }
   totals.sum = sum;
   totals.count += inside;
   totals.largest = maximum<f32>(totals.largest, largestLane(deepest));

@@ -1,10 +1,17 @@
 // Contact in any layout, with any obstacle and any outputs. The vertices near an obstacle are
 // staged as probes.
 import { LANES, largestLane, less, maskBits, maximum, minimum, splat } from '../lanes/lanes';
-import { gatherListed } from '../lanes/lists';
-import { measure } from '../obstacles/distance';
-import { listMeasured, listNear, stageListed, stageRange } from '../obstacles/near';
-import { ObstacleRecord } from '../obstacles/obstacle';
+import { gatherListed, indexAt } from '../lanes/lists';
+import { readAcross, writeAcross } from '../lanes/rows';
+import { measurePenalty } from '../obstacles/batch';
+import {
+  hasQuickTest,
+  listInside,
+  listMeasured,
+  stageListed,
+  stageRange,
+} from '../obstacles/screen';
+import { obstacleAt, obstacleCount } from '../obstacles/table';
 import {
   COLUMN,
   PROBE_DISTANCE,
@@ -105,32 +112,49 @@ function addHessianAndEnergy(call: ContactCall, probe: usize, count: i32): void 
   }
 }
 
+/** Adds the contacts that are in the probes, whose vertices are in the list beside them. */
+export function addContacts(call: ContactCall, count: i32, begin: i32, totals: Totals): void {
+  const probes = threadScratch;
+  // Vertex 0 fills the last lanes, which spares a tail.
+  store<Wide>(probes + ((<usize>count) << 2), splat<Wide>(0), LIST);
+  weigh(call, probes, count, totals);
+  if (obstacleCount() > 1) totals.count -= countRepeats(probes, count, begin);
+  if (isArray(call.gradient)) addGradient(call.gradient, probes, count, false);
+  if (isArray(call.force)) addGradient(call.force, probes, count, true);
+  if (isArray(call.hessian) || isArray(call.vertexEnergy)) addHessianAndEnergy(call, probes, count);
+}
+
+/** Moves the measurements of the listed vertices to the front of the block's. */
+function keepListed(probes: usize, count: i32, begin: i32): void {
+  for (let entry = 0; entry < count; entry++) {
+    const from = probes + 4 * (indexAt(probes + LIST, entry) - begin);
+    const to = probes + 4 * entry;
+    store<f32>(to, load<f32>(from, PROBE_DISTANCE), PROBE_DISTANCE);
+    writeAcross(to + PROBE_NORMAL_X, COLUMN, readAcross(from + PROBE_NORMAL_X, COLUMN));
+  }
+}
+
 export function touchStaged(
   call: ContactCall,
-  obstacle: ObstacleRecord,
+  index: i32,
   begin: i32,
   end: i32,
   totals: Totals,
 ): void {
   const probes = threadScratch;
   const list = probes + LIST;
+  const hasDistance = isArray(call.distance);
   let count: i32;
-  if (isArray(call.distance)) {
-    stageRange(probes, call.position, begin, end);
-    measure(obstacle, probes, end - begin);
-    lowerDistances(addressOf(call.distance, 0, begin), probes, end - begin);
-    count = listMeasured(list, probes, begin, end, 0);
+  if (hasQuickTest(obstacleAt(index)) && !hasDistance) {
+    count = listInside(list, obstacleAt(index), call.position, begin, end);
+    stageListed(probes, call.position, list, count);
+    measurePenalty(index, probes, count, false);
   } else {
-    count = listNear(list, probes, obstacle, call.position, begin, end, 0);
+    stageRange(probes, call.position, begin, end);
+    measurePenalty(index, probes, end - begin, hasDistance);
+    if (hasDistance) lowerDistances(addressOf(call.distance, 0, begin), probes, end - begin);
+    count = listMeasured(list, probes, begin, end, 0);
+    keepListed(probes, count, begin);
   }
-  if (count == 0) return;
-  // Vertex 0 fills the last lanes, which spares a tail.
-  store<Wide>(list + ((<usize>count) << 2), splat<Wide>(0));
-  stageListed(probes, call.position, list, (count + LANES - 1) & -LANES);
-  measure(obstacle, probes, count);
-  weigh(call, probes, count, totals);
-  if (call.obstacleCount > 1) totals.count -= countRepeats(probes, count, begin);
-  if (isArray(call.gradient)) addGradient(call.gradient, probes, count, false);
-  if (isArray(call.force)) addGradient(call.force, probes, count, true);
-  if (isArray(call.hessian) || isArray(call.vertexEnergy)) addHessianAndEnergy(call, probes, count);
+  if (count > 0) addContacts(call, count, begin, totals);
 }

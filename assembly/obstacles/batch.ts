@@ -17,7 +17,8 @@ import {
   splat,
   squareRoot,
 } from '../lanes/lanes';
-import { readAcross, Row, square, writeAcross } from '../lanes/rows';
+import { readAcross, Row, square, times, writeAcross } from '../lanes/rows';
+import { isOpenMesh } from './bounds';
 import { poseAt } from './motion';
 import { Shape } from './obstacle';
 import { coreOf, measureMesh, measurePosed } from './point';
@@ -32,6 +33,7 @@ import {
   storeMeasure,
   COLUMN,
 } from './probes';
+import { sampleGrid } from './samples';
 import { Scratch, scratchAt } from './scratch';
 import { SurfacePoint } from './surface';
 import { Obstacle, obstacleAt, Pose, TABLE } from './table';
@@ -175,5 +177,23 @@ export function measureProbes(index: i32, time: f32, probes: usize, count: i32, 
       -load<Wide>(probe, PROBE_NORMAL_Y),
       -load<Wide>(probe, PROBE_NORMAL_Z),
     );
+  }
+}
+
+/**
+ * The same for a penalty on φ as it was given, with nothing moving: a grid's values and slope are
+ * not normalised, and an open mesh is solid at any depth. Without `isExact`, a distance above 0 may
+ * be given as 0.
+ */
+export function measurePenalty(index: i32, probes: usize, count: i32, isExact: bool): void {
+  const obstacle = obstacleAt(index);
+  if (obstacle.shape != Shape.grid) {
+    measureProbes(index, 0, probes, count, isExact || isOpenMesh(obstacle) ? Infinity : 0);
+    return;
+  }
+  for (let probe = probes; probe < probes + ((<usize>count) << 2); probe += 4) {
+    const offset = readAcross(probe + PROBE_X, COLUMN) - obstacle.position;
+    const sample = times(sampleGrid(obstacle, offset, false), obstacle.side);
+    storeMeasure<f32>(probe, sample.w, sample.x, sample.y, sample.z);
   }
 }

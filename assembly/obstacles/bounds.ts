@@ -8,8 +8,8 @@ import { extentOfGrid, overhangOfGrid } from './samples';
 import { roundingAt } from './surface';
 import { Obstacle, TABLE } from './table';
 
-/** Among fewer obstacles, reading a grid's border costs more than its bounds save. */
-const FEW = 8;
+/** Among no more obstacles than this, finding bounds can cost more than they save. */
+export const FEW = 8;
 
 @inline export function everyAxis(value: f32): Row {
   return makeRow(value, value, value);
@@ -30,10 +30,13 @@ export function leverOf(obstacle: Obstacle): f32 {
   return norm(maximum<Row>(absolute<Row>(mesh.low), absolute<Row>(mesh.high)));
 }
 
+@inline export function isOpenMesh(obstacle: Obstacle): bool {
+  return obstacle.shape == Shape.mesh && !changetype<MeshHeader>(obstacle.data).isClosed;
+}
+
 function isUnbounded(obstacle: Obstacle): bool {
   const shape = obstacle.shape;
-  if (shape == Shape.mesh)
-    return obstacle.side < 0 && changetype<MeshHeader>(obstacle.data).isClosed;
+  if (isOpenMesh(obstacle)) return TABLE.isPenalty;
   return obstacle.side < 0 || shape == Shape.plane || (shape == Shape.grid && TABLE.count <= FEW);
 }
 

@@ -1,6 +1,6 @@
 // Completes the table for a step: motion from the last poses, bounds, and the tree.
 import { cross, inner, makeRow, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
-import { everyAxis, findBounds } from './bounds';
+import { everyAxis, FEW, findBounds } from './bounds';
 import { keptAt, KeptPose, PoseKnown } from './kept';
 import { angleOf, copyPose } from './motion';
 import { Shape } from './obstacle';
@@ -68,7 +68,7 @@ function findMotion(obstacle: Obstacle, last: KeptPose): void {
   obstacle.isMoving = obstacle.isTurning = false;
 }
 
-@inline function isIgnored(obstacle: Obstacle): bool {
+@inline export function isIgnored(obstacle: Obstacle): bool {
   return !TABLE.hasSensors && (obstacle.isSensor || obstacle.group == 0 || obstacle.mask == 0);
 }
 
@@ -103,8 +103,13 @@ function classify(obstacle: Obstacle): void {
   obstacle.isPlain = isRound || shape == Shape.grid || (isFlat && !TABLE.hasJoins);
 }
 
-export function prepareObstacles(): void {
+@inline function findLackingAxes(): void {
   TABLE.lacking = makeRow(0, TABLE.dim > 1 ? 0 : Infinity, TABLE.dim > 2 ? 0 : Infinity);
+}
+
+function prepare(isPenalty: bool): void {
+  findLackingAxes();
+  TABLE.isPenalty = isPenalty;
   TABLE.anyMoves = TABLE.anyYields = false;
   let boxes = 0;
   let planes = 0;
@@ -118,4 +123,18 @@ export function prepareObstacles(): void {
   TABLE.hasJoins = boxes > 0 && boxes + planes > 1;
   for (let index = 0; index < TABLE.count; index++) classify(obstacleAt(index));
   updateTree();
+}
+
+export function prepareObstacles(): void {
+  prepare(false);
+}
+
+/** For `contact`. A few obstacles get no bounds and no tree, which would slow a small call. */
+@inline export function preparePenalty(): void {
+  if (TABLE.count > FEW) {
+    prepare(true);
+    return;
+  }
+  findLackingAxes();
+  for (let index = 0; index < TABLE.count; index++) clearUnused(obstacleAt(index));
 }

@@ -106,6 +106,8 @@ export const enum Travel {
   treeCount: i32;
   treeNodes: i32;
   treeCost: f32;
+  /** The table is for `contact`, to which an open mesh is solid at any depth. */
+  isPenalty: bool;
   anyMoves: bool;
   anyYields: bool;
   /** A solid box may lie against another, or against a plane. */

@@ -2,7 +2,7 @@ import { ContactCall } from '../../build/generated/bindings.js';
 import { contactCode } from '../../build/generated/code.js';
 import type { Floats, OutputVectors, Scalars, Vectors } from '../arguments/types.js';
 import { MASS, NOT_NEGATIVE } from '../arguments/values.js';
-import { loadObstacles } from '../obstacles/table.js';
+import { writeTable } from '../obstacles/load.js';
 import type { Obstacle } from '../obstacles/types.js';
 import { Kernel } from '../pack/call.js';
 import type { Pack } from '../pack/types.js';
@@ -20,15 +20,15 @@ export interface ContactArguments {
   /** At most 4,096. */
   obstacles: readonly Obstacle[];
   /** The energy's gradient, in N. Added to. */
-  gradient?: OutputVectors;
+  gradient?: OutputVectors | undefined;
   /** The gradient's negative, in N. Added to. */
-  force?: OutputVectors;
+  force?: OutputVectors | undefined;
   /** k·m·nnᵀ in N/m, `dim`² floats a vertex. Added to. */
-  hessian?: Floats;
+  hessian?: Floats | undefined;
   /** The least signed distance to an obstacle, in m. Overwritten. */
-  distance?: Floats;
+  distance?: Floats | undefined;
   /** Each vertex's share of the energy, in J. Overwritten. */
-  vertexEnergy?: Floats;
+  vertexEnergy?: Floats | undefined;
 }
 
 /** The contact of a set of vertices, summed up. @public */
@@ -88,10 +88,7 @@ export function contact(pack: Pack, args: ContactArguments): Contact {
   operands.distance.bind(args.distance);
   operands.vertexEnergy.bind(args.vertexEnergy);
   call.check();
-  call.setWord(
-    ContactCall.obstacleCount,
-    loadObstacles(call.core, call.name, args.obstacles, dim, call.list),
-  );
+  writeTable(call, call.name, args.obstacles, dim, call.list);
   call.run();
   call.core.returnBorrowed();
   return { energy: call.totalSum, count: call.totalCount, maxDepth: call.largest };

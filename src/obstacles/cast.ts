@@ -71,9 +71,8 @@ export function castRays(pack: Pack, args: CastRaysArguments): void {
   operands.normal.bind(args.normal);
   operands.hit.bind(asFloats(name, args.hit));
   call.check();
-  const exports = core.load(name, obstaclesCode);
-  writeTable({ core, exports }, name, args.obstacles, dim, call.list);
-  exports.prepareObstacles();
+  writeTable(call, name, args.obstacles, dim, call.list);
+  core.load(name, obstaclesCode).prepareObstacles();
   call.run();
   core.returnBorrowed();
 }

@@ -3,7 +3,7 @@
 import { wrongType } from '../arguments/errors.js';
 import type { PackCore } from '../pack/core.js';
 
-/** A subject that reads the table of obstacles, in one pack. A system's `Storage` is one. */
+/** A subject that reads the table of obstacles, in one pack. A `Storage` or a `Call` is one. */
 export interface Reader {
   readonly core: PackCore;
   readonly exports: unknown;

@@ -53,6 +53,8 @@ export class Call<Name extends string = string> {
     readonly core: PackCore,
     private readonly spec: KernelSpec<Name>,
     private readonly entry: Entry,
+    /** Of the kernel's subject. */
+    readonly exports: unknown,
   ) {
     this.name = spec.name;
     this.record = core.reserveRecord(spec.recordBytes);
@@ -168,6 +170,7 @@ export class Kernel<Name extends string, Exports> {
 
   private firstCall(core: PackCore): Call<Name> {
     const { name, code, entry } = this.spec;
-    return new Call(core, this.spec, core.load(name, code)[entry] as Entry);
+    const exports = core.load(name, code);
+    return new Call(core, this.spec, exports[entry] as Entry, exports);
   }
 }
