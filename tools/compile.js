@@ -9,6 +9,7 @@ import { splitRows } from './split-rows.js';
 import Bindings from './transforms/bindings.js';
 import KeepNames from './transforms/keep-names.js';
 import Operators from './transforms/operators.js';
+import PropagateConstants from './transforms/propagate-constants.js';
 import RotateLoops from './transforms/rotate-loops.js';
 
 /**
@@ -39,7 +40,7 @@ async function compileTarget({ name, entries, page, tableBase }, target, transfo
   const { error, stderr } = await asc.main(
     [...entries, '--target', target, '--outFile', 'module.wasm', ...place.map(String)],
     {
-      transforms: [Operators, ...transforms],
+      transforms: [Operators, PropagateConstants, ...transforms],
       writeFile: (_, contents) => void (binary = /** @type {Uint8Array<ArrayBuffer>} */ (contents)),
     },
   );
