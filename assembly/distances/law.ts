@@ -1,13 +1,13 @@
 // Moves two points along their line of centres towards a wanted distance, each by its share of the
 // inverse mass.
-import { NO_DIRECTION } from '../lanes/lanes';
+import { NO_DIRECTION, splat, squareRoot } from '../lanes/lanes';
 
 /** Under this squared distance, two points have no line of centres. */
 export const COINCIDENT: f32 = NO_DIRECTION * NO_DIRECTION;
 
 /** The share of the offset between two points that is too much: negative if they are too near. */
-@inline export function excessOf(squared: f32, wanted: f32): f32 {
-  return <f32>1 - wanted / sqrt<f32>(squared);
+@inline export function excessOf<T>(squared: T, wanted: T): T {
+  return splat<T>(1) - wanted / squareRoot<T>(squared);
 }
 
 /** 1 / mass, or NaN for a mass that is not above 0. */

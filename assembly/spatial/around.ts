@@ -1,9 +1,9 @@
 // Finds the spheres of one level that overlap a sphere of any size.
-import { LANES, splat } from '../lanes/lanes';
+import { both, LANES, less, maskBits, splat } from '../lanes/lanes';
 import { floatAt } from '../lanes/lists';
 import { Row, uniformRow } from '../lanes/rows';
-import { cellAlong, Level, placeOf, SphereGrid, startOf } from './cells';
-import { overlapBits } from './overlap';
+import { cellAlong, cellOfLane, Level, placeOf, SphereGrid, startOf } from './cells';
+import { firstLanes, radiiAt, squaredDistances } from './columns';
 
 @unmanaged export class Probe {
   center: Row;
@@ -12,76 +12,87 @@ import { overlapBits } from './overlap';
   visit: (probe: usize, found: i32) => void;
 }
 
-/** Any line will do. */
-const ANY_LINE = i32.MIN_VALUE;
-
-/** Other lines of cells may share the run's place in the table, so a hit must be in line (y, z). */
-@inline function probeRun(
-  grid: SphereGrid,
-  level: Level,
-  probe: Probe,
-  y: i32,
-  z: i32,
-  begin: i32,
-  end: i32,
-): void {
-  for (let index = begin; index < end; index += LANES) {
-    const center = probe.center;
-    const touching = splat<Wide>(probe.radius) + load<Wide>(grid.radii + <usize>(4 * index));
-    let bits = overlapBits<Wide>(
-      grid.dim,
-      grid.x,
-      grid.y,
-      grid.z,
-      index,
-      splat<Wide>(center.x),
-      splat<Wide>(center.y),
-      splat<Wide>(center.z),
-      touching,
-    );
-    if (IS_WIDE) bits &= ~(-1 << min(end - index, LANES));
-    while (bits != 0) {
-      const found = IS_WIDE ? index + ctz(bits) : index;
-      if (y == ANY_LINE || isInLine(grid, level, found, y, z))
-        probe.visit(changetype<usize>(probe), found);
-      bits &= bits - 1;
-    }
-  }
-}
-
 @inline function isInLine(grid: SphereGrid, level: Level, index: i32, y: i32, z: i32): bool {
   if (cellAlong(floatAt(grid.y, index) * level.scale.y) != y) return false;
   return grid.dim == 2 || cellAlong(floatAt(grid.z, index) * level.scale.z) == z;
 }
 
-export function probeLevel(grid: SphereGrid, level: Level, probe: Probe): void {
+/** One bit a lane, for the sorted spheres from `index` on that are before `stop`. */
+@inline function overlapBits(
+  grid: SphereGrid,
+  dim: i32,
+  center: Row,
+  radius: f32,
+  index: i32,
+  stop: i32,
+): i32 {
+  const at = grid.x + ((<usize>index) << 2);
+  const x = splat<Wide>(center.x);
+  const y = splat<Wide>(center.y);
+  const z = splat<Wide>(center.z);
+  const squared = squaredDistances<Wide>(dim, at, grid.column, x, y, z);
+  const touching = splat<Wide>(radius) + radiiAt<Wide>(at, grid.column);
+  const overlaps = less(squared, touching * touching);
+  if (IS_WIDE) return maskBits(both(overlaps, firstLanes(min(stop - index, LANES))));
+  else return index < stop ? maskBits(overlaps) : 0;
+}
+
+function probeAll(grid: SphereGrid, level: Level, probe: Probe): void {
+  const dim = grid.dim;
+  for (let index = level.begin, end = level.end; index < end; index += LANES) {
+    let bits = overlapBits(grid, dim, probe.center, probe.radius, index, end);
+    for (; bits != 0; bits &= bits - 1) probe.visit(changetype<usize>(probe), index + ctz(bits));
+  }
+}
+
+@inline function probeLevelIn(grid: SphereGrid, dim: i32, level: Level, probe: Probe): void {
+  const center = probe.center;
+  const radius = probe.radius;
   // A little more, for rounding.
-  const reach = uniformRow((probe.radius + level.mostRadius) * <f32>1.00001, grid.dim);
-  const low = (probe.center - reach) * level.scale;
-  const high = (probe.center + reach) * level.scale;
-  const leastX = cellAlong(low.x);
-  const leastY = cellAlong(low.y);
-  const leastZ = cellAlong(low.z);
-  const mostY = cellAlong(high.y);
-  const mostZ = cellAlong(high.z);
-  const width = cellAlong(high.x) - leastX + 1;
+  const reach = uniformRow((radius + level.mostRadius) * <f32>1.00001, dim);
+  const low = (center - reach) * level.scale;
+  const high = (center + reach) * level.scale;
+  const leastX = cellOfLane(low, 0);
+  const leastY = cellOfLane(low, 1);
+  const leastZ = dim == 3 ? cellOfLane(low, 2) : 0;
+  const mostY = cellOfLane(high, 1);
+  const mostZ = dim == 3 ? cellOfLane(high, 2) : 0;
+  const width = cellOfLane(high, 0) - leastX + 1;
   const lines = <f64>(mostY - leastY + 1) * <f64>(mostZ - leastZ + 1);
   if (width > level.mask || lines * LINE_COST >= <f64>(level.end - level.begin)) {
-    probeRun(grid, level, probe, ANY_LINE, 0, level.begin, level.end);
+    probeAll(grid, level, probe);
     return;
   }
   for (let z = leastZ; z <= mostZ; z++) {
     for (let y = leastY; y <= mostY; y++) {
-      let place = placeOf(level, leastX, y, z);
-      let stop = place + width;
-      // A second turn takes the part of the run that wraps round the table.
-      do {
-        probeRun(grid, level, probe, y, z, startOf(grid, level, place), startOf(grid, level, stop));
-        place = 0;
-        stop -= level.mask + 1;
-      } while (stop > 0);
+      const place = placeOf(level, leastX, y, z);
+      let wrapping = place + width - (level.mask + 1);
+      let index = startOf(grid, level, place);
+      let stop = startOf(grid, level, place + width);
+      while (true) {
+        // Other lines may share this part of the table, so a hit must be in this one.
+        for (
+          let bits = overlapBits(grid, dim, center, radius, index, stop);
+          bits != 0;
+          bits &= bits - 1
+        ) {
+          const found = index + ctz(bits);
+          if (isInLine(grid, level, found, y, z)) probe.visit(changetype<usize>(probe), found);
+        }
+        index += LANES;
+        if (index < stop) continue;
+        if (wrapping <= 0) break;
+        index = level.begin;
+        stop = startOf(grid, level, wrapping);
+        wrapping = 0;
+      }
     }
   }
+}
+
+export function probeLevel(grid: SphereGrid, level: Level, probe: Probe): void {
+  if (grid.dim == 2) probeLevelIn(grid, 2, level, probe);
+  else probeLevelIn(grid, 3, level, probe);
 }
 
 /** Looking along a line of cells takes about as long as testing this many spheres. */

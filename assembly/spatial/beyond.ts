@@ -85,7 +85,7 @@ export function searchBeyondLevels(
   end: i32,
 ): void {
   const wraps = isPeriodic(period);
-  const seeker = changetype<Seeker>(threadScratch + SINK_BYTES);
+  const seeker = changetype<Seeker>(threadScratch + SINK_BYTES + 64);
   seeker.grid = grid;
   seeker.sink = sink;
   seeker.period = period;

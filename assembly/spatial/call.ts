@@ -14,6 +14,8 @@ import { sortSpheres } from './sort';
   indices: Operand;
   /** How many items the arrays hold, whether or not `indices` names them. */
   itemCount: i32;
+  /** 1 if the pack has more threads than one. */
+  isThreaded: i32;
   /** Memory for the call. With 0, the call only works out `workspaceBytes`. */
   workspace: usize;
   workspaceBytes: f64;
@@ -34,12 +36,13 @@ export function isDirect(call: SearchCall): bool {
 }
 
 /** Lays out the grid and the copies that it reads. Returns where they end. */
-export function layOutSearch(call: SearchCall, count: i32): usize {
+export function layOutSearch(call: SearchCall, count: i32, margin: f32): usize {
   GRID.dim = max(call.dim, 2);
   GRID.count = count;
   GRID.position = call.position.x;
   GRID.radius = call.radius.x;
   GRID.radiusStride = call.radius.stride;
+  GRID.margin = margin;
   let next = layOutGrid(GRID, call.workspace + markBytes(call), count);
   if (!isDirect(call)) {
     GRID.position = next;

@@ -24,6 +24,8 @@ export const LARGEST_RADIUS: f32 = 1e18;
   /** In the caller's order. With a stride of 0 there is one for all, repeated to fill a row. */
   radius: usize;
   radiusStride: usize;
+  /** Within a level, a search also lists pairs with a gap under this share of their two radii. */
+  margin: f32;
 
   // What the sort leaves. It drops a sphere with a centre or a radius that is no sound number.
   sortedCount: i32;
@@ -31,12 +33,15 @@ export const LARGEST_RADIUS: f32 = 1e18;
   levels: usize;
   /** For each cell, the first sphere in it or after it. */
   cellStarts: usize;
-  /** An `Entry` and four floats for each sphere, in sorted order. */
+  /** An `Entry` for each sphere, in sorted order. */
   entries: usize;
+  /** Columns in sorted order, each `column` bytes after the one before. */
+  column: usize;
+  cells: usize;
   x: usize;
   y: usize;
-  z: usize;
   radii: usize;
+  z: usize;
 }
 
 @unmanaged export class Entry {
@@ -116,6 +121,17 @@ function farCellAlong(whole: f32): i32 {
   return i32x4.sub(v128.xor(size, sign), sign);
 }
 
+/** `cellAlong` for one axis of a row, which must be a constant. Engines share the work of all. */
+@inline export function cellOfLane(scaled: Row, axis: i32): i32 {
+  if (IS_WIDE) {
+    const cells = cellsAlong(scaled);
+    if (axis == 0) return i32x4.extract_lane(cells, 0);
+    return axis == 1 ? i32x4.extract_lane(cells, 1) : i32x4.extract_lane(cells, 2);
+  } else {
+    return cellAlong(axis == 0 ? scaled.x : axis == 1 ? scaled.y : scaled.z);
+  }
+}
+
 /** The place of a cell in its level's table. */
 @inline export function placeOf(level: Level, x: i32, y: i32, z: i32): i32 {
   return (level.origin + x + y * level.strideY + z * level.strideZ) & level.mask;
@@ -124,7 +140,7 @@ function farCellAlong(whole: f32): i32 {
 /** The cell of a point, among those of all levels. */
 @inline export function cellHolding(level: Level, point: Row): i32 {
   const scaled = point * level.scale;
-  const place = placeOf(level, cellAlong(scaled.x), cellAlong(scaled.y), cellAlong(scaled.z));
+  const place = placeOf(level, cellOfLane(scaled, 0), cellOfLane(scaled, 1), cellOfLane(scaled, 2));
   return level.firstCell + place;
 }
 
@@ -144,7 +160,9 @@ export function layOutGrid(grid: SphereGrid, address: usize, capacity: i32): usi
   grid.levels = address;
   grid.cellStarts = grid.levels + <usize>levels * LEVEL_BYTES;
   grid.entries = grid.cellStarts + columnBytes(cells);
-  grid.x = grid.entries + 2 * column;
+  grid.column = column;
+  grid.cells = grid.entries + 2 * column;
+  grid.x = grid.cells + column;
   grid.y = grid.x + column;
   grid.radii = grid.y + column;
   grid.z = grid.radii + column;

@@ -1,4 +1,4 @@
 export { SearchCall } from './call';
 export { findPairs, FindPairsCall } from './find';
-export { SeparateCall } from './push';
+export { SeparateCall } from './moved';
 export { separate } from './separate';

@@ -178,7 +178,7 @@ function fold(level: Level, count: i32): void {
   level.isFolded = true;
 }
 
-function shapeLevel(level: Level, box: Box, dim: i32): void {
+function shapeLevel(level: Level, box: Box, dim: i32, margin: f32): void {
   const count = level.end;
   if (count <= FEW) {
     // With a scale of 0, every point lies at the origin.
@@ -188,7 +188,7 @@ function shapeLevel(level: Level, box: Box, dim: i32): void {
     return;
   }
   // A little wider than a sphere, for rounding.
-  const scale = <f32>0.499 / maximum(level.mostRadius, <f32>1 / LARGEST_RADIUS);
+  const scale = <f32>0.499 / maximum(level.mostRadius * (<f32>1 + margin), <f32>1 / LARGEST_RADIUS);
   level.scale = makeRow(scale, scale, scale);
   if (tryUnfolded(level, box, dim, 4, 2 * count)) return;
   if (tryUnfolded(level, box, dim, 2, 2 * count)) return;
@@ -210,7 +210,7 @@ export function chooseLevels(grid: SphereGrid): i32 {
   let cells = 0;
   for (let index = 0; index < grid.levelCount; index++) {
     const level = levelAt(grid, index);
-    shapeLevel(level, box, grid.dim);
+    shapeLevel(level, box, grid.dim, grid.margin);
     level.firstCell = cells + MARGIN_CELLS;
     cells += level.cellCount + 2 * MARGIN_CELLS;
   }

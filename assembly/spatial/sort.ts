@@ -158,6 +158,7 @@ function placeEntries(grid: SphereGrid, cellCount: i32): void {
   const position = grid.position;
   const radius = grid.radius;
   const radiusStride = grid.radiusStride;
+  const cells = grid.cells;
   const x = grid.x;
   const y = grid.y;
   const z = grid.z;
@@ -174,6 +175,7 @@ function placeEntries(grid: SphereGrid, cellCount: i32): void {
       const b = loadCenter(position + second * dim, dim);
       const c = loadCenter(position + third * dim, dim);
       const d = loadCenter(position + fourth * dim, dim);
+      setRow(cells, 4 * index, v128.shuffle<i32>(rowOf(entry, 0), rowOf(entry, 16), 1, 3, 5, 7));
       setRow(x, 4 * index, transposed(a, b, c, d, 0));
       setRow(y, 4 * index, transposed(a, b, c, d, 1));
       if (dim == 3) setRow(z, 4 * index, transposed(a, b, c, d, 2));
@@ -186,6 +188,7 @@ function placeEntries(grid: SphereGrid, cellCount: i32): void {
   }
   for (; index < end; index++) {
     const item = entryAt(entries, index).item;
+    setIndex(cells, index, entryAt(entries, index).cell);
     setFloat(x, index, floatAt(position, dim * item));
     setFloat(y, index, floatAt(position, dim * item + 1));
     if (dim == 3) setFloat(z, index, floatAt(position, dim * item + 2));

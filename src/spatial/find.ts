@@ -86,7 +86,6 @@ export function findPairs(pack: Pack, args: FindPairsArguments): number {
     const address = inPlace || scratch.take(8 * room);
     call.setWord(FindPairsCall.out, address);
     call.setWord(FindPairsCall.room, room);
-    call.setWord(FindPairsCall.isThreaded, core.threads > 1 ? 1 : 0);
     const pairCount = runSearch(call, scratch, args.indices);
     const first = address >> 2;
     if (!inPlace) out.set(core.words.subarray(first, first + 2 * Math.min(pairCount, room)));

@@ -143,6 +143,7 @@ export function runSearch(call: Call, scratch: Scratch, indices: Numbers | undef
   const count = indices ? call.count : call.indexedCount;
   const copies = copyForeign(call, scratch);
   call.setWord(SearchCall.itemCount, call.indexedCount);
+  call.setWord(SearchCall.isThreaded, call.core.threads > 1 ? 1 : 0);
   call.setWord(SearchCall.workspace, 0);
   call.runItems(count);
   call.setWord(SearchCall.workspace, scratch.take(call.doubleAt(SearchCall.workspaceBytes)));
