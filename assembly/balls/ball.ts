@@ -1,31 +1,32 @@
 // A ball as a slice sees it. The slice sorts the balls by place into these records, and writes them
 // back at its end.
-import { rowOf, setRow, times, zeroRow, Row } from '../lanes/rows';
-import { GRAVITY, WORLD } from './world';
+import { indexAt } from '../lanes/lists';
+import { norm, Row, times, zeroRow } from '../lanes/rows';
+import { BallLimits, WORLD } from './world';
 
 export const enum Flag {
-  /** Gravity bends its path. */
+  /** Gravity bends its path. It does not while something holds the ball up. */
   falls = 1,
-  /** Impacts change what it is owed, not its path. */
-  frozen = 2,
-  /** Frozen on a path that the contact solver has not checked. */
-  carried = 4,
-  wasJammed = 8,
-  /** It has velocity that it does not yet move with, to be added when the slice ends. */
-  owed = 16,
-  immovable = 32,
+  /** The contact solver answers for it: an impact changes what it is owed, and not its path. */
+  jammed = 2,
+  /** It has velocity that its path does not show, which is added when the slice ends. */
+  owed = 4,
+
+  // The rest only save looking something up.
+  immovable = 8,
+  /** Its restitution is under `BOUNCY`. */
+  dead = 16,
+  /** It owned a held contact when the slice began. */
+  holds = 32,
+  /** Its envelope reaches the bounds, or an obstacle. */
+  nearBounds = 64,
+  nearObstacles = 128,
 }
 
-/** A path: at time `since` the ball is at `PLACE` with the velocity `PACE`. */
+/** A path: at the time `since` the ball is at `position` with `velocity`. */
 @unmanaged export class Ball {
-  x: f32;
-  y: f32;
-  z: f32;
-  placeZero: f32;
-  ux: f32;
-  uy: f32;
-  uz: f32;
-  paceZero: f32;
+  position: Row;
+  velocity: Row;
   since: f32;
   /** Grows with impacts that get it nowhere. */
   wear: f32;
@@ -36,74 +37,136 @@ export const enum Flag {
   radius: f32;
   mass: f32;
   /** Its index in the user's order. */
-  id: i32;
+  item: i32;
   flags: u8;
-  status: u8;
+  /** Whether it is jammed in the next slice. */
+  willJam: bool;
+  /** Whether it was fast or near the bounds when the slice began. */
+  isWatched: bool;
+  /** Whether `links` has all its neighbours. Two jammed balls are not linked until one strays. */
+  isLinked: bool;
+
+  @inline has(flags: i32): bool {
+    return (this.flags & flags) != 0;
+  }
+
+  @inline raise(flags: i32): void {
+    this.flags |= <u8>flags;
+  }
+
+  @inline lower(flags: i32): void {
+    this.flags &= <u8>~flags;
+  }
 }
 
-export const PLACE: usize = offsetof<Ball>('x');
-export const PACE: usize = offsetof<Ball>('ux');
-export const BALL_BYTES: usize = 64;
+/** What the contact solver reads and writes at every substep. */
+@unmanaged export class Body {
+  velocity: Row;
+  /** How far it has moved in this slice. Its w is the inverse mass. */
+  moved: Row;
+  /** Angular velocity × radius. */
+  spin: Row;
+  /** Its velocity after the substep before. Once the solver is done, what the ball is owed. */
+  last: Row;
 
-/** Stands for every wall and obstacle. */
-export const WALL = changetype<Ball>(memory.data(64, 64));
+  @inline get inverseMass(): f32 {
+    return load<f32>(changetype<usize>(this), offsetof<Body>('moved') + 12);
+  }
 
-// Each ball also has a body, for the contact solver: four rows, at these offsets.
-export const VELOCITY: usize = 0;
-/** How far it has moved in this slice. The float after is its inverse mass. */
-export const MOVED: usize = 16;
-export const INVERSE_MASS: usize = 28;
-/** Its velocity after the substep before; once the solver is done, what it is owed. */
-export const LAST: usize = 32;
-/** A move out of overlaps, which gives it no velocity. */
-export const SHIFT: usize = 48;
+  @inline set inverseMass(value: f32) {
+    store<f32>(changetype<usize>(this), value, offsetof<Body>('moved') + 12);
+  }
+}
+
+/** The rest of what a slice knows of a ball that spins or rests on something. */
+@unmanaged export class Ledger {
+  /** A move out of overlaps, which gives it no velocity. */
+  shift: Row;
+  lastSpin: Row;
+  /** Over the slice, as far as that is known. The ball turns by it. */
+  meanSpin: Row;
+  /** See rebound.ts. */
+  island: i32;
+  release: f32;
+  push: f32;
+}
 
 @inline export function ballAt(index: i32): Ball {
-  return changetype<Ball>(WORLD.balls + ((<usize>index) << 6));
+  return changetype<Ball>(WORLD.balls + <usize>index * BallLimits.recordBytes);
 }
 
-/** The second of a pair: a ball's index, or a surface's code. */
-@inline export function partnerAt(index: i32): Ball {
-  return select<Ball>(WALL, ballAt(index), index < 0);
+@inline export function bodyAt(index: i32): Body {
+  return changetype<Body>(WORLD.bodies + <usize>index * BallLimits.recordBytes);
 }
 
-@inline export function bodyOf(ball: Ball): usize {
-  return changetype<usize>(ball) - WORLD.balls + WORLD.bodies;
+@inline export function ledgerAt(index: i32): Ledger {
+  return changetype<Ledger>(WORLD.ledgers + <usize>index * BallLimits.recordBytes);
 }
 
-@inline export function ballOf(body: usize): Ball {
-  return changetype<Ball>(body - WORLD.bodies + WORLD.balls);
+@inline export function bodyOf(ball: Ball): Body {
+  return changetype<Body>(changetype<usize>(ball) - WORLD.balls + WORLD.bodies);
 }
 
-/** The address of the row that a ball is owed. */
-export function owedAt(ball: Ball): usize {
-  return ball.flags & Flag.owed ? bodyOf(ball) + LAST : changetype<usize>(WALL);
+@inline export function ledgerOf(ball: Ball): Ledger {
+  return changetype<Ledger>(changetype<usize>(ball) - WORLD.balls + WORLD.ledgers);
 }
 
-/** The same, to write to. */
-export function owe(ball: Ball): usize {
-  const row = bodyOf(ball) + LAST;
-  if (!(ball.flags & Flag.owed)) setRow(row, 0, zeroRow());
-  ball.flags |= <u8>Flag.owed;
-  return row;
+/** The body of a surface gives an index that no ball has. */
+@inline export function indexOfBody(body: Body): i32 {
+  return <i32>((changetype<usize>(body) - WORLD.bodies) / BallLimits.recordBytes);
 }
 
-/** 1 if gravity bends its path, else 0. */
+@inline export function isBall(index: i32): bool {
+  return <u32>index < <u32>WORLD.count;
+}
+
+@inline export function owedTo(ball: Ball): Row {
+  return ball.has(Flag.owed) ? bodyOf(ball).last : zeroRow();
+}
+
+@inline export function setOwed(ball: Ball, velocity: Row): void {
+  bodyOf(ball).last = velocity;
+  ball.raise(Flag.owed);
+}
+
+/** 1 if gravity bends its path, else 0. Events multiply by it, since a branch would mispredict. */
 @inline export function fallOf(ball: Ball): f32 {
   return <f32>(ball.flags & Flag.falls);
 }
 
-/** How far a path goes in `time`. Gravity acts for `fall`, which is `time` or 0. */
-@inline export function travelOf(ball: Ball, gravity: Row, time: f32, fall: f32): Row {
-  return times(rowOf(ball, PACE) + times(gravity, <f32>0.5 * fall), time);
+/** How far it goes from `since` to `time`. */
+@inline export function travelUntil(ball: Ball, time: f32): Row {
+  const duration = time - ball.since;
+  const fall = fallOf(ball) * duration;
+  return times(ball.velocity + times(WORLD.gravity, fall * 0.5), duration);
+}
+
+@inline export function velocityAt(ball: Ball, time: f32): Row {
+  return ball.velocity + times(WORLD.gravity, fallOf(ball) * (time - ball.since));
 }
 
 /** Moves a ball's record along its path to the present. */
-export function catchUp(ball: Ball): void {
-  const time = WORLD.now - ball.since;
-  const fall = fallOf(ball) * time;
-  const gravity = rowOf(WORLD, GRAVITY);
-  setRow(ball, PLACE, rowOf(ball, PLACE) + travelOf(ball, gravity, time, fall));
-  setRow(ball, PACE, rowOf(ball, PACE) + times(gravity, fall));
-  ball.since = WORLD.now;
+@inline export function catchUp(ball: Ball): void {
+  const now = WORLD.now;
+  const velocity = velocityAt(ball, now);
+  ball.position += travelUntil(ball, now);
+  ball.velocity = velocity;
+  ball.since = now;
+}
+
+/** How far rounding may have moved it. */
+@inline export function roundingOf(ball: Ball): f32 {
+  return norm(ball.position) * 2.4e-7;
+}
+
+/** A gap this small counts as touching. */
+@inline export function toleranceOf(ball: Ball): f32 {
+  return ball.radius * 1e-3 + roundingOf(ball);
+}
+
+export function groupsMeet(a: Ball, b: Ball): bool {
+  return (
+    (indexAt(WORLD.group, a.item) & indexAt(WORLD.mask, b.item)) != 0 &&
+    (indexAt(WORLD.group, b.item) & indexAt(WORLD.mask, a.item)) != 0
+  );
 }

@@ -1,80 +1,171 @@
-// The contact solver's record of contacts.
+// The contact solver's record of contacts. A batch has four that share no ball, field by field.
+import { readAcross, Row, writeAcross } from '../lanes/rows';
+import { Body } from './ball';
 
 /**
- * Four contacts that share no ball. Every field is the first of four lanes, so a `BallBatch` at an
- * address 4, 8 or 12 bytes on is one of the other contacts. A system without friction leaves out
- * the fields from `frictionX` on.
+ * Where each field's four lanes start. A system leaves out the last fields, if it has no use for
+ * them.
  */
-@unmanaged export class BallBatch {
-  /** The two bodies. */
-  a: usize;
-  a1: u32;
-  a2: u32;
-  a3: u32;
-  b: usize;
-  b1: u32;
-  b2: u32;
-  b3: u32;
-  /** The normal, from a to b. */
-  x: f32;
-  x1: f32;
-  x2: f32;
-  x3: f32;
-  y: f32;
-  y1: f32;
-  y2: f32;
-  y3: f32;
-  z: f32;
-  z1: f32;
-  z2: f32;
-  z3: f32;
-  gap: f32;
-  gap1: f32;
-  gap2: f32;
-  gap3: f32;
-  /** The reduced mass; 0 in an empty lane. */
-  mass: f32;
-  mass1: f32;
-  mass2: f32;
-  mass3: f32;
-  /** The impulse of one substep, and that of all so far. */
-  impulse: f32;
-  impulse1: f32;
-  impulse2: f32;
-  impulse3: f32;
-  total: f32;
-  total1: f32;
-  total2: f32;
-  total3: f32;
-  /** b's index in the user's order, or a surface's code. */
-  partner: i32;
-  partner1: i32;
-  partner2: i32;
-  partner3: i32;
-  /** Friction's impulse on b in one substep. */
-  frictionX: f32;
-  frictionX1: f32;
-  frictionX2: f32;
-  frictionX3: f32;
-  frictionY: f32;
-  frictionY1: f32;
-  frictionY2: f32;
-  frictionY3: f32;
-  frictionZ: f32;
-  frictionZ1: f32;
-  frictionZ2: f32;
-  frictionZ3: f32;
-  /** The part of it that held the contact still when the slice began. */
-  gripX: f32;
-  gripX1: f32;
-  gripX2: f32;
-  gripX3: f32;
-  gripY: f32;
-  gripY1: f32;
-  gripY2: f32;
-  gripY3: f32;
-  gripZ: f32;
-  gripZ1: f32;
-  gripZ2: f32;
-  gripZ3: f32;
+export const enum BallBatch {
+  a = 0,
+  b = 16,
+  normal = 32,
+  gap = 80,
+  mass = 96,
+  impulse = 112,
+  total = 128,
+  limit = 144,
+  coefficient = 160,
+  friction = 176,
+  torque = 224,
+  inverseRadiusA = 272,
+  inverseRadiusB = 288,
 }
+
+/** Bytes in a batch. */
+export const enum BatchSize {
+  smooth = 160,
+  rough = 224,
+  rolling = 304,
+}
+
+/** Bytes from one field to the next, and from a batch to the end of its lanes. */
+export const FIELD_BYTES: usize = 16;
+
+/** A vector in each lane. */
+@unmanaged export class Axes<T> {
+  @inline get x(): T {
+    return load<T>(changetype<usize>(this));
+  }
+  @inline set x(value: T) {
+    store<T>(changetype<usize>(this), value);
+  }
+  @inline get y(): T {
+    return load<T>(changetype<usize>(this), FIELD_BYTES);
+  }
+  @inline set y(value: T) {
+    store<T>(changetype<usize>(this), value, FIELD_BYTES);
+  }
+  @inline get z(): T {
+    return load<T>(changetype<usize>(this), 2 * FIELD_BYTES);
+  }
+  @inline set z(value: T) {
+    store<T>(changetype<usize>(this), value, 2 * FIELD_BYTES);
+  }
+
+  /** That of the first lane. */
+  @inline get row(): Row {
+    return readAcross(changetype<usize>(this), FIELD_BYTES);
+  }
+  @inline set row(value: Row) {
+    writeAcross(changetype<usize>(this), FIELD_BYTES, value);
+  }
+}
+
+/** One contact if `T` is `f32`, and as many as a `Wide` has lanes if it is that. */
+@unmanaged export class Contacts<T> {
+  /** The first lane's bodies. */
+  @inline get a(): Body {
+    return changetype<Body>(load<usize>(changetype<usize>(this), BallBatch.a));
+  }
+  @inline set a(body: Body) {
+    store<usize>(changetype<usize>(this), changetype<usize>(body), BallBatch.a);
+  }
+  @inline get b(): Body {
+    return changetype<Body>(load<usize>(changetype<usize>(this), BallBatch.b));
+  }
+  @inline set b(body: Body) {
+    store<usize>(changetype<usize>(this), changetype<usize>(body), BallBatch.b);
+  }
+
+  /** From a to b. */
+  @inline get normal(): Axes<T> {
+    return changetype<Axes<T>>(changetype<usize>(this) + BallBatch.normal);
+  }
+
+  /** Before the bodies have moved. */
+  @inline get gap(): T {
+    return load<T>(changetype<usize>(this), BallBatch.gap);
+  }
+  @inline set gap(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.gap);
+  }
+
+  /** The reduced mass; 0 in an empty lane. */
+  @inline get mass(): T {
+    return load<T>(changetype<usize>(this), BallBatch.mass);
+  }
+  @inline set mass(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.mass);
+  }
+
+  /** Along the normal, in the latest substep. */
+  @inline get impulse(): T {
+    return load<T>(changetype<usize>(this), BallBatch.impulse);
+  }
+  @inline set impulse(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.impulse);
+  }
+
+  /** The same, in all substeps so far. */
+  @inline get total(): T {
+    return load<T>(changetype<usize>(this), BallBatch.total);
+  }
+  @inline set total(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.total);
+  }
+
+  /** Until the first substep, the same place holds the overlap that ease.ts is to remove. */
+  @inline get excess(): T {
+    return this.total;
+  }
+  @inline set excess(value: T) {
+    this.total = value;
+  }
+
+  /** The most impulse that it gives in a substep. */
+  @inline get limit(): T {
+    return load<T>(changetype<usize>(this), BallBatch.limit);
+  }
+  @inline set limit(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.limit);
+  }
+
+  /** Coulomb's. */
+  @inline get coefficient(): T {
+    return load<T>(changetype<usize>(this), BallBatch.coefficient);
+  }
+  @inline set coefficient(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.coefficient);
+  }
+
+  /** Friction's impulse on b in the latest substep. */
+  @inline get friction(): Axes<T> {
+    return changetype<Axes<T>>(changetype<usize>(this) + BallBatch.friction);
+  }
+
+  /** The angular impulse on b that resisted rolling in the latest substep. */
+  @inline get torque(): Axes<T> {
+    return changetype<Axes<T>>(changetype<usize>(this) + BallBatch.torque);
+  }
+
+  @inline get inverseRadiusA(): T {
+    return load<T>(changetype<usize>(this), BallBatch.inverseRadiusA);
+  }
+  @inline set inverseRadiusA(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.inverseRadiusA);
+  }
+  /** 0 for a surface. */
+  @inline get inverseRadiusB(): T {
+    return load<T>(changetype<usize>(this), BallBatch.inverseRadiusB);
+  }
+  @inline set inverseRadiusB(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.inverseRadiusB);
+  }
+
+  @inline lane(index: usize): Contacts<f32> {
+    return changetype<Contacts<f32>>(changetype<usize>(this) + 4 * index);
+  }
+}
+
+export type Contact = Contacts<f32>;

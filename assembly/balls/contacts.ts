@@ -1,268 +1,188 @@
-// Takes balls and resting pairs into the contact solver, and its results out again.
-import { coulombShare } from '../contact/friction';
+// Takes balls, resting pairs and supports into the contact solver's batches.
 import { maximum, minimum } from '../lanes/lanes';
-import { indexAt } from '../lanes/lists';
-import {
-  inner,
-  norm,
-  readAcross,
-  readRow,
-  rowOf,
-  setRow,
-  square,
-  times,
-  writeAcross,
-  writeRow,
-  zeroRow,
-  Row,
-} from '../lanes/rows';
+import { floatAt, indexAt, setIndex, storeIndexLanes } from '../lanes/lists';
+import { cross, norm, Row, square, times, zeroRow } from '../lanes/rows';
+import { frictionWith, obstacleAt } from '../obstacles/table';
 import { inverseMassOf } from '../verlet/law';
-import {
-  Ball,
-  BALL_BYTES,
-  ballAt,
-  ballOf,
-  bodyOf,
-  fallOf,
-  Flag,
-  INVERSE_MASS,
-  LAST,
-  MOVED,
-  PACE,
-  partnerAt,
-  PLACE,
-  SHIFT,
-  travelOf,
-  VELOCITY,
-  WALL,
-} from './ball';
-import { BallBatch } from './batches';
-import { belongsToSecond, findHeld } from './held';
+import { Ball, ballAt, Body, bodyAt, fallOf, Flag, ledgerAt } from './ball';
+import { BallBatch, Contact, FIELD_BYTES } from './batches';
+import { belongsToSecond, findHeld, heldFriction, heldTorque } from './held';
 import { colorsOf, Region, regionAt } from './regions';
 import { Color, LONE_COLOR } from './resting';
-import { pushBodies } from './solver';
-import {
-  isConcave,
-  measureGap,
-  measureOddGap,
-  NORMAL,
-  toleranceOf,
-  Touch,
-  touchRecord,
-} from './touch';
-import { BallStatus, floatAt, GRAVITY, setFloat, setIndex, storeIndexLanes, WORLD } from './world';
+import { turnBodies } from './rolling';
+import { pushAndTwistBodies, pushBodies } from './solver';
+import { isNull, Support, SUPPORT_BYTES } from './support';
+import { normalBetween } from './touch';
+import { BallLimits, hasSpin, resistsRolling, WORLD } from './world';
 
-/** A loaded contact springs back from this share of its give more than its load explains. */
-const SPRING_SHARE: f32 = 0.125;
-/** The most that an overlap of two balls is eased in a slice, as a share of the smaller radius. */
-const EASE_SHARE: f32 = 0.25;
-/** Bytes from one component of a contact's vector to the next. */
-const ACROSS: usize = 16;
+/** The most overlap that a load can explain, as a share of the radius. */
+const GIVE: f32 = 0.4;
+/** A contact springs back from this many times the overlap that its load explains. */
+const SPRING_FACTOR: f32 = 2;
+/** How deep a ball may sink into what drives it, in radii, while a row behind it gathers speed. */
+const DRIVEN_DEPTH: f32 = 0.25;
 
-export function loadBodies(_region: i32, index: i32, end: i32): void {
-  for (; index < end; index++) {
+export function loadBodies(_region: i32, begin: i32, end: i32): void {
+  for (let index = begin; index < end; index++) {
     const ball = ballAt(index);
-    const body = bodyOf(ball);
-    const pace = rowOf(ball, PACE);
-    setRow(body, VELOCITY, pace + times(rowOf(WORLD, GRAVITY), fallOf(ball) * WORLD.substep));
-    setRow(body, LAST, pace);
-    setRow(body, MOVED, zeroRow());
-    setRow(body, SHIFT, zeroRow());
-    store<f32>(body, inverseMassOf<f32>(ball.mass), INVERSE_MASS);
+    const body = bodyAt(index);
+    const ledger = ledgerAt(index);
+    body.velocity = ball.velocity + times(WORLD.gravity, fallOf(ball) * WORLD.substep);
+    body.last = ball.velocity;
+    body.moved = zeroRow();
+    body.inverseMass = inverseMassOf<f32>(ball.mass);
+    if (!hasSpin()) body.spin = zeroRow();
+    ledger.shift = zeroRow();
+    ledger.lastSpin = body.spin;
+    ledger.island = index;
+    ledger.release = 0;
+    ledger.push = 0;
   }
 }
 
 /**
- * Moves two bodies out of the overlap in `touch`, as far as earlier moves have not. `owner` is the
- * smaller.
+ * Starts a contact off with the forces in a held slot, if there is one. Its bodies are filled in.
+ * Returns the overlap that its load does not explain, which would spring back as speed, and is to
+ * be eased apart instead.
  */
-function ease(contact: BallBatch, touch: Touch, owner: Ball): void {
-  const a = contact.a;
-  const b = contact.b;
-  const normal = rowOf(touch, NORMAL);
-  const shiftA = rowOf(a, SHIFT);
-  const shiftB = rowOf(b, SHIFT);
-  let depth = inner(shiftA - shiftB, normal) - touch.gap;
-  if (touch.gap > -toleranceOf(owner)) return;
-  // However many balls crowd it, none is thrown through a thin wall.
-  if (contact.partner >= 0)
-    depth = minimum(
-      depth,
-      EASE_SHARE * owner.radius - <f32>0.5 * maximum(norm(shiftA), norm(shiftB)),
-    );
-  depth = maximum<f32>(0, depth) * contact.mass;
-  setRow(a, SHIFT, shiftA + times(normal, -depth * load<f32>(a, INVERSE_MASS)));
-  setRow(b, SHIFT, shiftB + times(normal, depth * load<f32>(b, INVERSE_MASS)));
-}
-
-/**
- * The tangent would lead into a hollow surface, and being lifted out again would give energy. The
- * normal halfway along does not.
- */
-function aimAlongChord(touch: Touch, ball: Ball, surface: i32): void {
-  const gap = touch.gap;
-  const travel = travelOf(ball, rowOf(WORLD, GRAVITY), WORLD.span, WORLD.span);
-  setRow(touch, NORMAL, times(travel, -0.5) - rowOf(ball, PLACE));
-  measureOddGap(touch, ball, WALL, surface);
-  touch.gap = gap;
-}
-
-/** `lane` comes with the region's still body at both ends. */
-function fillContact(lane: usize, first: i32, second: i32): void {
-  if (second >= 0) {
-    const swap = (first ^ second) & -(<i32>belongsToSecond(ballAt(first), ballAt(second)));
-    first ^= swap;
-    second ^= swap;
-  }
-  const contact = changetype<BallBatch>(lane);
-  const a = ballAt(first);
-  const b = partnerAt(second);
-  const touch = touchRecord();
+@inline function startContact(
+  contact: Contact,
+  owner: Ball,
+  normal: Row,
+  gap: f32,
+  slot: i32,
+): f32 {
   const substep = WORLD.substep;
-  measureGap(touch, a, b, second, rowOf(b, PLACE) - rowOf(a, PLACE));
-  if (second < 0 && isConcave(second)) aimAlongChord(touch, a, second);
-  contact.a = bodyOf(a);
-  contact.partner = second;
-  if (second >= 0) {
-    contact.b = bodyOf(b);
-    contact.partner = b.id;
-  }
-  const slot = findHeld(a.id, contact.partner);
-  const inverseMass = load<f32>(contact.a, INVERSE_MASS) + load<f32>(contact.b, INVERSE_MASS);
-  const warm = <f32>(slot >= 0);
-  const impulse = floatAt(WORLD.heldForce, max(slot, 0)) * warm * substep;
-  const gap = touch.gap;
-  // Overlap that the load does not explain would spring back as speed, so it is eased apart
-  // instead.
-  const give = WORLD.give * a.radius;
-  const explained = minimum(
-    give,
-    impulse * inverseMass * WORLD.softness + warm * SPRING_SHARE * give,
-  );
-  writeAcross(lane + offsetof<BallBatch>('x'), ACROSS, rowOf(touch, NORMAL));
-  contact.gap = gap;
-  contact.mass = 1 / inverseMass;
-  contact.impulse = impulse;
-  if (gap < -explained) {
-    contact.gap = -explained;
-    touch.gap = gap + explained;
-    ease(contact, touch, a);
-  }
-  let total = times(rowOf(touch, NORMAL), impulse);
-  if (WORLD.friction > 0 && slot >= 0) {
-    const grip = times(readRow(WORLD.heldFriction + <usize>(12 * slot), 3), substep);
-    writeAcross(lane + offsetof<BallBatch>('gripX'), ACROSS, grip);
-    writeAcross(lane + offsetof<BallBatch>('frictionX'), ACROSS, grip);
-    total = total + grip;
-  }
-  pushBodies(lane, total);
-}
-
-function fillFrom(source: Region, owner: Region, firstColor: i32): void {
-  const column = WORLD.pairColumn;
-  const colors = colorsOf(owner);
-  const stride = WORLD.batchBytes;
-  for (let pair = source.pairs, end = source.pairsEnd; pair < end; pair += 4) {
-    const color = (load<i32>(pair + column) & ~Color.locked) - firstColor;
-    if (<u32>color > <u32>LONE_COLOR) continue;
-    const lane = <usize>indexAt(colors, color);
-    if (lane >= owner.batchesEnd) continue;
-    setIndex(
-      colors,
-      color,
-      <i32>(lane + (color == LONE_COLOR ? stride : 4 + (stride - 16) * <usize>((lane & 12) == 12))),
-    );
-    fillContact(lane, load<i32>(pair - column), load<i32>(pair));
-  }
-}
-
-/**
- * Each region has a still body of its own, for surfaces and empty lanes, so that threads share
- * none.
- */
-export function fillBatches(index: i32): void {
-  const region = regionAt(index);
-  const still = bodyOf(ballAt(WORLD.count + index));
-  const isLast = index == WORLD.regionCount;
-  memory.fill(still, 0, BALL_BYTES);
-  memory.fill(region.batches, 0, region.batchesEnd - region.batches);
-  for (let batch = region.batches; batch < region.batchesEnd; batch += WORLD.batchBytes) {
-    for (let at = batch; at < batch + offsetof<BallBatch>('x'); at += sizeof<Wide>())
-      storeIndexLanes(at, <i32>still);
-  }
-  for (let source = isLast ? 0 : index; source <= index; source++) {
-    if (!isLast || regionAt(source).hasFar)
-      fillFrom(regionAt(source), region, isLast ? Color.far : 0);
-  }
-}
-
-/** How far a contact's first body has moved in this slice, less its second. */
-@inline function slipOf(contact: BallBatch): Row {
-  return readRow(contact.a + MOVED, 3) - readRow(contact.b + MOVED, 3);
-}
-
-/** Friction's spring, stretched by the slice's slip, as far as the load lets it. */
-function saveGrip(contact: BallBatch, slot: i32): void {
-  const lane = changetype<usize>(contact);
-  const normal = readAcross(lane + offsetof<BallBatch>('x'), ACROSS);
-  const slip = slipOf(contact);
-  let grip =
-    readAcross(lane + offsetof<BallBatch>('gripX'), ACROSS) +
-    times(slip, contact.mass / WORLD.softness);
-  grip = grip + times(normal, -inner(grip, normal));
-  writeRow(
-    WORLD.heldFriction + <usize>(12 * slot),
-    3,
-    times(grip, coulombShare<f32>(WORLD.friction, contact.impulse, norm(grip)) / WORLD.substep),
-  );
-}
-
-/** Marks the balls that were pushed, and remembers the contacts that are still loaded. */
-export function saveContacts(index: i32): void {
-  const region = regionAt(index);
-  const rate = <f32>1 / WORLD.substep;
-  const slots = WORLD.slots;
-  const still = (WORLD.fallSpeed * WORLD.span) / 1024;
-  for (let batch = region.batches; batch < region.batchesEnd; batch += WORLD.batchBytes) {
-    for (let lane = batch; lane < batch + 16; lane += 4) {
-      const contact = changetype<BallBatch>(lane);
-      if (!(contact.total > 0)) continue;
-      const a = ballOf(contact.a);
-      const count = indexAt(WORLD.heldCount, a.id);
-      a.flags |= <u8>Flag.owed;
-      if (contact.partner >= 0) {
-        const b = ballOf(contact.b);
-        b.flags |= <u8>Flag.owed;
-        // A stall spreads through what it presses on, and lasts until that is still. A bouncy pile
-        // would otherwise stall afresh in every slice, and sink into itself.
-        const flags = a.flags | b.flags;
-        const isAstir = square(slipOf(contact)) >= still * still;
-        const status = <u8>(
-          (flags & Flag.frozen && isAstir ? BallStatus.stalled : BallStatus.jammed)
-        );
-        if (!(flags & Flag.immovable)) a.status = b.status = max(max(a.status, b.status), status);
-      }
-      if (!(contact.impulse > 0) || count == slots) continue;
-      const slot = a.id * slots + count;
-      setIndex(WORLD.heldCount, a.id, count + 1);
-      setFloat(WORLD.heldPartner, slot, <f32>contact.partner);
-      setFloat(WORLD.heldForce, slot, contact.impulse * rate);
-      if (WORLD.friction > 0) saveGrip(contact, slot);
+  const inverseMass = contact.a.inverseMass + contact.b.inverseMass;
+  let impulse: f32 = 0;
+  let explained: f32 = 0;
+  if (slot >= 0) {
+    impulse = floatAt(WORLD.heldForce, slot) * substep;
+    const speed = impulse * inverseMass + WORLD.weight * substep;
+    explained = minimum(GIVE * owner.radius, SPRING_FACTOR * speed * WORLD.softness);
+    const total = times(normal, impulse);
+    if (WORLD.hasFriction) {
+      const friction = times(heldFriction(slot), substep);
+      contact.friction.row = friction;
+      pushAndTwistBodies(contact, total + friction, times(cross(friction, normal), WORLD.spinEase));
+    } else {
+      pushBodies(contact, total);
+    }
+    if (resistsRolling()) {
+      const torque = times(heldTorque(slot), substep);
+      contact.torque.row = torque;
+      turnBodies(contact, torque);
     }
   }
+  contact.normal.row = normal;
+  contact.gap = maximum(gap, -explained);
+  contact.mass = <f32>1 / inverseMass;
+  contact.impulse = impulse;
+  contact.limit = Infinity;
+  return -explained - gap;
 }
 
 /**
- * A ball that was pushed goes straight to where the solver left it, and is owed the rest of its
- * velocity.
+ * What moves whatever it meets could wind a trapped ball up without end, and then fire it. So it
+ * pushes no harder than it takes to drive a row of such balls and to bear the whole jam. Past that
+ * the ball sinks into it.
  */
-export function takePaths(_region: i32, index: i32, end: i32): void {
-  for (const rate = <f32>1 / WORLD.span; index < end; index++) {
-    const ball = ballAt(index);
-    const body = bodyOf(ball);
-    if (!(ball.flags & Flag.owed)) continue;
-    if (!(ball.flags & Flag.immovable)) setRow(ball, PACE, times(readRow(body + MOVED, 3), rate));
-    setRow(body, LAST, rowOf(body, LAST) - rowOf(ball, PACE));
-    ball.flags &= <u8>~Flag.falls;
+function limitDrive(contact: Contact, ball: Ball, velocity: Row): void {
+  if (square(velocity) == 0 || !ball.has(Flag.jammed)) return;
+  const speed = norm(velocity) + WORLD.jammedDrift;
+  const rowMass = sqrt<f32>(WORLD.jammedMass * ball.mass);
+  const driving = (rowMass * speed * speed) / (DRIVEN_DEPTH * 2 * ball.radius);
+  contact.limit = (driving + WORLD.jammedMass * WORLD.weight) * WORLD.substep;
+}
+
+function fillPair(contact: Contact, one: i32, other: i32, isLoose: bool): void {
+  const isSwapped = belongsToSecond(ballAt(one), ballAt(other));
+  const first = select(other, one, isSwapped);
+  const second = select(one, other, isSwapped);
+  const a = ballAt(first);
+  const b = ballAt(second);
+  const offset = b.position - a.position;
+  const distance = norm(offset);
+  const gap = distance - (a.radius + b.radius);
+  contact.a = bodyAt(first);
+  contact.b = bodyAt(second);
+  if (WORLD.hasFriction) contact.coefficient = WORLD.friction;
+  if (resistsRolling()) {
+    contact.inverseRadiusA = <f32>1 / a.radius;
+    contact.inverseRadiusB = <f32>1 / b.radius;
   }
+  const slot = isLoose ? -1 : findHeld(a, b.item);
+  contact.excess = startContact(contact, a, normalBetween(a, b, offset, distance), gap, slot);
+  if (isLoose) contact.limit = 0;
+  else if (a.has(Flag.immovable)) limitDrive(contact, b, a.velocity);
+  else if (b.has(Flag.immovable)) limitDrive(contact, a, b.velocity);
+}
+
+/** `contact` comes with the region's still body at both ends. */
+function fillSupport(contact: Contact, support: Support): void {
+  const ball = ballAt(support.ball);
+  const patch = support.patch;
+  support.contact = contact;
+  contact.a = bodyAt(support.ball);
+  if (!isNull(patch)) contact.b = patch;
+  if (WORLD.hasFriction)
+    contact.coefficient = isNull(patch)
+      ? WORLD.friction
+      : frictionWith(patch.obstacle, WORLD.friction);
+  if (resistsRolling()) contact.inverseRadiusA = <f32>1 / ball.radius;
+  const overlap = startContact(contact, ball, support.normal, support.gap, support.slot);
+  support.overlap = maximum<f32>(0, overlap);
+  if (!isNull(patch) && patch.inverseMass == 0 && obstacleAt(patch.obstacle).isMoving)
+    limitDrive(contact, ball, patch.velocity);
+}
+
+/** The next free lane of a colour, or null if the batches are full. */
+@inline function takeLane(owner: Region, color: i32): Contact {
+  const lane = <usize>indexAt(colorsOf(owner), color);
+  if (lane >= owner.batchesEnd) return changetype<Contact>(0);
+  const isLastLane = (lane & 12) == 12;
+  const step = select<usize>(WORLD.batchBytes - 12, 4, isLastLane);
+  setIndex(colorsOf(owner), color, <i32>(lane + (color == LONE_COLOR ? WORLD.batchBytes : step)));
+  return changetype<Contact>(lane);
+}
+
+/** `far` is `Color.far` for the last region, and 0 for any other. */
+function fillFrom(source: Region, owner: Region, far: i32): void {
+  const column = WORLD.pairColumn;
+  for (let pair = source.pairs, end = source.pairsEnd; pair < end; pair += 4) {
+    const color = load<i32>(pair + column);
+    if (color < 0 || (color & Color.far) != far) continue;
+    const contact = takeLane(owner, color & Color.hue);
+    if (!isNull(contact))
+      fillPair(contact, load<i32>(pair - column), load<i32>(pair), (color & Color.loose) != 0);
+  }
+}
+
+/**
+ * Each region has a still body of its own, for walls and empty lanes, so that threads share none.
+ */
+function clearBatches(region: Region, still: Body): void {
+  memory.fill(changetype<usize>(still), 0, BallLimits.recordBytes);
+  memory.fill(region.batches, 0, region.batchesEnd - region.batches);
+  for (let batch = region.batches; batch < region.batchesEnd; batch += WORLD.batchBytes) {
+    for (let at = batch; at < batch + BallBatch.b + FIELD_BYTES; at += sizeof<Wide>())
+      storeIndexLanes(at, changetype<i32>(still));
+  }
+}
+
+export function fillBatches(index: i32): void {
+  const region = regionAt(index);
+  clearBatches(region, bodyAt(WORLD.count + index));
+  if (index == WORLD.regionCount) {
+    for (let source = 0; source <= index; source++) {
+      if (regionAt(source).hasFar) fillFrom(regionAt(source), region, Color.far);
+    }
+    return;
+  }
+  for (let at = region.supports; at < region.supportsEnd; at += SUPPORT_BYTES) {
+    const support = changetype<Support>(at);
+    const contact = takeLane(region, support.color);
+    if (!isNull(contact)) fillSupport(contact, support);
+  }
+  fillFrom(region, region, 0);
 }

@@ -1,30 +1,36 @@
-// Takes a slice's impacts in order of time.
+// The second half of a slice: takes its impacts in order of time.
 import { minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { inner, norm, rowOf, square, writeAcross, times } from '../lanes/rows';
-import { cellOf, levelOf } from '../spatial/grid';
-import { findNear, Link, meetsSphere } from '../spatial/near';
+import { inner, isOutside, norm, square, times, uniformRow, zeroRow } from '../lanes/rows';
+import { obstacleAt } from '../obstacles/table';
+import { cellOf, centerAt, levelOf, reachAt } from '../spatial/grid';
+import { Link } from '../spatial/near';
 import {
   Ball,
   ballAt,
   catchUp,
-  fallOf,
   Flag,
-  PACE,
-  partnerAt,
-  PLACE,
-  travelOf,
-  WALL,
+  groupsMeet,
+  toleranceOf,
+  travelUntil,
+  velocityAt,
 } from './ball';
+import { obstacleOf } from './bounds';
+import { GRID, setEnvelope, SLACK_SHARE } from './envelopes';
 import { foresee, foreseeLeaving } from './foresee';
-import { GRID, SLACK_SHARE } from './grid';
-import { carry, collide } from './impact';
-import { aimAtEnvelope, aimAtObstacle, SPHERE } from './near';
-import { eventAt, removeFirst, turnsOf } from './queue';
-import { Region, regionAt } from './regions';
+import { collide } from './impact';
+import { visitNeighbors } from './neighbors';
+import { nextEvent, queueEnd, removeNext, turnsOf } from './queue';
+import { Region, regionAt, watchedOf } from './regions';
 import { Color } from './resting';
-import { measureTouch, toleranceOf, touchRecord, visitFaces } from './touch';
-import { GRAVITY, setFloat, WORLD } from './world';
+import { foreseeSurfaces, meetSurface } from './surfaces';
+import { measureTouch, TOUCH } from './touch';
+import { carry } from './wear';
+import { WORLD } from './world';
+
+const NEAR_SURFACES = Flag.nearBounds | Flag.nearObstacles;
+/** How far back in a list `include` looks. */
+const LATEST_LINKS = 16;
 
 /** Puts `other`, in `link`, on the list whose head is at `head`. Returns the next free link. */
 @inline function prepend(link: usize, head: usize, other: i32): usize {
@@ -40,119 +46,146 @@ import { GRAVITY, setFloat, WORLD } from './world';
 
 /** Lists `other`, unless it is among the latest entries. With no room, the slice ends now. */
 function include(head: usize, other: i32): void {
-  for (
-    let link = load<usize>(head), looked = 0;
-    link != 0 && looked < 16;
-    link = changetype<Link>(link).next, looked++
-  ) {
+  let link = load<usize>(head);
+  for (let looked = 0; link != 0 && looked < LATEST_LINKS; looked++) {
     if (changetype<Link>(link).other == other) return;
+    link = changetype<Link>(link).next;
   }
-  if (WORLD.nextLink < WORLD.links + WORLD.linkBytes)
-    WORLD.nextLink = prepend(WORLD.nextLink, head, other);
+  if (WORLD.nextLink < WORLD.poolEnd) WORLD.nextLink = prepend(WORLD.nextLink, head, other);
   else WORLD.horizon = WORLD.now;
 }
 
 /** Links a region's pairs, for which there is always room, and foresees their impacts. */
 function foreseePairs(region: Region): void {
+  const column = WORLD.pairColumn;
   let link = WORLD.nextLink;
-  for (
-    let pair = region.pairs, end = region.pairsEnd, column = WORLD.pairColumn;
-    pair < end;
-    pair += 4
-  ) {
+  for (let pair = region.pairs, end = region.pairsEnd; pair < end; pair += 4) {
     const color = load<i32>(pair + column);
-    if (color >= Color.locked) continue;
+    if (color == Color.ignored || (color >= 0 && color & Color.locked)) continue;
     const first = load<i32>(pair - column);
     const second = load<i32>(pair);
     const a = ballAt(first);
-    const b = partnerAt(second);
-    if (first == second) {
-      if (!(a.flags & Flag.owed)) foreseeLeaving(first);
-      continue;
-    }
-    link = prepend(prepend(link, linksOf(a), second), linksOf(b), first);
-    if (color != Color.apart || (a.flags | b.flags) & Flag.owed) foresee(first, second, color >= 0);
+    const b = ballAt(second);
+    link = prepend(link, linksOf(a), second);
+    link = prepend(link, linksOf(b), first);
+    if (color != Color.apart || (a.flags | b.flags) & Flag.owed)
+      foresee(first, second, color >= 0 && !(color & Color.loose));
   }
   WORLD.nextLink = link;
+}
+
+/** A quick test for two balls with the same acceleration, of which `a` has just caught up. */
+@inline function staysApart(a: Ball, b: Ball): bool {
+  const now = WORLD.now;
+  const offset = b.position - a.position + travelUntil(b, now);
+  const approach = inner(offset, a.velocity - velocityAt(b, now));
+  const both = a.radius + b.radius;
+  const isTooFar = square(offset) - both * both > approach * (WORLD.horizon - now) * 2.001;
+  // One branch for the two, since neither can be predicted.
+  return (approach <= 0) | isTooFar;
+}
+
+function meet(index: i32, other: i32): void {
+  if (other == index || (WORLD.hasGroups && !groupsMeet(ballAt(index), ballAt(other)))) return;
+  include(linksOf(ballAt(index)), other);
+  include(linksOf(ballAt(other)), index);
+}
+
+function linkAfresh(index: i32): void {
+  ballAt(index).links = 0;
+  ballAt(index).isLinked = true;
+  visitNeighbors(index, GRID.levelCount, meet);
 }
 
 /** For a ball that has just caught up. */
 function foreseeAll(index: i32): void {
   const a = ballAt(index);
+  if (!a.isLinked) linkAfresh(index);
   for (let link = a.links; link != 0; link = changetype<Link>(link).next) {
     const other = changetype<Link>(link).other;
-    const b = partnerAt(other);
-    if (other >= 0 && !((a.flags ^ b.flags) & Flag.falls)) {
-      const gravity = rowOf(WORLD, GRAVITY);
-      const time = WORLD.now - b.since;
-      const fall = fallOf(b) * time;
-      const offset = rowOf(b, PLACE) - rowOf(a, PLACE) + travelOf(b, gravity, time, fall);
-      const approach = inner(offset, rowOf(a, PACE) - (rowOf(b, PACE) + times(gravity, fall)));
-      const both = a.radius + b.radius;
-      if (
-        (<i32>(approach <= 0)) |
-        (<i32>(square(offset) - both * both > <f32>2.001 * approach * (WORLD.horizon - WORLD.now)))
-      )
-        continue;
-    }
-    foresee(index, other, false);
+    const b = ballAt(other);
+    if ((a.flags ^ b.flags) & Flag.falls || !staysApart(a, b)) foresee(index, other, false);
   }
+  if (a.has(NEAR_SURFACES)) foreseeSurfaces(index);
   foreseeLeaving(index);
-}
-
-function meet(index: i32, other: i32): void {
-  if (other == index) return;
-  include(linksOf(ballAt(index)), other);
-  if (other >= 0) include(linksOf(ballAt(other)), index);
 }
 
 /** Gives a ball that leaves its envelope a new one, ahead of it, and new neighbours. */
 function moveEnvelope(index: i32): void {
   const ball = ballAt(index);
-  const level = levelOf(GRID, ball.id);
+  const level = levelOf(GRID, ball.item);
   const slack = SLACK_SHARE * ball.radius + WORLD.skin;
   catchUp(ball);
   // Too fast to follow: it waits here, and keeps its velocity.
-  if (WORLD.eventsLeft < 0) carry(ball, WALL);
-  const pace = rowOf(ball, PACE);
-  const center =
-    rowOf(ball, PLACE) +
-    times(pace, minimum(<f32>0.5 * (WORLD.span - WORLD.now), (<f32>0.45 * slack) / norm(pace)));
+  if (WORLD.eventsLeft < 0 && !ball.has(Flag.immovable)) carry(ball, zeroRow(), 0);
+  const lead = minimum((WORLD.span - WORLD.now) * 0.5, (slack * 0.45) / norm(ball.velocity));
+  const center = ball.position + times(ball.velocity, lead);
   const cell = level.firstCell + cellOf(level, center);
-  writeAcross(WORLD.envelopes + ((<usize>index) << 2), WORLD.column, center);
-  setFloat(WORLD.envelopes + 3 * WORLD.column, index, ball.radius + slack);
-  if (cell != indexAt(WORLD.keys, ball.id))
-    include(WORLD.cellVisitors + ((<usize>cell) << 2), index);
-  ball.links = 0;
-  aimAtEnvelope(index);
-  findNear(GRID, SPHERE, 0, GRID.levelCount, meet, index);
-  for (let obstacle = -1; obstacle < WORLD.obstacleCount; obstacle++) {
-    if (obstacle < 0 || !aimAtObstacle(obstacle) || meetsSphere(GRID, index, SPHERE))
-      visitFaces(index, obstacle, meet);
-  }
+  const half = uniformRow(ball.radius + slack, WORLD.dim);
+  setEnvelope(index, center, ball.radius + slack);
+  if (cell != indexAt(WORLD.cells, ball.item))
+    include(WORLD.cellVisitors + <usize>(4 * cell), index);
+  if (isOutside(center, WORLD.least + half, WORLD.most - half)) ball.raise(Flag.nearBounds);
+  if (WORLD.obstacleCount > 0) ball.raise(Flag.nearObstacles);
+  // The solver has not checked a jammed ball against its new neighbours.
+  if (ball.has(Flag.jammed)) ball.turns++;
+  linkAfresh(index);
   foreseeAll(index);
 }
 
 function takeImpact(first: i32, second: i32): void {
   const a = ballAt(first);
-  const b = partnerAt(second);
+  const b = ballAt(second);
   const turnsA = a.turns;
   const turnsB = b.turns;
-  const touch = touchRecord();
-  touch.time = WORLD.now;
-  measureTouch(touch, a, b, second);
-  // A search that ran out of rounds, and is taken up again. Time itself is rounded, so a fast ball
-  // may stop short.
-  if (
-    touch.gap >
-    toleranceOf(a) + <f32>2.4e-7 * WORLD.now * abs(touch.closing) + <f32>1e-3 * b.radius
-  ) {
+  TOUCH.time = WORLD.now;
+  measureTouch(a, b);
+  // Time itself is rounded, so a fast ball may stop short.
+  const shortfall = WORLD.now * abs(TOUCH.closing) * 2.4e-7;
+  if (TOUCH.gap > b.radius * 1e-3 && TOUCH.gap > toleranceOf(a) + shortfall + b.radius * 1e-3) {
+    // A search that ran out of rounds is taken up again.
     foresee(first, second, false);
     return;
   }
-  collide(a, b, second, touch);
+  collide(a, b);
   if (a.turns != turnsA) foreseeAll(first);
   if (b.turns != turnsB) foreseeAll(second);
+}
+
+/** An obstacle that has yielded is on a new path, which may meet other balls. */
+function foreseeAround(obstacle: i32): void {
+  const low = obstacleAt(obstacle).low;
+  const high = obstacleAt(obstacle).high;
+  for (let index = 0; index < WORLD.count; index++) {
+    const half = uniformRow(reachAt(GRID, index), 3);
+    if (isOutside(centerAt(GRID, index), low - half, high + half)) continue;
+    ballAt(index).raise(Flag.nearObstacles);
+    foreseeSurfaces(index);
+    WORLD.eventsLeft--;
+  }
+}
+
+function takeSurface(index: i32, code: i32): void {
+  const ball = ballAt(index);
+  const turns = ball.turns;
+  const hasYielded = meetSurface(index, code);
+  if (ball.turns != turns) foreseeAll(index);
+  if (hasYielded && WORLD.eventsLeft > 0) foreseeAround(obstacleOf(code));
+}
+
+function foreseeFirstEvents(): void {
+  for (let index = 0; index <= WORLD.regionCount; index++) foreseePairs(regionAt(index));
+  for (let region = 0; region < WORLD.regionCount; region++) {
+    for (let at = watchedOf(region); at < regionAt(region).watchedEnd; at += 4) {
+      const index = load<i32>(at);
+      if (ballAt(index).has(NEAR_SURFACES)) foreseeSurfaces(index);
+      if (!ballAt(index).has(Flag.owed)) foreseeLeaving(index);
+    }
+  }
+  if (!WORLD.hasContacts) return;
+  for (let index = 0; index < WORLD.count; index++) {
+    if (ballAt(index).has(Flag.owed)) foreseeLeaving(index);
+  }
 }
 
 /**
@@ -161,24 +194,25 @@ function takeImpact(first: i32, second: i32): void {
  */
 export function runEvents(overdraft: i32): void {
   WORLD.queued = 0;
-  WORLD.nextLink = WORLD.links;
-  for (let index = 0; index <= WORLD.regionCount; index++) foreseePairs(regionAt(index));
-  for (let index = 0; WORLD.hasContacts && index < WORLD.count; index++) {
-    if (ballAt(index).flags & Flag.owed) foreseeLeaving(index);
-  }
-  while (WORLD.queued > 0 && eventAt(1).time <= WORLD.horizon) {
-    const event = eventAt(1);
+  WORLD.eventsTaken = 0;
+  WORLD.nextLink = queueEnd();
+  foreseeFirstEvents();
+  while (WORLD.queued > 0 && nextEvent().time <= WORLD.horizon) {
+    const event = nextEvent();
     const first = event.first;
     const second = event.second;
     const isValid = event.turns == turnsOf(first, second);
     WORLD.now = event.time;
-    removeFirst();
+    removeNext();
     if (!isValid) continue;
-    if (--WORLD.eventsLeft < -overdraft) {
+    WORLD.eventsTaken++;
+    WORLD.eventsLeft--;
+    if (WORLD.eventsLeft < -overdraft) {
       WORLD.horizon = WORLD.now;
       return;
     }
-    if (first == second) moveEnvelope(first);
+    if (second < 0) takeSurface(first, second);
+    else if (second == first) moveEnvelope(first);
     else takeImpact(first, second);
   }
 }

@@ -1,171 +1,240 @@
-// One impact: Newton's law, Coulomb's, and what to do where impacts alone would never end.
+// One impact, by Newton's law of restitution and Coulomb's of friction.
 import { coulombShare } from '../contact/friction';
 import { velocityChange } from '../impact/law';
 import { maximum, minimum } from '../lanes/lanes';
-import { inner, norm, rowOf, setRow, square, writeRow, zeroRow, times } from '../lanes/rows';
+import { floatAt } from '../lanes/lists';
+import { cross, inner, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
+import { addReaction, pushObstacle, yieldAlong } from '../obstacles/reactions';
+import { frictionWith, restitutionWith } from '../obstacles/table';
 import { inverseMassOf } from '../verlet/law';
-import { Ball, catchUp, fallOf, Flag, owe, owedAt, PACE, WALL } from './ball';
-import { isClosing, MOST_WEAR } from './foresee';
-import { LANDING_SHARE, NORMAL, obstacleOf, RELATIVE, Touch } from './touch';
-import { BallLimits, BallStatus, floatAt, GRAVITY, setFloat, setIndex, WORLD } from './world';
+import {
+  Ball,
+  bodyOf,
+  catchUp,
+  Flag,
+  ledgerOf,
+  owedTo,
+  setOwed,
+  travelUntil,
+  velocityAt,
+} from './ball';
+import { obstacleOf } from './bounds';
+import { isClosing, solverSlack } from './foresee';
+import { holdPair, holdSurface } from './held';
+import { armOf } from './patches';
+import { report } from './report';
 
-/**
- * The wear of any impact. One that comes within `SHORT_SHARE` of a radius of the last adds 1 −
- * restitution.
- */
-const LEAST_WEAR: f32 = 1.0 / 512;
-const SHORT_SHARE: f32 = 0.05;
-const JAMMED_WEAR: f32 = 8;
+import { LANDING_SHARE, TOUCH } from './touch';
+import { addWear, carry, Wear } from './wear';
+import { hasSpin, WORLD } from './world';
 
+/** The impact that is being taken, between the two in `TOUCH`. */
 @unmanaged class Impact {
   /** The change of velocity goes this way: along the normal, and leaning with friction. */
-  x: f32;
-  y: f32;
-  z: f32;
-  zero: f32;
+  direction: Row;
+  /** How fast they close, with what they are owed. */
   speed: f32;
   restitution: f32;
+  /** Gravity would end the bounce almost at once, so there is none. */
+  isLanding: bool;
+  /** The load on them would bring them together again within a slice. */
+  isPressed: bool;
+  /** It is a blow, and no mere settling. */
+  isReported: bool;
 }
 
 const IMPACT = changetype<Impact>(memory.data(offsetof<Impact>(), 16));
 
-function report(a: Ball, b: Ball, second: i32, touch: Touch): void {
-  const entry = WORLD.impactTotal++;
-  const isSwapped = second >= 0 && b.id < a.id;
-  if (entry >= WORLD.impactCapacity) return;
-  setIndex(WORLD.impactA, entry, select(b.id, a.id, isSwapped));
-  setIndex(
-    WORLD.impactB,
-    entry,
-    second >= 0
-      ? max(a.id, b.id)
-      : max(second, -1 - BallLimits.facesEach - max(obstacleOf(second), 0)),
-  );
-  setFloat(WORLD.impactTime, entry, WORLD.elapsed + WORLD.now);
-  setFloat(WORLD.impactSpeed, entry, IMPACT.speed);
-  setFloat(
-    WORLD.impactImpulse,
-    entry,
-    ((IMPACT.restitution + 1) * IMPACT.speed) /
-      (inverseMassOf<f32>(a.mass) + inverseMassOf<f32>(b.mass)),
-  );
-  // Adding 0 turns −0 into 0.
-  const normal = zeroRow() + times(rowOf(touch, NORMAL), isSwapped ? -1 : 1);
-  writeRow(WORLD.impactNormal + <usize>(4 * entry * WORLD.dim), WORLD.dim, normal);
+/** `owed` is what the first is owed, less the second. */
+@inline function beginImpact(owed: Row, restitution: f32): void {
+  const normal = TOUCH.normal;
+  const owedClosing = inner(owed, normal);
+  const speed = maximum<f32>(0, TOUCH.closing + owedClosing);
+  const landing = LANDING_SHARE * TOUCH.pressing * WORLD.span;
+  // A rounded normal is too long more often than too short, which would heat a gas.
+  const squared = <f64>normal.x * normal.x + <f64>normal.y * normal.y + <f64>normal.z * normal.z;
+  IMPACT.direction = normal;
+  IMPACT.speed = <f32>(speed / squared);
+  IMPACT.isLanding = minimum<f32>(restitution, 1) * speed < landing;
+  IMPACT.restitution = IMPACT.isLanding ? 0 : restitution;
+  // What a supported ball is owed is half of what it gains in a slice.
+  IMPACT.isPressed = restitution * speed < owedClosing * 2;
+  IMPACT.isReported = speed > maximum<f32>(0, landing);
 }
 
-/** One ball's side of `IMPACT`. `side` is 1 for the first ball and −1 for the second. */
-function strike(ball: Ball, other: Ball, side: i32): void {
-  const flags = ball.flags;
-  const time = WORLD.now - ball.since;
-  const short = SHORT_SHARE * ball.radius;
-  const isShort = square(rowOf(ball, PACE)) * time * time < short * short;
-  if (ball != WALL) catchUp(ball);
-  if (flags & Flag.immovable) return;
-  ball.wear +=
-    LEAST_WEAR +
-    <f32>isShort * (1 - IMPACT.restitution) * (flags & Flag.wasJammed ? JAMMED_WEAR : 1);
+/** How the first one's surface slides over the second's. `spin` is the sum of their spins. */
+@inline function slipOf(owed: Row, spin: Row): Row {
+  const velocity = TOUCH.relative + owed + cross(spin, TOUCH.normal);
+  return velocity - times(TOUCH.normal, inner(velocity, TOUCH.normal));
+}
+
+@inline function spinOf(ball: Ball): Row {
+  return hasSpin() ? bodyOf(ball).spin : zeroRow();
+}
+
+/**
+ * Friction leans the impulse towards the slip, as far as stops it. `slipShare` is the mass that
+ * the pair has across the normal, as a share of that along it.
+ */
+function lean(slip: Row, friction: f32, slipShare: f32): void {
+  const turn = (IMPACT.restitution + 1) * IMPACT.speed;
+  if (!(turn > 1e-20)) return;
+  const share = coulombShare<f32>(friction, turn, norm(slip) * slipShare);
+  IMPACT.direction += times(slip, (share * slipShare) / turn);
+}
+
+/**
+ * One ball's side of `IMPACT`. `side` is 1 for the first and −1 for the second. Returns its change.
+ */
+function strike(ball: Ball, otherMass: f32, side: f32): Row {
+  if (!ball.has(Flag.immovable)) addWear(ball, IMPACT.restitution, TOUCH.gap < ball.radius * -1e-3);
+  catchUp(ball);
+  if (ball.has(Flag.immovable)) return zeroRow();
   // In the ball's own frame, where a drift that the two share costs no precision.
   const amount = velocityChange<f32>(
     ball.mass,
     0,
-    other.mass,
-    <f32>-side * IMPACT.speed,
+    otherMass,
+    -side * IMPACT.speed,
     IMPACT.restitution,
   );
-  const change = rowOf(owedAt(ball), 0) + times(rowOf(IMPACT, 0), amount);
-  if (flags & Flag.frozen) {
-    setRow(owe(ball), 0, change);
-    return;
+  const change = times(IMPACT.direction, amount);
+  if (hasSpin()) {
+    const spinChange = times(cross(TOUCH.normal, change), side * WORLD.spinEase);
+    bodyOf(ball).spin += spinChange;
+    ledgerOf(ball).meanSpin += times(spinChange, <f32>1 - WORLD.now / WORLD.span);
   }
-  setRow(ball, PACE, rowOf(ball, PACE) + change);
+  const gained = owedTo(ball) + change;
+  if (ball.has(Flag.jammed)) {
+    setOwed(ball, gained);
+    return change;
+  }
+  ball.velocity += gained;
   ball.turns++;
-  const isKnockedOff =
-    inner(change, rowOf(WORLD, GRAVITY)) < <f32>-0.25 * WORLD.gravity * WORLD.fallSpeed;
-  ball.flags = <u8>((flags & ~Flag.owed) | (<i32>isKnockedOff));
+  ball.lower(Flag.owed);
+  const isKnockedOff = inner(gained, WORLD.gravity) < WORLD.weight * WORLD.fallSpeed * -0.25;
+  if (isKnockedOff) ball.raise(Flag.falls);
+  return change;
 }
 
 /**
- * Until the slice ends `follower` moves as `leader` does. It keeps its own velocity, for the
- * contact solver to settle.
+ * The ball stops falling until the slice ends. Returns the velocity that it then misses along the
+ * normal, which what it has landed on takes up. It is owed the rest.
  */
-export function carry(follower: Ball, leader: Ball): void {
-  const owed = owe(follower);
-  const fall = (fallOf(follower) - fallOf(leader)) * (WORLD.span - WORLD.now);
-  const lost = rowOf(follower, PACE) - rowOf(leader, PACE) + times(rowOf(WORLD, GRAVITY), fall);
-  setRow(owed, 0, rowOf(owed, 0) + lost);
-  setRow(follower, PACE, rowOf(leader, PACE));
-  follower.flags = <u8>(
-    ((follower.flags & ~Flag.falls) | (leader.flags & Flag.falls) | Flag.frozen | Flag.carried)
-  );
-  follower.wear = maximum(follower.wear, MOST_WEAR) + 1;
-  follower.status = leader.status = <u8>BallStatus.stalled;
-  follower.turns++;
+function land(ball: Ball): Row {
+  if (!ball.has(Flag.falls)) return zeroRow();
+  const missed = times(WORLD.gravity, WORLD.span - WORLD.now);
+  const borne = times(TOUCH.normal, inner(missed, TOUCH.normal));
+  setOwed(ball, owedTo(ball) + (missed - borne));
+  ball.lower(Flag.falls);
+  ball.turns++;
+  return borne;
+}
+
+@inline function isWornOut(ball: Ball): bool {
+  return ball.wear > <f32>Wear.worn || WORLD.eventsLeft < 0;
 }
 
 /**
- * A free ball follows a frozen one, unless it is the heavier; any ball follows an immovable one.
- * Otherwise the faster follows the slower.
+ * A free ball follows a jammed one, unless it is the heavier; any ball follows an immovable one.
  */
 function mustFollow(ball: Ball, other: Ball): bool {
-  return (
-    (other.flags & Flag.immovable) != 0 ||
-    ((other.flags & ~ball.flags & Flag.frozen) != 0 && ball.mass <= other.mass)
-  );
+  if (other.has(Flag.immovable)) return true;
+  return other.has(Flag.jammed) && !ball.has(Flag.jammed) && ball.mass <= other.mass;
 }
 
-/** `touch` holds the pair as it is now. */
-export function collide(a: Ball, b: Ball, second: i32, touch: Touch): void {
-  const normal = rowOf(touch, NORMAL);
-  const owed = rowOf(owedAt(a), 0) - rowOf(owedAt(b), 0);
-  const owedClosing = inner(owed, normal);
-  const restitution = minimum(
-    floatAt(WORLD.restitution, a.id),
-    floatAt(WORLD.restitution, second < 0 ? a.id : b.id),
-  );
-  const speed = maximum<f32>(0, touch.closing + owedClosing);
-  const landing = LANDING_SHARE * touch.pressing * WORLD.span;
-  const isLanding = restitution * speed < landing;
-  // A rounded normal is too long more often than too short, which would heat a gas.
-  IMPACT.speed = <f32>(
-    (speed / (<f64>touch.x * touch.x + <f64>touch.y * touch.y + <f64>touch.z * touch.z))
-  );
-  IMPACT.restitution = isLanding ? 0 : restitution;
-  setRow(IMPACT, 0, normal);
-  if (WORLD.friction > 0 && speed > 1e-20) {
-    // Friction leans the impulse towards the slip, as far as stops it.
-    const turn = (IMPACT.restitution + 1) * speed;
-    const slip = rowOf(touch, RELATIVE) + owed + times(normal, -speed);
-    setRow(
-      IMPACT,
-      0,
-      normal + times(slip, coulombShare<f32>(WORLD.friction, turn, norm(slip)) / turn),
-    );
-  }
-  strike(a, b, 1);
-  strike(b, a, -1);
-  if (speed > maximum<f32>(0, landing)) report(a, b, second, touch);
+/** Where neither must follow the other, the faster follows the slower. */
+function carryOne(a: Ball, b: Ball): void {
+  const isFaster = square(a.velocity) > square(b.velocity);
+  const isFirst = mustFollow(a, b) || (!mustFollow(b, a) && isFaster);
+  const leader = isFirst ? b : a;
+  carry(isFirst ? a : b, leader.velocity, leader.flags & Flag.falls);
+  // A jam would cost elastic balls their energy. They only wait for room, unless they are driven.
+  if (IMPACT.restitution == 1 && !leader.has(Flag.immovable)) return;
+  a.willJam = true;
+  b.willJam = true;
+}
 
-  // What a supported ball is owed is half of what it gains in a slice, so this pair would be back
-  // within one.
-  if (restitution * speed < 2 * owedClosing || (isLanding && second >= 0)) {
-    a.status = max(a.status, <u8>BallStatus.jammed);
-    b.status = max(b.status, <u8>BallStatus.jammed);
+/** `TOUCH` holds the two balls as they are now. */
+export function collide(a: Ball, b: Ball): void {
+  const owed = owedTo(a) - owedTo(b);
+  beginImpact(
+    owed,
+    minimum(floatAt(WORLD.restitution, a.item), floatAt(WORLD.restitution, b.item)),
+  );
+  if (WORLD.friction > 0)
+    lean(slipOf(owed, spinOf(a) + spinOf(b)), WORLD.friction, <f32>1 / (WORLD.spinEase + 1));
+  strike(a, b.mass, 1);
+  strike(b, a.mass, -1);
+  if (IMPACT.isReported) {
+    const inverseMass = inverseMassOf<f32>(a.mass) + inverseMassOf<f32>(b.mass);
+    const impulse = ((IMPACT.restitution + 1) * IMPACT.speed) / inverseMass;
+    report(a, b.item, TOUCH.normal, IMPACT.speed, impulse);
   }
-  if (isLanding) {
-    a.turns += a.flags & Flag.falls;
-    b.turns += b.flags & Flag.falls;
-    a.flags &= <u8>~Flag.falls;
-    b.flags &= <u8>~Flag.falls;
+  if (IMPACT.isPressed || IMPACT.isLanding) {
+    holdPair(a, b);
+    if (a.has(Flag.dead)) a.willJam = true;
+    if (b.has(Flag.dead)) b.willJam = true;
   }
-  touch.closing = inner(rowOf(a, PACE) - rowOf(b, PACE), normal);
-  if (
-    maximum(a.wear, b.wear) > MOST_WEAR ||
-    WORLD.eventsLeft < 0 ||
-    ((a.flags | b.flags) & Flag.frozen && isClosing(touch, a, b))
-  ) {
-    const isFirst =
-      mustFollow(a, b) || (!mustFollow(b, a) && square(rowOf(a, PACE)) > square(rowOf(b, PACE)));
-    carry(isFirst ? a : b, isFirst ? b : a);
+  if (IMPACT.isLanding) {
+    land(a);
+    land(b);
   }
+  TOUCH.closing = inner(a.velocity - b.velocity, TOUCH.normal);
+  if (isWornOut(a) || isWornOut(b) || ((a.flags | b.flags) & Flag.jammed && isClosing(a, b)))
+    carryOne(a, b);
+}
+
+/** A jammed or worn ball slides along the surface. When events run short, it sticks to it. */
+function carryAlong(ball: Ball, surfaceVelocity: Row): void {
+  const normal = TOUCH.normal;
+  const closing = inner(ball.velocity - surfaceVelocity, normal);
+  if (!isWornOut(ball) && !(ball.has(Flag.jammed) && closing > solverSlack(0))) return;
+  carry(ball, WORLD.eventsLeft < 0 ? surfaceVelocity : ball.velocity - times(normal, closing), 0);
+  if (IMPACT.restitution < 1 || square(surfaceVelocity) > 0) ball.willJam = true;
+}
+
+/**
+ * `TOUCH` holds the normal and the gap. `code` names the surface as `impacts.b` does. Returns
+ * whether an obstacle yielded.
+ */
+export function collideWithSurface(ball: Ball, code: i32, surfaceVelocity: Row): bool {
+  const obstacle = obstacleOf(code);
+  const normal = TOUCH.normal;
+  const owed = owedTo(ball);
+  const time = WORLD.elapsed + WORLD.now;
+  const point = ball.position + travelUntil(ball, WORLD.now) + armOf(ball, normal);
+  let restitution = floatAt(WORLD.restitution, ball.item);
+  let friction = WORLD.friction;
+  let yielding: f32 = 0;
+  if (obstacle >= 0) {
+    restitution = restitutionWith(obstacle, restitution);
+    friction = frictionWith(obstacle, friction);
+    yielding = yieldAlong(obstacle, point, normal, time);
+  }
+  TOUCH.relative = velocityAt(ball, WORLD.now) - surfaceVelocity;
+  TOUCH.closing = inner(TOUCH.relative, normal);
+  TOUCH.pressing = ball.has(Flag.falls) ? inner(WORLD.gravity, normal) : 0;
+  beginImpact(owed, restitution);
+
+  const inverseMass = <f32>1 / ball.mass;
+  if (friction > 0) {
+    const slip = slipOf(owed, spinOf(ball));
+    let slipEase = inverseMass * (WORLD.spinEase + 1);
+    if (yielding > 0 && square(slip) > 0)
+      slipEase += yieldAlong(obstacle, point, over(slip, norm(slip)), time);
+    lean(slip, friction, (inverseMass + yielding) / slipEase);
+  }
+  let impulse = times(strike(ball, <f32>1 / yielding, 1), -ball.mass);
+  if (IMPACT.isReported) report(ball, code, normal, IMPACT.speed, inner(impulse, normal));
+  if (IMPACT.isLanding && yielding == 0) impulse += times(land(ball), ball.mass);
+  if (obstacle >= 0) addReaction(obstacle, point, impulse);
+  if (yielding > 0) {
+    pushObstacle(obstacle, point, impulse, time);
+    surfaceVelocity += times(normal, inner(impulse, normal) * yielding);
+  }
+  if (IMPACT.isPressed || IMPACT.isLanding) holdSurface(ball, normal);
+  if (IMPACT.isLanding && yielding > 0) setOwed(ball, land(ball) + owedTo(ball));
+  carryAlong(ball, surfaceVelocity);
+  return yielding > 0;
 }

@@ -1,4 +1,9 @@
+export { prepareObstacles } from '../obstacles/prepare';
 export { GridLimits } from '../spatial/grid';
-export { BallBatch } from './batches';
-export { ballsEnergy, ballsStep } from './step';
-export { BallLimits, BallsRecord, BallStatus } from './world';
+export { BatchSize } from './batches';
+export { ballsKineticEnergy, ballsPotentialEnergy } from './energy';
+export { HeldPartner } from './held';
+export { BallRay, ballsCastRay } from './rays';
+export { ballsStep } from './step';
+export { SupportLayout } from './support';
+export { BallLimits, BallsRecord } from './world';

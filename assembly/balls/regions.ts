@@ -1,6 +1,7 @@
-// Sorted balls are cut into regions, by their number alone. A region's pairs reach into the next
-// region at most, so all even regions can be worked on at once, and then all odd ones. One last
-// region, done alone, takes the pairs that reach farther.
+// Sorted balls are cut into regions of equal number. A region's pairs reach into the next region
+// at most, so all even regions can be worked on at once, and then all odd ones. One last region,
+// done alone, takes the pairs that reach farther.
+import { clamp } from '../lanes/lanes';
 import { parallelFor, Task } from '../threads/team';
 import { BallLimits, WORLD } from './world';
 
@@ -11,16 +12,26 @@ export const COLORS = 32;
  */
 const LEAST_SHARED = 2048;
 const LEAST_SHARED_IN_FLIGHT = 32768;
+/** A region is this many layers of cells thick, so that few pairs reach past the next. */
+const LAYERS_EACH: f32 = 1.2;
 
 /** One word for each colour follows it, from byte 64. */
 @unmanaged export class Region {
   /** Its part of the column of second balls. */
   pairs: usize;
   pairsEnd: usize;
-  /** Whether it lists contacts that belong to the last region. */
-  hasFar: i32;
+  watchedEnd: usize;
+  supports: usize;
+  supportsEnd: usize;
   batches: usize;
   batchesEnd: usize;
+  /** Whether it lists contacts that belong to the last region. */
+  hasFar: bool;
+  /** Sums over its contacts, from which substeps.ts chooses the stiffness. */
+  contacts: i32;
+  blows: f32;
+  load: f64;
+  weightedStrain: f64;
 }
 
 @inline export function regionAt(index: i32): Region {
@@ -31,31 +42,37 @@ const LEAST_SHARED_IN_FLIGHT = 32768;
   return changetype<usize>(region) + 64;
 }
 
-/** A region is a few rows of a square crowd, or a layer or two of a cubic one. */
-export function cutRegions(): void {
-  const bits = 32 - clz(WORLD.count);
-  WORLD.regionShift = max<i32>(
-    BallLimits.regionShift,
-    WORLD.dim == 2 ? (bits + 4) >> 1 : (2 * bits + 3) / 3,
-  );
-  WORLD.regionCount = ((WORLD.count - 1) >> WORLD.regionShift) + 1;
+/** `layers` is how many cells the balls span along the axis that the sort takes last. */
+export function cutRegions(layers: f32): void {
+  const most = clamp<f32>(<f32>(WORLD.count / BallLimits.regionBalls), 1, <f32>BallLimits.regions);
+  let count = <i32>clamp<f32>(layers / LAYERS_EACH, 1, most);
+  // Two threads then get equal shares of the even regions, and of the odd ones.
+  if (count > 4) count -= count % 4;
+  WORLD.regionCount = count;
+  WORLD.regionSize = (WORLD.count - 1) / count + 1;
 }
 
 function firstOf(region: i32): i32 {
-  return min(region << WORLD.regionShift, WORLD.count);
+  return min(region * WORLD.regionSize, WORLD.count);
+}
+
+export function watchedOf(region: i32): usize {
+  return WORLD.watched + <usize>(4 * firstOf(region));
 }
 
 export function pairsOf(region: i32): usize {
-  return (
-    WORLD.pairs +
-    WORLD.pairColumn +
-    <usize>(4 * (WORLD.pairsEach * firstOf(region) + BallLimits.sparePairs * region))
-  );
+  const entry = WORLD.pairsEach * firstOf(region) + WORLD.sparePairs * region;
+  return WORLD.pairs + WORLD.pairColumn + <usize>(4 * entry);
 }
 
 /** A search may write a few lanes past this. */
 export function pairsEndOf(region: i32): usize {
   return pairsOf(region + 1) - 64;
+}
+
+/** The fewest balls that are worth sharing among threads. */
+export function leastShared(): i32 {
+  return WORLD.hasContacts ? LEAST_SHARED : LEAST_SHARED_IN_FLIGHT;
 }
 
 /** Works on a region's balls, [begin, end). */
@@ -64,14 +81,11 @@ export type BallTask = (region: i32, begin: i32, end: i32) => void;
 export type ContactTask = (region: i32) => void;
 
 function runRegions(task: usize, begin: i32, end: i32): void {
-  for (const parity = WORLD.parity; begin < end; begin++) {
-    if (parity < 0) call_indirect<void>(<u32>task, begin, firstOf(begin), firstOf(begin + 1));
-    else call_indirect<void>(<u32>task, 2 * begin + parity);
+  const parity = WORLD.parity;
+  for (let item = begin; item < end; item++) {
+    if (parity < 0) call_indirect<void>(<u32>task, item, firstOf(item), firstOf(item + 1));
+    else call_indirect<void>(<u32>task, 2 * item + parity);
   }
-}
-
-export function leastShared(): i32 {
-  return WORLD.hasContacts ? LEAST_SHARED : LEAST_SHARED_IN_FLIGHT;
 }
 
 function share(task: u32, parity: i32, count: i32): void {

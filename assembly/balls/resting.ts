@@ -1,57 +1,83 @@
 // Chooses the pairs that the contact solver takes, and colours them so that no two of a colour
 // share a ball.
-import { indexAt } from '../lanes/lists';
-import { inner, rowOf, square } from '../lanes/rows';
-import { Ball, ballAt, Flag, PACE, partnerAt, PLACE } from './ball';
+import { maximum, minimum } from '../lanes/lanes';
+import { indexAt, setIndex } from '../lanes/lists';
+import { inner, norm, square } from '../lanes/rows';
+import { Ball, ballAt, Flag, groupsMeet, toleranceOf } from './ball';
 import { belongsToSecond, findHeld } from './held';
 import { COLORS, colorsOf, Region, regionAt } from './regions';
-import { LANDING_SHARE, measureTouch, toleranceOf, touchRecord } from './touch';
-import { setIndex, WORLD } from './world';
+import { strainOfBlow } from './substeps';
+import { Support, SUPPORT_BYTES } from './support';
+import { LANDING_SHARE } from './touch';
+import { WORLD } from './world';
 
-/**
- * A pair's colour word, where it is no colour. Two that are `apart` do not meet while they fly
- * freely. Colours of the last region have `far` added, and those of two frozen balls `locked`.
- */
+/** A pair's colour word: a colour with flags, or a negative reason for having none. */
 export const enum Color {
+  /** They cannot touch in this slice. */
+  ignored = -3,
+  /** They do not meet while they fly freely. */
   apart = -2,
   none = -1,
+  /** The bits of the colour itself. */
+  hue = 31,
+  /** It belongs to the last region. */
   far = 32,
+  /** Both balls are jammed, so they have no impacts. */
   locked = 64,
+  /** The solver eases their overlap, and leaves their velocities to impacts. */
+  loose = 128,
 }
 
 /** Contacts of the last colour may share balls, so each has a batch to itself. */
 export const LONE_COLOR = COLORS - 1;
+/** Two jammed balls this close, in radii, may touch in the slice whatever their velocities. */
+const NEAR_SHARE: f32 = 0.04;
+
+/** Returns the pair's flags, or that it is ignored. */
+@inline function judgeJammed(region: Region, a: Ball, b: Ball): i32 {
+  const span = WORLD.span;
+  const offset = b.position - a.position;
+  const relative = a.velocity - b.velocity;
+  const distance = norm(offset);
+  const gap = distance - (a.radius + b.radius);
+  const radius = (a.radius * b.radius * 2) / (a.radius + b.radius);
+  // Either may be stopped by a third ball, so a share of their own speeds counts too.
+  const speed = sqrt<f32>(square(relative) + (square(a.velocity) + square(b.velocity)) / 4);
+  if (gap > NEAR_SHARE * radius + (speed + WORLD.fallSpeed * 0.5) * span) return Color.ignored;
+  const sinking = (inner(offset, relative) * span) / distance - maximum<f32>(gap, 0);
+  if (sinking > NEAR_SHARE * radius)
+    region.blows += strainOfBlow(sinking, minimum(a.mass, b.mass), radius);
+  return Color.locked;
+}
 
 /**
- * A pair that is not frozen rests if it was pressed, overlaps or lies on a surface, unless it is
- * about to be an impact.
+ * A pair that is not jammed rests if it is held, overlaps or barely moves, unless it is about to be
+ * an impact. Returns its flags, or that it has no colour.
  */
-function isResting(a: Ball, b: Ball, second: i32): bool {
-  const touch = touchRecord();
-  const isSwapped = second >= 0 && belongsToSecond(a, b);
+function judgeFree(a: Ball, b: Ball): i32 {
+  const isSwapped = belongsToSecond(a, b);
   const owner = isSwapped ? b : a;
-  const wasPressed =
-    (a.flags & b.flags & Flag.wasJammed) != 0 ||
-    findHeld(owner.id, second < 0 ? second : a.id + b.id - owner.id) >= 0;
-  touch.time = 0;
-  measureTouch(touch, a, b, second);
+  const offset = b.position - a.position;
+  const distance = norm(offset);
+  const gap = distance - (a.radius + b.radius);
+  const closing = distance > 0 ? inner(a.velocity - b.velocity, offset) / distance : 0;
   const tolerance = toleranceOf(owner);
-  if (
-    touch.gap < tolerance &&
-    abs(touch.closing) < LANDING_SHARE * abs(touch.pressing) * WORLD.span
-  )
-    return true;
-  return (wasPressed || touch.gap < -tolerance) && touch.closing <= WORLD.fallSpeed;
+  const isSlow = closing <= WORLD.fallSpeed;
+  const isHeld = findHeld(owner, isSwapped ? a.item : b.item) >= 0;
+  if (isSlow && isHeld) return 0;
+  const isStill = abs(closing) < LANDING_SHARE * WORLD.fallSpeed;
+  if (isStill && gap < tolerance) return 0;
+  if (gap >= -tolerance && !isHeld) return Color.none;
+  return isSlow && (a.flags | b.flags) & Flag.dead ? 0 : Color.loose;
 }
 
 /** Gives a pair the first colour that neither of its balls has in this region. */
 @inline function paint(owner: Region, masks: usize, first: i32, second: i32): i32 {
-  const other = select(first, second, second < 0);
   const maskA = indexAt(masks, first);
-  const maskB = indexAt(masks, other);
+  const maskB = indexAt(masks, second);
   const color = ctz(~(maskA | maskB) | (1 << LONE_COLOR));
   setIndex(masks, first, maskA | (1 << color));
-  setIndex(masks, other, maskB | (1 << color));
+  setIndex(masks, second, maskB | (1 << color));
   setIndex(colorsOf(owner), color, indexAt(colorsOf(owner), color) + 1);
   return color;
 }
@@ -60,39 +86,65 @@ export function chooseContacts(index: i32, begin: i32, end: i32): void {
   const region = regionAt(index);
   const column = WORLD.pairColumn;
   const masks = WORLD.colorMasks + <usize>(index & 1) * WORLD.column;
-  const reach: u32 = begin == end ? 0 : 2 << WORLD.regionShift;
-  const twice = WORLD.span * <f32>2.001;
+  const reach: u32 = index == WORLD.regionCount ? 0 : end - begin + WORLD.regionSize;
+  const twice = WORLD.span * 2.001;
+  const hasGroups = WORLD.hasGroups;
   memory.fill(colorsOf(region), 0, 4 * COLORS);
-  region.hasFar = 0;
+  region.hasFar = false;
+  region.contacts = 0;
+  region.blows = 0;
+  for (let at = region.supports; at < region.supportsEnd; at += SUPPORT_BYTES) {
+    const support = changetype<Support>(at);
+    support.color = paint(region, masks, support.ball, support.ball);
+    region.blows += support.blow;
+  }
   for (let pair = region.pairs, pairsEnd = region.pairsEnd; pair < pairsEnd; pair += 4) {
     const first = load<i32>(pair - column);
     const second = load<i32>(pair);
     const a = ballAt(first);
-    const b = partnerAt(second);
+    const b = ballAt(second);
     const shared = a.flags & b.flags;
-    let color: i32 = Color.none;
-    let isContact = !(shared & Flag.immovable) && first != second;
-    if (!(shared & Flag.frozen)) {
+    let color: i32;
+    if (shared & Flag.immovable || (hasGroups && !groupsMeet(a, b))) {
+      color = Color.ignored;
+    } else if (shared & Flag.jammed) {
+      color = judgeJammed(region, a, b);
+    } else {
       // Most pairs of a gas are two balls in free flight, well apart.
-      const offset = rowOf(b, PLACE) - rowOf(a, PLACE);
+      const offset = b.position - a.position;
       const both = a.radius + b.radius;
       const apart = square(offset) - both * both;
-      if (!((a.flags | b.flags) & Flag.wasJammed) && apart > 0) {
-        store<i32>(
-          pair + column,
-          Color.none - <i32>(apart > twice * inner(offset, rowOf(a, PACE) - rowOf(b, PACE))),
-        );
+      if (!((a.flags | b.flags) & (Flag.holds | Flag.immovable)) && apart > 0) {
+        const isApart = apart > twice * inner(offset, a.velocity - b.velocity);
+        store<i32>(pair + column, select(Color.apart, Color.none, isApart));
         continue;
       }
-      isContact = isContact && isResting(a, b, second);
+      color = judgeFree(a, b);
     }
-    if (isContact) {
-      if (<u32>(select(first, second, second < 0) - begin) < reach)
-        color = paint(region, masks, first, second);
-      else region.hasFar = color = Color.far;
-      if (second >= 0) color += (shared & Flag.frozen) * (Color.locked / Flag.frozen);
+    if (color >= 0) {
+      region.contacts++;
+      if (<u32>(second - begin) < reach) {
+        color |= paint(region, masks, first, second);
+      } else {
+        color |= Color.far;
+        region.hasFar = true;
+      }
     }
     store<i32>(pair + column, color);
+  }
+}
+
+function paintFarPairs(region: Region): void {
+  const last = regionAt(WORLD.regionCount);
+  const masks = WORLD.colorMasks + 2 * WORLD.column;
+  const column = WORLD.pairColumn;
+  for (let pair = region.pairs; pair < region.pairsEnd; pair += 4) {
+    const color = load<i32>(pair + column);
+    if (color < 0 || !(color & Color.far)) continue;
+    store<i32>(
+      pair + column,
+      color | paint(last, masks, load<i32>(pair - column), load<i32>(pair)),
+    );
   }
 }
 
@@ -101,28 +153,14 @@ export function chooseContacts(index: i32, begin: i32, end: i32): void {
  * there is any contact.
  */
 export function planBatches(): bool {
-  const last = regionAt(WORLD.regionCount);
-  const column = WORLD.pairColumn;
   let used = 0;
   for (let index = 0; index <= WORLD.regionCount; index++) {
     const region = regionAt(index);
-    for (let pair = region.pairs; region.hasFar && pair < region.pairsEnd; pair += 4) {
-      const color = load<i32>(pair + column);
-      if ((color & ~Color.locked) != Color.far) continue;
-      store<i32>(
-        pair + column,
-        color +
-          paint(
-            last,
-            WORLD.colorMasks + 2 * WORLD.column,
-            load<i32>(pair - column),
-            load<i32>(pair),
-          ),
-      );
-    }
+    if (region.hasFar) paintFarPairs(region);
     // Each colour's word changes from a count to the address of its next lane. Contacts past the
     // memory's end are left out.
-    region.batches = region.batchesEnd = WORLD.batches + <usize>used * WORLD.batchBytes;
+    region.batches = WORLD.batches + <usize>used * WORLD.batchBytes;
+    region.batchesEnd = region.batches;
     for (let color = 0; color < COLORS; color++) {
       const count = indexAt(colorsOf(region), color);
       setIndex(colorsOf(region), color, <i32>region.batchesEnd);

@@ -1,193 +1,219 @@
 // One substep of resting contact: a single pass of projected Gauss-Seidel, four contacts at a time.
 // More substeps stiffen a pile faster than more passes do, so there is no second pass.
 import { coulombShare } from '../contact/friction';
-import { dot, lengthSquared, maximum, minimum, splat, squareRoot } from '../lanes/lanes';
-import { rowOf, setRow, times, makeRow, Row } from '../lanes/rows';
-import { BALL_BYTES, ballAt, bodyOf, INVERSE_MASS, LAST, MOVED, VELOCITY } from './ball';
-import { BallBatch } from './batches';
+import { maximum, minimum, splat, squareRoot } from '../lanes/lanes';
+import { makeRow, Row, times } from '../lanes/rows';
+import { transposed } from '../lanes/transpose';
+import { bodyAt, ledgerAt } from './ball';
+import { Contact, Contacts, FIELD_BYTES } from './batches';
 import { regionAt } from './regions';
-import { WORLD } from './world';
+import { resistRolling } from './rolling';
+import { LEAK } from './substeps';
+import { hasSpin, resistsRolling, WORLD } from './world';
 
-/**
- * One component of b's row less a's, for each lane. Engines merge the shuffles that the axes share.
- */
-@inline function between(
-  batch: usize,
-  row: usize,
-  axis: usize,
-  first: Wide,
-  second: Wide,
-  third: Wide,
-  fourth: Wide,
-): Wide {
-  if (IS_WIDE) {
-    if (axis == 2)
-      return v128.shuffle<f32>(
-        v128.shuffle<f32>(first, second, 2, 6, 3, 7),
-        v128.shuffle<f32>(third, fourth, 2, 6, 3, 7),
-        0,
-        1,
-        4,
-        5,
-      );
-    const early = v128.shuffle<f32>(first, second, 0, 1, 4, 5);
-    const late = v128.shuffle<f32>(third, fourth, 0, 1, 4, 5);
-    return axis == 0
-      ? v128.shuffle<f32>(early, late, 0, 2, 4, 6)
-      : v128.shuffle<f32>(early, late, 1, 3, 5, 7);
-  } else {
-    return (
-      load<f32>(load<usize>(batch, offsetof<BallBatch>('b')) + row + 4 * axis) -
-      load<f32>(load<usize>(batch) + row + 4 * axis)
-    );
-  }
+const enum Quantity {
+  /** b's velocity less a's. */
+  velocity,
+  /** How far b has moved, less a. */
+  moved,
+  /**
+   * The two spins added up. Across the normal, that is how fast turning makes the surfaces slip.
+   */
+  spin,
 }
 
-/** b's row less a's, for one lane. A single lane has no use for it. */
-@inline function laneRow(batch: usize, lane: usize, row: usize): Wide {
-  const contact = changetype<BallBatch>(batch + lane);
-  if (IS_WIDE) return f32x4.sub(v128.load(contact.b + row), v128.load(contact.a + row));
-  else return 0;
+@inline function rowFor(contact: Contact, quantity: Quantity): Row {
+  if (quantity == Quantity.velocity) return contact.b.velocity - contact.a.velocity;
+  if (quantity == Quantity.moved) return contact.b.moved - contact.a.moved;
+  return contact.b.spin + contact.a.spin;
+}
+
+/**
+ * One axis of a quantity, in each lane. Engines merge the loads and shuffles that the axes share.
+ */
+@inline function gather(batch: Contacts<Wide>, quantity: Quantity, axis: i32): Wide {
+  const first = rowFor(batch.lane(0), quantity);
+  if (IS_WIDE) {
+    const second = rowFor(batch.lane(1), quantity);
+    const third = rowFor(batch.lane(2), quantity);
+    return transposed(first, second, third, rowFor(batch.lane(3), quantity), axis);
+  } else {
+    return axis == 0 ? first.x : axis == 1 ? first.y : first.z;
+  }
 }
 
 /** Gives a contact's second body the impulse, and its first the opposite. */
-@inline export function pushBodies(contact: usize, impulse: Row): void {
-  const a = changetype<BallBatch>(contact).a;
-  const b = changetype<BallBatch>(contact).b;
-  setRow(a, VELOCITY, rowOf(a, VELOCITY) - times(impulse, load<f32>(a, INVERSE_MASS)));
-  setRow(b, VELOCITY, rowOf(b, VELOCITY) + times(impulse, load<f32>(b, INVERSE_MASS)));
+@inline export function pushBodies(contact: Contact, impulse: Row): void {
+  const a = contact.a;
+  const b = contact.b;
+  a.velocity -= times(impulse, a.inverseMass);
+  b.velocity += times(impulse, b.inverseMass);
 }
 
-@inline function pushLanes(batch: usize, x: Wide, y: Wide, z: Wide, zero: Wide): void {
-  if (IS_WIDE) {
-    const earlyXy = v128.shuffle<f32>(x, y, 0, 4, 1, 5);
-    const lateXy = v128.shuffle<f32>(x, y, 2, 6, 3, 7);
-    const earlyZ = v128.shuffle<f32>(z, zero, 0, 4, 1, 5);
-    const lateZ = v128.shuffle<f32>(z, zero, 2, 6, 3, 7);
-    pushBodies(batch, v128.shuffle<f32>(earlyXy, earlyZ, 0, 1, 4, 5));
-    pushBodies(batch + 4, v128.shuffle<f32>(earlyXy, earlyZ, 2, 3, 6, 7));
-    pushBodies(batch + 8, v128.shuffle<f32>(lateXy, lateZ, 0, 1, 4, 5));
-    pushBodies(batch + 12, v128.shuffle<f32>(lateXy, lateZ, 2, 3, 6, 7));
-  } else {
-    pushBodies(batch, makeRow(x, y, z));
-  }
+/** `twist` is `spinEase` × friction's impulse on b × the normal. It turns both the same way. */
+@inline export function pushAndTwistBodies(contact: Contact, impulse: Row, twist: Row): void {
+  const a = contact.a;
+  const b = contact.b;
+  const inverseMassA = a.inverseMass;
+  const inverseMassB = b.inverseMass;
+  a.velocity -= times(impulse, inverseMassA);
+  a.spin += times(twist, inverseMassA);
+  b.velocity += times(impulse, inverseMassB);
+  b.spin += times(twist, inverseMassB);
 }
 
-/**
- * One axis of friction's next impulse before Coulomb's limit: the same damped spring as along the
- * normal, anchored by the grip.
- */
-@inline function hold(
-  impulse: Wide,
-  grip: Wide,
-  mass: Wide,
-  slip: Wide,
-  kept: Wide,
-  leak: Wide,
-): Wide {
-  return (impulse - mass * slip) * kept + grip * leak;
+/** One lane's vector. */
+@inline export function rowInLane(x: Wide, y: Wide, z: Wide, zero: Wide, lane: i32): Row {
+  if (IS_WIDE) return transposed(x, y, z, zero, lane);
+  else return makeRow(x, y, z);
 }
 
-export function solveRegion(index: i32): void {
+/** The three flags are constants, so that each kind of system gets a loop with no test in it. */
+@inline function solveBatches(index: i32, isSolid: bool, isRough: bool, spins: bool): void {
   const region = regionAt(index);
   const stride = WORLD.batchBytes;
-  const isSolid = WORLD.dim == 3;
-  const hasFriction = WORLD.friction > 0;
+  // Not a literal, which engines would build afresh at each use.
   const zero = splat<Wide>(WORLD.substep * 0);
-  const rate = splat<Wide>(1 / WORLD.substep);
+  const rate = splat<Wide>(<f32>1 / WORLD.substep);
   const softRate = splat<Wide>(WORLD.recovery / WORLD.substep);
-  const leak = splat<Wide>(WORLD.leak);
-  const kept = splat<Wide>(1 - WORLD.leak);
-  for (let batch = region.batches, end = region.batchesEnd; batch < end; batch += stride) {
-    for (let at = batch; at < batch + 16; at += sizeof<Wide>()) {
-      const v0 = laneRow(at, 0, 0);
-      const v1 = laneRow(at, 4, 0);
-      const v2 = laneRow(at, 8, 0);
-      const v3 = laneRow(at, 12, 0);
-      const d0 = laneRow(at, 0, MOVED);
-      const d1 = laneRow(at, 4, MOVED);
-      const d2 = laneRow(at, 8, MOVED);
-      const d3 = laneRow(at, 12, MOVED);
-      const vx = between(at, 0, 0, v0, v1, v2, v3);
-      const vy = between(at, 0, 1, v0, v1, v2, v3);
-      const dx = between(at, MOVED, 0, d0, d1, d2, d3);
-      const dy = between(at, MOVED, 1, d0, d1, d2, d3);
-      const nx = load<Wide>(at, offsetof<BallBatch>('x'));
-      const ny = load<Wide>(at, offsetof<BallBatch>('y'));
+  const kept = zero + splat<Wide>(<f32>1 - LEAK);
+  const spinEase = splat<Wide>(WORLD.spinEase);
+  const slipShare = splat<Wide>(<f32>1 / (WORLD.spinEase + 1));
+  for (let start = region.batches, end = region.batchesEnd; start < end; start += stride) {
+    for (let at = start; at < start + FIELD_BYTES; at += sizeof<Wide>()) {
+      const batch = changetype<Contacts<Wide>>(at);
+      const nx = batch.normal.x;
+      const ny = batch.normal.y;
+      const nz = isSolid ? batch.normal.z : zero;
+      let opened = gather(batch, Quantity.moved, 0) * nx + gather(batch, Quantity.moved, 1) * ny;
+      if (isSolid) opened += gather(batch, Quantity.moved, 2) * nz;
+      let vx = gather(batch, Quantity.velocity, 0);
+      let vy = gather(batch, Quantity.velocity, 1);
+      let vz = isSolid ? gather(batch, Quantity.velocity, 2) : zero;
       let opening = vx * nx + vy * ny;
-      let opened = dx * nx + dy * ny;
-      let vz = zero;
-      let dz = zero;
-      let nz = zero;
-      if (isSolid) {
-        nz = load<Wide>(at, offsetof<BallBatch>('z'));
-        opening = opening + (vz = between(at, 0, 2, v0, v1, v2, v3)) * nz;
-        opened = opened + (dz = between(at, MOVED, 2, d0, d1, d2, d3)) * nz;
+      if (isSolid) opening += vz * nz;
+      if (spins) {
+        const sz = gather(batch, Quantity.spin, 2);
+        vx += sz * ny;
+        vy -= sz * nx;
+        if (isSolid) {
+          const sx = gather(batch, Quantity.spin, 0);
+          const sy = gather(batch, Quantity.spin, 1);
+          vx -= sy * nz;
+          vy += sx * nz;
+          vz += sy * nx - sx * ny;
+        }
       }
-      const mass = load<Wide>(at, offsetof<BallBatch>('mass'));
-      const before = load<Wide>(at, offsetof<BallBatch>('impulse'));
-      const gap = load<Wide>(at, offsetof<BallBatch>('gap')) + opened;
-      const total = load<Wide>(at, offsetof<BallBatch>('total'));
-      // A gap may close within the substep, and an overlap opens slowly.
+
+      const mass = batch.mass;
+      const before = batch.impulse;
+      const total = batch.total;
+      const gap = batch.gap + opened;
       const stopping = before - mass * opening;
-      const pushing = stopping - mass * maximum(gap * rate, gap * softRate);
+      // A gap may close within the substep, and an overlap opens slowly.
+      const allowedSpeed = maximum(gap * rate, gap * softRate);
+      const pushing = stopping - mass * allowedSpeed;
       // The warm start overshoots, which would be a bounce, so a contact may take back what it has
       // given in this slice.
-      const impulse = maximum(zero - total, maximum(pushing, minimum(zero, stopping)) * kept);
+      const wanted = maximum(pushing, minimum(zero, stopping)) * kept;
+      const impulse = minimum(maximum(wanted, zero - total), batch.limit);
+      batch.impulse = impulse;
+      batch.total = total + impulse;
       const change = impulse - before;
-      store<Wide>(at, impulse, offsetof<BallBatch>('impulse'));
-      store<Wide>(at, total + impulse, offsetof<BallBatch>('total'));
       let x = change * nx;
       let y = change * ny;
       let z = change * nz;
-      if (hasFriction) {
-        const oldX = load<Wide>(at, offsetof<BallBatch>('frictionX'));
-        const oldY = load<Wide>(at, offsetof<BallBatch>('frictionY'));
-        const oldZ = load<Wide>(at, offsetof<BallBatch>('frictionZ'));
-        let fx = hold(
-          oldX,
-          load<Wide>(at, offsetof<BallBatch>('gripX')),
-          mass,
-          vx + dx * softRate,
-          kept,
-          leak,
-        );
-        let fy = hold(
-          oldY,
-          load<Wide>(at, offsetof<BallBatch>('gripY')),
-          mass,
-          vy + dy * softRate,
-          kept,
-          leak,
-        );
-        let fz = hold(
-          oldZ,
-          load<Wide>(at, offsetof<BallBatch>('gripZ')),
-          mass,
-          vz + dz * softRate,
-          kept,
-          leak,
-        );
-        const along = dot(fx, fy, fz, nx, ny, nz);
-        fx = fx - along * nx;
-        fy = fy - along * ny;
-        fz = fz - along * nz;
-        const share = coulombShare<Wide>(
-          splat<Wide>(WORLD.friction),
-          maximum(zero, impulse),
-          squareRoot(lengthSquared(fx, fy, fz)),
-        );
-        store<Wide>(at, (fx = fx * share), offsetof<BallBatch>('frictionX'));
-        store<Wide>(at, (fy = fy * share), offsetof<BallBatch>('frictionY'));
-        store<Wide>(at, (fz = fz * share), offsetof<BallBatch>('frictionZ'));
-        x = x + (fx - oldX);
-        y = y + (fy - oldY);
-        z = z + (fz - oldZ);
+
+      let twistX = zero;
+      let twistY = zero;
+      let twistZ = zero;
+      if (isRough) {
+        // The impulse that would stop the slip, across the normal, as far as Coulomb allows.
+        const slipMass = spins ? mass * slipShare : mass;
+        const oldX = batch.friction.x;
+        const oldY = batch.friction.y;
+        const oldZ = isSolid ? batch.friction.z : zero;
+        let fx = oldX - slipMass * vx;
+        let fy = oldY - slipMass * vy;
+        let fz = oldZ - slipMass * vz;
+        let along = fx * nx + fy * ny;
+        if (isSolid) along += fz * nz;
+        fx -= along * nx;
+        fy -= along * ny;
+        fz -= along * nz;
+        let squared = fx * fx + fy * fy;
+        if (isSolid) squared += fz * fz;
+        const load = maximum(zero, impulse);
+        const share = coulombShare<Wide>(batch.coefficient, load, squareRoot(squared));
+        fx *= share;
+        fy *= share;
+        fz *= share;
+        batch.friction.x = fx;
+        batch.friction.y = fy;
+        if (isSolid) batch.friction.z = fz;
+        const changeX = fx - oldX;
+        const changeY = fy - oldY;
+        const changeZ = fz - oldZ;
+        x += changeX;
+        y += changeY;
+        z += changeZ;
+        if (spins) twistZ = (changeX * ny - changeY * nx) * spinEase;
+        if (spins && isSolid) {
+          twistX = (changeY * nz - changeZ * ny) * spinEase;
+          twistY = (changeZ * nx - changeX * nz) * spinEase;
+        }
       }
-      pushLanes(at, x, y, z, zero);
-      if (IS_WIDE) break;
+      if (!isSolid) z = zero;
+
+      pushLane(batch, 0, x, y, z, twistX, twistY, twistZ, zero, spins);
+      if (IS_WIDE) {
+        pushLane(batch, 1, x, y, z, twistX, twistY, twistZ, zero, spins);
+        pushLane(batch, 2, x, y, z, twistX, twistY, twistZ, zero, spins);
+        pushLane(batch, 3, x, y, z, twistX, twistY, twistZ, zero, spins);
+        break;
+      }
     }
   }
+}
+
+@inline function pushLane(
+  batch: Contacts<Wide>,
+  lane: i32,
+  x: Wide,
+  y: Wide,
+  z: Wide,
+  twistX: Wide,
+  twistY: Wide,
+  twistZ: Wide,
+  zero: Wide,
+  spins: bool,
+): void {
+  const impulse = rowInLane(x, y, z, zero, lane);
+  if (spins)
+    pushAndTwistBodies(batch.lane(lane), impulse, rowInLane(twistX, twistY, twistZ, zero, lane));
+  else pushBodies(batch.lane(lane), impulse);
+}
+
+function solveDiscs(index: i32): void {
+  if (!WORLD.hasFriction) solveBatches(index, false, false, false);
+  else if (!hasSpin()) solveBatches(index, false, true, false);
+  else solveBatches(index, false, true, true);
+}
+
+function solveSpheres(index: i32): void {
+  if (!WORLD.hasFriction) solveBatches(index, true, false, false);
+  else solveBatches(index, true, true, false);
+}
+
+function solveSpinningSpheres(index: i32): void {
+  solveBatches(index, true, true, true);
+}
+
+export function solveRegion(index: i32): void {
+  if (WORLD.dim == 2) solveDiscs(index);
+  else if (WORLD.hasFriction && hasSpin()) solveSpinningSpheres(index);
+  else solveSpheres(index);
+  if (resistsRolling()) resistRolling(index);
 }
 
 /**
@@ -196,15 +222,17 @@ export function solveRegion(index: i32): void {
  */
 export function advanceBodies(_region: i32, begin: i32, end: i32): void {
   const substep = WORLD.substep;
-  for (
-    let body = bodyOf(ballAt(begin)), last = bodyOf(ballAt(end));
-    body < last;
-    body += BALL_BYTES
-  ) {
-    const velocity = rowOf(body, VELOCITY);
-    const next = velocity + (velocity - rowOf(body, LAST));
-    setRow(body, MOVED, rowOf(body, MOVED) + times(velocity, substep));
-    setRow(body, LAST, velocity);
-    setRow(body, VELOCITY, next);
+  const spins = hasSpin();
+  for (let index = begin; index < end; index++) {
+    const body = bodyAt(index);
+    const velocity = body.velocity;
+    body.velocity = velocity + (velocity - body.last);
+    body.last = velocity;
+    body.moved += times(velocity, substep);
+    if (!spins) continue;
+    const ledger = ledgerAt(index);
+    const spin = body.spin;
+    body.spin = spin + (spin - ledger.lastSpin);
+    ledger.lastSpin = spin;
   }
 }

@@ -1,148 +1,108 @@
 // Takes the balls from the user's arrays into a slice, and back.
 import { maximum, minimum } from '../lanes/lanes';
-import { indexAt } from '../lanes/lists';
-import {
-  clampRow,
-  isOutside,
-  norm,
-  uniformRow,
-  readRow,
-  rowOf,
-  setRow,
-  times,
-  writeAcross,
-  writeRow,
-  zeroRow,
-} from '../lanes/rows';
-import { threadScratch } from '../pack/memory';
-import { Ball, ballAt, bodyOf, fallOf, Flag, LAST, PACE, PLACE, SHIFT, travelOf } from './ball';
-import { SLACK_SHARE } from './grid';
-import { pairsEndOf, pairsOf, regionAt } from './regions';
-import { surfaceCode } from './touch';
-import { BallStatus, boundAt, floatAt, GRAVITY, LEAST, MOST, setIndex, WORLD } from './world';
+import { floatAt, indexAt, setIndex } from '../lanes/lists';
+import { clampRow, isOutside, norm, readRow, times, uniformRow, writeRow } from '../lanes/rows';
+import { ballAt, Flag, ledgerAt, owedTo, travelUntil, velocityAt } from './ball';
+import { GRID, leadOf, setEnvelope, SLACK_SHARE } from './envelopes';
+import { watchNearObstacles } from './nearby';
+import { regionAt, watchedOf } from './regions';
+import { gatherSpin, writeSpin } from './spin';
+import { hasSpin, WORLD } from './world';
 
-/** Below this restitution, a jammed ball leaves its impacts to the contact solver. */
+/** A ball with less restitution jams as soon as it is pressed against another. */
 const BOUNCY: f32 = 0.9;
 /** Rolling resistance is a share of this, whatever the system's own gravity. */
 export const STANDARD_GRAVITY: f32 = 9.81;
 
-@inline export function isFrozen(id: i32): bool {
-  const status = indexAt(WORLD.status, id);
-  return (
-    status != BallStatus.free &&
-    (status == BallStatus.stalled || floatAt(WORLD.restitution, id) < BOUNCY)
-  );
-}
-
-/**
- * Fills in a region's balls and envelopes, and lists their pairs with the bounds. A ball too fast
- * for its envelope is paired with itself.
- */
-export function gatherBalls(region: i32, index: i32, end: i32): void {
-  const dim = WORLD.dim;
-  const span = WORLD.span;
-  const falls = <i32>(WORLD.gravity > 0);
-  const skin = WORLD.skin;
-  // An envelope has room for the speed that an impact may give its ball, which grows with 1 +
-  // restitution.
-  const usual = <f32>(2.0 / 3) * WORLD.meanSpeed * span;
-  const listEnd = pairsEndOf(region);
-  // The corners of the box in which no envelope reaches the bounds.
-  const clear = threadScratch;
-  const margin = uniformRow(WORLD.mostRadius * (1 + SLACK_SHARE) + skin, 3);
-  setRow(clear, 0, rowOf(WORLD, LEAST) + margin);
-  setRow(clear, 16, rowOf(WORLD, MOST) - margin);
-  let list = (regionAt(region).pairs = pairsOf(region));
-  for (; index < end; index++) {
-    const id = indexAt(WORLD.keys + WORLD.column, index);
-    const ball = ballAt(index);
-    const offset = <usize>(4 * dim * id);
-    const place = readRow(WORLD.position + offset, dim);
-    const pace = readRow(WORLD.velocity + offset, dim);
-    const radius = floatAt(WORLD.radius, id);
-    const travel = (norm(pace) + WORLD.fallSpeed) * span;
-    let flags = falls;
-    let least = usual * (1 + floatAt(WORLD.restitution, id));
-    if (indexAt(WORLD.status, id) != BallStatus.free) {
-      flags |= Flag.wasJammed;
-      if (isFrozen(id)) {
-        flags |= Flag.frozen;
-        least = SLACK_SHARE * radius;
-      }
-    }
-    setRow(ball, PLACE, place);
-    setRow(ball, PACE, pace);
-    setRow(ball, offsetof<Ball>('since'), zeroRow());
-    if (!IS_WIDE) ball.turns = 0;
-    ball.radius = radius;
-    ball.id = id;
-    ball.flags = <u8>flags;
-    ball.status = <u8>BallStatus.free;
-    if (!((ball.mass = floatAt(WORLD.mass, id)) < Infinity))
-      ball.flags = <u8>(Flag.immovable | Flag.frozen | Flag.wasJammed);
-    const envelope = WORLD.envelopes + <usize>(4 * index);
-    const reach = radius * (1 + SLACK_SHARE) + clampOne(travel, least, skin);
-    writeAcross(envelope, WORLD.column, place);
-    store<f32>(envelope + 3 * WORLD.column, reach);
-    if (!(travel > skin) && !isOutside(place, rowOf(clear, 0), rowOf(clear, 16))) continue;
-    for (let face = -1; face < 2 * dim && list < listEnd; face++) {
-      store<i32>(list - WORLD.pairColumn, index);
-      store<i32>(list, face < 0 ? index : surfaceCode(-1, face));
-      list +=
-        (<usize>(
-          (face < 0
-            ? travel > skin
-            : (floatAt(changetype<usize>(ball), face >> 1) - boundAt(face)) * (face & 1 ? -1 : 1) <
-              reach)
-        )) << 2;
-    }
-  }
-  regionAt(region).pairsEnd = list;
-}
-
 /** With lanes, since a single float's minimum is a branch, and this one cannot be predicted. */
 @inline function clampOne(value: f32, low: f32, high: f32): f32 {
-  if (IS_WIDE)
-    return f32x4.extract_lane(
-      minimum(maximum(f32x4.splat(value), f32x4.splat(low)), f32x4.splat(high)),
-      0,
-    );
+  if (IS_WIDE) return minimum(maximum(f32x4.splat(value), f32x4.splat(low)), f32x4.splat(high)).x;
   else return minimum(maximum(value, low), high);
 }
 
+/** Fills in a region's balls and envelopes, and lists those that are fast or near a surface. */
+export function gatherBalls(region: i32, begin: i32, end: i32): void {
+  const dim = WORLD.dim;
+  const span = WORLD.span;
+  const skin = WORLD.skin;
+  const falls = WORLD.weight > 0 ? Flag.falls : 0;
+  // An envelope has room for the speed that an impact may give its ball.
+  const usualTravel = WORLD.meanSpeed * span * (<f32>4 / 3);
+  // The corners of the box in which no envelope reaches the bounds.
+  const margin = uniformRow(WORLD.mostRadius * (SLACK_SHARE + 1) + skin, 3);
+  const clearLeast = WORLD.least + margin;
+  const clearMost = WORLD.most - margin;
+  let watched = watchedOf(region);
+  for (let index = begin; index < end; index++) {
+    const ball = ballAt(index);
+    const item = indexAt(WORLD.order, index);
+    const offset = <usize>(4 * dim * item);
+    const velocity = readRow(WORLD.velocity + offset, dim);
+    const radius = floatAt(WORLD.radius, item);
+    const mass = floatAt(WORLD.mass, item);
+    const center = readRow(GRID.position + offset, dim);
+    const behind = <f32>1 - leadOf(item);
+    const travel = (norm(velocity) * behind + WORLD.fallSpeed) * span;
+    let least = usualTravel * behind;
+    let flags = falls;
+    if (floatAt(WORLD.restitution, item) < BOUNCY) flags |= Flag.dead;
+    if (indexAt(WORLD.heldCount, item) > 0) flags |= Flag.holds;
+    if (indexAt(WORLD.jammed, item) != 0) {
+      flags |= Flag.jammed;
+      least = 0;
+    }
+    if (mass == Infinity) flags = Flag.immovable | Flag.jammed;
+    if (isOutside(center, clearLeast, clearMost)) flags |= Flag.nearBounds;
+    ball.position = readRow(WORLD.position + offset, dim);
+    ball.velocity = velocity;
+    ball.since = 0;
+    ball.wear = 0;
+    ball.links = 0;
+    ball.turns = 0;
+    ball.radius = radius;
+    ball.mass = mass;
+    ball.item = item;
+    ball.flags = <u8>flags;
+    ball.willJam = false;
+    ball.isLinked = (flags & Flag.jammed) == 0;
+    setEnvelope(index, center, radius * (SLACK_SHARE + 1) + clampOne(travel, least, skin));
+    ball.isWatched = travel > skin || (flags & Flag.nearBounds) != 0;
+    if (ball.isWatched) {
+      store<i32>(watched, index);
+      watched += 4;
+    }
+  }
+  regionAt(region).watchedEnd = watched;
+  if (WORLD.obstacleCount > 0) watchNearObstacles(region, begin, end);
+  if (hasSpin()) for (let index = begin; index < end; index++) gatherSpin(ballAt(index));
+}
+
 /** Ends a region's paths, and writes them to the user's arrays. */
-export function writeBack(_region: i32, index: i32, end: i32): void {
+export function writeBack(_region: i32, begin: i32, end: i32): void {
   const dim = WORLD.dim;
   const now = WORLD.now;
   const resistance = WORLD.rollingResistance * STANDARD_GRAVITY * now;
-  const gravity = rowOf(WORLD, GRAVITY);
-  for (const hasResistance = WORLD.rollingResistance > 0; index < end; index++) {
+  for (let index = begin; index < end; index++) {
     const ball = ballAt(index);
-    const offset = <usize>(4 * dim * ball.id);
-    const time = now - ball.since;
-    const fall = fallOf(ball) * time;
-    let place = rowOf(ball, PLACE) + travelOf(ball, gravity, time, fall);
-    let velocity = rowOf(ball, PACE) + times(gravity, fall);
-    let status = 0;
-    if (!(ball.flags & Flag.immovable)) {
-      status = ball.status;
-      if (ball.flags & Flag.owed) velocity = velocity + rowOf(bodyOf(ball), LAST);
-      if (hasResistance) {
+    const offset = <usize>(4 * dim * ball.item);
+    const isMovable = !ball.has(Flag.immovable);
+    let position = ball.position + travelUntil(ball, now);
+    let velocity = velocityAt(ball, now);
+    if (isMovable) {
+      if (ball.has(Flag.owed)) velocity += owedTo(ball);
+      if (resistance > 0) {
         // A steady deceleration, which stops the ball at most, takes off half the way that its loss
         // of speed would go.
         const lost = minimum<f32>(1, resistance / norm(velocity));
-        place = place + times(velocity, <f32>-0.5 * lost * now);
-        velocity = velocity + times(velocity, -lost);
+        position -= times(velocity, lost * now * 0.5);
+        velocity -= times(velocity, lost);
       }
       if (WORLD.hasContacts)
-        place = clampRow(
-          place + rowOf(bodyOf(ball), SHIFT),
-          rowOf(WORLD, LEAST),
-          rowOf(WORLD, MOST),
-        );
+        position = clampRow(position + ledgerAt(index).shift, WORLD.least, WORLD.most);
     }
-    writeRow(WORLD.position + offset, dim, place);
+    writeRow(WORLD.position + offset, dim, position);
     writeRow(WORLD.velocity + offset, dim, velocity);
-    setIndex(WORLD.status, ball.id, status);
+    setIndex(WORLD.jammed, ball.item, <i32>(ball.willJam & isMovable));
+    if (hasSpin()) writeSpin(ball, ball.turns > 0 || ball.has(Flag.owed));
   }
 }

@@ -1,50 +1,38 @@
 // The record of a system of balls, and of the step that is running.
-import { floatAt } from '../lanes/lists';
-
-export { floatAt, setFloat, setIndex, storeIndexLanes } from '../lanes/lists';
+import { Row } from '../lanes/rows';
 
 export const enum BallLimits {
   /** The largest coordinate, speed or radius. Its square still fits an f32. */
   largest = 1000000000,
-  /** Surface codes: −1 − face for the bounds, and −1 − face − this·(1 + index) for an obstacle. */
-  facesEach = 6,
-  /** log₂ of the fewest balls in a region. */
-  regionShift = 8,
+  /** Faces of the bounds. Impacts name them −1 to −6, and obstacles from −7 down. */
+  faces = 6,
+  /** The fewest balls in a region, and the most regions. */
+  regionBalls = 256,
+  regions = 60,
   regionBytes = 192,
-  /**
-   * Entries that each region has for pairs, beside those for each of its balls: as many as its
-   * fewest balls.
-   */
-  sparePairs = 1 << BallLimits.regionShift,
+  /** A system has at most one level of the grid for this many balls. */
+  ballsEachLevel = 8,
+  /** Sensors that a ball is remembered to be in. */
+  sensorSlots = 7,
+  /** Bytes in a `Ball`, a `Body` and a `Ledger`: a cache line. */
+  recordBytes = 64,
+  hitBytes = 48,
 }
 
-/** What a ball carries from one step to the next. Snapshots store these numbers. */
-export const enum BallStatus {
-  free,
-  jammed,
-  stalled,
-}
-
-/**
- * What src/ sets up and reads back. A step works on a copy at a fixed address, which makes every
- * field one load.
- */
+/** What src/ sets up and reads back. */
 @unmanaged export class BallsRecord {
-  // Three rows: gravity and the bounds. Each has a zero after it.
-  gravityX: f32;
-  gravityY: f32;
-  gravityZ: f32;
-  gravityZero: f32;
-  leastX: f32;
-  leastY: f32;
-  leastZ: f32;
-  leastZero: f32;
-  mostX: f32;
-  mostY: f32;
-  mostZ: f32;
-  mostZero: f32;
+  gravity: Row;
+  /** The corners of the bounds. */
+  least: Row;
+  most: Row;
   friction: f32;
   rollingResistance: f32;
+  rollingFriction: f32;
+  spinFriction: f32;
+  /** Mass × radius² / moment of inertia: 2 for discs and 2.5 for spheres, or 0 without spin. */
+  spinEase: f32;
+  /** Substeps a second that the loads on the contacts call for. It is part of the state. */
+  loadRate: f32;
 
   dim: i32;
   count: i32;
@@ -58,16 +46,21 @@ export const enum BallStatus {
   radius: usize;
   mass: usize;
   restitution: usize;
-  status: usize;
-  /**
-   * How many loaded contacts each ball owns. Each has a slot: the partner (as a float), its force,
-   * and its friction's.
-   */
+  angularVelocity: usize;
+  rotation: usize;
+  group: usize;
+  mask: usize;
+  /** 1 for a jammed ball, else 0. */
+  jammed: usize;
+  /** How many held contacts each ball owns, and their slots. See held.ts. */
   heldCount: usize;
   heldPartner: usize;
   heldForce: usize;
   heldFriction: usize;
+  heldTorque: usize;
   slots: i32;
+  /** For each ball, 1 + the index of each sensor that it is in, and then zeros. */
+  sensed: usize;
 
   impactCapacity: i32;
   impactTotal: i32;
@@ -75,89 +68,115 @@ export const enum BallStatus {
   impactB: usize;
   impactTime: usize;
   impactNormal: usize;
+  impactPoint: usize;
   impactSpeed: usize;
   impactImpulse: usize;
 
   // Working memory. Nothing in it lasts from one slice to the next.
   balls: usize;
   bodies: usize;
-  /**
-   * Five columns: the centre, reach and cell of each ball's envelope, a sphere that it stays inside
-   * until its next event.
-   */
+  ledgers: usize;
+  hits: usize;
+  /** Bytes in a column, which has a word for each ball. */
+  column: usize;
+  /** The grid's arrays. Its spheres are the balls' envelopes. */
   envelopes: usize;
-  /**
-   * Three columns: each ball's cell, the balls in order of cell, and when a search last met each.
-   */
-  keys: usize;
-  colorMasks: usize;
+  cells: usize;
+  order: usize;
+  stamps: usize;
   cellStarts: usize;
   cellVisitors: usize;
-  /** Three columns: a pair's first ball, its second, and its colour. */
+  /** A column: each region's list of the balls that are fast or near a surface. */
+  watched: usize;
+  /** Three columns: the colours that each ball has in even regions, in odd ones and in the last. */
+  colorMasks: usize;
+  /** Three columns of `pairColumn` bytes: a pair's first ball, its second, and its colour. */
   pairs: usize;
+  pairColumn: usize;
+  /** Entries that a region has for each of its balls, and besides those. */
+  pairsEach: i32;
+  sparePairs: i32;
   regions: usize;
   batches: usize;
-  links: usize;
-  queue: usize;
-  /** Bytes in a column of balls, and in one of pairs. */
-  column: usize;
-  pairColumn: usize;
-  pairsEach: i32;
   batchBytes: usize;
   batchCapacity: i32;
-  linkBytes: usize;
+  /**
+   * Used in turn for the envelopes' centres during the sort, for supports during the contact
+   * solver, and for the queue of events and the lists of neighbours after it.
+   */
+  pool: usize;
+  poolEnd: usize;
   queueCapacity: i32;
 }
 
+/** A step works on a copy of the record at a fixed address, which makes every field one load. */
 @unmanaged export class World extends BallsRecord {
-  regionShift: i32;
+  regionSize: i32;
   regionCount: i32;
   /** Which half of the regions a parallel stage takes, or −1 for all. */
   parity: i32;
 
   /** The length of gravity. */
-  gravity: f32;
+  weight: f32;
   leastRadius: f32;
   mostRadius: f32;
   meanRadius: f32;
   meanSpeed: f32;
-  /**
-   * The most room that an envelope leaves round its ball, before the share that goes by its radius.
-   */
+  leastRestitution: f32;
+  meanRestitution: f32;
+  /** Of the jammed balls that can be moved: the greatest speed, and the greatest momentum. */
+  jammedSpeed: f32;
+  jammedMomentum: f32;
+  /** The mass of them all, and their mean speed. */
+  jammedMass: f32;
+  jammedDrift: f32;
+  /** Whether a group or a mask leaves any bit out. */
+  hasGroups: bool;
+  hasFriction: bool;
+  hasContacts: bool;
+  /** Whether any of them is with an obstacle. */
+  hasPatches: bool;
+  /** Whether the latest pass over the overlaps moved a ball. */
+  hasEased: bool;
+  /** How many passes have. */
+  easePasses: i32;
+  /** Whether the pairs were too many to list. */
+  isCrowded: bool;
+  /** The most room that an envelope leaves round its ball, besides a share of its radius. */
   skin: f32;
-  isCrowded: i32;
 
-  /**
-   * The slice: when it starts in the step, its length, the time within it, and when it has to end.
-   */
+  dt: f32;
+  /** The slice: when it starts in the step, its length, the time in it, and when it has to end. */
   elapsed: f32;
   span: f32;
   now: f32;
   horizon: f32;
   /** The speed that gravity gives in the slice. */
   fallSpeed: f32;
+
   substep: f32;
-  /** The share of its impulse that a contact forgets in a substep. */
-  leak: f32;
   /** The share of an overlap that a substep removes. */
   recovery: f32;
   /** A contact's overlap for each m/s that its impulse gives in a substep. */
   softness: f32;
-  /** The most overlap that a load can explain, as a share of the radius. */
-  give: f32;
-  hasContacts: i32;
+
   nextLink: usize;
   queued: i32;
-  /** Events that the step may still take at full accuracy. */
+  /** Events that the step may still take at full accuracy, and those that the slice has taken. */
   eventsLeft: i32;
+  eventsTaken: i32;
 }
 
 export const WORLD = changetype<World>(memory.data(offsetof<World>(), 64));
-export const GRAVITY: usize = offsetof<World>('gravityX');
-export const LEAST: usize = offsetof<World>('leastX');
-export const MOST: usize = offsetof<World>('mostX');
 
-/** Where a face of the bounds lies on its axis. Faces go least x, most x, least y and so on. */
-@inline export function boundAt(face: i32): f32 {
-  return floatAt(changetype<usize>(WORLD) + LEAST, ((face & 1) << 2) + (face >> 1));
+export function openWorld(record: BallsRecord): void {
+  memory.copy(changetype<usize>(WORLD), changetype<usize>(record), offsetof<BallsRecord>());
+}
+
+@inline export function hasSpin(): bool {
+  return WORLD.spinEase > 0;
+}
+
+@inline export function resistsRolling(): bool {
+  return WORLD.heldTorque != 0;
 }

@@ -1,6 +1,8 @@
 import { BallsRecord as Field, type BallsExports } from '../../build/generated/bindings.js';
 import { ballsCode } from '../../build/generated/code.js';
 import { checkPoint } from '../arguments/arrays.js';
+import { wrongType } from '../arguments/errors.js';
+import type { Numbers, PackFloats, PackIndices, SnapshotBytes } from '../arguments/types.js';
 import {
   checkInteger,
   checkNumber,
@@ -9,26 +11,35 @@ import {
   orDefault,
   type Rule,
 } from '../arguments/values.js';
-import { loadObstacles } from '../obstacles/table.js';
-import type { Obstacle } from '../obstacles/types.js';
+import { ObstacleTracker } from '../obstacles/tracker.js';
+import type { Obstacle, Reaction } from '../obstacles/types.js';
+import { makeDisposable } from '../pack/disposable.js';
 import type { Pack } from '../pack/types.js';
-import { fingerprintOf, SnapshotReader, SystemKind, writeSnapshot } from '../system/snapshot.js';
+import { exposeArrays } from '../system/live.js';
+import type { Snapshots } from '../system/snapshots.js';
 import { Storage } from '../system/storage.js';
 import type { Energy } from '../system/types.js';
 import { HeldContacts } from './held.js';
-import { checkFit, FIELDS, readOptions, RULES } from './options.js';
-import type { BallImpacts, BallsOptions, NewBall } from './types.js';
+import { countImpacts, createImpacts } from './impacts.js';
+import { checkFit, readOptions, type Settings } from './options.js';
+import { checkProperty, COORDINATE, PROPERTY_NAMES } from './properties.js';
+import { castBallRay } from './rays.js';
+import { createRecord, floatsOf } from './record.js';
+import { Roster } from './roster.js';
+import { Sensed } from './sensed.js';
+import { snapshotsOf } from './snapshots.js';
+import type { BallImpacts, BallRayArguments, BallRayHit, BallsOptions, NewBall } from './types.js';
 import { reserveWorkingMemory } from './working.js';
 
-const BALL_KEYS = new Keys(FIELDS);
+const BALL_KEYS = new Keys(PROPERTY_NAMES);
 /** In s. The rates of a shorter step would overflow. */
 const SHORTEST_STEP = 1e-15;
 const STEP: Rule = { least: 0, most: 1e6, text: 'a number from 0 to 1e6' };
 
 /**
- * Discs or spheres without spin. Impacts are found in time and taken in order, and balls that rest
- * on each other settle. The arrays are live and have room for `capacity` balls; the first `count`
- * are in use.
+ * Discs or spheres, which may spin and roll. Impacts are found in time and taken in order, and
+ * balls that rest on each other settle. The arrays are live and have room for `capacity` balls; the
+ * first `count` are in use.
  * @public
  */
 export class Balls {
@@ -37,76 +48,89 @@ export class Balls {
   /** The most balls that it can hold. */
   readonly capacity: number;
   /** Centres in m, interleaved. */
-  declare readonly position: Float32Array;
+  declare readonly position: PackFloats;
   /** m/s, interleaved. */
-  declare readonly velocity: Float32Array;
+  declare readonly velocity: PackFloats;
   /** m. */
-  declare readonly radius: Float32Array;
+  declare readonly radius: PackFloats;
   /** kg. */
-  declare readonly mass: Float32Array;
+  declare readonly mass: PackFloats;
   /** From 0 to 1. */
-  declare readonly restitution: Float32Array;
+  declare readonly restitution: PackFloats;
+  /** rad/s in the world's frame: one number a ball in 2D, and three in 3D. Empty without `spin`. */
+  declare readonly angularVelocity: PackFloats;
+  /**
+   * An angle a ball in 2D, in radians, and a quaternion (x, y, z, w) in 3D. Empty without `spin`.
+   */
+  declare readonly rotation: PackFloats;
+  /** Bits. Two things touch if each one's group meets the other's mask. */
+  declare readonly group: PackIndices;
+  /** Bits: the groups that each ball touches. */
+  declare readonly mask: PackIndices;
+  /** A number that stays with each ball through `remove` and snapshots. Read it only. */
+  declare readonly id: PackIndices;
   /** The impacts of the last step. The object and its arrays are reused. */
   declare readonly impacts: BallImpacts;
+  /** The same as `dispose`, for `using`. */
+  declare [Symbol.dispose]: () => void;
 
   private readonly storage: Storage<BallsExports>;
-  private readonly obstacles: readonly Obstacle[];
-  private readonly constants: Float32Array;
-  private readonly fingerprint: number;
-  /** For each of `FIELDS`, what a new ball has unless it says otherwise. */
-  private readonly defaults: unknown[];
+  private readonly settings: Settings;
+  private readonly snapshots: Snapshots;
+  /** For each property, the one number that the options gave all balls, if they did. */
+  private readonly defaults: (number | undefined)[];
   declare private record: Uint32Array;
+  declare private liveGravity: Float32Array;
+  declare private obstacles: ObstacleTracker;
+  declare private roster: Roster;
   declare private held: HeldContacts;
+  declare private sensed: Sensed;
 
   constructor(pack: Pack, options: BallsOptions) {
-    const storage = (this.storage = new Storage(pack, 'Balls', ballsCode));
-    const { core } = storage;
-    const { dim, count, capacity, maxImpacts, substeps, fields, constants } = readOptions(options);
+    const storage = new Storage(pack, 'Balls', ballsCode);
+    const { settings, values } = readOptions(options);
+    const { dim } = settings;
+    this.storage = storage;
+    this.settings = settings;
     this.dim = dim;
-    this.capacity = capacity;
-    this.constants = constants;
-    this.obstacles = orDefault(options.obstacles, []);
-    this.defaults = FIELDS.map((name, field) =>
-      field === 1
-        ? new Float32Array(dim)
-        : typeof options[name] === 'number'
-          ? options[name]
-          : undefined,
-    );
-    this.fingerprint = fingerprintOf(dim, capacity, substeps, constants, ...fields.slice(2));
-    storage.build(() => {
-      loadObstacles(core, 'Balls', this.obstacles, dim);
-      const record = (this.record = storage.u32(Field.byteLength >> 2));
-      core.floats.set(constants, record.byteOffset >> 2);
-      record.set([dim, count, substeps], Field.dim >> 2);
-      FIELDS.forEach((name, field) => {
-        const array = storage.f32(capacity * this.widthOf(field));
-        array.set(fields[field]);
-        record[(Field.position >> 2) + field] = array.byteOffset;
-        Object.assign(this, { [name]: array });
-      });
-      const hasFriction = constants[Field.friction >> 2] > 0;
-      this.held = new HeldContacts(storage, record, dim, capacity, hasFriction);
-      const arrays = {
-        a: storage.i32(maxImpacts),
-        b: storage.i32(maxImpacts),
-        time: storage.f32(maxImpacts),
-        normal: storage.f32(dim * maxImpacts),
-        speed: storage.f32(maxImpacts),
-        impulse: storage.f32(maxImpacts),
-      };
-      record.set(
-        [maxImpacts, 0, ...Object.values(arrays).map((array) => array.byteOffset)],
-        Field.impactCapacity >> 2,
-      );
-      reserveWorkingMemory(storage, record, dim, capacity, hasFriction);
-      Object.assign(this, { impacts: { count: 0, dropped: 0, ...arrays } });
+    this.capacity = settings.capacity;
+    this.snapshots = snapshotsOf(settings, values);
+    this.defaults = PROPERTY_NAMES.map((name) => {
+      const value = options[name];
+      return typeof value === 'number' ? value : undefined;
     });
+    storage.build(() => {
+      const record = createRecord(storage, settings);
+      this.record = record;
+      this.liveGravity = floatsOf(record, Field.gravity, dim);
+      this.obstacles = new ObstacleTracker(storage, 'Balls', options.obstacles, {
+        dim,
+        hasSensors: true,
+      });
+      this.roster = new Roster(storage, record, settings, values);
+      this.held = new HeldContacts(storage, record, settings);
+      this.sensed = new Sensed(storage, record, settings);
+      Object.assign(this, { impacts: createImpacts(storage, record, settings) });
+      reserveWorkingMemory(storage, record, settings);
+    });
+    exposeArrays(this, 'Balls', this.roster.arrays);
+    makeDisposable(this);
   }
 
   /** How many balls there are. */
   get count(): number {
-    return this.record[Field.count >> 2];
+    return this.roster.count;
+  }
+
+  /** m/s². It may be assigned or written to between steps, and is part of the state. */
+  get gravity(): PackFloats {
+    return this.liveGravity;
+  }
+
+  set gravity(value: Numbers) {
+    const call = 'Balls.gravity';
+    this.storage.open(call);
+    this.liveGravity.set(checkPoint(call, 'gravity', value, this.dim, COORDINATE));
   }
 
   /**
@@ -116,90 +140,125 @@ export class Balls {
   step(dt: number): void {
     const call = 'Balls.step';
     const time = this.storage.openStep(call, dt);
-    const { core } = this.storage;
-    const { record } = this;
+    const { record, obstacles, count } = this;
     checkNumber(call, 'dt', dt, STEP);
-    if (time < SHORTEST_STEP || this.count === 0) return this.countImpacts(0);
-    record[Field.obstacleCount >> 2] = loadObstacles(core, call, this.obstacles, this.dim);
-    const isSound = this.storage.exports.ballsStep(record.byteOffset, time);
-    core.returnBorrowed();
-    if (!isSound) this.checkState(call);
-    this.countImpacts(record[Field.impactTotal >> 2]);
+    if (time < SHORTEST_STEP) return countImpacts(this.impacts, 0);
+    try {
+      record[Field.obstacleCount >> 2] = obstacles.begin(call, time);
+      record[Field.impactTotal >> 2] = 0;
+      if (obstacles.isRenumbered) {
+        this.checkState(call);
+        this.sensed.renumber(obstacles, count);
+      }
+      if (count === 0 || !this.storage.exports.ballsStep(record.byteOffset, time))
+        this.checkState(call);
+      obstacles.end();
+    } finally {
+      this.storage.core.returnBorrowed();
+    }
+    countImpacts(this.impacts, record[Field.impactTotal >> 2]);
   }
 
   /** Adds a ball, and returns its index, which is the old `count`. */
   add(ball: NewBall): number {
     const call = 'Balls.add';
-    const { count, dim } = this;
     this.storage.open(call);
     BALL_KEYS.check(call, 'ball', ball);
-    const values = FIELDS.map((name, field) => {
-      const value = orDefault(ball[name], this.defaults[field]);
-      return field < 2
-        ? checkPoint(call, name, value, dim, RULES[field])
-        : [checkNumber(call, name, value, RULES[field])];
-    });
-    checkFit(call, 'radius', values[2][0], this.constants);
-    if (count === this.capacity)
+    const values = this.settings.properties.map((property, place) =>
+      checkProperty(call, property, orDefault(ball[property.name], this.defaults[place])),
+    );
+    checkFit(call, 'radius', values[PROPERTY_NAMES.indexOf('radius')][0], this.settings);
+    if (this.count === this.capacity)
       throw new RangeError(
-        `${call}: there is no room for more than ${count} balls; build the system with a larger capacity`,
+        `${call}: there is no room for more than ${this.count} balls; build the system with a larger capacity`,
       );
-    FIELDS.forEach((name, field) => this[name].set(values[field], count * this.widthOf(field)));
-    return this.record[Field.count >> 2]++;
+    return this.roster.add(values);
   }
 
   /** Removes a ball. The last ball takes its index, and no other index changes. */
   remove(index: number): void {
     const call = 'Balls.remove';
-    const last = this.count - 1;
     this.storage.open(call);
+    const last = this.count - 1;
     if (last < 0) throw new RangeError(`${call}: index must be that of a ball, and there are none`);
     checkInteger(call, 'index', index, 0, last);
-    FIELDS.forEach((name, field) => {
-      const width = this.widthOf(field);
-      this[name]
-        .copyWithin(index * width, last * width, (last + 1) * width)
-        .fill(0, last * width, (last + 1) * width);
-    });
+    this.roster.remove(index);
     this.held.move(last, index);
-    this.record[Field.count >> 2] = last;
+    this.sensed.move(last, index);
   }
 
-  /** Potential energy is that of gravity, and 0 at the origin. Immovable balls have no energy. */
+  /** The index of the ball with this `id`, or −1 once it is gone. */
+  indexOf(id: number): number {
+    const call = 'Balls.indexOf';
+    this.storage.open(call);
+    if (typeof id !== 'number') throw wrongType(call, 'id', 'a number', id);
+    return this.roster.indexOf(id);
+  }
+
+  /**
+   * The first ball, wall or obstacle that a ray or a swept ball meets, or null. It passes through
+   * sensors.
+   */
+  castRay(args: BallRayArguments): BallRayHit | null {
+    return castBallRay(this.storage, this.record, this.obstacles, args);
+  }
+
+  /** The mean force and torque that the balls put on one of the obstacles in the last step. */
+  reactionOn(obstacle: Obstacle): Reaction {
+    const call = 'Balls.reactionOn';
+    this.storage.open(call);
+    return this.obstacles.reactionOn(call, obstacle);
+  }
+
+  /**
+   * Kinetic energy includes that of spin. Potential energy is that of gravity, and 0 at the origin.
+   * Immovable balls have no energy.
+   */
   energy(): Energy {
     this.storage.open('Balls.energy');
     const { exports } = this.storage;
     const address = this.record.byteOffset;
-    return { kinetic: exports.ballsEnergy(address, 1), potential: exports.ballsEnergy(address, 0) };
+    return {
+      kinetic: exports.ballsKineticEnergy(address),
+      potential: exports.ballsPotentialEnergy(address),
+    };
   }
 
   /** The whole state, for `restore` on any back end. */
-  snapshot(): Uint8Array {
+  snapshot(): Uint8Array<ArrayBuffer> {
     const call = 'Balls.snapshot';
     this.storage.open(call);
     this.checkState(call);
-    return writeSnapshot(SystemKind.balls, this.fingerprint, [
-      Uint32Array.of(this.count),
-      ...FIELDS.map((_, field) => this.inUse(field)),
+    return this.snapshots.write({
+      ...this.roster.sections(),
+      gravity: this.liveGravity,
       ...this.held.sections(this.count),
-    ]);
+      ...this.sensed.sections(this.count),
+      ...this.obstacles.sections(),
+    });
   }
 
-  /** Returns to a snapshot of a system that was built with the same options. */
-  restore(bytes: Uint8Array): void {
+  /**
+   * Returns to a snapshot. The balls and gravity come from it, and the other options must match.
+   */
+  restore(bytes: SnapshotBytes): void {
     const call = 'Balls.restore';
     this.storage.open(call);
-    const reader = new SnapshotReader(call, bytes, SystemKind.balls, this.fingerprint);
-    const [count] = reader.u32(1);
-    const fields = FIELDS.map((_, field) => reader.f32(count * this.widthOf(field)));
-    const isSound =
-      count <= this.capacity &&
-      fields.every((values, field) => values.every((value) => obeys(value, RULES[field])));
-    if (!isSound) reader.refuse('is damaged: a ball is out of range');
-    this.held.restore(reader, count);
-    FIELDS.forEach((name, field) => this[name].fill(0).set(fields[field]));
-    this.record[Field.count >> 2] = count;
-    this.countImpacts(0);
+    const reader = this.snapshots.open(call, bytes);
+    const roster = this.roster.read(reader);
+    const gravity = reader.version === 1 ? this.settings.gravity : reader.f32('gravity', this.dim);
+    if (!gravity.every((part) => obeys(part, COORDINATE)))
+      reader.refuse('is damaged: its gravity is out of range');
+    const restoreHeld = this.held.read(reader, roster.values.restitution);
+    const restoreSensed = this.sensed.read(reader, roster.count);
+    const obstacles = this.obstacles.read(reader);
+    reader.end();
+    roster.restore();
+    this.liveGravity.set(gravity);
+    restoreHeld();
+    restoreSensed();
+    this.obstacles.restore(obstacles);
+    countImpacts(this.impacts, 0);
   }
 
   /** Gives its memory back to the pack. */
@@ -207,31 +266,8 @@ export class Balls {
     this.storage.dispose();
   }
 
-  private widthOf(field: number): number {
-    return field < 2 ? this.dim : 1;
-  }
-
-  private inUse(field: number): Float32Array {
-    return this[FIELDS[field]].subarray(0, this.count * this.widthOf(field));
-  }
-
-  private countImpacts(total: number): void {
-    const impacts: { count: number; dropped: number } = this.impacts;
-    impacts.count = Math.min(total, this.impacts.a.length);
-    impacts.dropped = total - impacts.count;
-  }
-
   private checkState(call: string): void {
-    FIELDS.forEach((name, field) => {
-      const values = this.inUse(field);
-      const entry = values.findIndex((value) => !obeys(value, RULES[field]));
-      if (entry >= 0)
-        checkNumber(
-          call,
-          `${name}[${entry}] (ball ${Math.floor(entry / this.widthOf(field))})`,
-          values[entry],
-          RULES[field],
-        );
-    });
+    checkPoint(call, 'gravity', this.liveGravity, this.dim, COORDINATE);
+    this.roster.check(call);
   }
 }

@@ -1,101 +1,154 @@
-import { BallsRecord as Field, BallStatus } from '../../build/generated/bindings.js';
-import { FINITE, obeys } from '../arguments/values.js';
+import { BallLimits, BallsRecord as Field, HeldPartner } from '../../build/generated/bindings.js';
+import type { Numbers } from '../arguments/types.js';
+import { FINITE, NOT_NEGATIVE, obeys } from '../arguments/values.js';
 import type { PackArray } from '../pack/core.js';
-import type { SnapshotReader } from '../system/snapshot.js';
+import type { SnapshotReader } from '../system/snapshot-reader.js';
 import type { Storage } from '../system/storage.js';
+import type { Settings } from './options.js';
+import { floatsOf, setWords } from './record.js';
 
-/**
- * What balls remember between steps: which are jammed, and the forces of the contacts that they
- * rest on.
- */
+/** Version 1 called a ball pressed, which was jammed under this restitution, or stalled. */
+const VERSION_1 = { pressed: 1, stalled: 2, bouncy: Math.fround(0.9) };
+
+/** Version 1 named a wall by its number, and an obstacle by its index. */
+function partnerFromVersion1(partner: number): number {
+  if (partner >= 0) return partner;
+  const face = -1 - partner;
+  if (face >= BallLimits.faces) return HeldPartner.anySurface;
+  const steps = [HeldPartner.zero, HeldPartner.zero, HeldPartner.zero] as number[];
+  steps[face >> 1] += face % 2 === 1 ? HeldPartner.scale : -HeldPartner.scale;
+  return ~(steps[0] | (steps[1] << 10) | (steps[2] << 20));
+}
+
+/** What the contact solver remembers between steps. See assembly/balls/held.ts. */
 export class HeldContacts {
   /** Contacts that one ball can own: as many equal balls as can touch it, in whole lanes. */
   private readonly slots: number;
-  private readonly status: Uint32Array;
+  private readonly loadRate: Float32Array;
+  private readonly jammed: Uint32Array;
   private readonly counts: Uint32Array;
-  private readonly partners: Float32Array;
+  private readonly partners: Int32Array;
   private readonly forces: Float32Array;
-  /** Empty in a system without friction. */
+  /** Three floats a slot, or none in a system that has no use for them. */
   private readonly frictions: Float32Array;
+  private readonly torques: Float32Array;
 
-  constructor(
-    storage: Storage,
-    record: Uint32Array,
-    dim: number,
-    capacity: number,
-    hasFriction: boolean,
-  ) {
-    const total = capacity * (this.slots = dim === 2 ? 8 : 12);
-    record.set(
-      [
-        (this.status = storage.u32(capacity)),
-        (this.counts = storage.u32(capacity)),
-        (this.partners = storage.f32(total)),
-        (this.forces = storage.f32(total)),
-        (this.frictions = storage.f32(hasFriction ? 3 * total : 0)),
-      ].map((array) => array.byteOffset),
-      Field.status >> 2,
-    );
-    record[Field.slots >> 2] = this.slots;
+  constructor(storage: Storage, record: Uint32Array, settings: Settings) {
+    const { dim, capacity, mayHaveFriction, resistsRolling } = settings;
+    this.slots = dim === 2 ? 8 : 12;
+    const total = capacity * this.slots;
+    this.loadRate = floatsOf(record, Field.loadRate, 1);
+    this.jammed = storage.u32(capacity);
+    this.counts = storage.u32(capacity);
+    // A search always reads twelve.
+    this.partners = storage.i32(total + 4);
+    this.forces = storage.f32(total);
+    this.frictions = mayHaveFriction ? storage.f32(3 * total) : new Float32Array(0);
+    this.torques = resistsRolling ? storage.f32(3 * total) : new Float32Array(0);
+    setWords(record, [
+      [Field.slots, this.slots],
+      [Field.jammed, this.jammed.byteOffset],
+      [Field.heldCount, this.counts.byteOffset],
+      [Field.heldPartner, this.partners.byteOffset],
+      [Field.heldForce, this.forces.byteOffset],
+      [Field.heldFriction, this.frictions.byteOffset],
+      [Field.heldTorque, this.torques.byteOffset],
+    ]);
   }
 
   /** Gives ball `to` the memory of ball `from`, which is left with none. */
   move(from: number, to: number): void {
     const { slots } = this;
-    [this.status, this.counts, this.partners, this.forces, this.frictions].forEach(
-      (array, place) => {
-        const width = [1, 1, slots, slots, 3 * slots][place];
-        array.copyWithin(to * width, from * width, (from + 1) * width);
-      },
-    );
-    this.status[from] = this.counts[from] = 0;
+    const copy = (array: PackArray, width: number): void =>
+      void array.copyWithin(to * width, from * width, (from + 1) * width);
+    copy(this.jammed, 1);
+    copy(this.counts, 1);
+    copy(this.partners, slots);
+    copy(this.forces, slots);
+    copy(this.frictions, 3 * slots);
+    copy(this.torques, 3 * slots);
+    this.jammed[from] = 0;
+    this.counts[from] = 0;
   }
 
-  /** A snapshot's sections: each ball's status, each contact's two ends, and its four forces. */
-  sections(count: number): PackArray[] {
+  sections(count: number): Record<string, PackArray | undefined> {
     const total = this.counts.reduce((sum, each) => sum + each, 0);
     const ends = new Int32Array(2 * total);
     const forces = new Float32Array(4 * total);
-    for (let ball = 0, contact = 0; ball < count; ball++) {
-      for (
-        let slot = ball * this.slots, end = slot + this.counts[ball];
-        slot < end;
-        slot++, contact++
-      ) {
+    const torques = this.torques.length > 0 ? new Float32Array(3 * total) : undefined;
+    let contact = 0;
+    for (let ball = 0; ball < count; ball++) {
+      const first = ball * this.slots;
+      for (let slot = first; slot < first + this.counts[ball]; slot++, contact++) {
         ends[2 * contact] = ball;
         ends[2 * contact + 1] = this.partners[slot];
         forces[4 * contact] = this.forces[slot];
-        for (let axis = 0; axis < 3; axis++)
-          forces[4 * contact + 1 + axis] = this.frictions[3 * slot + axis] ?? 0;
+        for (let axis = 0; axis < 3; axis++) {
+          // Adding 0 turns −0 into 0.
+          forces[4 * contact + 1 + axis] = (this.frictions[3 * slot + axis] ?? 0) + 0;
+          if (torques) torques[3 * contact + axis] = this.torques[3 * slot + axis] + 0;
+        }
       }
     }
-    return [this.status.subarray(0, count), ends, forces];
+    return {
+      jammed: this.jammed.subarray(0, count),
+      contactEnds: ends,
+      contactForces: forces,
+      contactTorques: torques,
+      loadRate: this.loadRate,
+    };
   }
 
-  /** Reads the last sections of a snapshot, and changes nothing unless they are sound. */
-  restore(reader: SnapshotReader, count: number): void {
-    const status = reader.u32(count);
-    const ends = reader.u32();
-    const forces = reader.f32(2 * ends.length);
+  /**
+   * Takes and checks its sections, for balls of these restitutions. Returns the way to restore
+   * them.
+   */
+  read(reader: SnapshotReader, restitution: Numbers): () => void {
+    const count = restitution.length;
+    const isOld = reader.version === 1;
+    let jammed = reader.u32('jammed', count);
+    let ends = reader.i32('contactEnds');
+    const total = ends.length >> 1;
+    const forces = reader.f32('contactForces', 4 * total);
+    const torques =
+      this.torques.length > 0 ? reader.f32('contactTorques', 3 * total) : new Float32Array(0);
+    const [loadRate] = isOld ? [0] : reader.f32('loadRate', 1);
     const counts = new Uint32Array(count);
-    reader.end();
+    const hasRoom = (ball: number): boolean =>
+      ball >= 0 && ball < count && ++counts[ball] <= this.slots;
     const isSound =
       ends.length % 2 === 0 &&
-      status.every((each) => each <= BallStatus.stalled) &&
-      ends.every(
-        (ball, entry) => entry % 2 === 1 || (ball < count && ++counts[ball] <= this.slots),
-      ) &&
-      forces.every((force, entry) => obeys(force, FINITE) && (entry % 4 > 0 || force >= 0));
+      jammed.every((each) => each <= (isOld ? VERSION_1.stalled : 1)) &&
+      ends.every((ball, entry) => entry % 2 === 1 || hasRoom(ball)) &&
+      forces.every((force, entry) => obeys(force, entry % 4 === 0 ? NOT_NEGATIVE : FINITE)) &&
+      torques.every((torque) => obeys(torque, FINITE)) &&
+      obeys(loadRate, NOT_NEGATIVE);
     if (!isSound) reader.refuse('is damaged: a contact is out of range');
-    this.status.fill(0).set(status);
+    if (isOld) {
+      const jamsAt = (ball: number): number =>
+        restitution[ball] < VERSION_1.bouncy ? VERSION_1.pressed : VERSION_1.stalled;
+      jammed = jammed.map((status, ball) => (status >= jamsAt(ball) ? 1 : 0));
+      ends = ends.map((end, entry) => (entry % 2 === 1 ? partnerFromVersion1(end) : end));
+    }
+    return () => {
+      this.loadRate[0] = loadRate;
+      this.jammed.fill(0).set(jammed);
+      this.restoreContacts(ends, forces, torques);
+    };
+  }
+
+  private restoreContacts(ends: Int32Array, forces: Float32Array, torques: Float32Array): void {
     this.counts.fill(0);
     for (let contact = 0; 2 * contact < ends.length; contact++) {
       const ball = ends[2 * contact];
       const slot = ball * this.slots + this.counts[ball]++;
-      this.partners[slot] = ends[2 * contact + 1] | 0;
+      this.partners[slot] = ends[2 * contact + 1];
       this.forces[slot] = forces[4 * contact];
-      if (this.frictions.length > 0)
-        this.frictions.set(forces.subarray(4 * contact + 1, 4 * contact + 4), 3 * slot);
+      for (let axis = 0; axis < 3; axis++) {
+        if (this.frictions.length > 0)
+          this.frictions[3 * slot + axis] = forces[4 * contact + 1 + axis];
+        if (this.torques.length > 0) this.torques[3 * slot + axis] = torques[3 * contact + axis];
+      }
     }
   }
 }

@@ -6,7 +6,7 @@ import {
   countItems,
   isAxisList,
 } from '../arguments/arrays.js';
-import type { DrawnFloats, Numbers, Scalars, Vectors } from '../arguments/types.js';
+import type { DrawnFloats, Floats, Numbers, Scalars, Vectors } from '../arguments/types.js';
 import { checkInteger, checkNumber, FINITE, Keys, orDefault } from '../arguments/values.js';
 
 /** Arguments of {@link writeInstanceMatrices}. @public */
@@ -16,23 +16,74 @@ export interface InstanceArguments {
   /** m. */
   position: Vectors;
   /** Such as each ball's radius, for a mesh of radius 1. Default 1. */
-  scale?: Scalars;
+  scale?: Scalars | undefined;
   /** Radians about the z axis, counter-clockwise. Default 0. */
-  angle?: Scalars;
+  angle?: Scalars | undefined;
+  /**
+   * In place of `angle`, as `Balls.rotation` has it: angles in 2D, and quaternions (x, y, z, w) in
+   * 3D.
+   */
+  rotation?: Scalars | undefined;
   /** How many items to write, from the first. Default: all. */
-  count?: number;
+  count?: number | undefined;
   /** 16 floats an item. It may be longer than that. */
   out: DrawnFloats;
 }
 
 const CALL = 'writeInstanceMatrices';
-const KEYS = new Keys(['dim', 'position', 'scale', 'angle', 'count', 'out']);
+const KEYS = new Keys(['dim', 'position', 'scale', 'angle', 'rotation', 'count', 'out']);
 
 function readScalars(name: string, value: unknown, items: number): Numbers {
   if (typeof value === 'number') return [checkNumber(CALL, name, value, FINITE)];
   const values = checkNumbers(CALL, name, value, 'a number or an array of numbers');
   checkLength(CALL, name, values.length, items, 1);
   return values;
+}
+
+function readQuaternions(value: unknown, items: number): Numbers {
+  const values = checkNumbers(CALL, 'rotation', value, 'an array of quaternions (x, y, z, w)');
+  checkLength(CALL, 'rotation', values.length, items, 4);
+  return values;
+}
+
+/** The upper left 3 × 3 of the matrix at `at`, for an angle about z. */
+function writeTurn(out: Floats, at: number, scale: number, angle: number): void {
+  const cosine = angle === 0 ? scale : scale * Math.cos(angle);
+  const sine = angle === 0 ? 0 : scale * Math.sin(angle);
+  out[at] = cosine;
+  out[at + 1] = sine;
+  out[at + 2] = 0;
+  out[at + 4] = 0 - sine;
+  out[at + 5] = cosine;
+  out[at + 6] = 0;
+  out[at + 8] = 0;
+  out[at + 9] = 0;
+  out[at + 10] = scale;
+}
+
+/** The same for the quaternion that starts at `first`, of any length. Zeros give no rotation. */
+function writeRotation(
+  out: Floats,
+  at: number,
+  scale: number,
+  quaternions: Numbers,
+  first: number,
+): void {
+  const x = quaternions[first];
+  const y = quaternions[first + 1];
+  const z = quaternions[first + 2];
+  const w = quaternions[first + 3];
+  const squared = x * x + y * y + z * z + w * w;
+  const factor = squared > 0 ? (2 * scale) / squared : 0;
+  out[at] = scale - factor * (y * y + z * z);
+  out[at + 1] = factor * (x * y + z * w);
+  out[at + 2] = factor * (x * z - y * w);
+  out[at + 4] = factor * (x * y - z * w);
+  out[at + 5] = scale - factor * (x * x + z * z);
+  out[at + 6] = factor * (y * z + x * w);
+  out[at + 8] = factor * (x * z + y * w);
+  out[at + 9] = factor * (y * z - x * w);
+  out[at + 10] = scale - factor * (x * x + y * y);
 }
 
 /**
@@ -56,32 +107,29 @@ export function writeInstanceMatrices(args: InstanceArguments): void {
   axes.forEach((part, axis) => checkLength(CALL, `position[${axis}]`, part.length, items, stride));
   const count = checkInteger(CALL, 'count', orDefault(args.count, items), 0, items);
   const scales = readScalars('scale', orDefault(args.scale, 1), items);
-  const angles = readScalars('angle', orDefault(args.angle, 0), items);
+  if (args.angle !== undefined && args.rotation !== undefined)
+    throw new TypeError(`${CALL}: give angle or rotation, not both`);
+  const quaternions =
+    dim === 3 && args.rotation !== undefined ? readQuaternions(args.rotation, items) : undefined;
+  const angles =
+    dim === 2 && args.rotation !== undefined
+      ? readScalars('rotation', args.rotation, items)
+      : readScalars('angle', orDefault(args.angle, 0), items);
   const out = checkOutput(CALL, 'out', args.out);
   if (out.length < 16 * count) checkLength(CALL, 'out', out.length, count, 16);
   const [x, y = x, z = x] = axes;
-  const next = +!isList;
-  const scaleStride = +(scales.length > 1);
-  const angleStride = +(angles.length > 1);
-  for (let item = 0, at = 0; item < count; item++, at += 16) {
-    const scale = scales[item * scaleStride];
-    const angle = angles[item * angleStride];
-    const sine = angle && scale * Math.sin(angle);
-    out[at] = out[at + 5] = angle ? scale * Math.cos(angle) : scale;
-    out[at + 1] = sine;
-    out[at + 4] = 0 - sine;
-    out[at + 2] =
-      out[at + 3] =
-      out[at + 6] =
-      out[at + 7] =
-      out[at + 8] =
-      out[at + 9] =
-      out[at + 11] =
-        0;
-    out[at + 10] = scale;
+  const axisStep = isList ? 0 : 1;
+  for (let item = 0; item < count; item++) {
+    const at = 16 * item;
+    const scale = scales[scales.length > 1 ? item : 0];
+    if (quaternions) writeRotation(out, at, scale, quaternions, 4 * item);
+    else writeTurn(out, at, scale, angles[angles.length > 1 ? item : 0]);
+    out[at + 3] = 0;
+    out[at + 7] = 0;
+    out[at + 11] = 0;
     out[at + 12] = x[item * stride];
-    out[at + 13] = y[item * stride + next];
-    out[at + 14] = dim === 3 ? z[item * stride + 2 * next] : 0;
+    out[at + 13] = y[item * stride + axisStep];
+    out[at + 14] = dim === 3 ? z[item * stride + 2 * axisStep] : 0;
     out[at + 15] = 1;
   }
 }

@@ -1,28 +1,36 @@
 // Checks the options of a system of balls.
-import { BallLimits, BallsRecord as Field } from '../../build/generated/bindings.js';
-import { checkPoint, checkValues } from '../arguments/arrays.js';
-import { copyScalars, copyVectors } from '../arguments/copies.js';
+import { BallLimits } from '../../build/generated/bindings.js';
+import { checkPoint } from '../arguments/arrays.js';
+import { copyVectors } from '../arguments/copies.js';
 import { wrongValue } from '../arguments/errors.js';
+import type { Numbers } from '../arguments/types.js';
 import {
+  checkBoolean,
   checkInteger,
   checkNumber,
-  FRACTION,
   Keys,
-  MASS,
   orDefault,
   type Rule,
 } from '../arguments/values.js';
+import {
+  COORDINATE,
+  copyProperty,
+  propertiesOf,
+  PROPERTY_NAMES,
+  refuseWithoutSpin,
+  type Property,
+  type PropertyName,
+} from './properties.js';
 import type { BallsOptions } from './types.js';
 
 const CALL = 'Balls';
 const KEYS = new Keys([
   'dim',
-  'position',
-  'velocity',
-  'radius',
-  'mass',
-  'restitution',
+  ...PROPERTY_NAMES,
   'friction',
+  'spin',
+  'rollingFriction',
+  'spinFriction',
   'rollingResistance',
   'gravity',
   'bounds',
@@ -32,54 +40,52 @@ const KEYS = new Keys([
   'substeps',
 ]);
 const BOUNDS_KEYS = new Keys(['min', 'max']);
-const LEAST = Field.leastX >> 2;
-const MOST = Field.mostX >> 2;
 const MOST_BALLS = 2000000;
 const MOST_IMPACTS = 1 << 24;
 
-const COORDINATE: Rule = {
-  least: -BallLimits.largest,
+export const COEFFICIENT: Rule = {
+  least: 0,
   most: BallLimits.largest,
-  text: 'a finite number from -1e9 to 1e9',
+  text: 'a number from 0 to 1e9',
 };
-const RADIUS: Rule = {
-  least: Math.fround(1 / BallLimits.largest),
-  most: BallLimits.largest,
-  text: 'a number above 0, from 1e-9 to 1e9',
-};
-const COEFFICIENT: Rule = { least: 0, most: BallLimits.largest, text: 'a number from 0 to 1e9' };
 const BOUND: Rule = { least: -Infinity, most: Infinity, text: 'a number' };
 
-/** What each ball has, in the order of a snapshot's sections. The first two are vectors. */
-export const FIELDS = ['position', 'velocity', 'radius', 'mass', 'restitution'] as const;
-export const RULES = [COORDINATE, COORDINATE, RADIUS, MASS, FRACTION];
-
-export interface Settings {
-  dim: number;
-  count: number;
-  capacity: number;
-  maxImpacts: number;
-  substeps: number;
-  /** One array for each of `FIELDS`. */
-  fields: Float32Array[];
-  /**
-   * The start of the record: gravity, the bounds, friction and rolling resistance. Snapshots are
-   * matched by it, so it never changes.
-   */
-  constants: Float32Array;
+/** The corners of the bounds, each with three axes. */
+interface Bounds {
+  readonly least: Float32Array;
+  readonly most: Float32Array;
 }
 
-function readBounds(
-  bounds: Required<BallsOptions>['bounds'],
-  dim: number,
-  constants: Float32Array,
-): void {
+export interface Settings extends Bounds {
+  readonly dim: number;
+  readonly count: number;
+  readonly capacity: number;
+  readonly maxImpacts: number;
+  /** 0 lets a step choose. */
+  readonly substeps: number;
+  readonly gravity: Float32Array;
+  readonly friction: number;
+  readonly rollingResistance: number;
+  readonly spin: boolean;
+  readonly rollingFriction: number;
+  readonly spinFriction: number;
+  readonly properties: readonly Property[];
+  /** Whether it was given a list of obstacles, which may grow and bring friction of its own. */
+  readonly hasObstacles: boolean;
+  readonly mayHaveFriction: boolean;
+  readonly resistsRolling: boolean;
+}
+
+function readBounds(bounds: BallsOptions['bounds'], dim: number): Bounds {
+  const least = new Float32Array(3).fill(-Infinity);
+  const most = new Float32Array(3).fill(Infinity);
+  if (bounds === undefined) return { least, most };
   BOUNDS_KEYS.check(CALL, 'bounds', bounds);
   const { min, max } = bounds;
-  constants.set(checkPoint(CALL, 'bounds.min', min, dim, BOUND), LEAST);
-  constants.set(checkPoint(CALL, 'bounds.max', max, dim, BOUND), MOST);
+  least.set(checkPoint(CALL, 'bounds.min', min, dim, BOUND));
+  most.set(checkPoint(CALL, 'bounds.max', max, dim, BOUND));
   for (let axis = 0; axis < dim; axis++) {
-    if (constants[LEAST + axis] >= constants[MOST + axis])
+    if (least[axis] >= most[axis])
       throw wrongValue(
         CALL,
         `bounds.max[${axis}]`,
@@ -87,62 +93,74 @@ function readBounds(
         max[axis],
       );
   }
+  return { least, most };
 }
 
-/**
- * Refuses a ball that is wider than the bounds, beyond rounding. `constants` is that of `Settings`.
- */
+/** Refuses a ball that is wider than the bounds, beyond rounding. */
 export function checkFit(
   call: string,
   name: string,
   radius: number,
-  constants: Float32Array,
+  { least, most }: Bounds,
 ): void {
-  const most =
-    Math.min(...[0, 1, 2].map((axis) => constants[MOST + axis] - constants[LEAST + axis])) / 2;
-  if (radius > 1.001 * most)
-    throw wrongValue(call, name, `at most ${most}, to fit the bounds`, radius);
+  const room = Math.min(most[0] - least[0], most[1] - least[1], most[2] - least[2]) / 2;
+  if (radius > 1.001 * room)
+    throw wrongValue(call, name, `at most ${room}, to fit the bounds`, radius);
 }
 
-export function readOptions(options: BallsOptions): Settings {
+type Friction = 'friction' | 'rollingResistance' | 'rollingFriction' | 'spinFriction';
+
+function readFrictions(
+  options: BallsOptions,
+  dim: number,
+  spin: boolean,
+): Pick<Settings, Friction> {
+  const read = (name: Friction): number =>
+    Math.fround(checkNumber(CALL, name, orDefault(options[name], 0), COEFFICIENT));
+  const rollingFriction = read('rollingFriction');
+  const spinFriction = read('spinFriction');
+  if (!spin && rollingFriction > 0) refuseWithoutSpin(CALL, 'rollingFriction');
+  if (!spin && spinFriction > 0) refuseWithoutSpin(CALL, 'spinFriction');
+  if (dim === 2 && spinFriction > 0)
+    throw wrongValue(
+      CALL,
+      'spinFriction',
+      '0 in 2D, where no disc turns about a contact',
+      options.spinFriction,
+    );
+  return {
+    friction: read('friction'),
+    rollingResistance: read('rollingResistance'),
+    rollingFriction,
+    spinFriction,
+  };
+}
+
+/** `values` has the first balls. */
+export function readOptions(options: BallsOptions): {
+  settings: Settings;
+  values: Record<PropertyName, Numbers>;
+} {
   KEYS.check(CALL, 'options', options);
   const dim = checkInteger(CALL, 'dim', options.dim, 2, 3);
-  const position = copyVectors(CALL, 'position', options.position, dim);
+  const spin = checkBoolean(CALL, 'spin', orDefault(options.spin, false));
+  const position = copyVectors(CALL, 'position', options.position, dim, undefined, COORDINATE);
   const count = checkInteger(CALL, 'the number of balls', position.length / dim, 0, MOST_BALLS);
-  const fields = FIELDS.map((name, field) => {
-    if (field > 1) return copyScalars(CALL, name, options[name], count, RULES[field]);
-    const vectors =
-      field === 0
-        ? position
-        : options.velocity === undefined
-          ? new Float32Array(count * dim)
-          : copyVectors(CALL, name, options.velocity, dim, count);
-    checkValues(CALL, name, vectors, COORDINATE);
-    return vectors;
-  });
-  const constants = new Float32Array(Field.dim >> 2)
-    .fill(-Infinity, LEAST, LEAST + 3)
-    .fill(Infinity, MOST, MOST + 3);
-  constants[Field.friction >> 2] = checkNumber(
-    CALL,
-    'friction',
-    orDefault(options.friction, 0),
-    COEFFICIENT,
-  );
-  constants[Field.rollingResistance >> 2] = checkNumber(
-    CALL,
-    'rollingResistance',
-    orDefault(options.rollingResistance, 0),
-    COEFFICIENT,
-  );
+  const properties = propertiesOf(dim, spin);
+  const values = { position } as unknown as Record<PropertyName, Numbers>;
+  for (const property of properties)
+    values[property.name] ??= copyProperty(CALL, property, options[property.name], count);
+
+  const frictions = readFrictions(options, dim, spin);
+  const gravity = new Float32Array(dim);
   if (options.gravity !== undefined)
-    constants.set(checkPoint(CALL, 'gravity', options.gravity, dim, COORDINATE));
-  if (options.bounds !== undefined) readBounds(options.bounds, dim, constants);
-  const widest = fields[2].reduce(
-    (best, radius, index, radii) => (radius > radii[best] ? index : best),
-    0,
-  );
-  checkFit(CALL, `radius[${widest}]`, fields[2][widest], constants);
+    gravity.set(checkPoint(CALL, 'gravity', options.gravity, dim, COORDINATE));
+  const bounds = readBounds(options.bounds, dim);
+  let widest = 0;
+  for (let ball = 1; ball < count; ball++)
+    if (values.radius[ball] > values.radius[widest]) widest = ball;
+  checkFit(CALL, `radius[${widest}]`, values.radius[widest], bounds);
+
   const capacity = checkInteger(
     CALL,
     'capacity',
@@ -150,20 +168,29 @@ export function readOptions(options: BallsOptions): Settings {
     count,
     MOST_BALLS,
   );
-  return {
+  const usualImpacts = Math.max(capacity, 1024);
+  const hasObstacles = options.obstacles !== undefined;
+  const settings = {
     dim,
     count,
     capacity,
-    fields,
-    constants,
     maxImpacts: checkInteger(
       CALL,
       'maxImpacts',
-      orDefault(options.maxImpacts, Math.max(capacity, 1024)),
+      orDefault(options.maxImpacts, usualImpacts),
       0,
       MOST_IMPACTS,
     ),
     substeps:
       options.substeps === undefined ? 0 : checkInteger(CALL, 'substeps', options.substeps, 1, 256),
+    gravity,
+    ...bounds,
+    ...frictions,
+    spin,
+    properties,
+    hasObstacles,
+    mayHaveFriction: frictions.friction > 0 || hasObstacles,
+    resistsRolling: frictions.rollingFriction > 0 || frictions.spinFriction > 0,
   };
+  return { settings, values };
 }

@@ -27,7 +27,7 @@ function run(balls, steps) {
 
 export const scenes = {
   'balls: an elastic gas of many sizes': {
-    hash: 'f9b4eec1',
+    hash: '6ec80712',
     run({ Balls }, pack) {
       const random = seeded(1);
       const count = 2197;
@@ -46,7 +46,7 @@ export const scenes = {
     },
   },
   'balls: a pile with friction': {
-    hash: '10750727',
+    hash: '4585b0cc',
     run({ Balls }, pack) {
       const random = seeded(2);
       const count = 2400;
@@ -67,7 +67,7 @@ export const scenes = {
     },
   },
   'balls: among obstacles': {
-    hash: '49f85459',
+    hash: '47c78400',
     run({ Balls }, pack) {
       const random = seeded(3);
       const count = 64;

@@ -13,7 +13,7 @@ const { createPack, writeInstanceMatrices } = carom;
 
 describeSystem('Balls', {
   build: (pack) => buildMixed(pack),
-  buildOther: (pack) => buildMixed(pack, 0.3),
+  buildOther: (pack) => buildMixed(pack, { friction: 0.2 }),
   state: (balls) => [balls.position, balls.velocity],
   dt: DT,
   steps: 60,

@@ -1,0 +1,145 @@
+// Finds when a ball's path next meets a wall or an obstacle.
+import { maximum, minimum } from '../lanes/lanes';
+import { norm, Row, times, zeroRow } from '../lanes/rows';
+import { SURFACE_POINT_BYTES, SurfacePoint } from '../obstacles/surface';
+import { BALL_PATH_BYTES, BallPath, sweepBall } from '../obstacles/sweep';
+import { anyObstacleYields, obstacleAt } from '../obstacles/table';
+import { Ball, ballAt, fallOf, Flag, roundingOf, travelUntil, velocityAt } from './ball';
+import {
+  alongFace,
+  codeOfFace,
+  codeOfObstacle,
+  distanceToFace,
+  normalOfFace,
+  obstacleOf,
+} from './bounds';
+import { SOLVED_DEPTH, solverSlack, SPEED_ROUNDING, timeToClose } from './foresee';
+import { holdsSurface } from './held';
+import { collideWithSurface } from './impact';
+import { listNearby, NEARBY, nearbyList } from './nearby';
+import { schedule } from './queue';
+import { enterSensor, foreseeSensors } from './sensors';
+import { TOUCH } from './touch';
+import { Wear } from './wear';
+import { BallLimits, WORLD } from './world';
+
+/** Where a ball will next strike an obstacle. */
+@unmanaged class Hit {
+  /** Out of the obstacle. */
+  normal: Row;
+  velocity: Row;
+  /** An event with another time or obstacle was foreseen before the obstacle yielded. */
+  time: f32;
+  obstacle: i32;
+  gap: f32;
+}
+
+const PATH = changetype<BallPath>(memory.data(<i32>BALL_PATH_BYTES, 16));
+const FOUND = changetype<SurfacePoint>(memory.data(<i32>SURFACE_POINT_BYTES, 16));
+
+@inline function hitAt(index: i32): Hit {
+  return changetype<Hit>(WORLD.hits + <usize>index * BallLimits.hitBytes);
+}
+
+/** Sets `PATH` to the ball's, from now on. */
+function openPath(ball: Ball): void {
+  PATH.position = ball.position + travelUntil(ball, WORLD.now);
+  PATH.velocity = velocityAt(ball, WORLD.now);
+  PATH.acceleration = times(WORLD.gravity, fallOf(ball));
+  PATH.radius = ball.radius;
+  PATH.begin = WORLD.elapsed + WORLD.now;
+  PATH.end = WORLD.elapsed + WORLD.horizon;
+  PATH.tolerance = ball.radius * 1e-5 + roundingOf(ball);
+  PATH.leastClosing = SPEED_ROUNDING * norm(PATH.velocity) + solverSlack(ball.flags);
+}
+
+/** Lets the ball sink a little into what the contact solver answers for. */
+function allowSinking(ball: Ball): void {
+  const depth = SOLVED_DEPTH * ball.radius;
+  PATH.radius = ball.radius - depth;
+  PATH.leastClosing = maximum(PATH.leastClosing, depth / WORLD.span);
+}
+
+/** Whether the ball is on the path that the solver gave it, and rests on about this surface. */
+@inline function isSolvedAgainst(ball: Ball, normal: Row): bool {
+  return ball.turns == 0 && ball.has(Flag.owed) && holdsSurface(ball, normal);
+}
+
+function foreseeWalls(index: i32): void {
+  const ball = ballAt(index);
+  for (let face = 0; face < 2 * WORLD.dim; face++) {
+    const gap = maximum<f32>(0, distanceToFace(face, PATH.position) - PATH.radius);
+    const closing = alongFace(face, PATH.velocity);
+    if (gap > (maximum<f32>(0, closing) + WORLD.fallSpeed) * WORLD.span) continue;
+    const pressing = alongFace(face, PATH.acceleration);
+    const advance = timeToClose(gap, closing, pressing, closing > PATH.leastClosing);
+    if (!(advance <= WORLD.span) || isSolvedAgainst(ball, normalOfFace(face))) continue;
+    TOUCH.time = WORLD.now + advance;
+    schedule(index, codeOfFace(face));
+  }
+}
+
+function foreseeSolids(index: i32): void {
+  const ball = ballAt(index);
+  const hit = hitAt(index);
+  let time = sweepBall(nearbyList(), NEARBY.solids, PATH, FOUND);
+  // A straight path dips into a curved surface that the ball rolls over.
+  if (
+    time < Infinity &&
+    PATH.radius == ball.radius &&
+    isSolvedAgainst(ball, times(FOUND.normal, -1))
+  ) {
+    allowSinking(ball);
+    time = sweepBall(nearbyList(), NEARBY.solids, PATH, FOUND);
+  }
+  hit.time = Infinity;
+  if (!(time < Infinity)) return;
+  TOUCH.time = minimum(WORLD.now + (time - PATH.begin), WORLD.horizon);
+  hit.normal = FOUND.normal;
+  hit.velocity = FOUND.velocity;
+  hit.time = TOUCH.time;
+  hit.obstacle = FOUND.obstacle;
+  hit.gap = FOUND.distance - ball.radius;
+  schedule(index, codeOfObstacle(FOUND.obstacle));
+}
+
+/** For a ball that is near the bounds or an obstacle. */
+export function foreseeSurfaces(index: i32): void {
+  const ball = ballAt(index);
+  const travel =
+    (norm(ball.velocity) + WORLD.fallSpeed * fallOf(ball) * 2) * (WORLD.span - WORLD.now);
+  const hasObstacles = ball.has(Flag.nearObstacles);
+  openPath(ball);
+  if (hasObstacles) {
+    listNearby(ball, PATH.position, ball.radius + travel);
+    foreseeSensors(index, PATH);
+  }
+  if (ball.has(Flag.immovable) || ball.wear > <f32>Wear.crushed) return;
+  if (ball.has(Flag.jammed)) allowSinking(ball);
+  if (ball.has(Flag.nearBounds)) foreseeWalls(index);
+  if (!hasObstacles || NEARBY.solids == 0) return;
+  const isTooSlow = travel < PATH.leastClosing * (WORLD.span - WORLD.now) && NEARBY.speed == 0;
+  if (!isTooSlow || anyObstacleYields()) foreseeSolids(index);
+}
+
+/** Takes an event that `foreseeSurfaces` scheduled. Returns whether an obstacle yielded. */
+export function meetSurface(index: i32, code: i32): bool {
+  const ball = ballAt(index);
+  const obstacle = obstacleOf(code);
+  if (obstacle < 0) {
+    const face = codeOfFace(code);
+    TOUCH.normal = normalOfFace(face);
+    TOUCH.gap = distanceToFace(face, ball.position + travelUntil(ball, WORLD.now)) - ball.radius;
+    return collideWithSurface(ball, code, zeroRow());
+  }
+  if (obstacleAt(obstacle).isSensor) {
+    enterSensor(ball, obstacle);
+    return false;
+  }
+  const hit = hitAt(index);
+  if (hit.time != WORLD.now || hit.obstacle != obstacle) return false;
+  hit.time = Infinity;
+  TOUCH.normal = times(hit.normal, -1);
+  TOUCH.gap = hit.gap;
+  return collideWithSurface(ball, code, hit.velocity);
+}
