@@ -75,7 +75,7 @@ export function addReaction(index: i32, point: Row, impulse: Row): void {
   addRow(index, ReactionSums.angularImpulse, cross(point - given, impulse));
 }
 
-@inline function centerOfMass(obstacle: Obstacle, pose: Pose): Row {
+@inline export function centerOfMass(obstacle: Obstacle, pose: Pose): Row {
   return obstacle.shape == Shape.capsule
     ? pose.position + times(pose.direction, 0.5)
     : pose.position;
@@ -90,7 +90,7 @@ export function addReaction(index: i32, point: Row, impulse: Row): void {
  * The spin that an angular impulse gives a uniform solid of the obstacle's shape and mass. A mesh
  * counts as its box, a capsule as a cylinder, and planes and grids do not turn.
  */
-function spinFrom(obstacle: Obstacle, pose: Pose, angularImpulse: Row): Row {
+export function spinFrom(obstacle: Obstacle, pose: Pose, angularImpulse: Row): Row {
   const shape = obstacle.shape;
   const perMass = times(angularImpulse, obstacle.inverseMass);
   const radiusSquared = obstacle.radius * obstacle.radius;

@@ -1,8 +1,27 @@
 export { neoHookeanRestShape } from '../elasticity/rest';
-export { softBodyBalance } from './balance';
-export { Chunk, Front, ElementGroup, Link, Solid, Solver, Tree, Vector } from './body';
-export { softBodyEvaluate } from './objective';
-export { ContactBlocks, softBodyContact } from './obstacles';
+export { prepareObstacles } from '../obstacles/prepare';
+export { softBodyBalance, softBodyBalanceSpin } from './balance';
+export { Chunk, ElementGroup, Front, Link, Piece, Solid, Solver, Tree, Vector } from './body';
+export { Border, BorderTerm } from './border';
+export { SoftContact, Grip, softBodyClearContacts, softBodyCountTouching } from './contact';
+export { softBodyUpdateFriction } from './contact-forces';
+export { softBodyRememberStrains } from './elements';
+export { softBodyMeasureFaces } from './faces';
+export { softBodyAudit } from './ledger';
+export {
+  softBodyClearBorder,
+  softBodyFindContactBlocks,
+  softBodyForgetWaivers,
+  softBodyListChanges,
+  softBodyMakeChanges,
+} from './matching';
+export { softBodyAddContacts, softBodyEvaluate, softBodyTouch } from './objective';
+export { softBodyFreeze, softBodyFreezeAtStart } from './planes';
 export { softBodyFactor, softBodyPrecondition } from './preconditioner';
-export { softBodyBegin, softBodyEnd } from './state';
+export { softBodyEnd, softBodyReact, softBodySettleForces } from './reactions';
+export { Picked, SelfSearch, Shell, softBodyMeetItself, softBodySearchBytes } from './self-search';
+export { softBodyBegin } from './state';
+export { SkinEdge, SkinFace, Skin } from './surface';
+export { softBodyDeparture, softBodyFindTurns } from './turning';
 export { softBodyCombine, softBodyInner, softBodyLargest } from './vectors';
+export { softBodyDismissYielders, Yielder } from './yielding';

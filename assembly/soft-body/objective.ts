@@ -1,30 +1,53 @@
+// The energy that a stage minimises, and its gradient, at `Vector.move`.
 import { Solid, Vector, vectorOf } from './body';
+import { SoftContact, CONTACT_BYTES } from './contact';
+import { addAtContact, findContactForces } from './contact-forces';
 import { addElasticity } from './elements';
-import { ContactBlocks, softBodyContact } from './obstacles';
+import { measureVertices } from './obstacles';
 import { dropHeld } from './preconditioner';
 import { softBodyInner } from './vectors';
 
-/** Finds the step's energy and gradient at `Vector.move`. */
-export function softBodyEvaluate(body: Solid): void {
+function evaluateSmooth(body: Solid): void {
   const move = vectorOf(body, Vector.move);
   const start = vectorOf(body, Vector.startShape);
   const shape = vectorOf(body, Vector.shape);
   const weight = vectorOf(body, Vector.weight);
   const loads = vectorOf(body, Vector.load);
-  const gradient = vectorOf(body, Vector.gradient);
+  const gradient = vectorOf(body, Vector.smoothGradient);
   for (let at: usize = 0, end = body.vectorBytes; at < end; at += sizeof<Wide>()) {
-    store<Wide>(shape + at, load<Wide>(start + at) + load<Wide>(move + at));
-    store<Wide>(
-      gradient + at,
-      load<Wide>(weight + at) * load<Wide>(move + at) - load<Wide>(loads + at),
-    );
+    const moved = load<Wide>(move + at);
+    store<Wide>(shape + at, load<Wide>(start + at) + moved);
+    store<Wide>(gradient + at, load<Wide>(weight + at) * moved - load<Wide>(loads + at));
   }
   const work = <f64>softBodyInner(body, Vector.move, Vector.load);
-  const unbalanced = <f64>softBodyInner(body, Vector.move, Vector.gradient);
-  body.energy = (unbalanced - work) / 2;
-  body.magnitude = abs(unbalanced) + abs(work);
+  const unbalanced = <f64>softBodyInner(body, Vector.move, Vector.smoothGradient);
+  body.smoothEnergy = (unbalanced - work) / 2;
+  body.smoothMagnitude = abs(unbalanced) + abs(work);
   addElasticity(body);
-  softBodyContact(body, ContactBlocks.none);
-  body.energy += body.contactEnergy;
+}
+
+/** Finds the contacts' gaps and forces alone. */
+export function softBodyTouch(body: Solid): void {
+  if (!body.isFrozen) measureVertices(body);
+  findContactForces(body);
+}
+
+/** Evaluates again after the contacts have changed, and the move has not. */
+export function softBodyAddContacts(body: Solid): void {
+  body.energy = body.smoothEnergy;
+  body.magnitude = body.smoothMagnitude;
+  findContactForces(body);
+  const gradient = vectorOf(body, Vector.gradient);
+  memory.copy(gradient, vectorOf(body, Vector.smoothGradient), body.vectorBytes);
+  for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES) {
+    const contact = changetype<SoftContact>(at);
+    addAtContact(body, Vector.gradient, contact, -contact.force);
+  }
   dropHeld(body, Vector.gradient);
+}
+
+export function softBodyEvaluate(body: Solid): void {
+  evaluateSmooth(body);
+  if (!body.isFrozen) measureVertices(body);
+  softBodyAddContacts(body);
 }

@@ -1,141 +1,293 @@
-// The contact part of the objective.
-import { contactEnergy, contactSlope, contactWeight } from '../contact/law';
-import { maximum } from '../lanes/lanes';
-import { indexAt } from '../lanes/lists';
-import { measure } from '../obstacles/distance';
-import { listMeasured } from '../obstacles/near';
-import { obstacleAt, ObstacleRecord, Shape } from '../obstacles/obstacle';
-import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X, PROBES_BYTES } from '../obstacles/probes';
-import { BLOCK, threadScratch } from '../pack/memory';
-import { addTo } from '../pack/operand';
-import { Solid, Vector, vectorOf, VERTEX } from './body';
+// Finds the contacts of vertices with obstacles.
+import { contactWeight } from '../contact/law';
+import { maximum, minimum } from '../lanes/lanes';
+import { indexAt, setIndex } from '../lanes/lists';
+import { inner, norm, Row, square, times, uniformRow, writeAcross, zeroRow } from '../lanes/rows';
+import { measureProbes } from '../obstacles/batch';
+import { contactAt, findContacts } from '../obstacles/contacts';
+import { velocityOfSurface } from '../obstacles/motion';
+import { COLUMN, PROBE_DISTANCE, PROBE_X, PROBES_BYTES } from '../obstacles/probes';
+import { SurfacePoint } from '../obstacles/surface';
+import { frictionWith, obstacleAt, obstacleCount, TableLayout } from '../obstacles/table';
+import { listObstacles } from '../obstacles/tree';
+import { threadScratch } from '../pack/memory';
+import { massAt, rowAt, Solid, Vector, VERTEX, verticesEnd, weightAt } from './body';
+import {
+  addContact,
+  SoftContact,
+  CONTACT_BYTES,
+  contactMassOf,
+  latestContactOf,
+  NO_OBSTACLE,
+} from './contact';
+import { stuckMoveOf } from './contact-forces';
+import { enrolYielder, moveOfYielder, yielderAt, yielderOf } from './yielding';
 
-const LIST: usize = PROBES_BYTES;
+/** How the obstacles are being measured. */
+@unmanaged export class Survey {
+  /** The move that the points are given, and the time within the step. */
+  probed: Vector;
+  time: f32;
+  /** What is nearer than this is a contact, if `Vector.move` leaves a gap of less than `margin`. */
+  reach: f32;
+  margin: f32;
+  /** How far a point may have gone behind an open mesh. */
+  depth: f32;
+  /** No obstacle has yielded farther. */
+  yielded: f32;
+}
+
+export const SURVEY = changetype<Survey>(memory.data(offsetof<Survey>(), 16));
+
 /**
- * Three columns: from each probe to its vertex. Far from the origin, rounding alone makes this a
- * large part of a depth.
+ * Vertices that share a search for obstacles. Neighbours in the solver's order lie close together.
  */
-const LEFT_OVER: usize = LIST + COLUMN;
-/** A word for each probe, so that a vertex inside two obstacles is counted once. */
-const COUNTED: usize = LEFT_OVER + 3 * COLUMN;
+const RUN: usize = 64;
+/**
+ * Where the obstacles near a run are listed in the scratch, and which of its vertices they reach.
+ */
+export const NEAR_OBSTACLES: usize = PROBES_BYTES;
+const IS_REACHED: usize = NEAR_OBSTACLES + 4 * TableLayout.capacity;
+export const SPARE_SCRATCH: usize = IS_REACHED + RUN;
+
 /**
  * In m/s²: the most that k times a contact's lever may be, so that a resting depth of about g/k
  * stays above its rounding.
  */
 const MOST_LEVERED: f32 = 1e8;
+/**
+ * A contact is at most this many times as stiff as the inertia of an obstacle that yields to it.
+ */
+const MOST_OVER_YIELDER: f32 = 300;
+/**
+ * The depth behind an open mesh from which a body at rest is still put out, as a share of its size.
+ */
+const OPEN_DEPTH: f32 = 0.05;
+/** The least cosine between the normals of one contact at two measurings. */
+const SAME_CONTACT: f32 = 0.5;
+
+/** See `Survey`. */
+export function beginSurvey(body: Solid, probed: Vector, time: f32, reach: f32, margin: f32): void {
+  SURVEY.probed = probed;
+  SURVEY.time = time;
+  SURVEY.reach = reach;
+  SURVEY.margin = margin;
+  SURVEY.depth = OPEN_DEPTH * body.size;
+  SURVEY.yielded = 0;
+  for (let index = 0; index < body.yielderCount; index++)
+    SURVEY.yielded = max(SURVEY.yielded, norm(shiftOf(body, yielderAt(body, index).obstacle)));
+}
 
 /**
- * With `none` the gradient is added to. Otherwise `Vector.keptContact` is: k·m·nnᵀ, or that and the
- * curvature of spheres.
+ * How far an obstacle has been pushed off its way. It is measured from points moved back by that.
  */
-export const enum ContactBlocks {
-  none,
-  flat,
-  curved,
+export function shiftOf(body: Solid, obstacle: i32): Row {
+  const yielder = yielderOf(body, obstacle);
+  if (!changetype<usize>(yielder)) return zeroRow();
+  return rowAt(body, Vector.origin, yielder.offset) + rowAt(body, SURVEY.probed, yielder.offset);
 }
 
-/** Returns a bound on how far a probe is from its vertex. */
-function stageProbes(body: Solid, begin: i32, end: i32): f32 {
-  let most: f32 = 0;
-  const origin = vectorOf(body, Vector.origin);
-  const fine = vectorOf(body, Vector.fine);
-  const move = vectorOf(body, Vector.move);
-  for (let axis: usize = 0; axis < 3; axis++) {
-    for (
-      let at = <usize>begin * VERTEX + 4 * axis, probe = threadScratch + axis * COLUMN;
-      at < <usize>end * VERTEX;
-      at += VERTEX, probe += 4
-    ) {
-      const point = load<f32>(origin + at) + load<f32>(vectorOf(body, body.probed) + at);
-      const leftOver = load<f32>(origin + at) - point + load<f32>(move + at) + load<f32>(fine + at);
-      store<f32>(probe, point, PROBE_X);
-      store<f32>(probe, leftOver, LEFT_OVER);
-      most = maximum<f32>(most, abs(leftOver));
-    }
-  }
-  memory.fill(threadScratch + COUNTED, 0, COLUMN);
-  return 2 * most;
+@inline export function probeOf(body: Solid, vertex: usize): Row {
+  return rowAt(body, Vector.origin, vertex) + rowAt(body, SURVEY.probed, vertex);
 }
 
-function touch(
+/** The contact that an earlier measuring made for this one, or else a new one; 0 without room. */
+export function claimContact(
   body: Solid,
-  obstacle: ObstacleRecord,
-  vertex: i32,
-  probe: usize,
-  blocks: ContactBlocks,
-): void {
-  const dim = <usize>body.dim;
-  const offset = <usize>vertex * VERTEX;
-  // A depth is rounded like the distance to the obstacle's own point, the lever, which may be far
-  // larger.
-  let distance = load<f32>(probe, PROBE_DISTANCE);
-  let lever: f32 = 0;
+  vertex: usize,
+  mark: usize,
+  found: SurfacePoint,
+): SoftContact {
+  let best = changetype<SoftContact>(0);
+  let bestCosine: f32 = -Infinity;
   for (
-    let column = probe, center = changetype<usize>(obstacle);
-    column < probe + dim * COLUMN;
-    column += COLUMN, center += 4
+    let contact = latestContactOf(body, vertex);
+    changetype<usize>(contact);
+    contact = contact.next
   ) {
-    const normal = load<f32>(column, PROBE_NORMAL_X);
-    distance += normal * load<f32>(column, LEFT_OVER);
-    lever += abs(
-      normal * (load<f32>(column, PROBE_X) - load<f32>(center, offsetof<ObstacleRecord>('x'))),
+    if (contact.obstacle != found.obstacle || contact.mark != mark || contact.startGap < Infinity)
+      continue;
+    const cosine = inner(contact.normal, found.normal);
+    if (cosine <= bestCosine || (cosine < SAME_CONTACT && contact.friction * contact.load > 0))
+      continue;
+    best = contact;
+    bestCosine = cosine;
+  }
+  return changetype<usize>(best)
+    ? best
+    : addContact(body, vertex, mark, found.obstacle, found.normal);
+}
+
+/**
+ * Makes `contact`, whose vertices are set, the plane that was found from `probe`. `toOrigin` goes
+ * from there to where its point was when the stage began; far from the world's origin, the rounding
+ * of the probe alone is a large part of a depth.
+ */
+export function setPlane(
+  body: Solid,
+  contact: SoftContact,
+  found: SurfacePoint,
+  probe: Row,
+  toOrigin: Row,
+): void {
+  const isNew = contact.stiffness == 0;
+  const index = found.obstacle;
+  const obstacle = obstacleAt(index);
+  const normal = found.normal;
+  const yielder = enrolYielder(body, index);
+  const timeLeft = <f32>body.time - SURVEY.time;
+  contact.normal = normal;
+  contact.point = probe;
+  contact.curvature = timeLeft == 0 ? found.curvature : 0;
+  contact.yielder = yielder;
+  if (obstacle.isRough || !obstacle.isPlain) body.hasCreases = 1;
+  contact.friction = frictionWith(index, body.friction);
+  contact.startGap = found.distance + inner(normal, toOrigin - times(found.velocity, timeLeft));
+  if (changetype<usize>(yielder))
+    contact.startGap -= inner(normal, moveOfYielder(body, Vector.origin, yielder, probe));
+
+  contact.surfaceVelocity = found.velocity;
+  if (obstacle.isMoving && !body.isSecondOrder && timeLeft == 0) {
+    // A first-order step moves along a chord, so it takes the velocity halfway.
+    const halfway = probe + times(toOrigin, 0.5);
+    contact.surfaceVelocity = velocityOfSurface(
+      index,
+      halfway,
+      normal,
+      <f32>(body.time - body.dt / 2),
     );
   }
-  const mass = load<f32>(body.mass + 4 * indexAt(body.order, vertex));
-  if (!(distance < 0 && mass > 0)) return;
-  const stiffness = min(body.contactStiffness, MOST_LEVERED / lever);
-  const weight = contactWeight<f32>(stiffness, mass, distance);
-  const slope = contactSlope<f32>(weight, distance);
-  body.contactEnergy += <f64>contactEnergy<f32>(weight, distance);
-  body.contactDepth = max(body.contactDepth, -distance);
-  body.contactVertices += 1 - load<i32>(probe, COUNTED);
-  store<i32>(probe, 1, COUNTED);
-  if (load<f32>(vectorOf(body, Vector.weight) + offset) == 0 || weight == 0) return;
-  const fromCenter = obstacle.radius + obstacle.side * distance;
-  const bend =
-    blocks == ContactBlocks.curved && obstacle.shape == Shape.sphere && fromCenter > 0
-      ? (obstacle.side * slope) / fromCenter
-      : 0;
-  let isKept = false;
-  for (let axis: usize = 0; axis < dim; axis++) {
-    const normal = load<f32>(probe + axis * COLUMN, PROBE_NORMAL_X);
-    const column = vectorOf(body, Vector.keptContact + <i32>axis) + offset;
-    if (blocks == ContactBlocks.none)
-      addTo(vectorOf(body, Vector.gradient) + offset + 4 * axis, slope * normal);
-    for (let row: usize = 0; row < dim && blocks != ContactBlocks.none; row++) {
-      addTo(
-        column + 4 * row,
-        (weight - bend) * (normal * load<f32>(probe + row * COLUMN, PROBE_NORMAL_X)) +
-          (row == axis ? bend : 0),
-      );
-    }
-    if (load<f32>(column + 4 * axis) != 0) isKept = true;
-  }
-  body.contactNoise = max(body.contactNoise, <f32>1e-7 * lever);
-  body.magnitude -= <f64>(slope * (lever / 16 - distance));
-  body.contacts++;
-  body.keptContacts += <i32>isKept;
+  if (isNew) contact.stuckMove = stuckMoveOf(body, contact);
+
+  // A depth is rounded like the distance to the obstacle's own point, which may be far larger.
+  contact.lever = inner(f32x4.abs(normal), f32x4.abs(probe - obstacle.position));
+  const stiffness = minimum<f32>(body.contactStiffness, MOST_LEVERED / contact.lever);
+  contact.stiffness = contactWeight<f32>(stiffness, contactMassOf(body, contact), -1);
+  if (changetype<usize>(yielder))
+    contact.stiffness = min(contact.stiffness, MOST_OVER_YIELDER * weightAt(body, yielder.offset));
 }
 
-/** Sums up the contact at `Vector.move`, and adds its gradient or its Hessian. */
-export function softBodyContact(body: Solid, blocks: ContactBlocks): void {
-  const probes = threadScratch;
-  body.contactEnergy = 0;
-  body.contactDepth = body.contactNoise = 0;
-  body.contactVertices = body.contacts = body.keptContacts = 0;
-  for (let begin = 0; begin < body.count && body.obstacleCount > 0; begin += BLOCK) {
-    const count = min(BLOCK, body.count - begin);
-    const margin = stageProbes(body, begin, begin + count);
-    for (let index = 0; index < body.obstacleCount; index++) {
-      measure(obstacleAt(index), probes, count);
-      for (
-        let entry = 0, near = listMeasured(probes + LIST, probes, 0, count, margin);
-        entry < near;
-        entry++
-      ) {
-        const probe = indexAt(probes + LIST, entry);
-        touch(body, obstacleAt(index), begin + probe, probes + 4 * probe, blocks);
-      }
-    }
+/** Whether the plane that was found is within the survey's margin after a move of `toMoved`. */
+@inline export function isWithinMargin(body: Solid, found: SurfacePoint, toMoved: Row): bool {
+  const carried = times(found.velocity, <f32>body.time - SURVEY.time);
+  return found.distance + inner(found.normal, toMoved - carried) < SURVEY.margin;
+}
+
+function touchVertex(
+  body: Solid,
+  vertex: usize,
+  list: usize,
+  count: i32,
+  shift: Row,
+  reach: f32,
+  depth: f32,
+): void {
+  if (!(massAt(body, vertex) > 0)) return;
+  const probe = probeOf(body, vertex) - shift;
+  const toOrigin = rowAt(body, Vector.origin, vertex) - probe + rowAt(body, Vector.fine, vertex);
+  const toMoved = toOrigin + rowAt(body, Vector.move, vertex) - shift;
+  const contacts = findContacts(list, count, probe, reach, depth, SURVEY.time);
+  for (let place = 0; place < contacts; place++) {
+    const found = contactAt(place);
+    if (!isWithinMargin(body, found, toMoved)) continue;
+    const contact = claimContact(body, vertex, vertex, found);
+    if (changetype<usize>(contact)) setPlane(body, contact, found, probe, toOrigin);
   }
+}
+
+/** Measures a run against obstacles that have all been shifted alike. Lanes rule most of it out. */
+function touchRun(
+  body: Solid,
+  begin: usize,
+  end: usize,
+  list: usize,
+  count: i32,
+  shift: Row,
+  reach: f32,
+  depth: f32,
+): void {
+  const probes = threadScratch;
+  const isReached = threadScratch + IS_REACHED;
+  const length = (end - begin) / VERTEX;
+  for (let probe: usize = 0; probe < length; probe++)
+    writeAcross(
+      probes + PROBE_X + 4 * probe,
+      COLUMN,
+      probeOf(body, begin + probe * VERTEX) - shift,
+    );
+  memory.fill(isReached, 0, RUN);
+  for (let entry = 0; entry < count; entry++) {
+    measureProbes(indexAt(list, entry), SURVEY.time, probes, <i32>length, max(reach, depth));
+    for (let probe: usize = 0; probe < length; probe++)
+      if (load<f32>(probes + 4 * probe, PROBE_DISTANCE) < reach)
+        store<bool>(isReached + probe, true);
+  }
+  for (let probe: usize = 0; probe < length; probe++)
+    if (load<bool>(isReached + probe))
+      touchVertex(body, begin + probe * VERTEX, list, count, shift, reach, depth);
+}
+
+/** The fastest that the surface of any listed obstacle goes. */
+export function fastestOf(list: usize, count: i32): f32 {
+  let speed: f32 = 0;
+  for (let entry = 0; entry < count; entry++)
+    speed = max(speed, obstacleAt(indexAt(list, entry)).speed);
+  return speed;
+}
+
+function surveyRun(body: Solid, begin: usize, end: usize): void {
+  let low = probeOf(body, begin);
+  let high = low;
+  let squaredTravel: f32 = 0;
+  for (let vertex = begin; vertex < end; vertex += VERTEX) {
+    const probe = probeOf(body, vertex);
+    low = minimum<Row>(low, probe);
+    high = maximum<Row>(high, probe);
+    squaredTravel = maximum<f32>(squaredTravel, square(rowAt(body, SURVEY.probed, vertex)));
+  }
+  const largest = maximum<Row>(-low, high);
+  const rounding = <f32>4e-7 * (largest.x + largest.y + largest.z) + <f32>1e-7 * body.size;
+  const travel = sqrt(squaredTravel);
+  const list = threadScratch + NEAR_OBSTACLES;
+  // An open mesh has no inside, so a point that has gone through one has left its box.
+  const room = uniformRow(SURVEY.reach + SURVEY.yielded + SURVEY.depth + travel, body.dim);
+  const count = listObstacles(low - room, high + room, list);
+  if (count == 0) return;
+  const speed = fastestOf(list, count);
+  const timeLeft = <f32>body.time - SURVEY.time;
+  const reach = SURVEY.reach + rounding + speed * timeLeft;
+  const depth = SURVEY.depth + travel + speed * (<f32>(body.dt + body.lead) - timeLeft);
+
+  let unshifted = 0;
+  for (let entry = 0; entry < count; entry++) {
+    const index = indexAt(list, entry);
+    if (changetype<usize>(yielderOf(body, index)))
+      touchRun(body, begin, end, list + 4 * <usize>entry, 1, shiftOf(body, index), reach, depth);
+    else setIndex(list, unshifted++, index);
+  }
+  if (unshifted > 0) touchRun(body, begin, end, list, unshifted, zeroRow(), reach, depth);
+}
+
+/** Puts the contacts of obstacles with vertices, or else with faces, out of touch. */
+export function releaseContacts(body: Solid, areFaces: bool): void {
+  for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES) {
+    const contact = changetype<SoftContact>(at);
+    const isFace = contact.vertexCount > 1;
+    if (contact.obstacle != NO_OBSTACLE && isFace == areFaces) contact.startGap = Infinity;
+  }
+}
+
+/** Follows `beginSurvey`. */
+export function surveyVertices(body: Solid): void {
+  releaseContacts(body, false);
+  const end = verticesEnd(body);
+  for (let begin: usize = 0; begin < end; begin += RUN * VERTEX)
+    surveyRun(body, begin, min(begin + RUN * VERTEX, end));
+}
+
+/** Finds the vertices that `Vector.move` puts into an obstacle. */
+export function measureVertices(body: Solid): void {
+  if (obstacleCount() == 0) return;
+  beginSurvey(body, Vector.move, <f32>body.time, 0, 0);
+  surveyVertices(body);
 }

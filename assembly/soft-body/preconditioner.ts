@@ -3,17 +3,16 @@
 import { drop, equal, splat } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { addTo } from '../pack/operand';
-import { addressAt, Solid, Solver, Vector, vectorOf, VERTEX } from './body';
+import { addressAt, isCoarse, Solid, Solver, Vector, vectorOf, VERTEX } from './body';
+import { applyBorder } from './border';
 import { addElasticHessian } from './elements';
 import { factorFront } from './factor';
 import { findResiduals, invertDiagonals, relaxBackward, relaxForward } from './smooth';
 import { backwardFront, forwardFront } from './substitute';
 import { sweep } from './tree';
+import { turnDirection } from './turning';
 import { addLinked } from './vectors';
-
-@inline function isCoarse(body: Solid): bool {
-  return changetype<usize>(body.vertexTree) != 0;
-}
+import { scaleYielders } from './yielding';
 
 /**
  * Remedy 0 is the exact Hessian. 1 and 2 limit its indefinite part, the second enough to be sure,
@@ -40,7 +39,9 @@ export function softBodyFactor(body: Solid, remedy: i32): bool {
     }
   }
   // Nodes of a coarse grid that share their few vertices make its matrix singular.
-  body.boost = (isCoarse(body) ? <f32>2e-6 : 0) + <f32>2e-8 * <f32>((1 << (4 * remedy)) - 1);
+  const leastBoost: f32 = isCoarse(body) ? 2e-6 : 0;
+  const sixteenfold = <f32>(1 << (4 * remedy));
+  body.boost = leastBoost + <f32>2e-8 * (sixteenfold - 1);
   body.isIndefinite = 0;
   if (isCoarse(body)) sweep(body, body.vertexTree, invertDiagonals, true);
   sweep(body, body.factorTree, factorFront, true);
@@ -63,9 +64,11 @@ export function dropHeld(body: Solid, vector: i32): void {
  */
 export function softBodyPrecondition(body: Solid): void {
   const direction = vectorOf(body, Vector.direction);
+  turnDirection(body, true);
+  scaleYielders(body);
   if (isCoarse(body)) {
     memory.copy(vectorOf(body, Vector.residual), direction, body.vectorBytes);
-    memory.fill(direction, 0, body.vectorBytes);
+    memory.fill(direction, 0, <usize>body.count * VERTEX);
     memory.fill(body.nodeVector, 0, <usize>body.nodeCount * VERTEX);
     sweep(body, body.vertexTree, relaxForward, true);
     sweep(body, body.vertexTree, findResiduals, false);
@@ -73,9 +76,13 @@ export function softBodyPrecondition(body: Solid): void {
     addLinked(body.nodeVector, body.nodeLinks, vectorOf(body, Vector.spare), body.nodeCount);
   }
   sweep(body, body.factorTree, forwardFront, true);
+  applyBorder(body);
   sweep(body, body.factorTree, backwardFront, false);
-  if (!isCoarse(body)) return;
-  addLinked(direction, body.vertexLinks, body.nodeVector, body.count);
-  dropHeld(body, Vector.direction);
-  sweep(body, body.vertexTree, relaxBackward, false);
+  if (isCoarse(body)) {
+    addLinked(direction, body.vertexLinks, body.nodeVector, body.count);
+    dropHeld(body, Vector.direction);
+    sweep(body, body.vertexTree, relaxBackward, false);
+  }
+  scaleYielders(body);
+  turnDirection(body, false);
 }

@@ -69,7 +69,7 @@ function relax(body: Solid, vertex: i32, end: i32): void {
   for (let lane: usize = 0; lane < AXES; lane += sizeof<Wide>()) {
     store<Wide>(
       direction + lane,
-      load<Wide>(direction + lane) + timesVertex(inverse + lane, body.vectorBytes, threadScratch),
+      load<Wide>(direction + lane) + timesVertex(inverse + lane, body.vectorStride, threadScratch),
     );
   }
 }

@@ -3,6 +3,7 @@
 import { indexAt } from '../lanes/lists';
 import { parallelFor } from '../threads/team';
 import { Solid, Vector, vectorOf, VERTEX } from './body';
+import { beginYielders, endYielders } from './yielding';
 
 /**
  * Beyond this, m/dt² would overflow in the solver, and no force could turn the vertex within the
@@ -14,8 +15,20 @@ const LIGHTEST: f64 = 1e-30;
 /** The kept factor is dropped when a vertex's weight has changed by more than this share. */
 const WEIGHT_DRIFT: f32 = 0.3;
 
-@inline function read(array: usize, offset: usize): f64 {
+@inline export function read(array: usize, offset: usize): f64 {
   return <f64>load<f32>(array + offset);
+}
+
+@inline export function component(body: Solid, vector: Vector, at: usize): f64 {
+  return read(vectorOf(body, vector), at);
+}
+
+@inline function setComponent(body: Solid, vector: Vector, at: usize, value: f64): void {
+  store<f32>(vectorOf(body, vector) + at, <f32>value);
+}
+
+@inline export function isExactPin(body: Solid, pin: i32): bool {
+  return pin >= 0 && (pin >= body.listedPins || body.pinStiffness == Infinity);
 }
 
 /**
@@ -26,10 +39,10 @@ const WEIGHT_DRIFT: f32 = 0.3;
 function beginVertices(context: usize, begin: i32, end: i32): void {
   const body = changetype<Solid>(context);
   const dt = body.dt;
+  const lead = body.lead;
   const width = (<usize>body.dim) << 2;
   const position = body.position;
   const rest = body.restPosition;
-  const pinStiffness = <f64>body.pinStiffness;
   let kinetic: f64 = 0;
   let potential: f64 = 0;
   let total: f64 = 0;
@@ -41,12 +54,13 @@ function beginVertices(context: usize, begin: i32, end: i32): void {
     const mass = given < Infinity ? given : 0;
     const inertia = given / (dt * dt);
     if (!(given >= 0)) body.isInvalid = 1;
-    const isFree = given > 0 && inertia < HEAVIEST && !(pin >= 0 && pinStiffness == Infinity);
-    const spring = pin >= 0 && pinStiffness < Infinity ? pinStiffness : 0;
+    const isExact = isExactPin(body, pin);
+    const isFree = given > 0 && inertia < HEAVIEST && !isExact;
+    const spring = pin >= 0 && !isExact ? <f64>body.pinStiffness : 0;
     const weight = isFree ? <f32>(max(inertia, LIGHTEST) + spring) : 0;
     const row = <usize>vertex * VERTEX;
-    if (abs(weight - load<f32>(vectorOf(body, Vector.keptWeight) + row)) > WEIGHT_DRIFT * weight)
-      body.isOutdated = 1;
+    const keptWeight = load<f32>(vectorOf(body, Vector.keptWeight) + row);
+    if (abs(weight - keptWeight) > WEIGHT_DRIFT * weight) body.isOutdated = 1;
     for (let axis: usize = 0; axis < width; axis += 4) {
       const user = index * width + axis;
       const at = row + axis;
@@ -54,32 +68,32 @@ function beginVertices(context: usize, begin: i32, end: i32): void {
       const remainder = load<f32>(vectorOf(body, Vector.remainder) + at);
       const fine = origin + remainder == origin ? remainder : 0;
       const x = <f64>origin + <f64>fine;
+      const pieceShift = read(position, anchor + axis) - read(rest, anchor + axis);
+      store<f32>(vectorOf(body, Vector.origin) + at, origin);
+      store<f32>(vectorOf(body, Vector.fine) + at, fine);
+      store<f32>(vectorOf(body, Vector.weight) + at, weight);
+      setComponent(body, Vector.startShape, at, x - read(rest, user) - pieceShift);
+
       const velocity = read(body.velocity, user);
+      const acceleration = component(body, Vector.acceleration, at);
       const toPin = pin >= 0 ? read(body.pinTargets, <usize>pin * width + axis) - x : 0;
       const force = read(body.force, user);
       const gravity = mass * read(body.gravity, axis);
-      store<f32>(vectorOf(body, Vector.origin) + at, origin);
-      store<f32>(vectorOf(body, Vector.fine) + at, fine);
-      store<f32>(
-        vectorOf(body, Vector.startShape) + at,
-        <f32>(x - read(rest, user) - (read(position, anchor + axis) - read(rest, anchor + axis))),
+      const drift = lead * velocity;
+      const coasting = drift + dt * (velocity + lead * acceleration);
+      const heldMove = isExact ? body.pinShare * toPin : drift + dt * velocity;
+      setComponent(body, Vector.drift, at, drift);
+      setComponent(
+        body,
+        Vector.load,
+        at,
+        isFree ? inertia * coasting + gravity + force + spring * toPin : 0,
       );
-      store<f32>(vectorOf(body, Vector.weight) + at, weight);
-      store<f32>(
-        vectorOf(body, Vector.load) + at,
-        isFree ? <f32>(inertia * dt * velocity + gravity + force + spring * toPin) : 0,
-      );
-      store<f32>(
-        vectorOf(body, Vector.lastMove) + at,
-        isFree ? 0 : <f32>(pin >= 0 && pinStiffness == Infinity ? toPin : dt * velocity),
-      );
-      store<f32>(
-        vectorOf(body, Vector.direction) + at,
-        isFree ? <f32>(dt * (velocity + dt * read(vectorOf(body, Vector.acceleration), at))) : 0,
-      );
+      setComponent(body, Vector.lastMove, at, isFree ? 0 : heldMove);
+      setComponent(body, Vector.direction, at, isFree ? coasting + dt * dt * acceleration : 0);
       kinetic += mass * velocity * velocity;
       potential += 0.5 * spring * toPin * toPin - gravity * x;
-      total += x + velocity + toPin + force;
+      total += x + velocity + toPin + force + gravity;
     }
   }
   body.kinetic = kinetic / 2;
@@ -94,45 +108,45 @@ function endVertices(context: usize, begin: i32, end: i32): void {
   const rate = 1 / body.dt;
   for (let vertex = begin; vertex < end; vertex++) {
     const index = <usize>indexAt(body.order, vertex);
-    const pin = body.pinStiffness == Infinity ? indexAt(body.pins, vertex) : -1;
+    const pin = indexAt(body.pins, vertex);
+    const isExact = isExactPin(body, pin);
+    const hasArrived = isExact && body.pinShare == 1;
     for (let axis: usize = 0; axis < width; axis += 4) {
       const user = index * width + axis;
       const at = <usize>vertex * VERTEX + axis;
-      const move = read(vectorOf(body, Vector.move), at);
-      const x =
-        pin >= 0
-          ? read(body.pinTargets, <usize>pin * width + axis)
-          : read(vectorOf(body, Vector.origin), at) + read(vectorOf(body, Vector.fine), at) + move;
+      const move = component(body, Vector.move, at);
+      const x = hasArrived
+        ? read(body.pinTargets, <usize>pin * width + axis)
+        : component(body, Vector.origin, at) + component(body, Vector.fine, at) + move;
       const before = load<f32>(body.velocity + user);
-      const isCoasting = pin < 0 && load<f32>(vectorOf(body, Vector.weight) + at) == 0;
-      const velocity = isCoasting ? before : <f32>(move * rate);
-      const acceleration = <f32>((<f64>velocity - <f64>before) * rate);
+      const isCoasting = !isExact && component(body, Vector.weight, at) == 0;
+      const velocity = isCoasting
+        ? before
+        : <f32>((move - component(body, Vector.drift, at)) * rate);
+      const led = isCoasting ? 0 : body.lead * component(body, Vector.acceleration, at);
+      const acceleration = <f32>((<f64>velocity - <f64>before - led) * rate);
       const position = <f32>x;
       const isFinite = position - position + (acceleration - acceleration) == 0;
-      if (isFinite || pin >= 0) store<f32>(body.position + user, position);
+      if (isFinite || hasArrived) store<f32>(body.position + user, position);
       store<f32>(body.velocity + user, isFinite ? velocity : 0);
-      store<f32>(vectorOf(body, Vector.remainder) + at, isFinite ? <f32>(x - <f64>position) : 0);
+      setComponent(body, Vector.remainder, at, isFinite ? x - <f64>position : 0);
       store<f32>(vectorOf(body, Vector.acceleration) + at, isFinite ? acceleration : 0);
     }
   }
 }
 
 /**
- * `kinetic` and `potential` are whole only if one thread does all the work, so ask for that with
- * `isAlone`.
+ * Begins the stage that the record describes. `kinetic` and `potential` are whole only if one
+ * thread does all the work, so ask for that with `isAlone`.
  */
-export function softBodyBegin(body: Solid, dt: f64, isAlone: bool): void {
-  body.dt = dt;
+export function softBodyBegin(body: Solid, isAlone: bool): void {
   body.isInvalid = body.isOutdated = 0;
-  parallelFor(
-    beginVertices,
-    changetype<usize>(body),
-    body.count,
-    4,
-    isAlone ? i32.MAX_VALUE : LEAST_SHARED,
-  );
+  const leastShared = isAlone ? i32.MAX_VALUE : LEAST_SHARED;
+  parallelFor(beginVertices, changetype<usize>(body), body.count, 4, leastShared);
+  beginYielders(body);
 }
 
-export function softBodyEnd(body: Solid): void {
+export function applyMove(body: Solid): void {
   parallelFor(endVertices, changetype<usize>(body), body.count, 4, LEAST_SHARED);
+  endYielders(body);
 }

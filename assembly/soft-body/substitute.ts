@@ -4,7 +4,6 @@ import { loadSplat, splat } from '../lanes/lanes';
 import { threadScratch } from '../pack/memory';
 import { addTo } from '../pack/operand';
 import { Front, Solid, VERTEX } from './body';
-import { sumOfFour } from './elements';
 import { stripOf, TILE, TILE_COLUMN } from './factor';
 
 /**
@@ -12,6 +11,11 @@ import { stripOf, TILE, TILE_COLUMN } from './factor';
  * taking it away leaves 0 instead.
  */
 const TINY: f32 = 1e-20;
+
+@inline function sumOfFour(address: usize): f32 {
+  const early = load<f32>(address) + load<f32>(address, 4);
+  return early + (load<f32>(address, 8) + load<f32>(address, 12));
+}
 
 /** Divides one row's value by its pivot, whose reciprocal lies at `diagonal`. */
 @inline function finish(row: usize, diagonal: usize): f32 {
@@ -34,7 +38,7 @@ function copyOwnRows(body: Solid, front: Front, isIn: bool): void {
 }
 
 /** Adds a front's boundary rows to its parent's, or takes them from there. */
-function passBoundary(body: Solid, front: Front, isUpward: bool): void {
+export function passBoundary(body: Solid, front: Front, isUpward: bool): void {
   if (!changetype<usize>(front)) return;
   const rows = front.parentRows;
   const values = front.values + ((<usize>front.ownTiles) << 4);
@@ -50,11 +54,16 @@ function passBoundary(body: Solid, front: Front, isUpward: bool): void {
 }
 
 export function forwardFront(body: Solid, front: Front): void {
-  const end = front.values + ((<usize>front.tiles) << 4);
-  memory.fill(front.values, 0, end - front.values);
+  memory.fill(front.values, 0, (<usize>front.tiles) << 4);
   copyOwnRows(body, front, true);
   passBoundary(body, front.firstChild, true);
   passBoundary(body, front.secondChild, true);
+  eliminate(front);
+}
+
+/** Solves for a front's own rows, and takes their share from the rows of its boundary. */
+export function eliminate(front: Front): void {
+  const end = front.values + ((<usize>front.tiles) << 4);
   for (
     let own = front.values, last = own + ((<usize>front.ownTiles) << 4), tile = front.panel;
     own < last;

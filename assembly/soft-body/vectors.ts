@@ -1,5 +1,6 @@
 // Arithmetic on whole vectors. Each axis is summed apart, so one lane and four give the same bits.
 import { absolute, loadSplat, maximum, splat } from '../lanes/lanes';
+import { Row, times, zeroRow } from '../lanes/rows';
 import { addressAt, AXES, Link, Solid, vectorOf, VERTEX } from './body';
 
 const LANE_RESULTS = memory.data(16, 16);
@@ -16,15 +17,32 @@ export function softBodyCombine(body: Solid, target: i32, base: i32, scale: f32,
 }
 
 export function softBodyInner(body: Solid, first: i32, second: i32): f32 {
-  const a = vectorOf(body, first);
-  const b = vectorOf(body, second);
-  const end = body.vectorBytes;
-  for (let lane: usize = 0; lane < AXES; lane += sizeof<Wide>()) {
-    let sum = splat<Wide>(0);
-    for (let at = lane; at < end; at += VERTEX) sum = sum + load<Wide>(a + at) * load<Wide>(b + at);
-    store<Wide>(LANE_RESULTS + lane, sum);
+  return sumOfProducts(vectorOf(body, first), vectorOf(body, second), body.vectorBytes);
+}
+
+/** The dot product of two runs of whole rows. Two sums keep the adder busy. */
+export function sumOfProducts(a: usize, b: usize, bytes: usize): f32 {
+  let even = zeroRow();
+  let odd = zeroRow();
+  let at: usize = 0;
+  for (; at + VERTEX < bytes; at += 2 * VERTEX) {
+    even += load<Row>(a + at) * load<Row>(b + at);
+    odd += load<Row>(a + at, VERTEX) * load<Row>(b + at, VERTEX);
   }
-  return load<f32>(LANE_RESULTS) + load<f32>(LANE_RESULTS, 4) + load<f32>(LANE_RESULTS, 8);
+  if (at < bytes) even += load<Row>(a + at) * load<Row>(b + at);
+  const sum = even + odd;
+  return sum.x + sum.y + (sum.z + sum.w);
+}
+
+/** Adds `scale` times one run of whole rows to another. */
+@inline export function addScaled(
+  target: usize,
+  scale: f32,
+  source: usize,
+  bytes: usize,
+): void {
+  for (let at: usize = 0; at < bytes; at += VERTEX)
+    store<Row>(target + at, load<Row>(target + at) + times(load<Row>(source + at), scale));
 }
 
 /** The largest component, ignoring its sign and any NaN. */

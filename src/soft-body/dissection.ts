@@ -1,5 +1,6 @@
 // Nested dissection: cuts a graph in two again and again, and numbers each cut after both of its
 // sides.
+import { bisect, type Bisection } from './bisection.js';
 import { ascending, flatten, listOf, type Graph } from './graph.js';
 
 /** A cut or a leaf. Its nodes have the ranks [begin, end). */
@@ -20,56 +21,44 @@ export interface Dissection {
   /** The factor's floats, and the multiplications that make it. */
   entries: number;
   work: number;
+  /**
+   * The mean over the nodes of the factor's floats, and of its rows, from a node's part to the
+   * root.
+   */
+  pathEntries: number;
+  pathRows: number;
 }
 
 const LEAF_NODES = 12;
 
-/** Halves `nodes` across the axis that needs the smallest cut. Returns both sides and the cut. */
-function bisect(
-  nodes: number[],
-  graph: Graph,
-  position: ArrayLike<number>,
-  dim: number,
-  sideOf: Uint8Array,
-): number[][] {
-  let best: number[][] = [];
-  let leastCost = Infinity;
-  // The last try goes by the order of the list, which parts even nodes that coincide.
-  for (let axis = 0; axis < dim || leastCost === Infinity; axis++) {
-    const keys = nodes.map((node, place) => (axis < dim ? position[node * dim + axis] : place));
-    const median = new Float64Array(keys).sort()[keys.length >> 1];
-    nodes.forEach((node, place) => (sideOf[node] = keys[place] < median ? 1 : 2));
-    // Each side's inner nodes, and those that touch the other side.
-    const inner: number[][] = [[], []];
-    const touching: number[][] = [[], []];
-    for (const node of nodes) {
-      const side = sideOf[node];
-      (graph[node].some((other) => sideOf[other] === 3 - side) ? touching : inner)[side - 1].push(
-        node,
-      );
-    }
-    const cutSide = +(touching[1].length <= touching[0].length);
-    const whole = inner[1 - cutSide].concat(touching[1 - cutSide]);
-    const cut = touching[cutSide];
-    const cost =
-      (cut.length + 1) /
-      (Math.min(whole.length, nodes.length - whole.length) *
-        (inner[cutSide].length + cut.length / 2 + whole.length));
-    if (cost < leastCost) [best, leastCost] = [[inner[cutSide], whole, cut], cost];
-  }
-  for (const node of nodes) sideOf[node] = 0;
-  return best;
+/** The graph among some nodes, numbered by their places in the list. `placeOf` is all −1. */
+function subgraphOf(graph: Graph, nodes: number[], placeOf: Int32Array): Graph {
+  nodes.forEach((node, place) => (placeOf[node] = place));
+  const subgraph = nodes.map((node) => {
+    const neighbours: number[] = [];
+    for (const other of graph[node]) if (placeOf[other] >= 0) neighbours.push(placeOf[other]);
+    return neighbours;
+  });
+  for (const node of nodes) placeOf[node] = -1;
+  return subgraph;
 }
 
 export function dissect(graph: Graph, position: ArrayLike<number>, dim: number): Dissection {
   const order: number[] = [];
   const rank = new Int32Array(graph.length);
   const levels: Part[][] = [];
-  const sideOf = new Uint8Array(graph.length);
+  const placeOf = new Int32Array(graph.length).fill(-1);
+  function split(nodes: number[]): Bisection {
+    if (nodes.length <= LEAF_NODES) return { sides: [], cut: nodes };
+    const coordinateOf = (place: number, axis: number): number =>
+      position[nodes[place] * dim + axis];
+    const { sides, cut } = bisect(subgraphOf(graph, nodes, placeOf), dim, coordinateOf);
+    const nodesAt = (places: number[]): number[] => places.map((place) => nodes[place]);
+    return { sides: sides.map(nodesAt), cut: nodesAt(cut) };
+  }
   function divide(nodes: number[], depth: number): Part {
     const level = (levels[depth] ??= []);
-    const sides = nodes.length > LEAF_NODES ? bisect(nodes, graph, position, dim, sideOf) : [nodes];
-    const own = sides.pop() as number[];
+    const { sides, cut: own } = split(nodes);
     const children = sides.filter((side) => side.length > 0).map((side) => divide(side, depth + 1));
     const part = { begin: order.length, end: order.length + own.length, children, boundary: [] };
     for (const node of own) rank[node] = order.push(node) - 1;
@@ -82,16 +71,27 @@ export function dissect(graph: Graph, position: ArrayLike<number>, dim: number):
   );
   let entries = 0;
   let work = 0;
+  let pathEntries = 0;
+  let pathRows = 0;
+  const nodesBelow = new Map<Part, number>();
   for (const part of flatten(levels).reverse()) {
     const reached = new Set(flatten(part.children.map((child) => child.boundary)));
     for (const node of order.slice(part.begin, part.end))
       for (const other of graph[node]) reached.add(rank[other]);
     part.boundary = [...reached].filter((other) => other >= part.end).sort(ascending);
+    const below = part.children.reduce(
+      (sum, child) => sum + (nodesBelow.get(child) as number),
+      part.end - part.begin,
+    );
+    nodesBelow.set(part, below);
+    const share = below / Math.max(graph.length, 1);
     for (let column = dim * (part.end - part.begin); column > 0; column--) {
       const height = column + dim * part.boundary.length;
       entries += height;
       work += (height * height) / 2;
+      pathEntries += share * height;
+      pathRows += share;
     }
   }
-  return { order, rank, levels, entries, work };
+  return { order, rank, levels, entries, work, pathEntries, pathRows };
 }

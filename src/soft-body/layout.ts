@@ -3,16 +3,17 @@
 import {
   Chunk,
   ElementGroup,
-  MaterialKind,
   Operand,
+  Piece,
   Solid,
   Solver,
   Vector,
   type SoftBodyExports,
 } from '../../build/generated/bindings.js';
 import type { Storage } from '../system/storage.js';
+import { storeContacts, mostYieldersOf } from './contacts.js';
 import { planFactor } from './coarse.js';
-import { dissect } from './dissection.js';
+import { dissect, type Dissection } from './dissection.js';
 import {
   ascending,
   boundsOf,
@@ -30,6 +31,10 @@ import { setFields, startsOf, storeLinks, storeList, storeTree } from './records
 export interface Layout {
   /** The solver's index of each of the user's vertices. */
   rank: Int32Array;
+  /** The user's index of each of the solver's. */
+  order: Int32Array;
+  /** By rank: the vertex's entry of the pins' targets, or −1. */
+  pins: Int32Array;
   vectors: Float32Array;
   /**
    * The sum over the elements of V·μ·Σ‖g‖², where g are the gradients of the shape functions, in
@@ -40,6 +45,10 @@ export interface Layout {
   size: number;
   /** How many iterations are worth as much as a new factor. */
   factorCost: number;
+  /** The same for a contact's term that the factor lacks. */
+  termCost: number;
+  /** Whether the factor is that of a coarse grid. */
+  isCoarse: boolean;
   /** The largest √(E/ρ), in m/s. */
   waveSpeed: number;
 }
@@ -78,7 +87,7 @@ function storeRestShapes(
       corners.byteOffset + 4 * (dim + 1) * element,
       youngsModulus[element],
       poissonRatio[element],
-      MaterialKind.simkit,
+      settings.material,
     );
     let squared = 0;
     for (let axis = 0, at = lane >> 2; axis < 3; axis++, at += 4) {
@@ -187,6 +196,57 @@ function storeHessian(
   });
 }
 
+/** Returns the diagonal of the smallest piece's bounding box. */
+function storePieces(
+  storage: Storage,
+  body: number,
+  pieces: number[][],
+  rank: Int32Array,
+  { position, dim }: Settings,
+): number {
+  const records = storage.bytes(pieces.length * Piece.byteLength);
+  const offsets = storage.i32(rank.length);
+  const anchors = storage.i32(rank.length);
+  const pieceOf = storage.i32(rank.length);
+  let size = Infinity;
+  let listed = 0;
+  pieces.forEach((piece, index) => {
+    const record = setFields(storage, records + index * Piece.byteLength, {
+      [Piece.firstVertex]: offsets.byteOffset + 4 * listed,
+      [Piece.endVertex]: offsets.byteOffset + 4 * (listed + piece.length),
+    });
+    for (const vertex of piece.map((each) => rank[each]).sort(ascending)) {
+      offsets[listed++] = vertex * Solver.vertexBytes;
+      anchors[vertex] = piece[0];
+      pieceOf[vertex] = record;
+    }
+    if (piece.length > 1) size = Math.min(size, boundsOf(piece, position, dim).diagonal);
+  });
+  setFields(storage, body, {
+    [Solid.pieces]: records,
+    [Solid.pieceCount]: pieces.length,
+    [Solid.anchors]: anchors.byteOffset,
+    [Solid.pieceOf]: pieceOf.byteOffset,
+  });
+  return size < Infinity ? size : 0;
+}
+
+/** In iterations. The weights are measured times. */
+function costsOf(
+  nodes: Dissection,
+  isCoarse: boolean,
+  elementCount: number,
+): Pick<Layout, 'factorCost' | 'termCost'> {
+  // A coarse grid's factor leaves most of the error to the sweeps, so a new one helps less. It has
+  // no border, and each term that it lacks costs iterations.
+  if (isCoarse) return { factorCost: 30, termCost: 2 };
+  const iteration = 5 * nodes.entries + 400 * elementCount + 1;
+  return {
+    factorCost: Math.ceil((1.6 * nodes.work + 1300 * elementCount + 1) / iteration),
+    termCost: (2 * nodes.pathEntries + 40 * nodes.pathRows) / iteration,
+  };
+}
+
 export function layOut(
   storage: Storage<SoftBodyExports>,
   body: number,
@@ -197,14 +257,12 @@ export function layOut(
   const count = position.length / dim;
   const elementCount = elements.length / width;
   const groupCount = Math.ceil(elementCount / 4);
-  const vectorBytes = count * Solver.vertexBytes;
+  const vectorStride = (count + 2 * mostYieldersOf(settings)) * Solver.vertexBytes;
   // The large areas come first, so that a mesh which cannot fit is refused at once.
   const groups = storage.bytes(groupCount * ElementGroup.byteLength);
-  const vectors = storage.f32((Vector.count * vectorBytes) / 4);
-  storage.core.words.set(
-    listOf(Vector.count, (vector) => vectors.byteOffset + vector * vectorBytes),
-    (body + Solid.byteLength) >> 2,
-  );
+  const vectors = storage.f32((Vector.count * vectorStride) / 4);
+  const addressOf = (vector: Vector): number => vectors.byteOffset + vector * vectorStride;
+  storage.core.words.set(listOf(Vector.count, addressOf), (body + Solid.byteLength) >> 2);
 
   const elementsAt: number[][] = listOf(count, () => []);
   elements.forEach((vertex, entry) => elementsAt[vertex].push(Math.floor(entry / width)));
@@ -217,23 +275,11 @@ export function layOut(
   const sequence = [...new Set(flatten(order.map((vertex) => elementsAt[vertex])))];
   const stiffness = storeRestShapes(storage, body, groups, sequence, settings);
   // Spare lanes repeat the last element's corners, with no stiffness.
-  const corners = new Int32Array(4 * groupCount * width).map(
-    (_, entry) =>
-      rank[
-        elements[
-          sequence[Math.min(Math.floor(entry / width), elementCount - 1)] * width + (entry % width)
-        ]
-      ],
-  );
-  storeChunks(
-    storage,
-    body,
-    groups,
-    corners,
-    width,
-    count,
-    vectors.byteOffset + Vector.shape * vectorBytes,
-  );
+  const corners = new Int32Array(4 * groupCount * width).map((_, entry) => {
+    const element = sequence[Math.min(Math.floor(entry / width), elementCount - 1)];
+    return rank[elements[element * width + (entry % width)]];
+  });
+  storeChunks(storage, body, groups, corners, width, count, addressOf(Vector.shape));
   storeHessian(
     storage,
     body,
@@ -243,47 +289,35 @@ export function layOut(
   );
 
   const pieces = piecesOf(graph);
-  const anchors = storage.i32(count);
+  const size = storePieces(storage, body, pieces, rank, settings);
   const pins = storage.i32(count).fill(-1);
-  let size = Infinity;
-  for (const piece of pieces) {
-    for (const vertex of piece) anchors[rank[vertex]] = piece[0];
-    if (piece.length > 1) size = Math.min(size, boundsOf(piece, position, dim).diagonal);
-  }
   pinned.forEach((vertex, pin) => (pins[rank[vertex]] = pin));
+  const storedOrder = storage.i32(order);
 
   const { nodes, links } = planFactor(graph, vertices, pieces, position, dim);
   const isCoarse = nodes !== vertices;
   const nodeCount = nodes.order.length;
-  // The weights are measured times. A coarse grid's factor leaves most of the error to the sweeps,
-  // so a new one helps less.
-  const factorCost = isCoarse
-    ? 30
-    : Math.ceil(
-        (1.6 * nodes.work + 1300 * elementCount + 1) / (5 * nodes.entries + 400 * elementCount + 1),
-      );
+  const { tree, frontOfNode } = storeTree(storage, nodes, dim);
+  storeContacts(storage, body, settings, vertices, pieces, isCoarse ? undefined : frontOfNode);
   setFields(storage, body, {
     [Solid.dim]: dim,
     [Solid.count]: count,
     [Solid.groupCount]: groupCount,
-    [Solid.order]: storeList(storage, order),
-    [Solid.anchors]: anchors.byteOffset,
+    [Solid.order]: storedOrder.byteOffset,
     [Solid.pins]: pins.byteOffset,
-    [Solid.pieceLinks]: storeLinks(
-      storage,
-      pieces.map((piece) => piece.flatMap((vertex) => [rank[vertex], 1])),
-    ),
-    [Solid.pieceCount]: pieces.length,
-    [Solid.vectorBytes]: vectorBytes,
+    [Solid.vectorBytes]: count * Solver.vertexBytes,
+    [Solid.vectorStride]: vectorStride,
     [Solid.groups]: groups,
+    [Solid.strains]:
+      settings.damping > 0 ? storage.bytes(groupCount * ElementGroup.strainBytes) : 0,
     [Solid.nodeCount]: nodeCount,
     [Solid.vertexLinks]: storeLinks(storage, links),
     [Solid.nodeLinks]: storeLinks(storage, transpose(links, nodeCount)),
-    [Solid.factorTree]: storeTree(storage, nodes, dim),
-    [Solid.vertexTree]: isCoarse ? storeTree(storage, vertices, 0) : 0,
+    [Solid.factorTree]: tree,
+    [Solid.vertexTree]: isCoarse ? storeTree(storage, vertices, 0).tree : 0,
     [Solid.nodeVector]: isCoarse
       ? storage.bytes(nodeCount * Solver.vertexBytes)
-      : vectors.byteOffset + Vector.direction * vectorBytes,
+      : addressOf(Vector.direction),
   });
   const waveSpeed = Math.sqrt(
     settings.youngsModulus.reduce(
@@ -291,5 +325,16 @@ export function layOut(
       0,
     ),
   );
-  return { rank, vectors, stiffness, size, factorCost, waveSpeed };
+  const costs = costsOf(nodes, isCoarse, elementCount);
+  return {
+    rank,
+    order: storedOrder,
+    pins,
+    vectors,
+    stiffness,
+    size,
+    waveSpeed,
+    isCoarse,
+    ...costs,
+  };
 }

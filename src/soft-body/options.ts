@@ -1,7 +1,9 @@
+import type { MaterialKind } from '../../build/generated/bindings.js';
 import { checkPoint } from '../arguments/arrays.js';
 import { copyIndices, copyScalars, copyVectors } from '../arguments/copies.js';
 import type { Numbers, Scalars, Vectors } from '../arguments/types.js';
 import {
+  checkBoolean,
   checkInteger,
   checkNumber,
   FINITE,
@@ -11,7 +13,7 @@ import {
   POSITIVE,
   type Rule,
 } from '../arguments/values.js';
-import { POISSON_RATIO } from '../elasticity/material.js';
+import { checkMaterial, POISSON_RATIO, type ElasticMaterial } from '../elasticity/material.js';
 import type { Obstacle } from '../obstacles/types.js';
 
 /** Options of {@link SoftBody}. @public */
@@ -21,32 +23,53 @@ export interface SoftBodyOptions {
   /** m, one a vertex. This is also the rest shape. */
   position: Vectors;
   /** m/s, one a vertex. Defaults to zero. */
-  velocity?: Vectors;
+  velocity?: Vectors | undefined;
   /** `dim` + 1 vertex indices an element, in either orientation. */
   elements: Numbers;
   /** Pa (N/m in 2D), one an element. */
   youngsModulus: Scalars;
-  /**
-   * From 0 to below 0.5, one an element. In 3D, the law's rest shape is stable only above 0.125.
-   */
+  /** From 0 to below 0.5, one an element. See `material`. */
   poissonRatio: Scalars;
+  /**
+   * Use `'calibrated'`, with which a tensile test measures the two values above. The default,
+   * `'simkit'`, is softer than they say: ν = 0.3 measures as 0.17, with 0.90 of the modulus, and in
+   * 3D the body swells by itself below ν = 0.125.
+   */
+  material?: ElasticMaterial | undefined;
+  /**
+   * s: the material's viscosity over its stiffness. A wobble of ω rad/s gets a damping ratio of
+   * `damping`·ω/2, and rigid motion none. Defaults to 0.
+   */
+  damping?: number | undefined;
   /** kg/m³ (kg/m² in 2D), one an element. */
   density: Scalars;
   /** m/s². Defaults to zero. */
-  gravity?: Numbers;
+  gravity?: Numbers | undefined;
   /** The vertices that follow `pinTargets`. */
-  pinned?: Numbers;
+  pinned?: Numbers | undefined;
   /** N/m: a spring from each pinned vertex to its target. Left out, pins are held exactly. */
-  pinStiffness?: number;
+  pinStiffness?: number | undefined;
   /** Kept by reference, and read at every step. */
-  obstacles?: readonly Obstacle[];
+  obstacles?: readonly Obstacle[] | undefined;
   /**
    * k, in 1/s²: force for each kilogram and each metre of depth, capped at 1e9. Left out, it is
    * chosen from the material and the mesh.
    */
-  contactStiffness?: number;
-  /** A step gives up after this many iterations. From 1 to 10,000; defaults to 500. */
-  maxIterations?: number;
+  contactStiffness?: number | undefined;
+  /**
+   * Coulomb's coefficient, for the body against itself and obstacles that have none. Defaults to 0.
+   */
+  friction?: number | undefined;
+  /** Pieces of the mesh touch each other, and themselves. Defaults to false. */
+  selfCollision?: boolean | undefined;
+  /** Obstacles also touch faces and edges, so a small one cannot slip between vertices. */
+  surfaceContact?: boolean | undefined;
+  /** 1, the default, is backward Euler, which damps all motion. 2 keeps bounce, wobble and spin. */
+  order?: number | undefined;
+  /** A step is taken in this many equal parts. From 1, the default, to 10,000. */
+  substeps?: number | undefined;
+  /** A solve gives up after this many iterations. From 1 to 10,000; defaults to 500. */
+  maxIterations?: number | undefined;
 }
 
 /** Checked copies of the options. */
@@ -61,9 +84,17 @@ export interface Settings {
   gravity: Float32Array;
   pinned: Uint32Array;
   pinStiffness: number;
-  /** −1 if it was left out. */
-  contactStiffness: number;
+  contactStiffness: number | undefined;
   maxIterations: number;
+  material: MaterialKind;
+  damping: number;
+  friction: number;
+  selfCollision: boolean;
+  surfaceContact: boolean;
+  order: number;
+  substeps: number;
+  /** Whether there is a list of obstacles, though it may be empty for now. */
+  hasObstacles: boolean;
 }
 
 const KEYS = new Keys([
@@ -80,6 +111,13 @@ const KEYS = new Keys([
   'obstacles',
   'contactStiffness',
   'maxIterations',
+  'material',
+  'damping',
+  'friction',
+  'selfCollision',
+  'surfaceContact',
+  'order',
+  'substeps',
 ]);
 const MOST_ITEMS = 1 << 21;
 export const UP_TO_INFINITY: Rule = {
@@ -139,7 +177,7 @@ export function checkOptions(call: string, options: SoftBodyOptions): Settings {
     ),
     contactStiffness:
       options.contactStiffness === undefined
-        ? -1
+        ? undefined
         : checkNumber(call, 'contactStiffness', options.contactStiffness, NOT_NEGATIVE),
     maxIterations: checkInteger(
       call,
@@ -148,5 +186,13 @@ export function checkOptions(call: string, options: SoftBodyOptions): Settings {
       1,
       10000,
     ),
+    material: checkMaterial(call, options.material),
+    damping: Math.fround(checkNumber(call, 'damping', orDefault(options.damping, 0), NOT_NEGATIVE)),
+    friction: checkNumber(call, 'friction', orDefault(options.friction, 0), NOT_NEGATIVE),
+    selfCollision: checkBoolean(call, 'selfCollision', orDefault(options.selfCollision, false)),
+    surfaceContact: checkBoolean(call, 'surfaceContact', orDefault(options.surfaceContact, false)),
+    order: checkInteger(call, 'order', orDefault(options.order, 1), 1, 2),
+    substeps: checkInteger(call, 'substeps', orDefault(options.substeps, 1), 1, 10000),
+    hasObstacles: options.obstacles !== undefined,
   };
 }

@@ -43,13 +43,22 @@ export function storeLinks(storage: Storage, links: Links): number {
 
 const triangleBytes = (tiles: number): number => (tiles * (tiles + 1) * Solver.tileBytes) / 2;
 
-/** With a `dim` of 0, the fronts have no rows, and so no room for a factor. */
-export function storeTree(storage: Storage, { levels }: Dissection, dim: number): number {
+/**
+ * Returns the tree's address, and that of each node's front. With a `dim` of 0, the fronts have no
+ * rows, and so no room for a factor.
+ */
+export function storeTree(
+  storage: Storage,
+  { levels, order }: Dissection,
+  dim: number,
+): { tree: number; frontOfNode: Int32Array } {
   const ownTiles = (part: Part): number => Math.ceil((dim * (part.end - part.begin)) / 4);
   const boundaryTiles = (part: Part): number => Math.ceil((dim * part.boundary.length) / 4);
   const parts = flatten(levels);
   const fronts = storage.bytes(parts.length * Front.byteLength);
   const frontOf = new Map(parts.map((part, index) => [part, fronts + index * Front.byteLength]));
+  const frontOfNode = new Int32Array(order.length);
+  frontOf.forEach((front, { begin, end }) => frontOfNode.fill(front, begin, end));
   // An update is used up one level higher, so odd and even levels take turns with two areas.
   const updates = levels.map((level) =>
     startsOf(level.map((part) => triangleBytes(boundaryTiles(part)))),
@@ -68,7 +77,11 @@ export function storeTree(storage: Storage, { levels }: Dissection, dim: number)
       const own = ownTiles(part);
       const tiles = own + boundaryTiles(part);
       const front = frontOf.get(part) as number;
-      setFields(storage, front, { [Front.begin]: begin, [Front.end]: end });
+      setFields(storage, front, {
+        [Front.index]: (front - fronts) / Front.byteLength,
+        [Front.begin]: begin,
+        [Front.end]: end,
+      });
       if (dim === 0) return;
       setFields(storage, front, {
         [Front.ownTiles]: own,
@@ -96,7 +109,7 @@ export function storeTree(storage: Storage, { levels }: Dissection, dim: number)
       }
     }),
   );
-  return setFields(storage, storage.bytes(Tree.byteLength), {
+  const tree = setFields(storage, storage.bytes(Tree.byteLength), {
     [Tree.levels]: storeList(
       storage,
       startsOf(
@@ -106,4 +119,42 @@ export function storeTree(storage: Storage, { levels }: Dissection, dim: number)
     ),
     [Tree.depth]: levels.length,
   });
+  return { tree, frontOfNode };
+}
+
+/** Reads and writes the fields of one record, given by their byte offsets. */
+export class Fields<Offset extends number> {
+  constructor(
+    private readonly core: Storage['core'],
+    readonly address: number,
+  ) {}
+
+  /** The record whose address is in a field. */
+  linked<Other extends number>(field: Offset): Fields<Other> {
+    return new Fields(this.core, this.word(field));
+  }
+
+  word(field: Offset): number {
+    return this.core.words[(this.address + field) >> 2];
+  }
+
+  setWord(field: Offset, value: number): void {
+    this.core.words[(this.address + field) >> 2] = value;
+  }
+
+  float(field: Offset): number {
+    return this.core.floats[(this.address + field) >> 2];
+  }
+
+  setFloat(field: Offset, value: number): void {
+    this.core.floats[(this.address + field) >> 2] = value;
+  }
+
+  double(field: Offset): number {
+    return this.core.doubles[(this.address + field) >> 3];
+  }
+
+  setDouble(field: Offset, value: number): void {
+    this.core.doubles[(this.address + field) >> 3] = value;
+  }
 }

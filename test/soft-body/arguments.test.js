@@ -52,7 +52,14 @@ test.each([
     RangeError,
     /obstacles\[0\]\.radius/,
   ],
-  [{ damping: 1 }, TypeError, /damping is an unknown key/],
+  [{ drag: 1 }, TypeError, /drag is an unknown key/],
+  [{ damping: -1 }, RangeError, /damping must be a finite number, 0 or more, got -1/],
+  [{ friction: NaN }, RangeError, /friction must be/],
+  [{ order: 3 }, RangeError, /order must be an integer from 1 to 2, got 3/],
+  [{ substeps: 0 }, RangeError, /substeps must be an integer from 1 to 10000/],
+  [{ material: 'rubber' }, RangeError, /material must be/],
+  [{ selfCollision: 1 }, TypeError, /selfCollision must be true or false/],
+  [{ surfaceContact: 'yes' }, TypeError, /surfaceContact must be true or false/],
 ])('refuses bad option %#, and leaves the pack empty', (changes, Type, message) => {
   const pack = createPack();
   expectRefusal(() => new SoftBody(pack, { ...options, ...changes }), Type, message);
