@@ -1,58 +1,61 @@
-// npm run bench:peers [-- scene...] carom beside its peers, each in a process of its own, one at a
-// time. A run of every scene also writes the table and the chart that docs/performance.md shows
-// into build/peers/.
+// npm run bench:peers [-- [scene...] [--rounds=3] [--steps=N]]
+// carom beside its peers, each in a process of its own, one at a time. A whole run of every scene
+// also writes the table and the chart that docs/performance.md shows into build/peers/. `--steps`
+// cuts the scenes short, for a quick check: its times and accuracy are not those of the whole
+// scene.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 import { progress, rounded } from '../support/format.js';
 import { chartOf } from './chart.js';
+import { LINEUPS } from './lineups.js';
 
-/** @import { Options } from './types.js' */
-/** @typedef {[label: string, engine: string, options?: Options]} Entry */
+/** @import { Entry } from './lineups.js' */
 /** @typedef {{ scene: string, engine: string, ms: number, accuracy: string, hash: string }} Row */
 
-const CAROM = /** @type {[string, string]} */ (['carom', 'carom']);
-const TWO_THREADS = /** @type {Entry} */ (['carom, 2 threads', 'carom', { threads: 2 }]);
-const BOX2D = /** @type {[string, string]} */ (['Box2D v3', 'box2d']);
-const JOLT = /** @type {[string, string]} */ (['Jolt', 'jolt']);
-const RAPIER = /** @type {[string, string]} */ (['Rapier', 'rapier']);
-const PLAIN = /** @type {[string, string]} */ (['plain JS', 'plain']);
-const ROUNDS = 3;
+/** Ten steps are not timed, and accuracy is sampled every ten. */
+const LEAST_STEPS = 20;
 
-/**
- * Each scene's rows: a label, an engine, and its options. carom on one thread comes first.
- * @type {Record<string, Entry[]>}
- */
-const SCENES = {
-  gas2d: [CAROM, TWO_THREADS, BOX2D, RAPIER, PLAIN],
-  gas3d: [CAROM, TWO_THREADS, JOLT, RAPIER, PLAIN],
-  pile2d: [CAROM, TWO_THREADS, BOX2D, RAPIER],
-  cloth: [
-    CAROM,
-    TWO_THREADS,
-    ['Jolt, 10 substeps, tethers', 'jolt', { substeps: 10, tethers: 1 }],
-    RAPIER,
-    ['plain JS, 10 substeps', 'plain'],
-  ],
-  beam: [
-    CAROM,
-    TWO_THREADS,
-    ['Rapier FEM', 'rapier'],
-    ['Rapier, constraints', 'rapier', { fem: 0 }],
-  ],
-  dice: [CAROM, BOX2D, RAPIER],
-  cradle: [CAROM, BOX2D, RAPIER, [...JOLT, { dim: 3 }]],
-};
+/** @type {(message: string) => never} */
+function refuse(message) {
+  console.error(message);
+  process.exit(2);
+}
+
+/** @type {(name: string, text: string, least: number) => number} */
+function checkCount(name, text, least) {
+  if (!Number.isInteger(Number(text)) || Number(text) < least)
+    refuse(`--${name} must be an integer, ${least} or more, got ${text}.`);
+  return Number(text);
+}
+
+const { values, positionals } = parseArgs({
+  options: { rounds: { type: 'string', default: '3' }, steps: { type: 'string' } },
+  allowPositionals: true,
+});
+const ROUNDS = checkCount('rounds', values.rounds, 1);
+const STEPS =
+  values.steps === undefined ? Infinity : checkCount('steps', values.steps, LEAST_STEPS);
+const ALL_SCENES = Object.keys(LINEUPS);
+const chosen = positionals.length > 0 ? positionals : ALL_SCENES;
+const unknown = chosen.find((scene) => !ALL_SCENES.includes(scene));
+if (unknown !== undefined)
+  refuse(`There is no scene called ${unknown}. The scenes are ${ALL_SCENES.join(', ')}.`);
 
 /** @type {(scene: string, entry: Entry, round: number) => Row} */
-function measure(scene, [label, engine, options = {}], round) {
+function measure(scene, { label, engine, options }, round) {
   progress(`${scene}, ${label}, round ${round} of ${ROUNDS}`);
   const script = fileURLToPath(new URL('measure.js', import.meta.url));
-  const output = execFileSync(process.execPath, [script, scene, engine, JSON.stringify(options)], {
-    encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
+  const output = execFileSync(
+    process.execPath,
+    [script, scene, engine, JSON.stringify(options), String(STEPS)],
+    {
+      encoding: 'utf8',
+      stdio: ['ignore', 'pipe', 'inherit'],
+    },
+  );
   const { ms, accuracy, hash } = JSON.parse(
     /** @type {string} */ (output.trim().split('\n').at(-1)),
   );
@@ -70,20 +73,11 @@ function measure(scene, [label, engine, options = {}], round) {
  */
 function fastestRows(scene) {
   const rounds = Array.from({ length: ROUNDS }, (_, round) =>
-    SCENES[scene].map((entry) => measure(scene, entry, round + 1)),
+    LINEUPS[scene].map((entry) => measure(scene, entry, round + 1)),
   );
-  return SCENES[scene].map(
+  return LINEUPS[scene].map(
     (_, row) => rounds.map((rows) => rows[row]).sort((a, b) => a.ms - b.ms)[0],
   );
-}
-
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SCENES);
-const unknown = chosen.find((scene) => !Object.hasOwn(SCENES, scene));
-if (unknown) {
-  console.error(
-    `There is no scene called ${unknown}. The scenes are ${Object.keys(SCENES).join(', ')}.`,
-  );
-  process.exit(2);
 }
 
 console.log(
@@ -97,7 +91,7 @@ const tables = chosen.map((scene) => {
   return rows;
 });
 
-if (chosen.length === Object.keys(SCENES).length) {
+if (positionals.length === 0 && STEPS === Infinity) {
   const folder = new URL('../../build/peers/', import.meta.url);
   const lines = tables
     .flat()

@@ -1,27 +1,37 @@
-// The types that scenes, engines and measure.js share.
+// The types that scenes, engines and measure.js share. Units are m, kg and s, and y is up.
 
+/** @typedef {{ center: number[], half: number[] }} Box */
+/** @typedef {{ positions: Float32Array, triangles: Uint32Array }} TriangleMesh */
+
+/** @typedef {{ position: number[], velocity: number[] }} Motion */
+/** @typedef {Motion & { radius: number, mass: number }} Ball */
 /**
- * A centre and half extents.
- * @typedef {{ c: number[], h: number[] }} Rect
+ * A 2D body made of boxes.
+ * @typedef {Motion & { angle: number, spin: number, mass: number, inertia: number, boxes: Box[] }}
+ * Compound
+ */
+/** @typedef {Motion & { rotation: number[], angularVelocity: number[], edge: number }} Cube */
+/** @typedef {Motion & Partial<Ball & Compound & Cube>} Body */
+/**
+ * `spin` is signed in 2D, and a magnitude in 3D.
+ * @typedef {{ velocity: number[], spin?: number }} Velocity
  */
 
-/** @typedef {{ p: number[], v: number[], radius: number }} Ball */
 /**
- * @typedef {{ p: number[], v: number[], angle: number, w: number, mass: number, inertia: number,
- * rects: Rect[] }} Compound
- */
-/** @typedef {{ p: number[], v: number[] } & Partial<Ball & Compound>} Body */
-/** @typedef {{ v: number[], w?: number }} Velocity */
-
-/**
- * Each engine reads those that it knows.
+ * Each engine reads those that it knows, and adapt.js reads `split` and `scale`.
  * @typedef {object} Options
- * @property {number} [dim]
+ * @property {number} [dim] For a scene that has no dimension of its own.
  * @property {number} [threads]
  * @property {number} [substeps]
- * @property {number} [hertz]
- * @property {number} [tethers]
- * @property {number} [fem]
+ * @property {number} [hertz] The stiffness of contacts, or of cloth in Rapier.
+ * @property {number} [slop] The overlap that is let be.
+ * @property {number} [margin] How far ahead contacts are made.
+ * @property {number} [unit] The length that Rapier's tolerances are fractions of.
+ * @property {boolean} [sleep]
+ * @property {number} [tethers] How many of the nearest pins each particle is tied to.
+ * @property {boolean} [fem]
+ * @property {number} [split] Whole steps to take for each of the scene's.
+ * @property {number} [scale] How much larger the engine's copy of the scene is.
  */
 
 /**
@@ -29,40 +39,71 @@
  * @typedef {object} World
  * @property {Promise<void>} [ready]
  * @property {() => void} step
- * @property {(out: Float32Array) => void} read
+ * @property {(out: Float32Array) => void} read Writes each item's position, and then its angle or
+ * quaternion if the scene's stride has room.
  * @property {(out: Float32Array) => void} [readByGetters]
+ * @property {() => void} [dispose]
  */
 /** @typedef {World & { velocities: () => Velocity[] }} RigidWorld */
 
 /**
  * @template {World} [W=World]
  * @typedef {object} Scene
- * @property {'rigid' | 'cloth' | 'soft'} kind The engine's function that builds it.
+ * @property {'rigid' | 'trays' | 'cloth' | 'soft'} kind The engine's function that builds it.
  * @property {number} [dim]
  * @property {number} count
  * @property {number} stride Floats of state for each of `count`.
  * @property {number} dt
  * @property {number} steps
  * @property {number} gravity
- * @property {(x: Float32Array) => void} [sample]
- * @property {(x: Float32Array, world: W) => Record<string, number | string>} score
+ * @property {number} [friction]
+ * @property {(state: Float32Array) => void} [sample] Called every `SAMPLE_EVERY` steps.
+ * @property {(state: Float32Array, world: W) => Record<string, number | string>} score
  */
 
 /**
  * @template {Body} [B=Body]
- * @typedef {Scene<RigidWorld> & { dim: number, e: number, walls: Rect[], bodies: B[] }} RigidScene
+ * @typedef {object} RigidParts
+ * @property {number} dim
+ * @property {number} restitution
+ * @property {B[]} bodies
+ * @property {Box[]} walls
+ * @property {number[]} [half] The half extents of the space between the walls.
+ * @property {number} [turnRate] rad/s, of the walls about the origin.
+ * @property {TriangleMesh} [mesh]
+ * @property {number} [mostContacts] For an engine that has to be told.
  */
-
-/** @typedef {RigidScene<Ball> & { half: number[] }} BallScene */
+/**
+ * @template {Body} [B=Body]
+ * @typedef {Scene<RigidWorld> & RigidParts<B>} RigidScene
+ */
+/** @typedef {RigidScene<Ball>} BallScene */
 /** @typedef {RigidScene<Compound>} DiceScene */
 
 /**
- * @typedef {Scene & {
- *   positions: Float32Array, edges: number[][], rest: number[],
- *   compliance: number[], triangles: number[][],
- *   pinned: number[], mass: number, thickness: number, sphere: { c: number[], radius: number },
- * }} ClothScene
+ * @typedef {object} TrayParts
+ * @property {Cube[][]} trays
+ * @property {number[]} half The inner half extents of a tray.
+ * @property {number} mass Of a die.
+ * @property {number} restitution
+ * @property {number} mostContacts
  */
+/** @typedef {Scene<RigidWorld> & TrayParts} TrayScene */
+
+/**
+ * @typedef {object} ClothParts
+ * @property {Float32Array} positions
+ * @property {number[][]} edges
+ * @property {number[]} compliance m/N, one an edge.
+ * @property {number[][]} triangles
+ * @property {number[]} pinned
+ * @property {number} mass Of a particle, in the mean.
+ * @property {Float32Array} [masses] If they differ.
+ * @property {number} thickness A particle's radius.
+ * @property {{ center: number[], radius: number }} [sphere] Without one, there is a floor at y = 0.
+ * @property {boolean} [selfCollision]
+ */
+/** @typedef {Scene & ClothParts} ClothScene */
 
 /**
  * @typedef {Scene & {
@@ -71,4 +112,4 @@
  * }} SoftScene
  */
 
-export {};
+export const SAMPLE_EVERY = 10;

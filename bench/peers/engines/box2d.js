@@ -1,6 +1,6 @@
 // Box2D v3, SIMD ("deluxe") build, one thread.
 
-/** @import { Options, Rect, RigidScene, RigidWorld } from '../types.js' */
+/** @import { Options, Box, RigidScene, RigidWorld } from '../types.js' */
 /** @typedef {Awaited<ReturnType<typeof import('box2d3-wasm')>>} Box2D */
 /** @typedef {ReturnType<Box2D['b2CreateBody']>} BodyId */
 
@@ -20,28 +20,28 @@ export function rigid(box2d, scene, { substeps = 4, hertz = 30 }) {
     }),
   );
   const shape = Object.assign(box2d.b2DefaultShapeDef(), { density: 1 });
-  shape.material.friction = 0;
-  shape.material.restitution = scene.e;
-  /** @type {(id: BodyId, rect: Rect) => ReturnType<Box2D['b2CreatePolygonShape']>} */
-  const addRect = (id, { c, h }) =>
+  shape.material.friction = scene.friction ?? 0;
+  shape.material.restitution = scene.restitution;
+  /** @type {(id: BodyId, box: Box) => ReturnType<Box2D['b2CreatePolygonShape']>} */
+  const addBox = (id, { center, half }) =>
     box2d.b2CreatePolygonShape(
       id,
       shape,
-      box2d.b2MakeOffsetBox(h[0], h[1], vec(c), box2d.b2MakeRot(0)),
+      box2d.b2MakeOffsetBox(half[0], half[1], vec(center), box2d.b2MakeRot(0)),
     );
   const def = Object.assign(box2d.b2DefaultBodyDef(), {
     type: box2d.b2BodyType.b2_dynamicBody,
     allowFastRotation: true,
   });
-  const ids = scene.bodies.map(({ p, v, angle = 0, w = 0, radius, rects }) => {
+  const ids = scene.bodies.map(({ position, velocity, angle = 0, spin = 0, radius, boxes }) => {
     const rotation = Object.assign(box2d.b2MakeRot(0), { c: Math.cos(angle), s: Math.sin(angle) });
     const id = box2d.b2CreateBody(
       world,
       Object.assign(def, {
-        position: vec(p),
-        linearVelocity: vec(v),
+        position: vec(position),
+        linearVelocity: vec(velocity),
         rotation,
-        angularVelocity: w,
+        angularVelocity: spin,
       }),
     );
     if (radius)
@@ -50,13 +50,17 @@ export function rigid(box2d, scene, { substeps = 4, hertz = 30 }) {
         shape,
         Object.assign(new box2d.b2Circle(), { center: vec([0, 0]), radius }),
       );
-    rects?.forEach((rect) => addRect(id, rect));
+    boxes?.forEach((box) => addBox(id, box));
     // Adding off-centre shapes moves the centre of mass, so set the velocity last.
-    box2d.b2Body_SetLinearVelocity(id, vec(v));
+    box2d.b2Body_SetLinearVelocity(id, vec(velocity));
     return id;
   });
-  const ground = box2d.b2CreateBody(world, box2d.b2DefaultBodyDef());
-  for (const wall of scene.walls) addRect(ground, wall);
+  const turning = scene.turnRate && {
+    type: box2d.b2BodyType.b2_kinematicBody,
+    angularVelocity: scene.turnRate,
+  };
+  const ground = box2d.b2CreateBody(world, Object.assign(box2d.b2DefaultBodyDef(), turning));
+  for (const wall of scene.walls) addBox(ground, wall);
 
   const { stride } = scene;
   return {
@@ -65,13 +69,18 @@ export function rigid(box2d, scene, { substeps = 4, hertz = 30 }) {
     // sin, body index + 1, ...].
     read(out) {
       const events = box2d.b2World_GetBodyEvents(world);
-      const f = new Float32Array(box2d.HEAPU8.buffer);
-      const u = box2d.HEAPU32;
-      for (let n = events.moveCount, at = u[events.$$.ptr >> 2] >> 2; n > 0; n--, at += 8) {
-        const o = (u[at + 5] - 1) * stride;
-        out[o] = f[at + 1];
-        out[o + 1] = f[at + 2];
-        if (stride === 3) out[o + 2] = Math.atan2(f[at + 4], f[at + 3]);
+      const floats = new Float32Array(box2d.HEAPU8.buffer);
+      const words = box2d.HEAPU32;
+      const first = words[Reflect.get(events, '$$').ptr / 4] / 4;
+      const end = first + 8 * events.moveCount;
+      for (let record = first; record < end; record += 8) {
+        const body = words[record + 5] - 1;
+        // Walls that turn are a body too.
+        if (body === ids.length) continue;
+        out[stride * body] = floats[record + 1];
+        out[stride * body + 1] = floats[record + 2];
+        if (stride === 3)
+          out[stride * body + 2] = Math.atan2(floats[record + 4], floats[record + 3]);
       }
       events.delete();
     },
@@ -91,7 +100,7 @@ export function rigid(box2d, scene, { substeps = 4, hertz = 30 }) {
     velocities: () =>
       ids.map((id) => {
         const { x, y } = box2d.b2Body_GetLinearVelocity(id);
-        return { v: [x, y], w: box2d.b2Body_GetAngularVelocity(id) };
+        return { velocity: [x, y], spin: box2d.b2Body_GetAngularVelocity(id) };
       }),
   };
 }

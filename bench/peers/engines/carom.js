@@ -1,9 +1,9 @@
 // carom, through its public API and with default settings.
 
-/** @import { DiceBody, Pack } from 'carom' */
+/** @import { DiceBody, Obstacle, Pack } from 'carom' */
 /**
  * @import { BallScene, ClothScene, Compound, DiceScene, Options, RigidScene, RigidWorld, SoftScene,
- * World } from '../types.js'
+ * TrayScene, World } from '../types.js'
  */
 /** @typedef {typeof import('carom')} Carom */
 
@@ -14,97 +14,163 @@ export const load = () => import(/** @type {string} */ ('../../../build/dist/nod
 
 /** @type {(carom: Carom, options: Options) => Pack} */
 const makePack = (carom, { threads = 1 }) => carom.createPack({ threads, backend: 'wasm' });
-/** @type {(dim: number, g: number) => number[]} */
-const down = (dim, g) => [0, g, 0].slice(0, dim);
+/** @type {(dim: number, gravity: number) => number[]} */
+const down = (dim, gravity) => [0, gravity, 0].slice(0, dim);
+/** @type {(vectors: Float32Array, dim: number, item: number) => number[]} */
+const vectorOf = (vectors, dim, item) => [...vectors.subarray(dim * item, dim * (item + 1))];
 
 /** @type {(carom: Carom, scene: RigidScene, options: Options) => RigidWorld} */
 export function rigid(carom, scene, options) {
   const pack = makePack(carom, options);
-  return {
-    ready: pack.ready,
-    ...(scene.bodies[0].rects
-      ? dice(carom, pack, /** @type {DiceScene} */ (scene))
-      : balls(carom, pack, /** @type {BallScene} */ (scene))),
-  };
+  const world = scene.bodies[0].boxes
+    ? dice(carom, pack, /** @type {DiceScene} */ (scene))
+    : balls(carom, pack, /** @type {BallScene} */ (scene));
+  return { ...world, ready: pack.ready };
 }
 
 /** @type {(carom: Carom, pack: Pack, scene: BallScene) => RigidWorld} */
-function balls(carom, pack, { dim, bodies, e, gravity, half, walls, dt }) {
-  const sim = new carom.Balls(pack, {
+function balls(carom, pack, scene) {
+  const { dim, bodies, restitution, friction = 0, half, turnRate = 0, mesh, dt } = scene;
+  const drum = {
+    center: [0, 0],
+    halfExtents: half ?? [],
+    rotation: 0,
+    inside: true,
+    kinematic: true,
+  };
+  /** @type {Obstacle[]} */
+  const obstacles = [];
+  if (turnRate) obstacles.push(Object.assign(drum, { type: /** @type {const} */ ('box') }));
+  if (mesh) {
+    const { positions: position, triangles } = mesh;
+    obstacles.push({
+      type: 'mesh',
+      mesh: new carom.CollisionMesh(pack, { dim: 3, position, triangles }),
+    });
+  }
+  const system = new carom.Balls(pack, {
     dim,
-    position: bodies.flatMap((b) => b.p),
-    velocity: bodies.flatMap((b) => b.v),
-    radius: bodies[0].radius,
-    mass: 1,
-    restitution: e,
-    gravity: down(dim, gravity),
-    ...(walls.length > 0 && { bounds: { min: half.map((h) => -h), max: half } }),
+    position: bodies.flatMap(({ position }) => position),
+    velocity: bodies.flatMap(({ velocity }) => velocity),
+    radius: bodies.map(({ radius }) => radius),
+    mass: bodies.map(({ mass }) => mass),
+    restitution,
+    gravity: down(dim, scene.gravity),
+    obstacles,
+    ...(friction > 0 && { friction, spin: true }),
+    ...(half && !turnRate && { bounds: { min: half.map((extent) => -extent), max: half } }),
   });
   return {
-    step: () => sim.step(dt),
-    read: (out) => out.set(sim.position),
-    velocities: () =>
-      bodies.map((_, i) => ({ v: [...sim.velocity.subarray(i * dim, (i + 1) * dim)] })),
+    step() {
+      drum.rotation += turnRate * dt;
+      system.step(dt);
+    },
+    read: (out) => out.set(system.position),
+    velocities: () => bodies.map((_, ball) => ({ velocity: vectorOf(system.velocity, dim, ball) })),
   };
 }
 
-/** @type {(carom: Carom, pack: Pack, scene: DiceScene) => RigidWorld} */
-function dice(carom, pack, { bodies, e, dt }) {
-  /** @type {(b: Compound, h: number) => DiceBody} */
-  const body = (b, h) => ({
-    mass: b.mass,
-    inertia: b.inertia,
-    halfExtents: [h, h],
-    position: b.p,
-    angle: b.angle,
-    velocity: b.v,
-    angularVelocity: b.w,
+/**
+ * The scene's bodies are a die, its box, the next die, and so on.
+ * @type {(carom: Carom, pack: Pack, scene: DiceScene) => RigidWorld}
+ */
+function dice(carom, pack, { bodies, restitution, dt }) {
+  /** @type {(body: Compound, half: number) => DiceBody} */
+  const describe = ({ mass, inertia, position, angle, velocity, spin }, half) => ({
+    mass,
+    inertia,
+    halfExtents: [half, half],
+    position,
+    angle,
+    velocity,
+    angularVelocity: spin,
   });
-  const worlds = Array.from({ length: bodies.length / 2 }, (_, i) => ({
-    die: body(bodies[2 * i], 0.5),
-    box: body(bodies[2 * i + 1], 1.5),
+  const worlds = Array.from({ length: bodies.length / 2 }, (_, world) => ({
+    die: describe(bodies[2 * world], 0.5),
+    box: describe(bodies[2 * world + 1], 1.5),
   }));
-  const sim = new carom.DiceBoxes(pack, { worlds, restitution: e });
-  const sides = [sim.dice, sim.boxes];
+  const system = new carom.DiceBoxes(pack, { worlds, restitution });
+  const sides = [system.dice, system.boxes];
   return {
-    step: () => sim.step(dt),
+    step: () => system.step(dt),
     read(out) {
       for (let side = 0; side < 2; side++) {
         const { position, angle } = sides[side];
-        for (let i = 0, o = 3 * side; i < angle.length; i++, o += 6) {
-          out[o] = position[2 * i];
-          out[o + 1] = position[2 * i + 1];
-          out[o + 2] = angle[i];
+        for (let world = 0, at = 3 * side; world < angle.length; world++, at += 6) {
+          out[at] = position[2 * world];
+          out[at + 1] = position[2 * world + 1];
+          out[at + 2] = angle[world];
         }
       }
     },
     velocities: () =>
-      bodies.map((_, k) => {
-        const { velocity, angularVelocity } = sides[k % 2];
-        const i = k >> 1;
-        return { v: [velocity[2 * i], velocity[2 * i + 1]], w: angularVelocity[i] };
-      }),
+      worlds.flatMap((_, world) =>
+        sides.map(({ velocity, angularVelocity }) => ({
+          velocity: vectorOf(velocity, 2, world),
+          spin: angularVelocity[world],
+        })),
+      ),
+  };
+}
+
+/** @type {(carom: Carom, scene: TrayScene, options: Options) => RigidWorld} */
+export function trays(carom, scene, options) {
+  const pack = makePack(carom, options);
+  const { count, stride, mass, restitution, friction } = scene;
+  const system = new carom.DiceTrays(pack, {
+    gravity: down(3, scene.gravity),
+    restitution,
+    friction,
+    trays: scene.trays.map((cubes) => ({
+      halfExtents: scene.half,
+      dice: cubes.map(({ edge, ...motion }) => ({ shape: 'd6', size: edge, mass, ...motion })),
+    })),
+  });
+  return {
+    ready: pack.ready,
+    step: () => system.step(scene.dt),
+    read(out) {
+      const { position, rotation } = system;
+      for (let die = 0; die < count; die++) {
+        for (let axis = 0; axis < 3; axis++) out[stride * die + axis] = position[3 * die + axis];
+        for (let part = 0; part < 4; part++)
+          out[stride * die + 3 + part] = rotation[4 * die + part];
+      }
+    },
+    velocities: () =>
+      Array.from({ length: count }, (_, die) => ({
+        velocity: vectorOf(system.velocity, 3, die),
+        spin: Math.hypot(...vectorOf(system.angularVelocity, 3, die)),
+      })),
   };
 }
 
 /** @type {(carom: Carom, scene: ClothScene, options: Options) => World} */
 export function cloth(carom, scene, options) {
   const pack = makePack(carom, options);
-  const sim = new carom.SpringNetwork(pack, {
+  const { sphere, friction = 0 } = scene;
+  const system = new carom.SpringNetwork(pack, {
     dim: 3,
     position: scene.positions,
-    mass: scene.mass,
+    mass: scene.masses ?? scene.mass,
     pinned: scene.pinned,
     radius: scene.thickness,
     springs: scene.edges.flat(),
-    stiffness: scene.compliance.map((c) => 1 / c),
+    stiffness: scene.compliance.map((compliance) => 1 / compliance),
     gravity: down(3, scene.gravity),
-    obstacles: [{ type: 'sphere', center: scene.sphere.c, radius: scene.sphere.radius }],
+    obstacles: [
+      sphere
+        ? { type: 'sphere', ...sphere }
+        : { type: 'plane', point: [0, 0, 0], normal: [0, 1, 0] },
+    ],
+    friction,
+    substeps: options.substeps,
+    ...(scene.selfCollision && { triangles: scene.triangles.flat(), selfCollision: true }),
   });
   return {
     ready: pack.ready,
-    step: () => sim.step(scene.dt),
-    read: (out) => out.set(sim.position),
+    step: () => system.step(scene.dt),
+    read: (out) => out.set(system.position),
   };
 }
 
@@ -112,7 +178,7 @@ export function cloth(carom, scene, options) {
 export function soft(carom, scene, options) {
   const pack = makePack(carom, options);
   const { positions, tetrahedra, youngsModulus, poissonRatio, density, pinned } = scene;
-  const sim = new carom.SoftBody(pack, {
+  const system = new carom.SoftBody(pack, {
     dim: 3,
     position: positions,
     elements: tetrahedra,
@@ -124,7 +190,7 @@ export function soft(carom, scene, options) {
   });
   return {
     ready: pack.ready,
-    step: () => sim.step(scene.dt),
-    read: (out) => out.set(sim.position),
+    step: () => system.step(scene.dt),
+    read: (out) => out.set(system.position),
   };
 }

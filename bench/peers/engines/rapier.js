@@ -1,12 +1,11 @@
 // Rapier 2D and 3D. Its "solver iterations" are substeps.
+import { xyz } from './support.js';
 
 /** @import * as Rapier from '@dimforge/rapier3d-simd-compat' */
+/** @import { Box, ClothScene, Options, RigidScene, RigidWorld } from '../types.js' */
+/** @import { SoftScene, World } from '../types.js' */
 /**
- * @import { ClothScene, Options, Rect, RigidScene, RigidWorld, SoftScene, World } from
- * '../types.js'
- */
-/**
- * The 3D package's types stand for the 2D one's too.
+ * The 3D package's types stand for the 2D one's too. Where they differ, the code casts to `any`.
  * @typedef {typeof Rapier.default} Library
  */
 
@@ -19,7 +18,7 @@ export async function load(dim) {
   return rapier;
 }
 
-/** @type {(xyz: number[]) => Rapier.Vector} */
+/** @type {(vector: number[]) => Rapier.Vector} */
 const vec = ([x, y, z]) => ({ x, y, z });
 
 /**
@@ -38,18 +37,20 @@ export function rigid(rapier, scene, { substeps = 4 }) {
   const world = makeWorld(rapier, scene, substeps);
   /** @type {(desc: Rapier.ColliderDesc, body?: Rapier.RigidBody) => Rapier.Collider} */
   const attach = (desc, body) =>
-    world.createCollider(desc.setFriction(0).setRestitution(scene.e), body);
-  /** @type {(rect: Rect) => Rapier.ColliderDesc} */
-  const rect = ({ c, h }) => rapier.ColliderDesc.cuboid(...h).setTranslation(...c);
-  for (const wall of scene.walls) attach(rect(wall));
-  const bodies = scene.bodies.map(({ p, v, angle, w, radius, rects }) => {
+    world.createCollider(desc.setFriction(0).setRestitution(scene.restitution), body);
+  /** @type {(box: Box) => Rapier.ColliderDesc} */
+  const cuboid = ({ center, half }) =>
+    rapier.ColliderDesc.cuboid(...xyz(half)).setTranslation(...xyz(center));
+  for (const wall of scene.walls) attach(cuboid(wall));
+  const bodies = scene.bodies.map(({ position, velocity, angle, spin, radius, boxes }) => {
     const desc = rapier.RigidBodyDesc.dynamic()
-      .setTranslation(...p)
-      .setLinvel(...v)
+      .setTranslation(...xyz(position))
+      .setLinvel(...xyz(velocity))
       .setCanSleep(false);
-    const body = world.createRigidBody(rects ? desc.setRotation(angle).setAngvel(w) : desc);
+    if (boxes) desc.setRotation(/** @type {any} */ (angle)).setAngvel(/** @type {any} */ (spin));
+    const body = world.createRigidBody(desc);
     if (radius) attach(rapier.ColliderDesc.ball(radius), body);
-    rects?.forEach((r) => attach(rect(r), body));
+    boxes?.forEach((box) => attach(cuboid(box), body));
     return body;
   });
   const { dim, stride } = scene;
@@ -61,25 +62,29 @@ export function rigid(rapier, scene, { substeps = 4 }) {
         const p = bodies[i].translation(target);
         out[o] = p.x;
         out[o + 1] = p.y;
-        if (stride === 3) out[o + 2] = dim === 3 ? p.z : bodies[i].rotation();
+        if (stride === 3) out[o + 2] = dim === 3 ? p.z : Number(bodies[i].rotation());
       }
     },
     velocities: () =>
       bodies.map((b) => {
         const { x, y, z } = b.linvel();
-        return { v: [x, y, z].slice(0, dim), w: b.angvel() };
+        return {
+          velocity: [x, y, z].slice(0, dim),
+          spin: dim === 2 ? Number(b.angvel()) : undefined,
+        };
       }),
   };
 }
 
 /** @type {(rapier: Library, scene: ClothScene, options: Options) => World} */
-export function cloth(rapier, scene, { substeps = 4, hertz = 1000 }) {
+export function cloth(rapier, scene, { substeps = 4, hertz = 1000, unit = 1 }) {
   const world = makeWorld(rapier, scene, substeps);
-  world.createCollider(
-    rapier.ColliderDesc.ball(scene.sphere.radius)
-      .setTranslation(...scene.sphere.c)
-      .setFriction(0),
-  );
+  world.lengthUnit = unit;
+  const { sphere, friction = 0, selfCollision = false } = scene;
+  const obstacle = sphere
+    ? rapier.ColliderDesc.ball(sphere.radius).setTranslation(...xyz(sphere.center))
+    : rapier.ColliderDesc.cuboid(5, 0.5, 5).setTranslation(0, -0.5, 0);
+  world.createCollider(obstacle.setFriction(friction));
   const desc = new rapier.SoftBodyDesc(scene.positions)
     .setEdges(scene.edges.flat())
     .setPinnedParticles(scene.pinned)
@@ -87,8 +92,8 @@ export function cloth(rapier, scene, { substeps = 4, hertz = 1000 }) {
     .setParticleRadius(scene.thickness)
     .setSoftness(hertz, 1)
     .setCanSleep(false)
-    .setSelfContacts(false)
-    .setSurfaceCollider(rapier.ColliderDesc.ball(scene.thickness).setFriction(0));
+    .setSelfContacts(selfCollision)
+    .setSurfaceCollider(rapier.ColliderDesc.ball(scene.thickness).setFriction(friction));
   // Edge stiffness is given as the natural frequency of the two particles it joins.
   const springs = [...scene.compliance.keys()].filter((k) => scene.compliance[k] > 0);
   desc.setEdgeSoftness(
@@ -103,9 +108,9 @@ export function cloth(rapier, scene, { substeps = 4, hertz = 1000 }) {
   return { step: () => world.step(), read: (out) => out.set(body.particlePositions()) };
 }
 
-// `fem=0` solves the cells as constraints instead of as one linear system.
+// Without `fem` it solves the cells as constraints instead of as one linear system.
 /** @type {(rapier: Library, scene: SoftScene, options: Options) => World} */
-export function soft(rapier, scene, { substeps = 4, fem = 1 }) {
+export function soft(rapier, scene, { substeps = 4, fem = true }) {
   const world = makeWorld(rapier, scene, substeps);
   const material = Object.assign(new rapier.SoftBodyMaterial(), {
     youngModulus: scene.youngsModulus,

@@ -1,5 +1,7 @@
 // A horizontal 100x100 sheet (rigid structural edges, springy shear edges), pinned at two corners,
 // falling on a sphere.
+import { fallMeter } from './sheets.js';
+
 const N = 100;
 const PITCH = 0.1;
 
@@ -25,15 +27,7 @@ export function build() {
   const edges = groups.flat();
   const structural = groups.slice(0, 4).flat();
   const compliance = edges.map((_, k) => (k < structural.length ? 0 : 0.01)); // m/N
-  /** @type {(x: Float32Array, edge: number[]) => number} */
-  const length = (x, [a, b]) =>
-    Math.hypot(x[3 * a] - x[3 * b], x[3 * a + 1] - x[3 * b + 1], x[3 * a + 2] - x[3 * b + 2]);
-  const rest = edges.map((edge) => length(positions, edge));
-  const sphere = { c: [0, -4, 3], radius: 2.5 };
-  let sum = 0;
-  let count = 0;
-  let max = 0;
-  let depth = 0;
+  const sphere = { center: [0, -4, 3], radius: 2.5 };
   return {
     kind: 'cloth',
     stride: 3,
@@ -43,32 +37,12 @@ export function build() {
     gravity: -9.81,
     positions,
     edges,
-    rest,
     compliance,
     triangles,
     pinned: [0, N - 1],
     mass: 0.001,
     thickness: 0.05,
     sphere,
-    sample(x) {
-      structural.forEach((edge, k) => {
-        const stretch = Math.max(0, length(x, edge) / rest[k] - 1);
-        sum += stretch;
-        count++;
-        max = Math.max(max, stretch);
-      });
-      for (let i = 0; i < x.length; i += 3) {
-        depth = Math.max(
-          depth,
-          sphere.radius - Math.hypot(...sphere.c.map((c, k) => x[i + k] - c)),
-        );
-      }
-    },
-    score: (x) => ({
-      'mean stretch %': (100 * sum) / count,
-      'max stretch %': 100 * max,
-      'in sphere mm': 1000 * depth,
-      'lowest y': x.reduce((low, y, i) => (i % 3 === 1 ? Math.min(low, y) : low), 0),
-    }),
+    ...fallMeter(positions, structural, sphere),
   };
 }

@@ -8,9 +8,10 @@ export function build(dim) {
   /** @type {(x: number) => number[]} */
   const along = (x) => [x, 0, 0].slice(0, dim);
   const bodies = [-2.01, 0, 1, 2, 3, 4].map((x, i) => ({
-    p: along(x),
-    v: along(i ? 0 : SPEED),
+    position: along(x),
+    velocity: along(i ? 0 : SPEED),
     radius: RADIUS,
+    mass: 1,
   }));
   return {
     kind: 'rigid',
@@ -20,12 +21,11 @@ export function build(dim) {
     dt: 1 / 60,
     steps: 120,
     gravity: 0,
-    e: 1,
-    half: Array(dim).fill(20),
+    restitution: 1,
     walls: [],
     bodies,
     score(x, sim) {
-      const v = sim.velocities().map((b) => b.v);
+      const v = sim.velocities().map((b) => b.velocity);
       return {
         'v / v0': v.map((a) => (a[0] / SPEED).toFixed(3)).join(' '),
         'energy %': 100 * (sumSquares(v) / SPEED ** 2 - 1),

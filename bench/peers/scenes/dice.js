@@ -3,13 +3,13 @@ import { seeded } from '../../../test/support/random.js';
 
 /** @import { Compound, DiceScene, Velocity } from '../types.js' */
 
-const DIE = { mass: 1, inertia: 1 / 6, rects: [{ c: [0, 0], h: [0.5, 0.5] }] };
+const DIE = { mass: 1, inertia: 1 / 6, boxes: [{ center: [0, 0], half: [0.5, 0.5] }] };
 const BOX = {
   mass: 7,
   inertia: 175 / 6,
-  rects: [-1.75, 1.75].flatMap((s) => [
-    { c: [0, s], h: [2, 0.25] },
-    { c: [s, 0], h: [0.25, 1.5] },
+  boxes: [-1.75, 1.75].flatMap((s) => [
+    { center: [0, s], half: [2, 0.25] },
+    { center: [s, 0], half: [0.25, 1.5] },
   ]),
 };
 
@@ -20,16 +20,19 @@ export function build() {
   /** @type {Compound[]} */
   const bodies = [];
   for (let i = 0; i < 1000; i++) {
-    const p = [((i % 40) - 19.5) * 8, (Math.floor(i / 40) - 12) * 8];
+    const position = [((i % 40) - 19.5) * 8, (Math.floor(i / 40) - 12) * 8];
     const angle = Math.PI * u();
-    const v = [3 * u(), 3 * u()];
-    const w = 5 * u();
+    const velocity = [3 * u(), 3 * u()];
+    const spin = 5 * u();
     // Zero total momentum keeps each pair in place, clear of its neighbours.
-    bodies.push({ ...DIE, p, angle, v, w }, { ...BOX, p, angle: 0, v: v.map((x) => -x / 7), w: 0 });
+    bodies.push(
+      { ...DIE, position, angle, velocity, spin },
+      { ...BOX, position, angle: 0, velocity: velocity.map((x) => -x / 7), spin: 0 },
+    );
   }
   /** @type {(velocity: Required<Velocity>, i: number) => number} */
-  const energy = ({ v, w }, i) =>
-    (bodies[i].mass * (v[0] ** 2 + v[1] ** 2) + bodies[i].inertia * w * w) / 2;
+  const energy = ({ velocity, spin }, i) =>
+    (bodies[i].mass * (velocity[0] ** 2 + velocity[1] ** 2) + bodies[i].inertia * spin * spin) / 2;
   /** @type {(state: Required<Velocity>[]) => number[]} */
   const perPair = (state) =>
     Array.from(
@@ -47,7 +50,7 @@ export function build() {
     dt: 1 / 100,
     steps: 1000,
     gravity: 0,
-    e: 1,
+    restitution: 1,
     walls: [],
     bodies,
     sample(x) {

@@ -20,12 +20,12 @@ export function build() {
     dt: 1 / 60,
     steps: 600,
     gravity: -9.81,
-    e: 0.2,
+    restitution: 0.2,
     half,
     walls: walls(half),
     bodies,
     score(x, sim) {
-      const v = sim.velocities().map((b) => b.v);
+      const v = sim.velocities().map((b) => b.velocity);
       return {
         'overlap/r': worstOverlap(x, 2),
         'rms m/s': Math.sqrt(sumSquares(v) / v.length),

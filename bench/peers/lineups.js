@@ -1,0 +1,78 @@
+// Who runs each scene. A peer has the cheapest settings found that come near carom's accuracy,
+// which is printed beside every time. Where its defaults are much cheaper and much less accurate,
+// they have a row too.
+
+/** @import { Options } from './types.js' */
+/** @typedef {{ label: string, engine: string, options: Options }} Entry */
+
+/** @type {(label: string, engine: string, options?: Options) => Entry} */
+const entry = (label, engine, options = {}) => ({ label, engine, options });
+
+const CAROM = entry('carom', 'carom');
+const TWO_THREADS = entry('carom, 2 threads', 'carom', { threads: 2 });
+const BOX2D = entry('Box2D v3', 'box2d');
+const JOLT = entry('Jolt', 'jolt');
+const RAPIER = entry('Rapier', 'rapier');
+const PLAIN = entry('plain JS', 'plain');
+
+/**
+ * carom on one thread comes first.
+ * @type {Record<string, Entry[]>}
+ */
+export const LINEUPS = {
+  pit3d: [CAROM, TWO_THREADS, entry('Jolt, 1 mm slop', 'jolt', { slop: 0.001 })],
+  drum2d: [
+    CAROM,
+    TWO_THREADS,
+    entry('Box2D v3, stiff, 2 × 8 substeps', 'box2d', {
+      scale: 10,
+      split: 2,
+      substeps: 8,
+      hertz: 120,
+    }),
+    entry('Box2D v3, defaults', 'box2d'),
+  ],
+  terrain: [CAROM, TWO_THREADS, entry('Havok', 'havok')],
+  garment: [
+    CAROM,
+    TWO_THREADS,
+    entry('Jolt, 40 substeps, tethers', 'jolt', { substeps: 40, tethers: 2 }),
+    entry('Jolt, 10 substeps, tethers', 'jolt', { substeps: 10, tethers: 2 }),
+  ],
+  drape: [
+    CAROM,
+    TWO_THREADS,
+    entry('plain JS, 15 substeps', 'plain', { substeps: 15 }),
+    entry('plain JS, 20 substeps', 'plain', { substeps: 20 }),
+    entry('Rapier', 'rapier', { unit: 0.4 }),
+  ],
+  dice3d: [
+    CAROM,
+    TWO_THREADS,
+    entry('Jolt, 4 steps, sleeping', 'jolt', {
+      scale: 50,
+      split: 4,
+      slop: 0.002,
+      margin: 0.3,
+      sleep: true,
+    }),
+  ],
+  gas2d: [CAROM, TWO_THREADS, BOX2D, RAPIER, PLAIN],
+  gas3d: [CAROM, TWO_THREADS, JOLT, RAPIER, PLAIN],
+  pile2d: [CAROM, TWO_THREADS, BOX2D, RAPIER],
+  cloth: [
+    CAROM,
+    TWO_THREADS,
+    entry('Jolt, 10 substeps, tethers', 'jolt', { substeps: 10, tethers: 1 }),
+    RAPIER,
+    entry('plain JS, 10 substeps', 'plain', { substeps: 10 }),
+  ],
+  beam: [
+    CAROM,
+    TWO_THREADS,
+    entry('Rapier FEM', 'rapier'),
+    entry('Rapier, constraints', 'rapier', { fem: false }),
+  ],
+  dice: [CAROM, BOX2D, RAPIER],
+  cradle: [CAROM, BOX2D, RAPIER, entry('Jolt', 'jolt', { dim: 3 })],
+};
