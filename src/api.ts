@@ -32,5 +32,6 @@ export * from './cages/index.js';
 export * from './elasticity/index.js';
 export * from './balls/index.js';
 export * from './dice/index.js';
+export * from './dice-trays/index.js';
 export * from './soft-body/index.js';
 export * from './spring-network/index.js';

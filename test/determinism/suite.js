@@ -2,6 +2,7 @@
 // it is.
 import { scenes as balls } from '../balls/scenes.js';
 import { scenes as cages } from '../cages/scenes.js';
+import { scenes as diceTrays } from '../dice-trays/scenes.js';
 import { scenes as dice } from '../dice/scenes.js';
 import { scenes as elasticity } from '../elasticity/scenes.js';
 import { scenes as softBody } from '../soft-body/scenes.js';
@@ -15,6 +16,7 @@ const SCENES = {
   ...cages,
   ...elasticity,
   ...dice,
+  ...diceTrays,
   ...softBody,
   ...springNetwork,
 };

@@ -16,6 +16,7 @@ test.each([
   ['SpringNetwork', 'spring-network'],
   ['SoftBody', 'soft-body', 'meshes'],
   ['DiceBoxes', 'dice'],
+  ['DiceTrays', 'dice-trays'],
   ['ElasticMesh', 'elasticity'],
   ['BoundSurface, tetrahedralize', 'cages'],
 ])('importing %s brings only the code that it runs', (name, ...subjects) => {

@@ -78,7 +78,7 @@ export function describeSystem(
       expect(system.snapshot()).toEqual(before);
     });
 
-    test('opens the stored snapshot of format version 1', () => {
+    test.runIf(fixture)('opens the stored snapshot of format version 1', () => {
       const system = build(createPack());
       system.restore(readFileSync(fixture));
       expect(hash(system)).toBe(fixtureHash);

@@ -1,5 +1,5 @@
 // One small, lively instance of each system, with every option given.
-import { Balls, clothMesh, DiceBoxes, gridMesh, SoftBody, SpringNetwork } from 'carom';
+import { Balls, clothMesh, DiceBoxes, DiceTrays, gridMesh, SoftBody, SpringNetwork } from 'carom';
 
 const floor = (dim) => [
   { type: 'plane', point: Array(dim).fill(0), normal: [0, 1, 0].slice(0, dim) },
@@ -63,6 +63,32 @@ export const SYSTEMS = {
       pinStiffness: 1e3,
       obstacles: floor(2),
       contactStiffness: 1e4,
+    }),
+  },
+  DiceTrays: {
+    Type: DiceTrays,
+    options: () => ({
+      trays: [
+        {
+          halfExtents: [1, 0.6, 1],
+          dice: [
+            { shape: 'd6', size: 0.4, mass: 1, position: [0, -0.39, 0] },
+            {
+              shape: { points: [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 2] },
+              size: 0.2,
+              mass: 0.5,
+              position: [0, 0.2, 0],
+              rotation: [0.6, 0, 0, 0.8],
+              velocity: [0.2, -2, 0],
+              angularVelocity: [1, 2, 3],
+            },
+          ],
+        },
+      ],
+      gravity: [0, -9.81, 0],
+      restitution: 0.3,
+      friction: 0.5,
+      allowLeaning: false,
     }),
   },
   DiceBoxes: {

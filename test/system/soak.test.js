@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { runScript } from '../support/process.js';
 
 // Each system's own tests check that its soak scene does not drift.
-test.each(['balls', 'spring-network', 'soft-body', 'dice'])(
+test.each(['balls', 'spring-network', 'soft-body', 'dice', 'dice-trays'])(
   '100,000 steps of %s leave memory flat and make no garbage to speak of',
   async (subject) => {
     const { packGrowth, heapGrowth, garbage } = await runScript(

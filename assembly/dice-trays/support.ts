@@ -1,0 +1,117 @@
+// Lasting contact: the constant forces under which an island's held points stay on their surfaces.
+import { clamp, maximum, minimum } from '../lanes/lanes';
+import { cross, inner, makeRow, norm, over, Row, times, zeroRow } from '../lanes/rows';
+import { spinRateOf } from './body';
+import { preparePatch } from './compliance';
+import { Patch } from './patch';
+import { ratesOf, solvePatches } from './solver';
+import { TOUCH } from './tolerances';
+import { forgetForces, keepForce, recallForce } from './warm-start';
+import { firstOf, withoutFirst, World } from './world';
+
+/** In radians: the most that a supported die turns under one set of forces. */
+const SUPPORTED_TURN: f32 = 0.3;
+/** In gauges: a slide this long over another die counts as a turn of a radian. */
+const SLIDING_RADIUS: f32 = 0.2;
+/** As a share of the speed that the pull gives over the span. */
+const TOLERANCE: f32 = 3e-4;
+
+/** Engages the points that are near and slow, and says whether there are any. */
+@inline export function engageHeld(world: World): bool {
+  let isAnyHeld = false;
+  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
+    let count = 0;
+    for (let point = patch.firstPoint; point != patch.endPoint; point = point.next) {
+      point.isEngaged =
+        point.gap < world.heldGap * patch.gauge && abs<f32>(point.rate) < world.stillSpeed;
+      if (point.isEngaged) count++;
+    }
+    patch.engagedCount = count;
+    patch.die.heldPoints += count;
+    patch.base.heldPoints += count;
+    if (count > 0) isAnyHeld = true;
+  }
+  return isAnyHeld;
+}
+
+/** The rate at which a point's relative velocity changes because the bodies turn. */
+@inline function swerveAt(patch: Patch, position: Row): Row {
+  const die = patch.die;
+  const swing = cross(die.spin, position - die.position);
+  return (
+    cross(die.spin, swing) - cross(patch.base.spin, die.velocity + swing - patch.base.velocity)
+  );
+}
+
+/**
+ * The solver sees the geometry of the middle of the span, and gives the velocities at its end. Each
+ * point's target there closes in one more span the gap that it has in the middle. An overlap opens
+ * no faster than in `settlingTime`.
+ */
+function aim(world: World, patch: Patch, span: f32, settlingTime: f32): void {
+  const lead = <f32>0.5 * span;
+  const normalRate = cross(patch.base.spin, patch.normal);
+  const slack = <f32>0.5 * TOUCH * patch.gauge;
+  preparePatch(ratesOf(world), patch, lead);
+  let swerves = zeroRow();
+  for (let point = patch.firstPoint; point != patch.endPoint; point = point.next) {
+    if (!point.isEngaged) continue;
+    const swerve = swerveAt(patch, point.position);
+    const velocity = patch.die.velocityAt(point.position) - patch.base.velocityAt(point.position);
+    const curving = inner(patch.normal, swerve) + inner(normalRate, velocity);
+    const gap = point.gap + point.rate * lead;
+    const excess = gap - clamp<f32>(gap, -slack, slack);
+    point.target = -excess / (excess > 0 ? span : settlingTime) - curving * lead;
+    swerves += swerve;
+  }
+  const drift = patch.frame.applyTransposed(times(swerves, lead / <f32>patch.engagedCount));
+  patch.slidingTarget = makeRow(-drift.x, -drift.y, 0);
+}
+
+/**
+ * Sets the dice's accelerations and torques, and returns the span, at most `limit`, that they are
+ * for.
+ */
+export function support(world: World, limit: f32): f32 {
+  let turnRate = norm(world.tray.spin);
+  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+    turnRate = maximum<f32>(turnRate, norm(firstOf(world, dice).spin));
+  }
+  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
+    if (patch.engagedCount == 0 || patch.wall >= 0) continue;
+    // Sliding over another die changes the geometry as a turn does.
+    turnRate = maximum<f32>(
+      turnRate,
+      norm(patch.die.velocity - patch.base.velocity) / (SLIDING_RADIUS * patch.gauge),
+    );
+  }
+  // A lone patch is solved at once, with no need of a guess.
+  const isShared = world.firstPatch.next != world.endPatch;
+  // In this time the pull moves a die by an eighth of its gauge.
+  const fallTime = <f32>0.5 * sqrt<f32>(world.gauge / world.pull);
+  const longest = maximum<f32>(world.leastSpan, minimum<f32>(fallTime, SUPPORTED_TURN / turnRate));
+  // Equal parts, since a short one at the end would cost as much as a long one.
+  const span = limit > longest ? limit / ceil<f32>(limit / longest) : limit;
+  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+    const die = firstOf(world, dice);
+    die.solvedVelocity = die.velocity + times(die.gravity, span);
+    die.solvedSpin = die.spin + times(spinRateOf(die), span);
+    die.kick = zeroRow();
+  }
+  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
+    if (patch.engagedCount == 0) continue;
+    aim(world, patch, span, maximum<f32>(span, fallTime));
+    if (isShared) recallForce(world, patch, span);
+  }
+  solvePatches(world, TOLERANCE * (world.pull * span + world.stillSpeed));
+  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+    const die = firstOf(world, dice);
+    die.acceleration = over(die.solvedVelocity - die.velocity, span);
+    die.torque = over(die.kick, span);
+    forgetForces(world, die);
+  }
+  for (let patch = world.firstPatch; isShared && patch != world.endPatch; patch = patch.next) {
+    if (patch.engagedCount > 0) keepForce(world, patch, span);
+  }
+  return span;
+}

@@ -1,0 +1,3 @@
+export * from './dice-trays.js';
+export * from './geometry.js';
+export type * from './types.js';

@@ -1,0 +1,26 @@
+// What a die shows. It is read against its tray's floor, so a tilt does not change it.
+import type { Layout } from './layout.js';
+import { upOf } from './placing.js';
+import { AXES, bestOf, dot, inverseOf, rotate, rotationAt, times, type Vector } from './vectors.js';
+
+/** The cosine of 1°. */
+const LEVEL = 0.9998476951563913;
+
+/** The floor's normal on the die's own axes. */
+function upFor(layout: Layout, die: number): Vector {
+  const { live, trayOf } = layout;
+  const { axis, sign } = upOf(layout, trayOf[die]);
+  const up = rotate(rotationAt(live.trayRotation, trayOf[die]), times(AXES[axis], sign));
+  return rotate(inverseOf(rotationAt(live.rotation, die)), up);
+}
+
+/** From 0. */
+export function faceShown(layout: Layout, die: number): number {
+  const up = upFor(layout, die);
+  return bestOf(layout.shapes[die].readings, (reading) => dot(reading, up));
+}
+
+export function liesFlat(layout: Layout, die: number): boolean {
+  const up = upFor(layout, die);
+  return layout.shapes[die].readings.some((reading) => dot(reading, up) >= LEVEL);
+}
