@@ -12,7 +12,8 @@ import {
   MeshTree,
   PENDING_BYTES,
   pendingAt,
-  pushInOrder,
+  leastLane,
+  pushChildren,
   stackBottom,
 } from './tree';
 import { measureInto, squaredDistances } from './triangle';
@@ -91,7 +92,6 @@ export function findNearest(query: MeshQuery): i32 {
   const z = quadOf(point.z);
   const side = quadOf(query.side);
   const none = quadOf(Infinity);
-  const keys = laneScratch();
   const bottom = stackBottom();
   // These are all squared. `limit` is a little over `best`, so that its equals are seen too.
   let best = squaredLimit(query.reach);
@@ -104,22 +104,25 @@ export function findNearest(query: MeshQuery): i32 {
   for (let top = bottom + PENDING_BYTES; top > bottom;) {
     top -= PENDING_BYTES;
     if (pendingAt(top).key > limit) continue;
-    const child = pendingAt(top).child;
-    if (child > 0) {
+    let child = pendingAt(top).child;
+    // Down by the nearest child, as far as a leaf or a dead end.
+    while (child > 0) {
       const node = changetype<TreeNode>(child);
       const gaps = squaredGaps(node, x, y, z);
-      v128.store(keys, gaps);
-      top = pushInOrder(top, node, bitsAtMost(gaps, quadOf(limit)), keys);
-      continue;
+      const lanes = bitsAtMost(gaps, quadOf(limit));
+      const nearest = leastLane(gaps);
+      top = pushChildren(top, node, lanes & ~(1 << nearest), gaps);
+      child = lanes != 0 ? childIn(slotOf(node, nearest)) : 0;
     }
+    if (child == 0) continue;
     const distances = squaredDistances(leafOf(mesh, ~child), point, mesh.dim);
-    const heights = v128.load(keys) * side;
+    const heights = v128.load(laneScratch()) * side;
     leastInFront = minimum<Quad>(leastInFront, whereLess(heights, quadOf(0), none, distances));
     leastBehind = minimum<Quad>(leastBehind, whereLess(heights, quadOf(0), distances, none));
     const least = leastOf(distances);
     if (!(least < best)) continue;
     best = least;
-    triangle = (~child & ~3) + ctz(bitsAtMost(distances, quadOf(least)));
+    triangle = (~child & ~3) + leastLane(distances);
     limit = squaredLimit(sqrt<f32>(best) * 1.000001 + query.rounding);
   }
   if (triangle < 0) return 0;

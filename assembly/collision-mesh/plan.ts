@@ -4,7 +4,7 @@
 import { absolute, maximum, minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { cross, inner, makeRow, norm, readRow, Row, times, zeroRow } from '../lanes/rows';
-import { greatestAxis } from '../obstacles/quads';
+import { greatestAxis, quadOf, whereLess } from '../obstacles/quads';
 import { threadScratch } from '../pack/memory';
 
 /** What src/collision-mesh/ hands over, and gets back. */
@@ -107,18 +107,26 @@ function partition(begin: usize, end: usize, key: usize, limit: f32): usize {
 }
 
 /** Sorts a small range by counting, for each item, those that come before it. */
-function sortByRank(begin: usize, end: usize, key: usize): void {
-  for (let item = begin; item < end; item += ITEM) {
-    const own = load<f32>(item + key);
-    let rank: usize = 0;
-    for (let other = begin; other < item; other += ITEM)
-      rank += load<f32>(other + key) <= own ? 1 : 0;
-    for (let other = item + ITEM; other < end; other += ITEM)
-      rank += load<f32>(other + key) < own ? 1 : 0;
-    v128.store(threadScratch + rank * ITEM, v128.load(item));
+function sortByRank(begin: usize, count: i32, key: usize): void {
+  const keys = threadScratch;
+  const sorted = keys + 4 * (SMALL + 4);
+  for (let item = 0; item < count; item++)
+    store<f32>(keys + 4 * item, load<f32>(begin + ITEM * item + key));
+  v128.store(keys + 4 * count, quadOf(Infinity));
+  // One bit for each rank that is given out. Of items with one key, each takes the next free rank.
+  let taken: u32 = 0;
+  for (let item = 0; item < count; item++) {
+    const own = quadOf(load<f32>(keys + 4 * item));
+    let before = quadOf(0);
+    for (let other = 0; other < count; other += 4)
+      before += whereLess(v128.load(keys + 4 * other), own, quadOf(1), quadOf(0));
+    const least = <u32>(before.x + before.y + before.z + before.w);
+    const rank = least + ctz(~(taken >> least));
+    taken |= 1 << rank;
+    v128.store(sorted + ITEM * rank, v128.load(begin + ITEM * item));
   }
-  for (let item = begin, sorted = threadScratch; item < end; item += ITEM, sorted += ITEM)
-    v128.store(item, v128.load(sorted));
+  for (let item = 0; item < count; item++)
+    v128.store(begin + ITEM * item, v128.load(sorted + ITEM * item));
 }
 
 /** Cuts a range of more than a leaf in two, and returns where the second part begins. */
@@ -136,7 +144,7 @@ function cut(plan: MeshPlan, first: i32, count: i32, depth: i32): i32 {
   const leaves = (count + LEAF_SIZE - 1) / LEAF_SIZE;
   const half = first + LEAF_SIZE * (leaves >> 1);
   if (count <= SMALL) {
-    sortByRank(begin, end, 4 * axis);
+    sortByRank(begin, count, 4 * axis);
     return half;
   }
   const middle = times(low, 0.5) + times(high, 0.5);

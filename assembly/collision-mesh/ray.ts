@@ -4,18 +4,18 @@
 import { absolute, maximum, minimum } from '../lanes/lanes';
 import { inner, norm, Row, times } from '../lanes/rows';
 import { meshHitAt, MeshQuery } from '../obstacles/mesh';
-import { reciprocalOf, TO_HIGH, TreeNode } from '../obstacles/node';
+import { childIn, reciprocalOf, slotOf, TO_HIGH, TreeNode } from '../obstacles/node';
 import { bitsAtMost, leastOf, Quad, quadOf, whereLess } from '../obstacles/quads';
 import { areaVector } from './plan';
 import {
   CORNER_BYTES,
   cornerOf,
-  laneScratch,
   leafOf,
   MeshTree,
   PENDING_BYTES,
   pendingAt,
-  pushInOrder,
+  leastLane,
+  pushChildren,
   stackBottom,
 } from './tree';
 
@@ -102,7 +102,6 @@ export function castRay(query: MeshQuery): i32 {
   const rateY = quadOf(reciprocal.y);
   const rateZ = quadOf(reciprocal.z);
 
-  const keys = laneScratch();
   const bottom = stackBottom();
   let best = minimum<f32>(query.reach, 1e30);
   let triangle = -1;
@@ -111,8 +110,8 @@ export function castRay(query: MeshQuery): i32 {
   for (let top = bottom + PENDING_BYTES; top > bottom;) {
     top -= PENDING_BYTES;
     if (pendingAt(top).key > best * SLACK) continue;
-    const child = pendingAt(top).child;
-    if (child > 0) {
+    let child = pendingAt(top).child;
+    while (child > 0) {
       const node = <usize>child;
       let enter = maximum<Quad>((v128.load(node + nearX) - x) * rateX, quadOf(0));
       let leave = minimum<Quad>((v128.load(node + TO_HIGH - nearX) - x) * rateX, quadOf(best));
@@ -120,20 +119,18 @@ export function castRay(query: MeshQuery): i32 {
       leave = minimum<Quad>(leave, (v128.load(node + TO_HIGH - nearY, QUAD) - y) * rateY);
       enter = maximum<Quad>(enter, (v128.load(node + nearZ, 2 * QUAD) - z) * rateZ);
       leave = minimum<Quad>(leave, (v128.load(node + TO_HIGH - nearZ, 2 * QUAD) - z) * rateZ);
-      v128.store(keys, enter);
-      top = pushInOrder(
-        top,
-        changetype<TreeNode>(node),
-        bitsAtMost(enter, leave * quadOf(SLACK)),
-        keys,
-      );
-      continue;
+      leave *= quadOf(SLACK);
+      const lanes = bitsAtMost(enter, leave);
+      const nearest = leastLane(whereLess(leave, enter, quadOf(Infinity), enter));
+      top = pushChildren(top, changetype<TreeNode>(node), lanes & ~(1 << nearest), enter);
+      child = lanes != 0 ? childIn(slotOf(changetype<TreeNode>(node), nearest)) : 0;
     }
+    if (child == 0) continue;
     const met = meetLeaf(changetype<usize>(leafOf(mesh, ~child)), main, dim, turnedOrigin, shear);
     const least = leastOf(met);
     if (least > best) continue;
     best = least;
-    triangle = (~child & ~3) + ctz(bitsAtMost(met, quadOf(least)));
+    triangle = (~child & ~3) + leastLane(met);
   }
   if (triangle < 0) return 0;
   const vector = areaVector(

@@ -1,9 +1,10 @@
 // A mesh in memory: a tree of four-way nodes, whose leaves hold four triangles side by side.
 // A triangle's number is four times its leaf's, plus its lane.
+import { minimum } from '../lanes/lanes';
 import { readAcross, Row } from '../lanes/rows';
 import { MeshHeader } from '../obstacles/mesh';
 import { childIn, slotOf, TreeNode } from '../obstacles/node';
-import { Quad } from '../obstacles/quads';
+import { bitsAtMost, Quad } from '../obstacles/quads';
 import { Scratch, scratchAt } from '../obstacles/scratch';
 
 @unmanaged export class MeshTree extends MeshHeader {
@@ -51,7 +52,7 @@ export const PENDING_BYTES: usize = offsetof<Pending>();
   return changetype<Pending>(address);
 }
 
-/** Four floats, for reading a quad's lanes by number. The stack of pending children follows. */
+/** Room for a quad. The stack of pending children follows. */
 @inline export function laneScratch(): usize {
   return scratchAt<usize>(Scratch.meshStack);
 }
@@ -60,24 +61,30 @@ export const PENDING_BYTES: usize = offsetof<Pending>();
   return laneScratch() + sizeof<Quad>();
 }
 
-/** Pushes the children of the set lanes with the least key on top, and returns the new top. */
-@inline export function pushInOrder(
+@inline function pushIfSet(top: usize, node: TreeNode, lanes: i32, lane: i32, key: f32): usize {
+  pendingAt(top).child = childIn(slotOf(node, lane));
+  pendingAt(top).key = key;
+  return top + <usize>((lanes >> lane) & 1) * PENDING_BYTES;
+}
+
+/**
+ * Pushes the children of the set lanes, and returns the new top. Which are set is too random for a
+ * branch predictor, so it writes them all and steps over those that count.
+ */
+@inline export function pushChildren(
   top: usize,
   node: TreeNode,
   lanes: i32,
-  keys: usize,
+  keys: Quad,
 ): usize {
-  const first = top;
-  for (; lanes != 0; lanes &= lanes - 1, top += PENDING_BYTES) {
-    const lane = ctz(lanes);
-    const key = load<f32>(keys + 4 * lane);
-    let place = top;
-    for (; place > first && pendingAt(place - PENDING_BYTES).key < key; place -= PENDING_BYTES) {
-      pendingAt(place).child = pendingAt(place - PENDING_BYTES).child;
-      pendingAt(place).key = pendingAt(place - PENDING_BYTES).key;
-    }
-    pendingAt(place).child = childIn(slotOf(node, lane));
-    pendingAt(place).key = key;
-  }
-  return top;
+  top = pushIfSet(top, node, lanes, 0, keys.x);
+  top = pushIfSet(top, node, lanes, 1, keys.y);
+  top = pushIfSet(top, node, lanes, 2, keys.z);
+  return pushIfSet(top, node, lanes, 3, keys.w);
+}
+
+/** The first lane that has the least key. */
+@inline export function leastLane(keys: Quad): i32 {
+  const pairs = minimum<Quad>(keys, v128.shuffle<f32>(keys, keys, 2, 3, 0, 1));
+  return ctz(bitsAtMost(keys, minimum<Quad>(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2))));
 }

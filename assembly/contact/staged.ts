@@ -1,6 +1,6 @@
 // Contact in any layout, with any obstacle and any outputs. The vertices near an obstacle are
 // staged as probes.
-import { LANES, largestLane, less, maskBits, maximum, minimum, splat } from '../lanes/lanes';
+import { largestLane, less, maskBits, maximum, minimum, splat } from '../lanes/lanes';
 import { gatherListed, indexAt } from '../lanes/lists';
 import { readAcross, writeAcross } from '../lanes/rows';
 import { measurePenalty } from '../obstacles/batch';

@@ -1,8 +1,11 @@
 // The quick test again, for the commonest points: interleaved, in 3D. Only the SIMD build has it.
 // Its lists hold 16-bit places in a block, so four are appended with integer instructions, which
 // the test leaves idle.
-import { dot, lengthSquared, less, maskBits, splat } from '../lanes/lanes';
+import { dot, lengthSquared, less, maskBits } from '../lanes/lanes';
+import { Row, times } from '../lanes/rows';
 import { Shape } from './obstacle';
+import { quadOf } from './quads';
+import { Scratch, scratchAt } from './scratch';
 import { reachSquared } from './screen';
 import { Obstacle } from './table';
 
@@ -22,81 +25,68 @@ const FOUR_PLACES: u64 = EVERY_PLACE << 2;
   return list + ((<usize>popcnt<i32>(bits)) << 1);
 }
 
-/** One axis of four points. A load that starts at a point's component ends at the next one's. */
-@inline function axisOfFour(rows: usize, offset: usize): v128 {
-  return v128.shuffle<f32>(v128.load(rows + offset), v128.load(rows + offset, 24), 0, 3, 4, 7);
+/**
+ * One bit for each of four points that may be inside. `isSphere` must be a constant. `shape` has a
+ * plane's normal, or a sphere's reach squared in w.
+ */
+@inline function bitsInside(rows: usize, isSphere: bool, center: Row, shape: Row): i32 {
+  // A load that starts at one point's component ends at the next point's.
+  const x =
+    v128.shuffle<f32>(v128.load(rows, 0), v128.load(rows, 24), 0, 3, 4, 7) - quadOf(center.x);
+  const y =
+    v128.shuffle<f32>(v128.load(rows, 4), v128.load(rows, 28), 0, 3, 4, 7) - quadOf(center.y);
+  const z =
+    v128.shuffle<f32>(v128.load(rows, 8), v128.load(rows, 32), 0, 3, 4, 7) - quadOf(center.z);
+  if (isSphere) return maskBits(less(lengthSquared(x, y, z), quadOf(shape.w)));
+  return maskBits(less(dot(x, y, z, quadOf(shape.x), quadOf(shape.y), quadOf(shape.z)), quadOf(0)));
 }
 
-/** `isSphere` must be a constant. */
 @inline function scan(
   list: usize,
-  obstacle: Obstacle,
-  isSphere: bool,
   rows: usize,
   count: i32,
+  isSphere: bool,
+  center: Row,
+  shape: Row,
 ): usize {
-  const x = splat<v128>(obstacle.position.x);
-  const y = splat<v128>(obstacle.position.y);
-  const z = splat<v128>(obstacle.position.z);
-  const normalX = splat<v128>(obstacle.side * obstacle.direction.x);
-  const normalY = splat<v128>(obstacle.side * obstacle.direction.y);
-  const normalZ = splat<v128>(obstacle.side * obstacle.direction.z);
-  const limit = splat<v128>(isSphere ? reachSquared(obstacle) : 0);
-  let first: u64 = 0;
-  for (; count >= 16; count -= 16, rows += 192, first += FOUR_PLACES) {
-    list = append(
-      list,
-      first,
-      bitsInside(rows, 0, isSphere, x, y, z, normalX, normalY, normalZ, limit),
-    );
-    first += FOUR_PLACES;
-    list = append(
-      list,
-      first,
-      bitsInside(rows, 48, isSphere, x, y, z, normalX, normalY, normalZ, limit),
-    );
-    first += FOUR_PLACES;
-    list = append(
-      list,
-      first,
-      bitsInside(rows, 96, isSphere, x, y, z, normalX, normalY, normalZ, limit),
-    );
-    first += FOUR_PLACES;
-    list = append(
-      list,
-      first,
-      bitsInside(rows, 144, isSphere, x, y, z, normalX, normalY, normalZ, limit),
-    );
+  // All the tests come before any append. On processors that hold a load back until the address of
+  // every earlier store is known, each test would otherwise wait for the last.
+  const masks = scratchAt<usize>(Scratch.features);
+  const masksEnd = masks + ((count & ~15) >> 2);
+  for (let at = masks; at < masksEnd; at += 4, rows += 192) {
+    store<u8>(at, bitsInside(rows, isSphere, center, shape), 0);
+    store<u8>(at, bitsInside(rows + 48, isSphere, center, shape), 1);
+    store<u8>(at, bitsInside(rows + 96, isSphere, center, shape), 2);
+    store<u8>(at, bitsInside(rows + 144, isSphere, center, shape), 3);
   }
-  for (; count > 0; count -= 4, rows += 48, first += FOUR_PLACES) {
-    const bits = bitsInside(rows, 0, isSphere, x, y, z, normalX, normalY, normalZ, limit);
-    list = append(list, first, bits & ((1 << min(count, 4)) - 1));
+  let first: u64 = 0;
+  for (let at = masks; at < masksEnd; at += 4, first += FOUR_PLACES) {
+    const a = load<u8>(at, 0);
+    const b = load<u8>(at, 1);
+    const c = load<u8>(at, 2);
+    const d = load<u8>(at, 3);
+    list = append(list, first, a);
+    list = append(list, (first += FOUR_PLACES), b);
+    list = append(list, (first += FOUR_PLACES), c);
+    list = append(list, (first += FOUR_PLACES), d);
+  }
+  for (let left = count & 15; left > 0; left -= 4, rows += 48, first += FOUR_PLACES) {
+    const inRange = (1 << min(left, 4)) - 1;
+    list = append(list, first, bitsInside(rows, isSphere, center, shape) & inRange);
   }
   return list;
 }
 
-@inline function bitsInside(
-  rows: usize,
-  offset: usize,
-  isSphere: bool,
-  x: v128,
-  y: v128,
-  z: v128,
-  normalX: v128,
-  normalY: v128,
-  normalZ: v128,
-  limit: v128,
-): i32 {
-  const dx = axisOfFour(rows, offset) - x;
-  const dy = axisOfFour(rows, offset + 4) - y;
-  const dz = axisOfFour(rows, offset + 8) - z;
-  return maskBits(
-    less(isSphere ? lengthSquared(dx, dy, dz) : dot(dx, dy, dz, normalX, normalY, normalZ), limit),
-  );
-}
-
 /** Like `listInside`, for `count` points at `rows`. It returns the list's end. */
 export function listPlacesInside(list: usize, obstacle: Obstacle, rows: usize, count: i32): usize {
-  if (obstacle.shape == Shape.sphere) return scan(list, obstacle, true, rows, count);
-  return scan(list, obstacle, false, rows, count);
+  if (obstacle.shape == Shape.sphere)
+    return scan(list, rows, count, true, obstacle.position, quadOf(reachSquared(obstacle)));
+  return scan(
+    list,
+    rows,
+    count,
+    false,
+    obstacle.position,
+    times(obstacle.direction, obstacle.side),
+  );
 }

@@ -60,6 +60,11 @@ export function hides(cover: SurfacePoint, contact: SurfacePoint, point: Row, ti
   return !isRising && canCover(obstacleAt(cover.obstacle), obstacle);
 }
 
+/** A piece that comes this near to a contact's point reaches it. */
+@inline function marginOf(contact: SurfacePoint): f32 {
+  return <f32>2 * contact.rounding + FLUSH * abs(contact.distance);
+}
+
 /** Whether a feature hides the contact, and is more than the same contact again. */
 function isHiddenBy(index: i32, feature: i32, contact: SurfacePoint, point: Row, time: f32): bool {
   if (index == contact.obstacle && feature == contact.feature) return false;
@@ -67,7 +72,9 @@ function isHiddenBy(index: i32, feature: i32, contact: SurfacePoint, point: Row,
   measurePosed(index, poseAt(obstacleAt(index), time), feature, point, true, witness);
   if (!hides(witness, contact, point, time)) return false;
   if (contact.isEdge && !witness.isEdge) return true;
-  return inner(witness.normal, contact.normal) <= PARALLEL && witness.distance < contact.distance;
+  // The witness reaches the contact's point, so if its nearest point is another, that is nearer.
+  const apart = times(witness.normal, witness.distance) - times(contact.normal, contact.distance);
+  return norm(apart) > <f32>2 * marginOf(contact);
 }
 
 /**
@@ -77,7 +84,7 @@ export function liesOnSeam(contact: SurfacePoint, point: Row, time: f32): bool {
   const isJoinable = TABLE.hasJoins && isSolidBox(obstacleAt(contact.obstacle));
   if (!contact.isEdge && !isJoinable) return false;
   const onSurface = point - times(contact.normal, contact.distance);
-  const margin = <f32>2 * contact.rounding + FLUSH * abs(contact.distance);
+  const margin = marginOf(contact);
   const triangles = scratchAt<usize>(Scratch.witnesses);
   for (let place = 0, count = findNeighbours(onSurface, margin); place < count; place++) {
     const index = neighbourAt(place);

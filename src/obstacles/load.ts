@@ -25,7 +25,7 @@ import type { Obstacle } from './types.js';
 /** The header's address. */
 export const HEADER = Address.obstacles + TableLayout.header;
 const NO_OPERANDS: readonly Operand[] = [];
-const EVERY_BIT = 2 ** 32 - 1;
+const EVERY_BIT = ~0;
 /** A negative friction or restitution stands for the system's own. */
 const SYSTEMS_OWN = -1;
 
@@ -34,12 +34,13 @@ export const recordAt = (index: number): number =>
 
 /** `1 << 31` and `~0` are negative in JS, and mean their bits. */
 const checkBits = (call: string, name: string, bits: unknown): number =>
-  checkInteger(call, name, bits, -(2 ** 31), EVERY_BIT);
+  checkInteger(call, name, bits, -(2 ** 31), 2 ** 32 - 1);
 
 const isSet = (call: string, name: string, flag: unknown): boolean =>
   flag !== undefined && checkBoolean(call, name, flag);
 
-function writeOptions(
+/** Apart from `writeOptions`, which is then small enough to be inlined. */
+function writeGiven(
   core: PackCore,
   call: string,
   record: number,
@@ -49,28 +50,26 @@ function writeOptions(
   const { floats, words } = core;
   const { inside, kinematic, surfaceVelocity, mass, friction, restitution, sensor, group, mask } =
     obstacle;
-  floats[(record + Field.side) >> 2] = isSet(call, 'inside', inside) ? -1 : 1;
-  words[(record + Field.isSensor) >> 2] = isSet(call, 'sensor', sensor) ? 1 : 0;
-  words[(record + Field.travel) >> 2] =
-    kinematic === undefined
-      ? Travel.plain
-      : checkBoolean(call, 'kinematic', kinematic)
-        ? Travel.kinematic
-        : Travel.none;
-  floats[(record + Field.inverseMass) >> 2] =
-    mass === undefined ? 0 : 1 / checkNumber(call, 'mass', mass, MASS);
-  floats[(record + Field.friction) >> 2] =
-    friction === undefined ? SYSTEMS_OWN : checkNumber(call, 'friction', friction, NOT_NEGATIVE);
-  floats[(record + Field.restitution) >> 2] =
-    restitution === undefined
-      ? SYSTEMS_OWN
-      : checkNumber(call, 'restitution', restitution, NOT_NEGATIVE);
-  words[(record + Field.group) >> 2] =
-    group === undefined ? EVERY_BIT : checkBits(call, 'group', group);
-  words[(record + Field.mask) >> 2] =
-    mask === undefined ? EVERY_BIT : checkBits(call, 'mask', mask);
-  words[(record + Field.hasConveyor) >> 2] = surfaceVelocity === undefined ? 0 : 1;
-  if (surfaceVelocity !== undefined)
+  if (isSet(call, 'inside', inside)) floats[(record + Field.side) >> 2] = -1;
+  if (isSet(call, 'sensor', sensor)) words[(record + Field.isSensor) >> 2] = 1;
+  if (kinematic !== undefined)
+    words[(record + Field.travel) >> 2] = checkBoolean(call, 'kinematic', kinematic)
+      ? Travel.kinematic
+      : Travel.none;
+  if (mass !== undefined)
+    floats[(record + Field.inverseMass) >> 2] = 1 / checkNumber(call, 'mass', mass, MASS);
+  if (friction !== undefined)
+    floats[(record + Field.friction) >> 2] = checkNumber(call, 'friction', friction, NOT_NEGATIVE);
+  if (restitution !== undefined)
+    floats[(record + Field.restitution) >> 2] = checkNumber(
+      call,
+      'restitution',
+      restitution,
+      NOT_NEGATIVE,
+    );
+  if (group !== undefined) words[(record + Field.group) >> 2] = checkBits(call, 'group', group);
+  if (mask !== undefined) words[(record + Field.mask) >> 2] = checkBits(call, 'mask', mask);
+  if (surfaceVelocity !== undefined) {
     setPoint(
       core,
       call,
@@ -81,6 +80,36 @@ function writeOptions(
       FINITE,
       0,
     );
+    words[(record + Field.hasConveyor) >> 2] = 1;
+  }
+}
+
+function writeOptions(
+  core: PackCore,
+  call: string,
+  record: number,
+  obstacle: Obstacle,
+  dim: number,
+): void {
+  const { floats, words } = core;
+  const at = record >> 2;
+  floats[at + Field.side / 4] = 1;
+  floats[at + Field.inverseMass / 4] = 0;
+  floats[at + Field.friction / 4] = floats[at + Field.restitution / 4] = SYSTEMS_OWN;
+  words[at + Field.group / 4] = words[at + Field.mask / 4] = EVERY_BIT;
+  words[at + Field.isSensor / 4] = words[at + Field.hasConveyor / 4] = 0;
+  words[at + Field.travel / 4] = Travel.plain;
+  const hasNone =
+    obstacle.inside === undefined &&
+    obstacle.kinematic === undefined &&
+    obstacle.surfaceVelocity === undefined &&
+    obstacle.mass === undefined &&
+    obstacle.friction === undefined &&
+    obstacle.restitution === undefined &&
+    obstacle.sensor === undefined &&
+    obstacle.group === undefined &&
+    obstacle.mask === undefined;
+  if (!hasNone) writeGiven(core, call, record, obstacle, dim);
 }
 
 // Errors are made out of line, which leaves the engine's budget for inlining to the checks.
