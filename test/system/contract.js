@@ -4,6 +4,7 @@ import { createPack } from 'carom';
 import { describe, expect, test } from 'vitest';
 import { expectRefusal } from '../support/expect.js';
 import { hashOf } from '../support/hash.js';
+import { expectForgeriesHarmless } from './forgery.js';
 
 /**
  * `build(pack)` makes the system, and `buildOther(pack)` one with other options. `state(system)`
@@ -83,6 +84,12 @@ export function describeSystem(
       system.restore(readFileSync(fixture));
       expect(hash(system)).toBe(fixtureHash);
       expect(state(advance(system, 2)).every((array) => array.every(Number.isFinite))).toBe(true);
+    });
+
+    test.runIf(fixture)('a damaged snapshot of format version 1 does no harm', () => {
+      const pack = createPack();
+      const good = readFileSync(fixture);
+      expectForgeriesHarmless({ name, pack, build: () => build(pack), good, dt, runs: 100 });
     });
 
     test('another system in the same pack makes no difference', () => {

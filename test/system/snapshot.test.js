@@ -4,21 +4,12 @@ import { createPack } from 'carom';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { expectRefusal } from '../support/expect.js';
+import { expectForgeriesHarmless, forged } from './forgery.js';
 import { running, SYSTEMS } from './samples.js';
-
-/** A copy with some words changed and a checksum that matches again. */
-function forged(bytes, changes) {
-  const copy = bytes.slice();
-  const words = new Uint32Array(copy.buffer);
-  for (const [place, value] of changes) words[place % (words.length - 1)] = value;
-  words[words.length - 1] = crc32(copy.subarray(0, -4));
-  return copy;
-}
 
 describe.each(Object.keys(SYSTEMS))('snapshots of %s', (name) => {
   const pack = createPack();
   const good = running(name, pack).snapshot();
-  const next = running(name, pack, 11).snapshot();
   function expectUntouched(bytes, Type, message) {
     const system = running(name, pack, 2);
     const before = system.snapshot();
@@ -75,35 +66,8 @@ describe.each(Object.keys(SYSTEMS))('snapshots of %s', (name) => {
     );
   });
 
-  test('with a forged checksum are refused whole, or else step without a trap, spare the rest of the pack and are cured by a good one', () => {
-    const word = fc.oneof(
-      fc.nat(40),
-      fc.constantFrom(0xffffffff, 0x7fc00000, 0x7f800000, 0x7f7fffff, 0x80000000, 0xbf800000),
-      fc.nat().map((value) => (2 * value) >>> 0),
-    );
-    fc.assert(
-      fc.property(fc.array(fc.tuple(fc.nat(), word), { minLength: 1, maxLength: 3 }), (changes) => {
-        const system = running(name, pack, 2);
-        const neighbour = pack.u32(4096);
-        const before = system.snapshot();
-        let isRestored = false;
-        try {
-          system.restore(forged(good, changes));
-          isRestored = true;
-          for (let step = 0; step < 3; step++) system.step(1 / 60);
-        } catch (error) {
-          expect(error).toBeInstanceOf(RangeError);
-          expect(error.message).toMatch(new RegExp(`^${name}\\.`));
-          if (!isRestored) expect(system.snapshot()).toEqual(before);
-        }
-        expect(neighbour.some(Boolean)).toBe(false);
-        system.restore(good);
-        system.step(1 / 60);
-        expect(system.snapshot()).toEqual(next);
-        pack.free(neighbour);
-        system.dispose();
-      }),
-      { seed: 3, numRuns: 500 },
-    );
+  test('do no harm when they are damaged under a checksum that matches', () => {
+    const build = () => running(name, pack, 2);
+    expectForgeriesHarmless({ name, pack, build, good, dt: 1 / 60, runs: 500 });
   });
 });
