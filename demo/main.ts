@@ -8,7 +8,9 @@ import './style.css';
 
 const SCENES: Record<string, () => Promise<SceneModule>> = {
   pool: () => import('./scenes/pool'),
+  drum: () => import('./scenes/drum'),
   gas: () => import('./scenes/gas'),
+  cradle: () => import('./scenes/cradle'),
   spring: () => import('./scenes/spring'),
   cloth: () => import('./scenes/cloth'),
   block: () => import('./scenes/block'),

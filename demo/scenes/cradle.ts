@@ -1,80 +1,67 @@
-import { Balls, type Pack } from 'carom';
+import { Balls } from 'carom';
 import { FAINT, LINE } from '../shell/colours';
-import type { FlatView, Point } from '../shell/flat-view';
-import { DT } from '../shell/scene';
+import { FlatView, type Point } from '../shell/flat-view';
+import { DT, type Context, type Scene } from '../shell/scene';
 
-const COUNT = 5;
+export const title = "Newton's cradle";
+export const about =
+  'Every impact is found in time and taken in order, so as many balls leave as arrive, and the swing never fades. Tap to lift more balls.';
+
 const RADIUS = 0.06;
 const LENGTH = 0.5;
+const LIFT = 0.35;
+const MOST_LIFTED = 3;
 const SUBSTEPS = 4;
+/** Each ball moves along its arc, laid out straight. These are the places where they hang. */
+const RESTS = [-2, -1, 0, 1, 2].map((place) => place * 2 * RADIUS);
 
-/**
- * Newton's cradle, hung from `top`. Each ball moves along its arc, laid out straight; the
- * pendulum's pull is added here.
- */
-export class Cradle {
-  private readonly rests = Array.from(
-    { length: COUNT },
-    (_, ball) => (ball - (COUNT - 1) / 2) * 2 * RADIUS,
-  );
-  private readonly balls: Balls;
+export function create(context: Context): Scene {
+  const view = new FlatView(context, [0, -LENGTH / 2], [1.5, 0.9]);
+  const balls = new Balls(context.pack, {
+    dim: 2,
+    position: RESTS.flatMap((x) => [x, 0]),
+    radius: RADIUS,
+    mass: 0.1,
+    restitution: 1,
+  });
+  const angleOf = (ball: number): number => (balls.position[2 * ball] - RESTS[ball]) / LENGTH;
 
-  constructor(
-    pack: Pack,
-    private readonly top: Point,
-  ) {
-    this.balls = new Balls(pack, {
-      dim: 2,
-      position: this.rests.flatMap((x) => [x, 0]),
-      radius: RADIUS,
-      mass: 0.1,
-      restitution: 1,
-    });
-    this.lift(1);
+  let lifted = 0;
+  function liftMore(): false {
+    lifted = (lifted % MOST_LIFTED) + 1;
+    RESTS.forEach((rest, ball) => (balls.position[2 * ball] = ball < lifted ? rest - LIFT : rest));
+    balls.velocity.fill(0);
+    return false;
+  }
+  liftMore();
+  view.onDrag({ down: liftMore, move() {}, up() {} });
+
+  /** Gravity along the arcs, for `time` seconds. */
+  function pull(time: number): void {
+    for (let ball = 0; ball < balls.count; ball++)
+      balls.velocity[2 * ball] -= 9.81 * Math.sin(angleOf(ball)) * time;
   }
 
-  lift(count: number): void {
-    this.rests.forEach(
-      (rest, ball) => (this.balls.position[2 * ball] = rest - (ball < count ? 0.35 : 0)),
-    );
-    this.balls.velocity.fill(0);
-  }
+  return {
+    step() {
+      const time = DT / SUBSTEPS;
+      for (let substep = 0; substep < SUBSTEPS; substep++) {
+        pull(time / 2);
+        balls.step(time);
+        pull(time / 2);
+      }
+    },
 
-  step(): void {
-    for (let substep = 0; substep < SUBSTEPS; substep++) {
-      this.pull();
-      this.balls.step(DT / SUBSTEPS);
-      this.pull();
-    }
-  }
-
-  draw(view: FlatView): void {
-    const [x, y] = this.top;
-    this.rests.forEach((rest, ball) => {
-      const end: Point = [
-        x + rest + LENGTH * Math.sin(this.angleOf(ball)),
-        y - LENGTH * Math.cos(this.angleOf(ball)),
-      ];
-      view.line([[x + rest, y], end], FAINT, 1);
-      view.ball(...end, RADIUS, '#aebccd');
-    });
-    view.line(
-      [
-        [x - 0.38, y],
-        [x + 0.38, y],
-      ],
-      LINE,
-      8,
-    );
-  }
-
-  private angleOf(ball: number): number {
-    return (this.balls.position[2 * ball] - this.rests[ball]) / LENGTH;
-  }
-
-  /** Half a substep of gravity along the arcs. */
-  private pull(): void {
-    for (let ball = 0; ball < COUNT; ball++)
-      this.balls.velocity[2 * ball] -= (9.81 * Math.sin(this.angleOf(ball)) * DT) / SUBSTEPS / 2;
-  }
+    draw() {
+      view.clear();
+      RESTS.forEach((rest, ball) => {
+        const angle = angleOf(ball);
+        const end: Point = [rest + LENGTH * Math.sin(angle), -LENGTH * Math.cos(angle)];
+        view.line([[rest, 0], end], FAINT, 1);
+        view.ball(...end, RADIUS, '#aebccd');
+      });
+      const bar = [-0.38, 0.38].map((x): Point => [x, 0]);
+      view.line(bar, LINE, 8);
+    },
+  };
 }

@@ -1,4 +1,5 @@
 // Drives the gallery and the examples in Chromium, as a visitor would.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vite from 'vite';
 import { afterAll, beforeAll, expect } from 'vitest';
@@ -9,6 +10,12 @@ import { serve } from './serve.js';
 export const DESK = { width: 900, height: 560 };
 export const PHONE = { width: 360, height: 700, hasTouch: true, isMobile: true };
 export const PATIENCE = { timeout: 60_000, interval: 200 };
+
+export const SCENES = [
+  ...readFileSync(join(ROOT, 'demo/main.ts'), 'utf8').matchAll(
+    /^ {2}'?([\w-]+)'?: \(\) => import/gm,
+  ),
+].map(([, name]) => name);
 
 let browser;
 
@@ -83,7 +90,30 @@ export const choose = (page, label, value) =>
       if (input.type === 'checkbox') return input.click();
       input.value = wanted;
       input.dispatchEvent(new Event(input.tagName === 'SELECT' ? 'change' : 'input'));
+      // Some controls act only once the visitor has left them.
+      input.dispatchEvent(new Event('blur'));
     },
     label,
     value,
   );
+
+/** The label of each of a scene's own controls, with a value at or beyond either of its ends. */
+export const endsOfControls = (page) =>
+  page.$$eval('.lil-controller:has(select, input)', (rows) =>
+    rows.slice(2).map((row) => {
+      const choices = [...row.querySelectorAll('option')].map((option) => option.value);
+      const ends = choices.length > 0 ? [choices[0], choices.at(-1)] : ['-1e12', '1e12'];
+      return [row.querySelector('.lil-name').textContent, ends];
+    }),
+  );
+
+/** Drags with the mouse. Places are shares of the stage. */
+export async function drag(page, from, to) {
+  const { x, y, width, height } = await (await page.$('#stage')).boundingBox();
+  await page.mouse.move(x + from[0] * width, y + from[1] * height);
+  await page.mouse.down();
+  await page.mouse.move(x + to[0] * width, y + to[1] * height, { steps: 3 });
+  await frames(page, 3);
+  await page.mouse.up();
+  await frames(page, 3);
+}
