@@ -18,16 +18,16 @@ export interface ImpactArguments {
   /** From 0, which sticks, to 1, which keeps the energy. */
   restitution: Scalars;
   /** Floats in a vector: 1, the default, 2 or 3. */
-  dim?: number;
+  dim?: number | undefined;
   /**
    * One direction an item; it need not be unit length. Only the component along it changes; a zero
    * one changes nothing.
    */
-  normal?: Vectors;
+  normal?: Vectors | undefined;
   /** A's velocity afterwards, in m/s. Defaults to `velocityA`. */
-  outA?: OutputVectors;
+  outA?: OutputVectors | undefined;
   /** B's velocity afterwards, in m/s. Defaults to `velocityB`. */
-  outB?: OutputVectors;
+  outB?: OutputVectors | undefined;
 }
 
 const KERNEL = new Kernel({

@@ -18,7 +18,7 @@ export interface MomentumTransferArguments {
   /** B's velocity before, in m/s. */
   velocityB: Vectors;
   /** Floats in a vector: 1, the default, 2 or 3. */
-  dim?: number;
+  dim?: number | undefined;
   /** B's velocity afterwards, in m/s. It may be one of the inputs. */
   out: OutputVectors;
 }

@@ -22,9 +22,9 @@ export interface SpringForcesArguments {
   /** N, one a particle. Added to. */
   force: OutputVectors;
   /** m/s, one a particle. Needed for `damping`. */
-  velocity?: Vectors;
+  velocity?: Vectors | undefined;
   /** N·s/m along each spring, one a spring. */
-  damping?: Scalars;
+  damping?: Scalars | undefined;
 }
 
 const KERNEL = new Kernel({

@@ -17,15 +17,15 @@ export interface VerletStepArguments {
   /** s. 0 changes nothing. */
   dt: number;
   /** N. */
-  force?: Vectors;
+  force?: Vectors | undefined;
   /** kg; 1 by default. An item of mass `Infinity` keeps its velocity. */
-  mass?: Scalars;
+  mass?: Scalars | undefined;
   /** One vector, in m/s². */
-  gravity?: Numbers;
+  gravity?: Numbers | undefined;
   /** N·s/m. Adds the force −drag·(position − previous) / previousDt. */
-  drag?: Scalars;
+  drag?: Scalars | undefined;
   /** The length of the last step, in s. Defaults to `dt`. */
-  previousDt?: number;
+  previousDt?: number | undefined;
 }
 
 const KERNEL = new Kernel({
@@ -57,7 +57,7 @@ export function verletStep(pack: Pack, args: VerletStepArguments): void {
   operands.force.bind(args.force);
   operands.mass.bindScalars(orDefault(args.mass, 1));
   operands.drag.bindScalars(args.drag);
-  const dt = setStep(call, args.dt, args.gravity);
+  const dt = setStep(call, args.dt, args.gravity, NOT_NEGATIVE);
   call.setFloat(
     VerletCall.previousDt,
     args.previousDt === undefined

@@ -2,7 +2,7 @@ import { VelocityVerletCall } from '../../build/generated/bindings.js';
 import { verletCode } from '../../build/generated/code.js';
 import { wrongType } from '../arguments/errors.js';
 import type { Numbers, OutputVectors, Scalars } from '../arguments/types.js';
-import { MASS, orDefault } from '../arguments/values.js';
+import { FINITE, MASS, orDefault } from '../arguments/values.js';
 import { Kernel, type Call } from '../pack/call.js';
 import type { Pack } from '../pack/types.js';
 import { setStep } from './step.js';
@@ -18,15 +18,15 @@ export interface VelocityVerletStepArguments {
   velocity: OutputVectors;
   /** N, at the current positions; afterwards, at the new ones. */
   force: OutputVectors;
-  /** s. 0 changes nothing. */
+  /** s. 0 changes nothing, and a negative one steps back in time. */
   dt: number;
   /** kg; 1 by default. An item of mass `Infinity` keeps its velocity. */
-  mass?: Scalars;
+  mass?: Scalars | undefined;
   /** One vector, in m/s². */
-  gravity?: Numbers;
+  gravity?: Numbers | undefined;
   /**
    * Adds the forces at the new positions to `force`, which has been zeroed. If it throws, the step
-   * is taken back.
+   * is taken back. It must be done when it returns, so it cannot be async.
    */
   computeForce: () => void;
 }
@@ -51,6 +51,18 @@ const KERNEL = new Kernel({
  */
 const spareUndos = new WeakMap<Pack, Undo[]>();
 
+function notAtOnce(call: string, given: string): TypeError {
+  return new TypeError(
+    `${call}: computeForce must add its forces before it returns, and so cannot be async, got ${given}`,
+  );
+}
+
+/** An ordinary function may still hand its work to a promise. */
+function checkFinished(call: string, result: unknown): void {
+  if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function')
+    throw notAtOnce(call, 'a function that returned a promise');
+}
+
 function prepare(
   pack: Pack,
   args: VelocityVerletStepArguments,
@@ -63,12 +75,14 @@ function prepare(
   operands.velocity.bind(args.velocity);
   operands.force.bind(args.force);
   operands.mass.bindScalars(orDefault(args.mass, 1));
-  const dt = setStep(call, args.dt, args.gravity);
+  const dt = setStep(call, args.dt, args.gravity, FINITE);
   if (typeof args.computeForce !== 'function')
     throw wrongType(call.name, 'computeForce', 'a function', args.computeForce);
-  call.setWord(VelocityVerletCall.isFirstHalf, +isFirstHalf);
+  const { [Symbol.toStringTag]: kind } = args.computeForce as { [Symbol.toStringTag]?: string };
+  if (kind !== undefined) throw notAtOnce(call.name, `a function of the kind ${kind}`);
+  call.setWord(VelocityVerletCall.isFirstHalf, isFirstHalf ? 1 : 0);
   call.check();
-  return dt > 0 ? call : undefined;
+  return dt === 0 ? undefined : call;
 }
 
 /** One step of velocity Verlet, which averages the old and the new acceleration. @public */
@@ -81,7 +95,7 @@ export function velocityVerletStep(pack: Pack, args: VelocityVerletStepArguments
   undo.save(call);
   try {
     call.run();
-    args.computeForce();
+    checkFinished(call.name, args.computeForce());
     // Checked afresh, since the callback may have used this kernel or freed an array.
     prepare(pack, args, false)?.run();
   } catch (error) {

@@ -176,6 +176,26 @@ describe.each(BACKENDS)('Verlet on %s', (backend) => {
     expect([...position, ...velocity, ...force]).toEqual([1, 2, 0.1, 4, 5, 6]);
   });
 
+  test('an async computeForce is refused, and so is one that returns a promise', () => {
+    const state = { position: pack.f32([1]), velocity: pack.f32([2]), force: pack.f32([3]) };
+    for (const computeForce of [async () => {}, () => Promise.resolve()]) {
+      expectRefusal(
+        () => velocityVerletStep(pack, { dim: 1, ...state, dt: 1, computeForce }),
+        TypeError,
+        /computeForce must add its forces before it returns/,
+      );
+      expect(Object.values(state).flatMap((array) => [...array])).toEqual([1, 2, 3]);
+    }
+  });
+
+  test('the velocity form steps back in time with a negative dt', () => {
+    const state = { position: pack.f32([1]), velocity: pack.f32(1), force: pack.f32([-1]) };
+    const computeForce = () => (state.force[0] -= state.position[0]);
+    for (let step = 0; step < 100; step++)
+      velocityVerletStep(pack, { dim: 1, ...state, dt: -0.01, computeForce });
+    expectClose([state.position[0], state.velocity[0]], [Math.cos(1), Math.sin(1)], 1e-4);
+  });
+
   test('computeForce may itself step other arrays', () => {
     const [outer, inner] = [1, 2].map((dim) => ({
       dim,
