@@ -26,7 +26,7 @@ import {
 
 const LEAST_SHARED = 65536;
 
-/** One row of components. The inputs are loaded first, since the outputs may be the same arrays. */
+/** One vector of components. Inputs are loaded first, since the outputs may be the same arrays. */
 @inline function exchange<T>(
   inA: usize,
   inB: usize,
@@ -69,7 +69,7 @@ function headOnAnyMass(call: ImpactCall, axis: i32, item: i32): void {
 @inline function headOnRun<T>(
   call: ImpactCall,
   axis: i32,
-  rows: i32,
+  width: i32,
   isUniform: bool,
   begin: i32,
   end: i32,
@@ -91,25 +91,25 @@ function headOnAnyMass(call: ImpactCall, axis: i32, item: i32): void {
   const heavy = heavyMass<T>();
   let item = <usize>begin;
   for (; item < <usize>end; item += sizeof<T>() >> 2) {
-    const offset = item * 4 * rows;
+    const offset = item * 4 * width;
     const a = load<T>(massA + (isUniform ? offset : item * massAStride));
     const b = load<T>(massB + (isUniform ? offset : item * massBStride));
     if (anyHeavy<T>(a + b, heavy)) break;
     const e = load<T>(restitution + (isUniform ? offset : item * restitutionStride));
     if (isVector<T>()) {
-      let row = 0;
+      let part = 0;
       do {
-        const at = offset + ((<usize>row) << 4);
+        const at = offset + ((<usize>part) << 4);
         exchange<T>(
           inA + at,
           inB + at,
           outA + at,
           outB + at,
-          spread<T>(a, rows, row),
-          spread<T>(b, rows, row),
-          spread<T>(e, rows, row),
+          spread<T>(a, width, part),
+          spread<T>(b, width, part),
+          spread<T>(e, width, part),
         );
-      } while (rows > 1 && ++row < rows);
+      } while (width > 1 && ++part < width);
     } else {
       exchange<T>(
         inA + item * inAStride,
@@ -125,11 +125,11 @@ function headOnAnyMass(call: ImpactCall, axis: i32, item: i32): void {
   return <i32>item;
 }
 
-function headOn<T>(context: usize, axis: i32, rows: i32, begin: i32, end: i32): void {
+function headOn<T>(context: usize, axis: i32, width: i32, begin: i32, end: i32): void {
   const call = changetype<ImpactCall>(context);
   while (true) {
     if (isVector<T>()) {
-      if (rows > 1) begin = headOnRun<T>(call, axis, rows, false, begin, end);
+      if (width > 1) begin = headOnRun<T>(call, axis, width, false, begin, end);
       else if (isArray(call.massA) && isArray(call.massB) && isArray(call.restitution))
         begin = headOnRun<T>(call, axis, 1, true, begin, end);
       else begin = headOnRun<T>(call, axis, 1, false, begin, end);
@@ -138,19 +138,22 @@ function headOn<T>(context: usize, axis: i32, rows: i32, begin: i32, end: i32): 
     }
     if (begin >= end) return;
     for (const groupEnd = begin + <i32>(sizeof<T>() >> 2); begin < groupEnd; begin++) {
-      for (let row = 0; row < rows; row++) headOnAnyMass(call, axis + row, begin);
+      for (let part = 0; part < width; part++) headOnAnyMass(call, axis + part, begin);
     }
   }
 }
 
+function headOnWide(call: usize, axis: i32, width: i32, begin: i32, end: i32): void {
+  if (IS_WIDE) headOn<Wide>(call, axis, width, begin, end);
+}
+
+function headOnSingly(call: usize, begin: i32, end: i32): void {
+  for (let axis = 0; axis < changetype<ImpactCall>(call).dim; axis++)
+    headOn<f32>(call, axis, 1, begin, end);
+}
+
 function headOnRange(call: usize, begin: i32, end: i32): void {
-  forComponents(
-    call,
-    begin,
-    end,
-    (context, axis, rows, from, to) => headOn<Wide>(context, axis, rows, from, to),
-    (context, axis, rows, from, to) => headOn<f32>(context, axis, rows, from, to),
-  );
+  forComponents(call, begin, end, headOnWide, headOnSingly);
 }
 
 function alongNormal<T>(call: ImpactCall, item: i32): void {

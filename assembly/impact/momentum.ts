@@ -21,7 +21,7 @@ const LEAST_SHARED = 98304;
  * vB' = vB + (mA / mB)·(vA − vA'). With an immovable body, momentum decides nothing and B keeps its
  * velocity.
  */
-function transfer<T>(context: usize, axis: i32, rows: i32, begin: i32, end: i32): void {
+function transfer<T>(context: usize, axis: i32, width: i32, begin: i32, end: i32): void {
   const call = changetype<TransferCall>(context);
   const lanes = sizeof<T>() >> 2;
   let massA = addressOf(call.massA, 0, begin);
@@ -40,27 +40,28 @@ function transfer<T>(context: usize, axis: i32, rows: i32, begin: i32, end: i32)
     const a = load<T>(massA);
     const b = load<T>(massB);
     const ratio = drop<T>(either<T>(isImmovable<T>(a), isImmovable<T>(b)), a / b);
-    for (
-      let row = 0;
-      row < rows;
-      row++, before += beforeStep, after += afterStep, velocityB += velocityBStep, out += outStep
-    ) {
-      store<T>(
-        out,
-        load<T>(velocityB) + spread<T>(ratio, rows, row) * (load<T>(before) - load<T>(after)),
-      );
+    for (let part = 0; part < width; part++) {
+      const lost = load<T>(before) - load<T>(after);
+      store<T>(out, load<T>(velocityB) + spread<T>(ratio, width, part) * lost);
+      before += beforeStep;
+      after += afterStep;
+      velocityB += velocityBStep;
+      out += outStep;
     }
   }
 }
 
+function transferWide(call: usize, axis: i32, width: i32, begin: i32, end: i32): void {
+  if (IS_WIDE) transfer<Wide>(call, axis, width, begin, end);
+}
+
+function transferSingly(call: usize, begin: i32, end: i32): void {
+  for (let axis = 0; axis < changetype<TransferCall>(call).dim; axis++)
+    transfer<f32>(call, axis, 1, begin, end);
+}
+
 function transferRange(call: usize, begin: i32, end: i32): void {
-  forComponents(
-    call,
-    begin,
-    end,
-    (context, axis, rows, from, to) => transfer<Wide>(context, axis, rows, from, to),
-    (context, axis, rows, from, to) => transfer<f32>(context, axis, rows, from, to),
-  );
+  forComponents(call, begin, end, transferWide, transferSingly);
 }
 
 export function momentumTransfer(call: TransferCall, count: i32): void {

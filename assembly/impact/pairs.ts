@@ -1,7 +1,13 @@
-import { dot, lengthSquared } from '../lanes/lanes';
-import { addTo, KernelCall, loadAxis, Operand } from '../pack/operand';
+import { laneOf, sumsOfThrees } from '../lanes/across';
+import { both, choose, drop, less, maskBits, splat } from '../lanes/lanes';
+import { gatherFour } from '../lanes/layout';
+import { Row, times } from '../lanes/rows';
+import { itemAt, itemDot, readItem, shapeOf, VectorShape, writeItem } from '../pack/items';
+import { isArray, KernelCall, Operand } from '../pack/operand';
+import { across, areApart, PAIR_BYTES } from '../pack/pairs';
+import { forShortRuns } from '../pack/runs';
 import { Totals } from '../threads/sums';
-import { velocityChange } from './law';
+import { isImmovable, velocityChange } from './law';
 
 @unmanaged export class PairsCall extends KernelCall {
   pairs: Operand;
@@ -12,72 +18,177 @@ import { velocityChange } from './law';
   totals: Totals;
 }
 
-/** The difference of two items along one axis. */
-@inline function across(axis: usize, from: usize, to: usize): f32 {
-  return load<f32>(axis + to) - load<f32>(axis + from);
-}
-
-@inline function pushApart(
-  axis: usize,
-  a: usize,
-  b: usize,
-  changeA: f32,
-  changeB: f32,
-  along: f32,
-): void {
-  addTo(axis + a, changeA * along);
-  addTo(axis + b, changeB * along);
-}
-
-/**
- * Each pair sees the velocities that the pairs before it left, so this runs on one lane of one
- * thread.
- */
-export function impactPairs(call: PairsCall, count: i32): void {
-  const dim = call.dim;
+@inline function impactSingly(call: PairsCall, shape: VectorShape, begin: i32, end: i32): void {
   const position = call.position;
   const velocity = call.velocity;
-  const x = position.x;
-  const y = position.y;
-  const z = position.z;
-  const positionStride = position.stride;
-  const vx = velocity.x;
-  const vy = velocity.y;
-  const vz = velocity.z;
-  const velocityStride = velocity.stride;
+  const positions = position.x;
+  const velocities = velocity.x;
+  const masses = call.mass.x;
+  const massStride = call.mass.stride;
+  const restitutions = call.restitution.x;
+  const restitutionStride = call.restitution.stride;
+  const pairs = call.pairs.x;
   let changed = 0;
-  for (let pair = 0, list = call.pairs.x; pair < count; pair++, list += 8) {
-    const a = load<usize>(list);
-    const b = load<usize>(list, 4);
-    const atA = a * positionStride;
-    const atB = b * positionStride;
-    const ofA = a * velocityStride;
-    const ofB = b * velocityStride;
-    const dx = across(x, atA, atB);
-    const dy = dim > 1 ? across(y, atA, atB) : 0;
-    const dz = dim > 2 ? across(z, atA, atB) : 0;
-    const closing = dot<f32>(
-      across(vx, ofB, ofA),
-      dim > 1 ? across(vy, ofB, ofA) : 0,
-      dim > 2 ? across(vz, ofB, ofA) : 0,
-      dx,
-      dy,
-      dz,
-    );
+  for (let pair = <usize>begin; pair < <usize>end; pair++) {
+    const ends = pairs + pair * PAIR_BYTES;
+    const a = load<usize>(ends);
+    const b = load<usize>(ends, 4);
+    const offset = across(position, shape, positions, ends);
+    const atA = itemAt(velocity, shape, velocities, a);
+    const atB = itemAt(velocity, shape, velocities, b);
+    const beforeA = readItem(velocity, shape, atA);
+    const beforeB = readItem(velocity, shape, atB);
+    const closing = itemDot(shape, beforeA - beforeB, offset);
     if (!(closing > 0)) continue;
-    const massA = loadAxis<f32>(call.mass, 0, <i32>a);
-    const massB = loadAxis<f32>(call.mass, 0, <i32>b);
     // The law is linear, so it can work in lengths of the line of centres a second, with no root.
     // B's frame keeps a shared drift out of it.
-    const speed = closing / lengthSquared<f32>(dx, dy, dz);
-    const restitution = loadAxis<f32>(call.restitution, 0, pair);
+    const speed = closing / itemDot(shape, offset, offset);
+    const massA = load<f32>(masses + a * massStride);
+    const massB = load<f32>(masses + b * massStride);
     if (!(speed < Infinity) || (massA == Infinity && massB == Infinity)) continue;
+    const restitution = load<f32>(restitutions + pair * restitutionStride);
     const changeA = velocityChange<f32>(massA, speed, massB, 0, restitution);
     const changeB = velocityChange<f32>(massB, 0, massA, speed, restitution);
-    pushApart(vx, ofA, ofB, changeA, changeB, dx);
-    if (dim > 1) pushApart(vy, ofA, ofB, changeA, changeB, dy);
-    if (dim > 2) pushApart(vz, ofA, ofB, changeA, changeB, dz);
+    writeItem(velocity, shape, atA, beforeA + times(offset, changeA));
+    writeItem(velocity, shape, atB, beforeB + times(offset, changeB));
     changed++;
   }
   call.totals.count += changed;
+}
+
+function impactAnyPairs(context: usize, begin: i32, end: i32): void {
+  const call = changetype<PairsCall>(context);
+  const shape = shapeOf(call);
+  if (shape == VectorShape.interleaved2) impactSingly(call, VectorShape.interleaved2, begin, end);
+  else if (shape == VectorShape.interleaved3)
+    impactSingly(call, VectorShape.interleaved3, begin, end);
+  else impactSingly(call, VectorShape.any, begin, end);
+}
+
+/** The velocity of the item whose index is at `entry`. */
+@inline function velocityOf(
+  velocity: Operand,
+  shape: VectorShape,
+  first: usize,
+  entry: usize,
+): Row {
+  return readItem(velocity, shape, itemAt(velocity, shape, first, load<usize>(entry)));
+}
+
+/** How fast the pair at `ends` closes along each axis. */
+@inline function approachOf(
+  velocity: Operand,
+  shape: VectorShape,
+  first: usize,
+  ends: usize,
+): Row {
+  return velocityOf(velocity, shape, first, ends) - velocityOf(velocity, shape, first, ends + 4);
+}
+
+/** The masses of one end of four pairs. */
+@inline function massesOf(mass: Operand, entry: usize): v128 {
+  const masses = mass.x;
+  if (!isArray(mass)) return v128.load(masses);
+  return gatherFour(
+    masses + 4 * load<usize>(entry),
+    masses + 4 * load<usize>(entry, PAIR_BYTES),
+    masses + 4 * load<usize>(entry, 2 * PAIR_BYTES),
+    masses + 4 * load<usize>(entry, 3 * PAIR_BYTES),
+  );
+}
+
+/** Changes the velocities of one of four pairs, if its lane of `hits` is set. */
+@inline function bounce(
+  velocity: Operand,
+  shape: VectorShape,
+  first: usize,
+  ends: usize,
+  lane: i32,
+  offset: Row,
+  hits: v128,
+  changeA: v128,
+  changeB: v128,
+): void {
+  const atA = itemAt(velocity, shape, first, load<usize>(ends));
+  const atB = itemAt(velocity, shape, first, load<usize>(ends, 4));
+  const beforeA = readItem(velocity, shape, atA);
+  const beforeB = readItem(velocity, shape, atB);
+  const isHit = laneOf(hits, lane);
+  writeItem(velocity, shape, atA, choose(isHit, beforeA + offset * laneOf(changeA, lane), beforeA));
+  writeItem(velocity, shape, atB, choose(isHit, beforeB + offset * laneOf(changeB, lane), beforeB));
+}
+
+/**
+ * The same, four at a time and with no branch on which are closing. Returns where it stopped: near
+ * the end, or at four that share an item.
+ */
+@inline function impactFours(call: PairsCall, shape: VectorShape, begin: i32, end: i32): i32 {
+  const position = call.position;
+  const velocity = call.velocity;
+  const positions = position.x;
+  const velocities = velocity.x;
+  const pairs = call.pairs.x;
+  const zero = splat<v128>(0);
+  let changed = 0;
+  let pair = begin;
+  for (; pair + 4 <= end; pair += 4) {
+    const ends0 = pairs + <usize>pair * PAIR_BYTES;
+    const ends1 = ends0 + PAIR_BYTES;
+    const ends2 = ends0 + 2 * PAIR_BYTES;
+    const ends3 = ends0 + 3 * PAIR_BYTES;
+    if (!areApart(ends0)) break;
+    const offset0 = across(position, shape, positions, ends0);
+    const offset1 = across(position, shape, positions, ends1);
+    const offset2 = across(position, shape, positions, ends2);
+    const offset3 = across(position, shape, positions, ends3);
+    const closing = sumsOfThrees(
+      approachOf(velocity, shape, velocities, ends0) * offset0,
+      approachOf(velocity, shape, velocities, ends1) * offset1,
+      approachOf(velocity, shape, velocities, ends2) * offset2,
+      approachOf(velocity, shape, velocities, ends3) * offset3,
+    );
+    const squared = sumsOfThrees(
+      offset0 * offset0,
+      offset1 * offset1,
+      offset2 * offset2,
+      offset3 * offset3,
+    );
+    const speed = closing / squared;
+    const massA = massesOf(call.mass, ends0);
+    const massB = massesOf(call.mass, ends0 + 4);
+    const isClosing = both(less(zero, closing), less(speed, splat<v128>(Infinity)));
+    const hits = drop(both(isImmovable(massA), isImmovable(massB)), isClosing);
+    const restitution = v128.load(call.restitution.x + <usize>pair * call.restitution.stride);
+    const changeA = velocityChange(massA, speed, massB, zero, restitution);
+    const changeB = velocityChange(massB, zero, massA, speed, restitution);
+    bounce(velocity, shape, velocities, ends0, 0, offset0, hits, changeA, changeB);
+    bounce(velocity, shape, velocities, ends1, 1, offset1, hits, changeA, changeB);
+    bounce(velocity, shape, velocities, ends2, 2, offset2, hits, changeA, changeB);
+    bounce(velocity, shape, velocities, ends3, 3, offset3, hits, changeA, changeB);
+    changed += popcnt(maskBits(hits));
+  }
+  call.totals.count += changed;
+  return pair;
+}
+
+function impactPairsApart(call: PairsCall, begin: i32, end: i32): i32 {
+  const shape = shapeOf(call);
+  if (shape == VectorShape.interleaved2)
+    return impactFours(call, VectorShape.interleaved2, begin, end);
+  if (shape == VectorShape.interleaved3)
+    return impactFours(call, VectorShape.interleaved3, begin, end);
+  return impactFours(call, VectorShape.any, begin, end);
+}
+
+/** Each pair sees the velocities that the pairs before it left, so this runs on one thread. */
+export function impactPairs(call: PairsCall, count: i32): void {
+  const context = changetype<usize>(call);
+  if (IS_WIDE) {
+    for (let pair = 0; pair < count; pair += 4) {
+      pair = impactPairsApart(call, pair, count);
+      impactAnyPairs(context, pair, min(pair + 4, count));
+    }
+  } else {
+    forShortRuns(context, 0, count, impactAnyPairs);
+  }
 }

@@ -1,29 +1,36 @@
 // Lists every overlapping pair.
+import { PAIR_BYTES } from '../pack/pairs';
 import { GRID, layOutSearch, SearchCall, sortItems } from './call';
 import { entryAt } from './cells';
 import { relayBytes, searchAll } from './search';
-import { SECOND } from './sink';
+import { ROUND_STEP, SECOND, WINDOW } from './sink';
 
 @unmanaged export class FindPairsCall extends SearchCall {
-  /** Where the next pair goes, and how many more fit. */
+  /** Where the next pair goes, and where the room for them ends. */
   out: usize;
-  room: i32;
+  outEnd: usize;
 }
 
+/** In rounds, so that `impactPairs` can take four that follow each other at once. */
 function writePairs(context: usize, list: usize, count: i32): void {
   const call = changetype<FindPairsCall>(context);
   const entries = GRID.entries;
-  const fitting = min(count, call.room);
+  const end = list + <usize>(4 * count);
+  const outEnd = call.outEnd;
   let out = call.out;
-  for (let at = list, end = list + <usize>(4 * fitting); at < end; at += 4) {
-    const first = entryAt(entries, load<i32>(at)).item;
-    const second = entryAt(entries, load<i32>(at, SECOND)).item;
-    store<i32>(out, min(first, second));
-    store<i32>(out, max(first, second), 4);
-    out += 8;
+  for (let window = list; window < end && out < outEnd; window += WINDOW) {
+    const windowEnd = min(window + WINDOW, end);
+    for (let first = window; first < window + ROUND_STEP; first += 4) {
+      for (let at = first; at < windowEnd && out < outEnd; at += ROUND_STEP) {
+        const a = entryAt(entries, load<i32>(at)).item;
+        const b = entryAt(entries, load<i32>(at, SECOND)).item;
+        store<i32>(out, min(a, b));
+        store<i32>(out, max(a, b), 4);
+        out += PAIR_BYTES;
+      }
+    }
   }
   call.out = out;
-  call.room -= fitting;
 }
 
 export function findPairs(call: FindPairsCall, count: i32): void {

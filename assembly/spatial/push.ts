@@ -1,7 +1,5 @@
-// Pushes overlapping pairs apart, one after another.
-// Pairs that follow each other in a batch share a sphere, and each would wait for the last one's
-// root. So each window of the batch is gone through in eight rounds, which take every eighth pair.
-// Four pairs of a round that share no sphere are then pushed at once, with the same result.
+// Pushes overlapping pairs apart, one after another, in the rounds of each window.
+// Four pairs of a round that share no sphere are pushed at once, with the same result.
 import { COINCIDENT, excessOf } from '../distances/law';
 import { laneOf, sumsOfThrees, sumsOfTwos } from '../lanes/across';
 import { both, less, lessOrEqual, maskBits, minimum, splat } from '../lanes/lanes';
@@ -15,13 +13,10 @@ import { entryAt } from './cells';
 import { movedBytes, readMoved, SeparateCall, writeMoved } from './moved';
 import { partingDirection } from './parting';
 import { isPeriodic, wholePeriods } from './period';
-import { SECOND, WINDOW_PAIRS } from './sink';
+import { ROUND_STEP, ROUNDS, SECOND, WINDOW } from './sink';
 
-const ROUNDS = 8;
-/** Bytes from a pair to the next of its round, and to the next four. */
-const STEP: usize = 4 * ROUNDS;
-const TILE: usize = 4 * STEP;
-const WINDOW: usize = 4 * WINDOW_PAIRS;
+/** Bytes from four pairs of a round to the next four. */
+const TILE: usize = 4 * ROUND_STEP;
 
 /** The pair at `at` in a batch. */
 @inline function pushPair(call: SeparateCall, dim: i32, wraps: bool, at: usize): void {
@@ -56,9 +51,10 @@ const WINDOW: usize = 4 * WINDOW_PAIRS;
 
 /** The pairs of one round, from `at` to `end`. */
 function pushSingly(call: SeparateCall, at: usize, end: usize): void {
-  if (isPeriodic(call.period)) for (; at < end; at += STEP) pushPair(call, GRID.dim, true, at);
-  else if (GRID.dim == 2) for (; at < end; at += STEP) pushPair(call, 2, false, at);
-  else for (; at < end; at += STEP) pushPair(call, 3, false, at);
+  if (isPeriodic(call.period))
+    for (; at < end; at += ROUND_STEP) pushPair(call, GRID.dim, true, at);
+  else if (GRID.dim == 2) for (; at < end; at += ROUND_STEP) pushPair(call, 2, false, at);
+  else for (; at < end; at += ROUND_STEP) pushPair(call, 3, false, at);
 }
 
 /** Where the four pairs at `at` share a sphere with the four at `other`, lane by lane. */
@@ -72,9 +68,9 @@ function pushSingly(call: SeparateCall, at: usize, end: usize): void {
 
 /** One bit for each of four rounds: whether its four pairs from here on share a sphere. */
 @inline function clashesOfRounds(first: usize): i32 {
-  const second = first + STEP;
-  const third = first + 2 * STEP;
-  const fourth = first + 3 * STEP;
+  const second = first + ROUND_STEP;
+  const third = first + 2 * ROUND_STEP;
+  const fourth = first + 3 * ROUND_STEP;
   const near = v128.or(
     v128.or(clashes(first, second), clashes(second, third)),
     clashes(third, fourth),
@@ -88,7 +84,7 @@ function pushSingly(call: SeparateCall, at: usize, end: usize): void {
 
 /** Where one end of each of four pairs is in an array of `bytes` a sphere. */
 @inline function endAt(array: usize, bytes: usize, at: usize, lane: usize): usize {
-  return array + load<usize>(at + lane * STEP) * bytes;
+  return array + load<usize>(at + lane * ROUND_STEP) * bytes;
 }
 
 @inline function floatsOfEnds(array: usize, at: usize): v128 {

@@ -1,6 +1,10 @@
-import { choose, dot, drop, LANES, lengthSquared, less, splat, squareRoot } from '../lanes/lanes';
-import { BLOCK, threadScratch } from '../pack/memory';
-import { addressOf, addTo, isArray, KernelCall, Operand } from '../pack/operand';
+import { laneOf, sumsOfThrees } from '../lanes/across';
+import { lessOrEqual, maskBits, splat, squareRoot } from '../lanes/lanes';
+import { makeRow, Row, times } from '../lanes/rows';
+import { itemAt, itemDot, readItem, shapeOf, VectorShape, writeItem } from '../pack/items';
+import { isArray, KernelCall, Operand } from '../pack/operand';
+import { across, PAIR_BYTES } from '../pack/pairs';
+import { forShortRuns } from '../pack/runs';
 import { Totals } from '../threads/sums';
 import { SHORTEST, springEnergy, tension } from './law';
 
@@ -15,107 +19,136 @@ import { SHORTEST, springEnergy, tension } from './law';
   totals: Totals;
 }
 
-// A batch of springs is staged in columns, so that the law runs on whole lanes whatever the indices
-// are.
-const BATCH = BLOCK / 4;
-const COLUMN: usize = 4 * BATCH + 16;
-const SPAN: usize = 0;
-const RATE: usize = 3 * COLUMN;
-const ENERGY: usize = 6 * COLUMN;
-
-/** Stages second end − first end, axis by axis. */
-@inline function stageDifferences(
-  columns: usize,
-  operand: Operand,
-  dim: i32,
-  list: usize,
-  count: i32,
+@inline function pullTogether(
+  force: Operand,
+  shape: VectorShape,
+  first: usize,
+  ends: usize,
+  pull: Row,
 ): void {
-  const x = operand.x;
-  const y = operand.y;
-  const z = operand.z;
-  const stride = operand.stride;
-  for (const end = columns + ((<usize>count) << 2); columns < end; columns += 4, list += 8) {
-    const a = load<usize>(list) * stride;
-    const b = load<usize>(list, 4) * stride;
-    store<f32>(columns, load<f32>(x + b) - load<f32>(x + a));
-    store<f32>(columns, dim > 1 ? load<f32>(y + b) - load<f32>(y + a) : 0, COLUMN);
-    store<f32>(columns, dim > 2 ? load<f32>(z + b) - load<f32>(z + a) : 0, 2 * COLUMN);
-  }
+  const atA = itemAt(force, shape, first, load<usize>(ends));
+  const atB = itemAt(force, shape, first, load<usize>(ends, 4));
+  writeItem(force, shape, atA, readItem(force, shape, atA) + pull);
+  writeItem(force, shape, atB, readItem(force, shape, atB) - pull);
 }
 
-/**
- * Replaces each staged span with the force on the first end. Lanes past `count` compute values that
- * nothing reads.
- */
-function applyLaw(call: SpringsCall, first: i32, count: i32, isDamped: bool): void {
-  for (let spring = 0; spring < count; spring += LANES) {
-    const at = threadScratch + ((<usize>spring) << 2);
-    const zero = splat<Wide>(0);
-    const one = splat<Wide>(1);
-    const x = load<Wide>(at, SPAN);
-    const y = load<Wide>(at, SPAN + COLUMN);
-    const z = load<Wide>(at, SPAN + 2 * COLUMN);
-    const length = squareRoot(lengthSquared(x, y, z));
-    const coincide = less(length, splat<Wide>(SHORTEST));
-    const inverse = one / length;
-    const nx = choose(coincide, one, x * inverse);
-    const ny = drop(coincide, y * inverse);
-    const nz = drop(coincide, z * inverse);
-    const stretch = length - load<Wide>(addressOf(call.restLength, 0, first + spring));
-    const stiffness = load<Wide>(addressOf(call.stiffness, 0, first + spring));
-    const rate = isDamped
-      ? dot(
-          load<Wide>(at, RATE),
-          load<Wide>(at, RATE + COLUMN),
-          load<Wide>(at, RATE + 2 * COLUMN),
-          nx,
-          ny,
-          nz,
-        )
-      : zero;
-    const pull = tension(
-      stiffness,
-      stretch,
-      load<Wide>(addressOf(call.damping, 0, first + spring)),
-      rate,
+@inline function valueOf<T>(operand: Operand, spring: i32): T {
+  return load<T>(operand.x + <usize>spring * operand.stride);
+}
+
+@inline function addSingly(call: SpringsCall, shape: VectorShape, begin: i32, end: i32): void {
+  const position = call.position;
+  const velocity = call.velocity;
+  const force = call.force;
+  const positions = position.x;
+  const forces = force.x;
+  const springs = call.springs.x;
+  const restLengths = call.restLength.x;
+  const restLengthStride = call.restLength.stride;
+  const stiffnesses = call.stiffness.x;
+  const stiffnessStride = call.stiffness.stride;
+  const isDamped = isArray(velocity);
+  let energy = call.totals.sum;
+  for (let spring = begin; spring < end; spring++) {
+    const ends = springs + <usize>spring * PAIR_BYTES;
+    const span = across(position, shape, positions, ends);
+    const length = sqrt<f32>(itemDot(shape, span, span));
+    let direction = times(span, <f32>1 / length);
+    if (!(length >= SHORTEST)) {
+      if (load<usize>(ends) == load<usize>(ends, 4)) continue;
+      if (length < SHORTEST) direction = makeRow(1, 0, 0);
+    }
+    const stretch = length - load<f32>(restLengths + <usize>spring * restLengthStride);
+    const stiffness = load<f32>(stiffnesses + <usize>spring * stiffnessStride);
+    let pull = tension<f32>(stiffness, stretch, 0, 0);
+    if (isDamped) {
+      const rate = itemDot(shape, across(velocity, shape, velocity.x, ends), direction);
+      pull = tension<f32>(stiffness, stretch, valueOf<f32>(call.damping, spring), rate);
+    }
+    pullTogether(force, shape, forces, ends, times(direction, pull));
+    energy += <f64>springEnergy<f32>(stiffness, stretch);
+  }
+  call.totals.sum = energy;
+}
+
+function addAnySprings(context: usize, begin: i32, end: i32): void {
+  const call = changetype<SpringsCall>(context);
+  const shape = IS_WIDE ? VectorShape.any : shapeOf(call);
+  if (shape == VectorShape.interleaved2) addSingly(call, VectorShape.interleaved2, begin, end);
+  else if (shape == VectorShape.interleaved3) addSingly(call, VectorShape.interleaved3, begin, end);
+  else addSingly(call, VectorShape.any, begin, end);
+}
+
+/** The same, in fours. Returns where it stopped: near the end, or at a spring of no length. */
+@inline function addFours(call: SpringsCall, shape: VectorShape, begin: i32, end: i32): i32 {
+  const position = call.position;
+  const velocity = call.velocity;
+  const force = call.force;
+  const positions = position.x;
+  const forces = force.x;
+  const springs = call.springs.x;
+  const isDamped = isArray(velocity);
+  let energy = call.totals.sum;
+  let spring = begin;
+  for (; spring + 4 <= end; spring += 4) {
+    const ends0 = springs + <usize>spring * PAIR_BYTES;
+    const ends1 = ends0 + PAIR_BYTES;
+    const ends2 = ends0 + 2 * PAIR_BYTES;
+    const ends3 = ends0 + 3 * PAIR_BYTES;
+    const span0 = across(position, shape, positions, ends0);
+    const span1 = across(position, shape, positions, ends1);
+    const span2 = across(position, shape, positions, ends2);
+    const span3 = across(position, shape, positions, ends3);
+    const length = squareRoot(
+      sumsOfThrees(span0 * span0, span1 * span1, span2 * span2, span3 * span3),
     );
-    store<Wide>(at, pull * nx, SPAN);
-    store<Wide>(at, pull * ny, SPAN + COLUMN);
-    store<Wide>(at, pull * nz, SPAN + 2 * COLUMN);
-    store<Wide>(at, springEnergy(stiffness, stretch), ENERGY);
+    if (maskBits(lessOrEqual(splat<v128>(SHORTEST), length)) != 15) break;
+    const inverse = splat<v128>(1) / length;
+    const direction0 = span0 * laneOf(inverse, 0);
+    const direction1 = span1 * laneOf(inverse, 1);
+    const direction2 = span2 * laneOf(inverse, 2);
+    const direction3 = span3 * laneOf(inverse, 3);
+    const stretch = length - valueOf<v128>(call.restLength, spring);
+    const stiffness = valueOf<v128>(call.stiffness, spring);
+    let pull = tension(stiffness, stretch, splat<v128>(0), splat<v128>(0));
+    if (isDamped) {
+      const rate = sumsOfThrees(
+        across(velocity, shape, velocity.x, ends0) * direction0,
+        across(velocity, shape, velocity.x, ends1) * direction1,
+        across(velocity, shape, velocity.x, ends2) * direction2,
+        across(velocity, shape, velocity.x, ends3) * direction3,
+      );
+      pull = tension(stiffness, stretch, valueOf<v128>(call.damping, spring), rate);
+    }
+    pullTogether(force, shape, forces, ends0, direction0 * laneOf(pull, 0));
+    pullTogether(force, shape, forces, ends1, direction1 * laneOf(pull, 1));
+    pullTogether(force, shape, forces, ends2, direction2 * laneOf(pull, 2));
+    pullTogether(force, shape, forces, ends3, direction3 * laneOf(pull, 3));
+    const energies = springEnergy(stiffness, stretch);
+    energy = energy + <f64>energies.x + <f64>energies.y + <f64>energies.z + <f64>energies.w;
   }
+  call.totals.sum = energy;
+  return spring;
 }
 
-@inline function addOpposed(axis: usize, a: usize, b: usize, pull: f32): void {
-  addTo(axis + a, pull);
-  addTo(axis + b, -pull);
+function addPlainSprings(call: SpringsCall, begin: i32, end: i32): i32 {
+  const shape = shapeOf(call);
+  if (shape == VectorShape.interleaved2)
+    return addFours(call, VectorShape.interleaved2, begin, end);
+  if (shape == VectorShape.interleaved3)
+    return addFours(call, VectorShape.interleaved3, begin, end);
+  return addFours(call, VectorShape.any, begin, end);
 }
 
 /** Forces are added in list order, so this runs on one thread. */
 export function springForces(call: SpringsCall, count: i32): void {
-  const dim = call.dim;
-  const isDamped = isArray(call.velocity);
-  const x = call.force.x;
-  const y = call.force.y;
-  const z = call.force.z;
-  const stride = call.force.stride;
-  let energy = call.totals.sum;
-  for (let first = 0; first < count; first += BATCH) {
-    const springs = min(BATCH, count - first);
-    let list = addressOf(call.springs, 0, first);
-    stageDifferences(threadScratch + SPAN, call.position, dim, list, springs);
-    if (isDamped) stageDifferences(threadScratch + RATE, call.velocity, dim, list, springs);
-    applyLaw(call, first, springs, isDamped);
-    for (let at = threadScratch, end = at + ((<usize>springs) << 2); at < end; at += 4, list += 8) {
-      const a = load<usize>(list) * stride;
-      const b = load<usize>(list, 4) * stride;
-      if (a == b) continue;
-      addOpposed(x, a, b, load<f32>(at, SPAN));
-      if (dim > 1) addOpposed(y, a, b, load<f32>(at, SPAN + COLUMN));
-      if (dim > 2) addOpposed(z, a, b, load<f32>(at, SPAN + 2 * COLUMN));
-      energy += <f64>load<f32>(at, ENERGY);
+  const context = changetype<usize>(call);
+  if (IS_WIDE) {
+    for (let spring = 0; spring < count; spring += 4) {
+      spring = addPlainSprings(call, spring, count);
+      addAnySprings(context, spring, min(spring + 4, count));
     }
+  } else {
+    forShortRuns(context, 0, count, addAnySprings);
   }
-  call.totals.sum = energy;
 }

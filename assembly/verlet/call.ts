@@ -1,3 +1,4 @@
+import { makeRow, Row } from '../lanes/rows';
 import { KernelCall, Operand } from '../pack/operand';
 
 /** What the two forms share. */
@@ -17,19 +18,17 @@ export const LEAST_SHARED = 131072;
   return load<f32>(changetype<usize>(call) + ((<usize>axis) << 2), offsetof<StepCall>('gravityX'));
 }
 
-/** Gravity, lined up with one row of `rows` interleaved axes that start at `axis`. */
-export function gravityRow<T>(call: StepCall, axis: i32, rows: i32, row: i32): T {
-  if (isVector<T>()) {
-    const first = 4 * row;
-    return <T>(
-      f32x4(
-        gravityAlong(call, axis + (first % rows)),
-        gravityAlong(call, axis + ((first + 1) % rows)),
-        gravityAlong(call, axis + ((first + 2) % rows)),
-        gravityAlong(call, axis + ((first + 3) % rows)),
-      )
-    );
-  } else {
-    return <T>gravityAlong(call, axis);
-  }
+/** Gravity, lined up with one of the `width` vectors that four items fill from `axis` on. */
+export function gravityLanes(call: StepCall, axis: i32, width: i32, part: i32): v128 {
+  const first = 4 * part;
+  return f32x4(
+    gravityAlong(call, axis + (first % width)),
+    gravityAlong(call, axis + ((first + 1) % width)),
+    gravityAlong(call, axis + ((first + 2) % width)),
+    gravityAlong(call, axis + ((first + 3) % width)),
+  );
+}
+
+@inline export function gravityOf(call: StepCall): Row {
+  return makeRow(call.gravityX, call.gravityY, call.gravityZ);
 }

@@ -1,5 +1,6 @@
-// Verlet integration, for one component.
+// Verlet integration, component by component.
 import { keep, less, splat } from '../lanes/lanes';
+import { Row, zeroRow } from '../lanes/rows';
 
 /** 1 / mass, which is 0 for an immovable item. */
 @inline export function inverseMassOf<T>(mass: T): T {
@@ -9,6 +10,11 @@ import { keep, less, splat } from '../lanes/lanes';
 /** force / mass + gravity. Gravity leaves an immovable item alone. */
 @inline export function acceleration<T>(force: T, inverseMass: T, gravity: T): T {
   return force * inverseMass + keep<T>(less<T>(splat<T>(0), inverseMass), gravity);
+}
+
+/** `acceleration` for all the components of one item, since JS has no mask for a row. */
+@inline export function accelerationOfItem(force: Row, inverseMass: f32, gravity: Row): Row {
+  return force * splat<Row>(inverseMass) + (inverseMass > 0 ? gravity : zeroRow());
 }
 
 /**

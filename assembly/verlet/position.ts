@@ -1,11 +1,13 @@
 import { splat } from '../lanes/lanes';
 import { spread } from '../lanes/layout';
+import { times } from '../lanes/rows';
 import { forComponents } from '../pack/components';
+import { itemAt, readItem, shapeOf, VectorShape, writeItem } from '../pack/items';
 import { BLOCK } from '../pack/memory';
 import { addressOf, isArray, Operand } from '../pack/operand';
 import { parallelFor } from '../threads/team';
-import { gravityRow, LEAST_SHARED, StepCall } from './call';
-import { acceleration, inverseMassOf, nextPosition } from './law';
+import { gravityLanes, gravityOf, LEAST_SHARED, StepCall } from './call';
+import { acceleration, accelerationOfItem, inverseMassOf, nextPosition } from './law';
 
 @unmanaged export class VerletCall extends StepCall {
   previous: Operand;
@@ -13,121 +15,138 @@ import { acceleration, inverseMassOf, nextPosition } from './law';
   previousDt: f32;
 }
 
-@inline function advance<T>(
+@inline function hasDragIn(call: VerletCall): bool {
+  return isArray(call.drag) || load<f32>(call.drag.x) != 0;
+}
+
+@inline function ratioOf(call: VerletCall): v128 {
+  return splat<v128>(call.dt / call.previousDt);
+}
+
+@inline function reachOf(call: VerletCall): v128 {
+  return splat<v128>(call.dt * (call.dt + call.previousDt) * 0.5);
+}
+
+/** One of the vectors that four items fill. `inverseMass` and `dragRate` have a lane an item. */
+@inline function advancePart(
+  width: i32,
+  part: i32,
   position: usize,
   previous: usize,
   force: usize,
-  inverseMass: T,
-  gravity: T,
+  inverseMass: v128,
+  gravity: v128,
   hasDrag: bool,
-  dragRate: T,
-  ratio: T,
-  reach: T,
+  dragRate: v128,
+  ratio: v128,
+  reach: v128,
 ): void {
-  const now = load<T>(position);
-  const travel = now - load<T>(previous);
-  const total = hasDrag ? load<T>(force) - dragRate * travel : load<T>(force);
-  store<T>(
-    position,
-    nextPosition<T>(now, travel, acceleration<T>(total, inverseMass, gravity), ratio, reach),
-  );
-  store<T>(previous, now);
+  if (part >= width) return;
+  const now = v128.load(position + 16 * part);
+  const travel = now - v128.load(previous + 16 * part);
+  let total = v128.load(force + 16 * part);
+  if (hasDrag) total -= spread(dragRate, width, part) * travel;
+  const inverse = spread(inverseMass, width, part);
+  const accelerated = acceleration(total, inverse, gravity);
+  v128.store(position + 16 * part, nextPosition(now, travel, accelerated, ratio, reach));
+  v128.store(previous + 16 * part, now);
 }
 
-@inline function advanceRun<T>(
+@inline function advanceFours(
   call: VerletCall,
   axis: i32,
-  rows: i32,
+  width: i32,
   hasDrag: bool,
   begin: i32,
   end: i32,
 ): void {
-  const lanes = sizeof<T>() >> 2;
-  const dt = call.dt;
-  const previousDt = call.previousDt;
-  const ratio = splat<T>(dt / previousDt);
-  const reach = splat<T>(dt * (dt + previousDt) * 0.5);
-  const rate = splat<T>(1 / previousDt);
-  const gravity0 = gravityRow<T>(call, axis, rows, 0);
-  const gravity1 = gravityRow<T>(call, axis, rows, 1);
-  const gravity2 = gravityRow<T>(call, axis, rows, 2);
-  let position = addressOf(call.position, axis, begin);
+  const ratio = ratioOf(call);
+  const reach = reachOf(call);
+  const rate = splat<v128>(1 / call.previousDt);
+  const gravity0 = gravityLanes(call, axis, width, 0);
+  const gravity1 = gravityLanes(call, axis, width, 1);
+  const gravity2 = gravityLanes(call, axis, width, 2);
   let previous = addressOf(call.previous, axis, begin);
   let force = addressOf(call.force, axis, begin);
   let mass = addressOf(call.mass, 0, begin);
   let drag = addressOf(call.drag, 0, begin);
-  const positionStep = lanes * call.position.stride;
-  const previousStep = isVector<T>() ? positionStep : call.previous.stride;
-  const forceStep = lanes * call.force.stride;
-  const massStep = lanes * call.mass.stride;
-  const dragStep = lanes * call.drag.stride;
-  for (
-    const last = addressOf(call.position, axis, end);
-    position < last;
-    position += positionStep
-  ) {
-    const inverseMass = inverseMassOf<T>(load<T>(mass));
-    const dragRate = hasDrag ? load<T>(drag) * rate : rate;
-    advance<T>(
-      position,
-      previous,
-      force,
-      spread<T>(inverseMass, rows, 0),
-      gravity0,
-      hasDrag,
-      spread<T>(dragRate, rows, 0),
-      ratio,
-      reach,
-    );
-    if (isVector<T>() && rows > 1) {
-      advance<T>(
-        position + 16,
-        previous + 16,
-        force + 16,
-        spread<T>(inverseMass, rows, 1),
-        gravity1,
-        hasDrag,
-        spread<T>(dragRate, rows, 1),
-        ratio,
-        reach,
-      );
-    }
-    if (isVector<T>() && rows > 2) {
-      advance<T>(
-        position + 32,
-        previous + 32,
-        force + 32,
-        spread<T>(inverseMass, rows, 2),
-        gravity2,
-        hasDrag,
-        spread<T>(dragRate, rows, 2),
-        ratio,
-        reach,
-      );
-    }
-    previous += previousStep;
+  const forceStep = call.force.stride * 4;
+  const massStep = call.mass.stride * 4;
+  const dragStep = call.drag.stride * 4;
+  const last = addressOf(call.position, axis, end);
+  for (let at = addressOf(call.position, axis, begin); at < last; at += 16 * width) {
+    const inverse = inverseMassOf(v128.load(mass));
+    const dragRate = hasDrag ? v128.load(drag) * rate : rate;
+    advancePart(width, 0, at, previous, force, inverse, gravity0, hasDrag, dragRate, ratio, reach);
+    advancePart(width, 1, at, previous, force, inverse, gravity1, hasDrag, dragRate, ratio, reach);
+    advancePart(width, 2, at, previous, force, inverse, gravity2, hasDrag, dragRate, ratio, reach);
+    previous += 16 * width;
     force += forceStep;
     mass += massStep;
     if (hasDrag) drag += dragStep;
   }
 }
 
-function advanceAll<T>(context: usize, axis: i32, rows: i32, begin: i32, end: i32): void {
+function advanceWide(context: usize, axis: i32, width: i32, begin: i32, end: i32): void {
+  if (IS_WIDE) {
+    const call = changetype<VerletCall>(context);
+    const hasDrag = hasDragIn(call);
+    if (width == 3 && !hasDrag) advanceFours(call, axis, 3, false, begin, end);
+    else if (width == 2 && !hasDrag) advanceFours(call, axis, 2, false, begin, end);
+    else advanceFours(call, axis, width, hasDrag, begin, end);
+  }
+}
+
+@inline function advanceItems(
+  call: VerletCall,
+  shape: VectorShape,
+  begin: i32,
+  end: i32,
+): void {
+  const position = call.position;
+  const previous = call.previous;
+  const force = call.force;
+  const positions = position.x;
+  const previouses = previous.x;
+  const forces = force.x;
+  const forceStride = force.stride;
+  const masses = call.mass.x;
+  const massStride = call.mass.stride;
+  const hasDrag = hasDragIn(call);
+  const ratio = ratioOf(call);
+  const reach = reachOf(call);
+  const rate: f32 = 1 / call.previousDt;
+  const gravity = gravityOf(call);
+  for (let item = <usize>begin; item < <usize>end; item++) {
+    const atNow = itemAt(position, shape, positions, item);
+    const atPrevious = itemAt(previous, shape, previouses, item);
+    const now = readItem(position, shape, atNow);
+    const travel = now - readItem(previous, shape, atPrevious);
+    // A force that was left out has a stride of 0.
+    let total = readItem(
+      force,
+      shape,
+      (shape == VectorShape.any ? 0 : forces) + item * forceStride,
+    );
+    if (hasDrag) total -= times(travel, load<f32>(call.drag.x + item * call.drag.stride) * rate);
+    const inverse = inverseMassOf(load<f32>(masses + item * massStride));
+    const accelerated = accelerationOfItem(total, inverse, gravity);
+    writeItem(position, shape, atNow, nextPosition(now, travel, accelerated, ratio, reach));
+    writeItem(previous, shape, atPrevious, now);
+  }
+}
+
+function advanceSingly(context: usize, begin: i32, end: i32): void {
   const call = changetype<VerletCall>(context);
-  const hasDrag = isArray(call.drag) || load<f32>(call.drag.x) != 0;
-  if (isVector<T>() && rows == 3 && !hasDrag) advanceRun<T>(call, axis, 3, false, begin, end);
-  else if (isVector<T>() && rows == 2 && !hasDrag) advanceRun<T>(call, axis, 2, false, begin, end);
-  else advanceRun<T>(call, axis, rows, hasDrag, begin, end);
+  const shape = IS_WIDE ? VectorShape.any : shapeOf(call);
+  if (shape == VectorShape.interleaved2) advanceItems(call, VectorShape.interleaved2, begin, end);
+  else if (shape == VectorShape.interleaved3)
+    advanceItems(call, VectorShape.interleaved3, begin, end);
+  else advanceItems(call, VectorShape.any, begin, end);
 }
 
 function advanceRange(call: usize, begin: i32, end: i32): void {
-  forComponents(
-    call,
-    begin,
-    end,
-    (context, axis, rows, from, to) => advanceAll<Wide>(context, axis, rows, from, to),
-    (context, axis, rows, from, to) => advanceAll<f32>(context, axis, rows, from, to),
-  );
+  forComponents(call, begin, end, advanceWide, advanceSingly);
 }
 
 export function verletStep(call: VerletCall, count: i32): void {

@@ -85,7 +85,7 @@ export function findPairs(pack: Pack, args: FindPairsArguments): number {
   try {
     const address = inPlace || scratch.take(8 * room);
     call.setWord(FindPairsCall.out, address);
-    call.setWord(FindPairsCall.room, room);
+    call.setWord(FindPairsCall.outEnd, address + 8 * room);
     const pairCount = runSearch(call, scratch, args.indices);
     const first = address >> 2;
     if (!inPlace) out.set(core.words.subarray(first, first + 2 * Math.min(pairCount, room)));

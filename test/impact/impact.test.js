@@ -263,6 +263,29 @@ describe('momentumTransfer', () => {
 });
 
 describe('impactPairs', () => {
+  test.each([1, 2, 3])('a list has the bits of its pairs taken one by one, in %iD', (dim) => {
+    const pack = createPack();
+    const random = seeded(dim);
+    const bodies = 60;
+    const pick = (values) => values[Math.floor(random(0, values.length))];
+    const pairs = Array.from({ length: 4000 }, () => Math.floor(random(0, bodies)));
+    const position = Float32Array.from({ length: dim * bodies }, () => pick([0, 1, 2.5, -4]));
+    position[5] = NaN;
+    const mass = Array.from({ length: bodies }, () => pick([1, 2, 7, 1e25, Infinity]));
+    const args = { dim, position, mass, restitution: 0.9 };
+    const together = randomFloats(random, dim * bodies, -3, 3);
+    const singly = together.slice();
+    let changed = 0;
+    for (let entry = 0; entry < pairs.length; entry += 2)
+      changed += impactPairs(pack, {
+        ...args,
+        velocity: singly,
+        pairs: pairs.slice(entry, entry + 2),
+      });
+    expect(impactPairs(pack, { ...args, velocity: together, pairs })).toBe(changed);
+    expect(together).toEqual(singly);
+  });
+
   test.each(FORMS)(FORM_TITLE, (shape) =>
     atEveryLength(shape, [1, 2, 3], (form, dim, count) => {
       const random = seeded(count + dim);
