@@ -57,13 +57,14 @@ function measure(count) {
       plain,
       js: buildCase(carom, kernel, fallback, count, { isInPack: true }).run,
       foreign: buildCase(carom, kernel, pack, count, {}).run,
+      float64: buildCase(carom, kernel, pack, count, { isFloat64: true }).run,
       ...(bytes && count >= 1e6 && { copy: copying(bytes * count) }),
     });
     return {
       kernel,
       items: count,
       ...Object.fromEntries(
-        ['simd', 'js', 'foreign', 'plain'].map((name) => [
+        ['simd', 'js', 'foreign', 'float64', 'plain'].map((name) => [
           `${name} ns`,
           rounded(times[name] / count),
         ]),

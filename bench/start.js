@@ -1,7 +1,8 @@
-// npm start Checks known figures on the SIMD path, and races the three hot kernels against plain
-// loops.
+// npm start Checks known figures on the SIMD path, and races the three hot kernels, and a whole
+// engine made of kernels, against plain loops.
 import * as carom from 'carom';
 import { printExperiment } from './soft-body/experiment.js';
+import { raceEngines } from './spatial/engine.js';
 import { bestOfRounds, buildRace, HEADLINE_KERNELS } from './support/cases.js';
 import { rounded } from './support/format.js';
 
@@ -99,3 +100,13 @@ console.table(
     };
   }),
 );
+
+console.log('\nA whole Verlet engine of 8000 discs, for 300 frames of 8 substeps');
+const [byHand, byKernels] = raceEngines(carom, pack);
+/** @type {(engine: { ms: number, overlap: number }) => object} */
+const rowOf = ({ ms, overlap }) => ({
+  'ms a frame': rounded(ms),
+  'worst overlap, in radii': rounded(overlap),
+  'times faster': rounded(byHand.ms / ms),
+});
+console.table({ 'plain JS': rowOf(byHand), carom: rowOf(byKernels) });

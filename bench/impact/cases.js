@@ -1,4 +1,5 @@
 // bench/support/cases.js says what a case is.
+import { scatter } from '../spatial/pairs.js';
 
 /** @import { Case } from '../support/cases.js' */
 
@@ -101,9 +102,13 @@ export const cases = {
   },
 
   // Both sides start each call from the same velocities, or every pair would soon be separating.
-  impactPairs({ impactPairs }, pack, make, isPlain) {
-    const pairs = make.neighbours();
+  impactPairs({ findPairs, impactPairs }, pack, make, isPlain) {
     const position = make.floats(3, -1, 1);
+    const radius = make.floats(1, 0.5, 1.5);
+    scatter(3, position, radius);
+    // As many pairs as there are bodies, at most.
+    const out = make.indices(2);
+    const pairs = out.subarray(0, 2 * findPairs(pack, { dim: 3, position, radius, out }));
     const start = make.floats(3, -3, 3);
     const velocity = make.floats(3, 0, 0);
     const mass = make.floats(1, 1, 3);

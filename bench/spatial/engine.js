@@ -144,12 +144,13 @@ export function worstOverlap(position) {
  * Runs both engines for five seconds of their time, frame about.
  * @param {Carom} carom
  * @param {Pack} pack
+ * @param {{ count?: number, width?: number }} [options]
  * @returns {{ ms: number, overlap: number }[]} By hand, and then with kernels.
  */
-export function raceEngines(carom, pack) {
+export function raceEngines(carom, pack, options) {
   const frames = 300;
   const warming = 10;
-  const { byHand, byKernels } = buildEngines(carom, pack);
+  const { byHand, byKernels } = buildEngines(carom, pack, options);
   const engines = [byHand, byKernels];
   const times = [0, 0];
   for (let frame = 0; frame < frames; frame++) {

@@ -7,6 +7,7 @@ import { seeded } from '../../test/support/random.js';
 import { cases as contact } from '../contact/cases.js';
 import { cases as elasticity } from '../elasticity/cases.js';
 import { cases as impact } from '../impact/cases.js';
+import { cases as spatial } from '../spatial/cases.js';
 import { cases as springs } from '../springs/cases.js';
 import { cases as verlet } from '../verlet/cases.js';
 
@@ -14,13 +15,13 @@ import { cases as verlet } from '../verlet/cases.js';
 /** @typedef {typeof import('carom')} Carom */
 /** @typedef {() => unknown} Job */
 /**
- * @typedef {{ floats: (width: number, low: number, high: number) => Float32Array, neighbours: () =>
- * Uint32Array }} Make
+ * @typedef {{ floats: (width: number, low: number, high: number) => Float32Array, indices: (width:
+ * number) => Uint32Array, neighbours: () => Uint32Array }} Make
  */
 /** @typedef {{ run: Job, result: Float32Array, bytes?: number }} BuiltCase */
 /** @typedef {(carom: Carom, pack: Pack, make: Make, isPlain: boolean) => BuiltCase} Case */
 
-const CASES = { ...impact, ...contact, ...verlet, ...springs, ...elasticity };
+const CASES = { ...impact, ...contact, ...verlet, ...springs, ...spatial, ...elasticity };
 export const KERNELS = Object.keys(CASES);
 export const HEADLINE_KERNELS = ['impact', 'contact', 'verletStep'];
 
@@ -30,23 +31,26 @@ export const HEADLINE_KERNELS = ['impact', 'contact', 'verletStep'];
  * @param {string} kernel
  * @param {Pack} pack
  * @param {number} count
- * @param {{ isInPack?: boolean, isPlain?: boolean }} options
+ * @param {{ isInPack?: boolean, isPlain?: boolean, isFloat64?: boolean }} options
  * @returns {BuiltCase}
  */
-export function buildCase(carom, kernel, pack, count, { isInPack = false, isPlain = false }) {
+export function buildCase(carom, kernel, pack, count, { isInPack, isPlain = false, isFloat64 }) {
+  const Foreign = /** @type {Float32ArrayConstructor} */ (isFloat64 ? Float64Array : Float32Array);
+  /** @type {Make['indices']} */
+  const indices = (width) => (isInPack ? pack.u32(count * width) : new Uint32Array(count * width));
   const random = seeded(7);
   return CASES[kernel](
     carom,
     pack,
     {
       floats(width, low, high) {
-        const values = isInPack ? pack.f32(count * width) : new Float32Array(count * width);
+        const values = isInPack ? pack.f32(count * width) : new Foreign(count * width);
         for (let index = 0; index < values.length; index++) values[index] = random(low, high);
         return values;
       },
+      indices,
       /** One pair an item, each with one of the next 32, as in a mesh or a sorted grid. */
-      neighbours: () =>
-        fillNeighbours(isInPack ? pack.u32(2 * count) : new Uint32Array(2 * count), random),
+      neighbours: () => fillNeighbours(indices(2), random),
     },
     isPlain,
   );

@@ -2,9 +2,12 @@ import { runInNewContext } from 'node:vm';
 import {
   contact,
   createPack,
+  findPairs,
   impact,
   impactPairs,
   momentumTransfer,
+  projectDistances,
+  separate,
   springForces,
   velocityVerletStep,
   verletStep,
@@ -20,6 +23,9 @@ const KERNELS = {
   verletStep,
   velocityVerletStep,
   springForces,
+  findPairs,
+  separate,
+  projectDistances,
 };
 
 /** Good arguments for every kernel, on three arrays of four 2D items. */
@@ -43,6 +49,9 @@ function setUp(options) {
     verletStep: { dim: 2, position: a, previous: b, force: c, dt: 0.1 },
     velocityVerletStep: { dim: 2, position: a, velocity: b, force: c, dt: 0.1, computeForce() {} },
     springForces: { dim: 2, position: a, springs: [0, 1], restLength: 1, stiffness: 1, force: b },
+    findPairs: { dim: 2, position: a, radius: 2, out: pack.u32(8) },
+    separate: { dim: 2, position: a, radius: 2 },
+    projectDistances: { dim: 2, position: a, pairs: [0, 1], restLength: 1 },
   };
   return { pack, a, b, c, good, state: () => [...a, ...b, ...c] };
 }

@@ -12,6 +12,7 @@ test.each([
 
 test.each([
   ['verletStep', 'verlet'],
+  ['findPairs, separate', 'spatial'],
   ['Balls', 'balls'],
   ['SpringNetwork', 'spring-network'],
   ['SoftBody', 'soft-body', 'meshes'],
