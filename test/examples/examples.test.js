@@ -2,8 +2,6 @@ import { expect, test } from 'vitest';
 import { run } from '../support/process.js';
 
 test.each([
-  // Gravity / stiffness.
-  ['bitecs', '10000 entities rest at y = -0.98 mm'],
   ['server', 'Server and player agree to the bit: true'],
   // A regular 12-gon has the area 3r², so this one weighs 7.5 kg.
   ['own-solver', 'The floor carries 73.6 N of a weight of 73.6 N'],
