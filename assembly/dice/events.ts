@@ -2,6 +2,7 @@
 import { DiceBatch, DiceRest } from './batch';
 import { confine } from './confine';
 import { strike, support } from './contact';
+import { ride } from './ride';
 import { survey } from './survey';
 import { Axis, currentWorld, fly, loadWorld, storeWorld, World } from './world';
 
@@ -22,6 +23,8 @@ const CAUTION_WHEN_HELD = 4;
  * a step without walls.
  */
 const REST_FRACTION = 1e-4;
+/** A box's spin begins to shorten the substeps when its pull is this share of the die's weight. */
+const SPINNING = 0.25;
 
 function runSlice(world: World): void {
   for (let flight = 0, supported = 0; ; flight++) {
@@ -30,15 +33,16 @@ function runSlice(world: World): void {
       strike(world, supported, true);
       survey(world, 1);
     }
+    const isBlind = flight >= EXACT_FLIGHTS;
+    supported = 0;
+    if (!isBlind && isStillInSpinningBox(world) && ride(world)) continue;
     if (world.isStruck) {
       strike(world, world.touching, false);
       survey(world, 1);
     }
     const left = world.timeLeft;
-    const isBlind = flight >= EXACT_FLIGHTS;
     if (!(left > 0)) return;
     let time = world.clearTime;
-    supported = 0;
     if (isBlind) time = left / (EXACT_FLIGHTS + BLIND_FLIGHTS - flight);
     else if (world.held) {
       survey(world, CAUTION_WHEN_HELD);
@@ -50,6 +54,15 @@ function runSlice(world: World): void {
     fly(world, time);
     if (time == left && !world.held && !isBlind) return;
   }
+}
+
+@inline function isStillInSpinningBox(world: World): bool {
+  const die = world.die;
+  const box = world.box;
+  if (popcnt(world.held) < 2 || die.inverseInertia == 0 || !(world.timeLeft > 0)) return false;
+  const pull = abs(die.ax - box.ax) + abs(die.ay - box.ay);
+  const isSpinning = box.spin * box.spin * world.boxRadius > SPINNING * pull;
+  return isSpinning && unrestOf(world) < REST_FRACTION * world.bend * world.timeLeft;
 }
 
 /**

@@ -102,6 +102,11 @@ for (const [
   ['at rest', { worlds: throws(3, 1000), ...ROUGH }, 600],
   ['at rest in a shaken box', { worlds: throws(3, 1000), ...ROUGH }, 300, shake],
   [
+    'at rest in a box that spins at 60 rad/s',
+    { worlds: throws(3, 1000, () => ({ angularVelocity: 60 })), ...ROUGH },
+    120,
+  ],
+  [
     'classroom',
     {
       worlds: throws(4, 1000, () => ({ mass: 12, force: [0, 13 * 9.81] })),
