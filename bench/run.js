@@ -14,6 +14,7 @@ const PARTS = [
   'soft-body',
   'elasticity',
   'dice',
+  'dice-trays',
 ];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 const unknown = chosen.find((part) => !PARTS.includes(part));

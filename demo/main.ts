@@ -16,6 +16,7 @@ const SCENES: Record<string, () => Promise<SceneModule>> = {
   block: () => import('./scenes/block'),
   jelly: () => import('./scenes/jelly'),
   dice: () => import('./scenes/dice'),
+  tray: () => import('./scenes/tray'),
   bench: () => import('./scenes/bench'),
 };
 
