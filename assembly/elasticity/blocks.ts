@@ -68,7 +68,7 @@ const TOTALS = changetype<Totals>(memory.data(offsetof<Totals>(), 8));
     stageEdge(work, group, dim, 2);
     deformTetrahedra(work, group.rest);
   } else {
-    deformTriangles(work, group.rest);
+    deformTriangles(work, group.rest, false);
   }
 }
 

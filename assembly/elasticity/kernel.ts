@@ -1,9 +1,10 @@
+import { LANES } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { threadScratch } from '../pack/memory';
 import { addressOf, addTo, isArray, KernelCall, Operand } from '../pack/operand';
 import { Totals } from '../threads/sums';
 import { atLane, Matrix, REST_BYTES, RestShape, Triple, Work, WORK_BYTES } from './group';
-import { deform } from './law';
+import { deform, deformTriangles } from './law';
 import { writeHessians } from './matrices';
 import { MaterialKind, restShapeOfEdges } from './rest';
 
@@ -159,6 +160,11 @@ function addGradients(call: NeoHookeanCall, work: Work, first: i32, lanes: i32):
   }
 }
 
+function deformInPlane(work: Work, rest: RestShape): void {
+  for (let lane = 0; lane < 4; lane += LANES)
+    deformTriangles(atLane(work, lane), atLane(rest, lane), true);
+}
+
 /** Gradients are added in list order, so this runs on one thread. */
 export function neoHookean(call: NeoHookeanCall, count: i32): void {
   const work = changetype<Work>(threadScratch);
@@ -170,7 +176,8 @@ export function neoHookean(call: NeoHookeanCall, count: i32): void {
     if (call.dim == 3) stageTetrahedra(call, work, rest, first, lanes);
     else stageTriangles(call, work, rest, first, lanes);
     work.clearEnergy();
-    deform(work, rest);
+    if (call.dim == 3 || isArray(call.hessian)) deform(work, rest);
+    else deformInPlane(work, rest);
     for (let lane = 0; lane < lanes; lane++) energy += <f64>work.energyOfLane(lane);
     if (isArray(call.gradient)) addGradients(call, work, first, lanes);
     if (isArray(call.hessian))

@@ -166,8 +166,15 @@ export function deform(groupWork: Work, groupRest: RestShape): void {
   work.gradient.row(2).setAt(axis, second);
 }
 
-/** The same for triangles, without the terms that are 0 in the plane: three quarters of them. */
-@inline export function deformTriangles(work: Work, rest: RestShape): void {
+/**
+ * The energy and the gradient alone, of one `Wide` of triangles: `findStress` and, if asked,
+ * `removeTorque`, without the three quarters of their terms that are 0 in the plane.
+ */
+@inline export function deformTriangles(
+  work: Work,
+  rest: RestShape,
+  removesTorque: bool,
+): void {
   const xx = strainAt(work, rest, 2, 0, 0);
   const xy = strainAt(work, rest, 2, 0, 1);
   const yx = strainAt(work, rest, 2, 1, 0);
@@ -178,6 +185,18 @@ export function deform(groupWork: Work, groupRest: RestShape): void {
   const bulk = rest.lambda * swelling;
   const s = bulk - mu;
   addEnergy(work, rest, xx * xx + xy * xy + (yx * yx + yy * yy), bulk * swelling, beyondTrace);
-  planeAxisToCorners(work, rest, 0, mu * xx + s * yy + bulk, mu * xy - s * yx);
-  planeAxisToCorners(work, rest, 1, mu * yx - s * xy, mu * yy + s * xx + bulk);
+
+  let stressXx = mu * xx + s * yy + bulk;
+  let stressXy = mu * xy - s * yx;
+  const stressYx = mu * yx - s * xy;
+  const stressYy = mu * yy + s * xx + bulk;
+  if (removesTorque) {
+    const stretchX = xx + splat<Wide>(1);
+    const stretchY = yy + splat<Wide>(1);
+    const skew = stressYx * stretchX + stressYy * xy - (stressXx * yx + stressXy * stretchY);
+    stressXx += skew * yx;
+    stressXy += skew * stretchY;
+  }
+  planeAxisToCorners(work, rest, 0, stressXx, stressXy);
+  planeAxisToCorners(work, rest, 1, stressYx, stressYy);
 }
