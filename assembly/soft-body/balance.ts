@@ -1,6 +1,7 @@
 // The balance of each piece's momentum, in f64. Elasticity has no part in it, but in a very stiff
 // body the factor loses inertia to rounding beside it.
 import { cross, inner, makeRow, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
+import { Block } from './block';
 import { addRowAt, Piece, pieceAt, pieceWith, rowAt, Solid, Vector, weightAt } from './body';
 import { SoftContact, CONTACT_BYTES, NO_OBSTACLE } from './contact';
 import { softBodyTouch } from './objective';
@@ -9,6 +10,8 @@ import { softBodyTouch } from './objective';
  * In radians. A larger error of rotation is no rounding, and a linear correction would not mend it.
  */
 const MOST_ANGLE: f32 = 0.01;
+
+const INERTIA = changetype<Block>(memory.data(offsetof<Block>(), 16));
 
 /** The piece that stands for all those that touch this one, and holds their sums. */
 export function leaderOf(piece: Piece): Piece {
@@ -122,28 +125,17 @@ function balanceSpin(body: Solid, piece: Piece): f32 {
   for (let at = piece.firstVertex; at < piece.endVertex; at += 4)
     center += times(placeOf(body, load<usize>(at), first), weightAt(body, load<usize>(at)) / total);
   let torque = zeroRow();
-  let x = zeroRow();
-  let y = zeroRow();
-  let z = zeroRow();
+  INERTIA.clear();
   for (let at = piece.firstVertex; at < piece.endVertex; at += 4) {
     const vertex = load<usize>(at);
     const weight = weightAt(body, vertex);
     const arm = placeOf(body, vertex, first) - center;
     const force =
       rowAt(body, Vector.load, vertex) - times(rowAt(body, Vector.move, vertex), weight);
-    const weighted = times(arm, weight / total);
-    const squared = inner(weighted, arm);
     torque += cross(arm, over(force, total));
-    x += makeRow(squared, 0, 0) - times(weighted, arm.x);
-    y += makeRow(0, squared, 0) - times(weighted, arm.y);
-    z += makeRow(0, 0, squared) - times(weighted, arm.z);
+    INERTIA.addInertia(weight / total, arm);
   }
-  const adjugate = makeRow(
-    inner(cross(y, z), torque),
-    inner(cross(z, x), torque),
-    inner(cross(x, y), torque),
-  );
-  const turn = over(adjugate, inner(x, cross(y, z)));
+  const turn = INERTIA.solve(torque);
   const angle = norm(turn) / body.size;
   if (!(angle < MOST_ANGLE)) return 0;
   for (let at = piece.endVertex - 4; at >= piece.firstVertex; at -= 4) {

@@ -1,4 +1,4 @@
-import { makeRow, Row, times, zeroRow } from '../lanes/rows';
+import { cross, inner, makeRow, over, Row, times, zeroRow } from '../lanes/rows';
 
 /** A symmetric 3×3 matrix. */
 @unmanaged export class Block {
@@ -19,6 +19,21 @@ import { makeRow, Row, times, zeroRow } from '../lanes/rows';
     this.x += times(a, scale * a.x);
     this.y += times(a, scale * a.y);
     this.z += times(a, scale * a.z);
+  }
+  /** Adds the inertia of a mass at the end of `arm`. */
+  @inline addInertia(mass: f32, arm: Row): void {
+    const weighted = times(arm, mass);
+    const squared = inner(weighted, arm);
+    this.x += makeRow(squared, 0, 0) - times(weighted, arm.x);
+    this.y += makeRow(0, squared, 0) - times(weighted, arm.y);
+    this.z += makeRow(0, 0, squared) - times(weighted, arm.z);
+  }
+  /** The inverse times `a`, by Cramer's rule. */
+  solve(a: Row): Row {
+    const x = cross(this.y, this.z);
+    const y = cross(this.z, this.x);
+    const z = cross(this.x, this.y);
+    return over(makeRow(inner(x, a), inner(y, a), inner(z, a)), inner(this.x, x));
   }
   @inline times(a: Row): Row {
     return times(this.x, a.x) + times(this.y, a.y) + times(this.z, a.z);

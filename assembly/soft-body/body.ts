@@ -152,6 +152,10 @@ export const enum ElementGroup {
   turnZ: Row;
   /** The sum of the sizes of the obstacles' forces on it, axis by axis. */
   touch: Row;
+  /** The angular momentum that a substep has lost, and the turning that restores it. See spin.ts. */
+  lostSpin: Row;
+  extraSpin: Row;
+  center: Row;
   /** The net force that its momentum does not account for, and the sum of its weights. */
   imbalanceX: f64;
   imbalanceY: f64;
@@ -190,6 +194,8 @@ export const enum ElementGroup {
   /** The parts of the objective that the body stores. */
   elasticEnergy: f64;
   contactEnergy: f64;
+  /** The size of the terms in the elastic energy, which cancel in a turned element. */
+  elasticMagnitude: f64;
   /** See ledger.ts. */
   kineticGain: f64;
   jolt: f64;
@@ -257,6 +263,8 @@ export const enum ElementGroup {
   latestGrips: usize;
   /** While this is set, obstacles are the tangent planes that were last measured. */
   isFrozen: i32;
+  /** Set during a line search, when a new contact must not make the energy jump. */
+  isSearching: i32;
   /** Whether a contact of this stage is with an obstacle whose normal can jump. */
   hasCreases: i32;
   /** See surface.ts; 0 if no option needs it. */

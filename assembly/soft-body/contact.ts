@@ -123,7 +123,7 @@ function inheritGrip(body: Solid, contact: SoftContact): void {
   let link = wordOf(body.latestGrips, contact.vertex0);
   for (let grip = load<Grip>(link); changetype<usize>(grip); grip = grip.next) {
     if (grip.mark == contact.mark && inner(grip.normal, contact.normal) > SAME_SURFACE) {
-      contact.load = max<f32>(inner(grip.force, grip.normal), 0);
+      if (!body.isSearching) contact.load = max<f32>(inner(grip.force, grip.normal), 0);
       contact.grip = grip.force - times(grip.normal, inner(grip.force, grip.normal));
       store<Grip>(link, grip.next);
       return;

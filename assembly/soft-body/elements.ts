@@ -114,10 +114,11 @@ function deformChunks(context: usize, begin: i32, end: i32): void {
 export function addElasticity(body: Solid): void {
   const chunks = (body.groupCount + ElementGroup.inChunk - 1) / ElementGroup.inChunk;
   parallelFor(deformChunks, changetype<usize>(body), chunks, 1, LEAST_SHARED_CHUNKS);
-  body.elasticEnergy = 0;
+  body.elasticEnergy = body.elasticMagnitude = 0;
   for (let index = 0; index < chunks; index++) {
     const chunk = chunkAt(body, index);
     body.elasticEnergy += <f64>chunk.energy;
+    body.elasticMagnitude += <f64>chunk.magnitude;
     body.smoothEnergy += <f64>chunk.energy + <f64>chunk.dissipation;
     body.smoothMagnitude += <f64>chunk.magnitude + <f64>chunk.dissipation;
   }

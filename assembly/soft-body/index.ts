@@ -20,6 +20,7 @@ export { softBodyFreeze, softBodyFreezeAtStart } from './planes';
 export { softBodyFactor, softBodyPrecondition } from './preconditioner';
 export { softBodyEnd, softBodyReact, softBodySettleForces } from './reactions';
 export { Picked, SelfSearch, Shell, softBodyMeetItself, softBodySearchBytes } from './self-search';
+export { softBodyBookSpin, softBodyRestoreSpin } from './spin';
 export { softBodyBegin } from './state';
 export { SkinEdge, SkinFace, Skin } from './surface';
 export { softBodyDeparture, softBodyFindTurns } from './turning';

@@ -2,7 +2,17 @@
 import { contactWeight } from '../contact/law';
 import { maximum, minimum } from '../lanes/lanes';
 import { indexAt, setIndex } from '../lanes/lists';
-import { inner, norm, Row, square, times, uniformRow, writeAcross, zeroRow } from '../lanes/rows';
+import {
+  inner,
+  norm,
+  readRow,
+  Row,
+  square,
+  times,
+  uniformRow,
+  writeAcross,
+  zeroRow,
+} from '../lanes/rows';
 import { measureProbes } from '../obstacles/batch';
 import { contactAt, findContacts } from '../obstacles/contacts';
 import { velocityOfSurface } from '../obstacles/motion';
@@ -51,10 +61,11 @@ const IS_REACHED: usize = NEAR_OBSTACLES + 4 * TableLayout.capacity;
 export const SPARE_SCRATCH: usize = IS_REACHED + RUN;
 
 /**
- * In m/s²: the most that k times a contact's lever may be, so that a resting depth of about g/k
- * stays above its rounding.
+ * The most that k times a contact's lever may be, in units of g, so that a resting depth of about
+ * g/k stays above its rounding. A weak gravity, or none, counts as `LEAST_GRAVITY`.
  */
-const MOST_LEVERED: f32 = 1e8;
+const MOST_LEVERED: f32 = 1e7;
+const LEAST_GRAVITY: f32 = 10;
 /**
  * A contact is at most this many times as stiff as the inertia of an obstacle that yields to it.
  */
@@ -161,7 +172,8 @@ export function setPlane(
 
   // A depth is rounded like the distance to the obstacle's own point, which may be far larger.
   contact.lever = inner(f32x4.abs(normal), f32x4.abs(probe - obstacle.position));
-  const stiffness = minimum<f32>(body.contactStiffness, MOST_LEVERED / contact.lever);
+  const gravity = max(norm(readRow(body.gravity, body.dim)), LEAST_GRAVITY);
+  const stiffness = minimum<f32>(body.contactStiffness, (MOST_LEVERED * gravity) / contact.lever);
   contact.stiffness = contactWeight<f32>(stiffness, contactMassOf(body, contact), -1);
   if (changetype<usize>(yielder))
     contact.stiffness = min(contact.stiffness, MOST_OVER_YIELDER * weightAt(body, yielder.offset));

@@ -48,6 +48,8 @@ const RIDGE: f32 = 0.2;
 const PARALLEL: f32 = 0.1;
 /** Contacts of one vertex whose normals have this cosine are one. */
 const SAME_PLANE: f32 = 0.99;
+/** Below this cosine, two faces are different sides of a solid. */
+const ASIDE: f32 = 0.7;
 /**
  * Shares of a face's depth: a pair that comes this near is kept, and one this far behind is
  * touching.
@@ -67,6 +69,8 @@ const STIFFNESS_SHARE: f32 = 0.5;
 
 /** Contacts that the move breaks and that were not known before. */
 let broken = 0;
+/** Whether the move is a solution for the known contacts, and no mere prediction. */
+let isSolved = false;
 
 /** From one vertex to another, after `share` of the move. */
 @inline function between(body: Solid, from: usize, to: usize, share: f32): Row {
@@ -180,18 +184,46 @@ function isWayOut(surface: Skin, feature: i32, gap: f32, depth: f32): bool {
   return endGap < 0 ? startGap / (startGap - endGap) : 1;
 }
 
-/** A vertex has one contact for each plane, and an edge one for each other edge. */
-function isKnown(body: Solid, vertex: usize, mark: usize, feature: i32, normal: Row): bool {
-  for (
-    let contact = latestContactOf(body, vertex);
-    changetype<usize>(contact);
-    contact = contact.next
-  ) {
+/** A vertex has one contact for each plane, and an edge one for each other edge. 0 if it is new. */
+function knownContact(
+  body: Solid,
+  vertex: usize,
+  mark: usize,
+  feature: i32,
+  normal: Row,
+): SoftContact {
+  let contact = latestContactOf(body, vertex);
+  for (; changetype<usize>(contact); contact = contact.next) {
     if (contact.obstacle != NO_OBSTACLE || contact.mark != mark) continue;
-    if (contact.feature == feature) return true;
-    if (mark == vertex && inner(contact.normal, normal) > SAME_PLANE) return true;
+    if (contact.feature == feature) break;
+    if (mark == vertex && inner(contact.normal, normal) > SAME_PLANE) break;
+  }
+  return contact;
+}
+
+@inline function planeGapOf(body: Solid, contact: SoftContact): f32 {
+  return contact.startGap + inner(contact.normal, relativeRow(body, Vector.move, contact));
+}
+
+/** Whether another plane holds the vertex, so that it is behind this one only near their edge. */
+function isHeldAside(body: Solid, vertex: usize, normal: Row): bool {
+  let contact = latestContactOf(body, vertex);
+  for (; changetype<usize>(contact); contact = contact.next) {
+    if (contact.obstacle != NO_OBSTACLE || contact.mark != vertex) continue;
+    if (inner(contact.normal, normal) < ASIDE && planeGapOf(body, contact) < 0) return true;
   }
   return false;
+}
+
+/**
+ * A surface that turns while a point slides on it rises over the contact's plane. This lifts the
+ * plane to the true gap, which would otherwise be an overlap for the next stage to throw out.
+ */
+function liftPlane(body: Solid, contact: SoftContact, trueGap: f32, depth: f32): void {
+  const planeGap = planeGapOf(body, contact);
+  if (!(trueGap < min<f32>(planeGap, 0) - TOUCHING * depth && trueGap > -depth)) return;
+  contact.startGap += trueGap - planeGap;
+  broken++;
 }
 
 /** Completes a contact whose vertices and weights are set. */
@@ -213,7 +245,7 @@ function finishContact(body: Solid, contact: SoftContact): void {
     -1,
   );
   contact.stuckMove = stuckMoveOf(body, contact);
-  if (gap + inner(contact.normal, relativeRow(body, Vector.move, contact)) < 0) broken++;
+  if (planeGapOf(body, contact) < 0) broken++;
 }
 
 /** Notes how near a vertex begins to a face, and tells whether the two may meet. */
@@ -234,14 +266,25 @@ export function meetFace(body: Solid, surface: Skin, vertex: usize, index: i32):
   const face = faceAt(surface, index);
   const startGap = inner(face.startNormal, between(body, face.a, vertex, 0));
   const endGap = inner(face.endNormal, between(body, face.a, vertex, 1));
-  if (!isWayOut(surface, <i32>(vertex / VERTEX), startGap, depthOf(body, face, vertex))) return;
+  const depth = depthOf(body, face, vertex);
+  if (!isWayOut(surface, <i32>(vertex / VERTEX), startGap, depth)) return;
+  const endsInside =
+    isSolved &&
+    endGap < -TOUCHING * depth &&
+    endGap > -depth &&
+    isWithin(weightsUnder(body, face, vertex, 1)) &&
+    !isHeldAside(body, vertex, face.endNormal);
   let share = meetingOf(startGap, endGap);
   // A vertex that slides along just under the surface comes to this face from the side.
-  if (share == 0 && !isWithin(weightsUnder(body, face, vertex, 0))) share = 1;
+  if ((share == 0 || endsInside) && !isWithin(weightsUnder(body, face, vertex, share))) share = 1;
   const weights = weightsUnder(body, face, vertex, share);
   if (!isWithin(weights)) return;
   const normal = unit(normalAfter(body, face, share));
-  if (isKnown(body, vertex, vertex, index, normal)) return;
+  const known = knownContact(body, vertex, vertex, index, normal);
+  if (changetype<usize>(known)) {
+    if (endsInside) liftPlane(body, known, endGap, depth);
+    return;
+  }
   const contact = addContact(body, vertex, vertex, NO_OBSTACLE, normal);
   if (!changetype<usize>(contact)) return;
   contact.feature = index;
@@ -319,7 +362,13 @@ export function meetEdge(body: Solid, surface: Skin, firstIndex: i32, secondInde
   const share = meetingOf(startGap, endGap);
   const weights = weightsAcross(body, first, second, share);
   const normal = normalAcross(body, first, second, share, startNormal);
-  if (!isWithin(weights) || isKnown(body, first.a, first.b, secondIndex, normal)) return;
+  if (!isWithin(weights)) return;
+  const known = knownContact(body, first.a, first.b, secondIndex, normal);
+  if (changetype<usize>(known)) {
+    if (isSolved && isWithin(weightsAcross(body, first, second, 1)))
+      liftPlane(body, known, endGap, depth);
+    return;
+  }
   const contact = addContact(body, first.a, first.b, NO_OBSTACLE, normal);
   if (!changetype<usize>(contact)) return;
   contact.feature = secondIndex;
@@ -331,8 +380,9 @@ export function meetEdge(body: Solid, surface: Skin, firstIndex: i32, secondInde
   finishContact(body, contact);
 }
 
-export function beginMeetings(body: Solid, surface: Skin): void {
+export function beginMeetings(body: Solid, surface: Skin, isMoveSolved: bool): void {
   broken = 0;
+  isSolved = isMoveSolved;
   for (let feature = 0; feature < body.count + surface.edgeCount; feature++)
     store<f32>(surface.nearest + 4 * <usize>feature, Infinity);
 }

@@ -285,12 +285,12 @@ function findPiecePairs(body: Solid, skin: Skin): i32 {
 /**
  * Adds the body's contacts with itself along `Vector.move`. Returns how many of them that breaks.
  */
-export function softBodyMeetItself(body: Solid): i32 {
+export function softBodyMeetItself(body: Solid, isSolved: bool): i32 {
   const skin = changetype<Skin>(body.surface);
   const search = searchOf(skin);
   SEARCH.work = search.work;
   search.keptCount = 0;
-  beginMeetings(body, skin);
+  beginMeetings(body, skin, isSolved);
   findNormals(body, skin);
   for (let pair = 0, count = findPiecePairs(body, skin); pair < count; pair++)
     pairPieces(

@@ -92,7 +92,9 @@ export class Minimiser {
 
       work.copy(Vector.lastMove, Vector.move);
       work.copy(Vector.lastGradient, Vector.gradient);
+      work.setWord(Solid.isSearching, 1);
       const scale = this.searchLine(descent, Math.min(0.1, (0.1 * tolerance) / correction));
+      work.setWord(Solid.isSearching, 0);
       if (scale < SHORT_STEP) work.exports.softBodyForgetWaivers(work.address);
       this.addPair();
       age++;

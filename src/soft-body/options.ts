@@ -66,7 +66,10 @@ export interface SoftBodyOptions {
   surfaceContact?: boolean | undefined;
   /** 1, the default, is backward Euler, which damps all motion. 2 keeps bounce, wobble and spin. */
   order?: number | undefined;
-  /** A step is taken in this many equal parts. From 1, the default, to 10,000. */
+  /**
+   * A step is taken in this many equal parts. From 1, the default, to 10,000. While an obstacle with
+   * a `mass` presses on the body, a step is one part of order 1.
+   */
   substeps?: number | undefined;
   /** A solve gives up after this many iterations. From 1 to 10,000; defaults to 500. */
   maxIterations?: number | undefined;

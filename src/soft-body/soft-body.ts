@@ -61,7 +61,6 @@ function assemble(pack: Pack, storage: Storage<SoftBodyExports>, options: SoftBo
     [Solid.contactScales]: storage.f32(Array.from(layout.order, (vertex) => scales[vertex]))
       .byteOffset,
     [Solid.listedPins]: pinned.length,
-    [Solid.isSecondOrder]: settings.order === 2 ? 1 : 0,
   });
   work.setFloat(Solid.size, layout.size);
   work.setFloat(Solid.friction, settings.friction);

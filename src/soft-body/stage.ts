@@ -39,7 +39,7 @@ export class StageSolver {
     const { exports, address } = work;
     exports.softBodyClearContacts(address);
     work.clear(Vector.move);
-    if (isWhole && this.selfCollision) exports.softBodyMeetItself(address);
+    if (isWhole && this.selfCollision) exports.softBodyMeetItself(address, 0);
     if (this.surfaceContact) exports.softBodyMeasureFaces(address);
     exports.softBodyEvaluate(address);
   }
@@ -56,7 +56,7 @@ export class StageSolver {
     let searches = 0;
     while (isConverged) {
       const mayHaveMissed = this.selfCollision && searches++ < MOST_SEARCHES;
-      if (!(mayHaveMissed && exports.softBodyMeetItself(address) > 0)) {
+      if (!(mayHaveMissed && exports.softBodyMeetItself(address, 1) > 0)) {
         if (balancings++ === MOST_BALANCINGS) break;
         const shift = exports.softBodyBalance(address) / layout.size;
         const angle = exports.softBodyBalanceSpin(address);
@@ -86,7 +86,7 @@ export class StageSolver {
     work.combine(Vector.move, Vector.lastMove, 1, Vector.direction);
     const planeDepth = this.depthInPlanes();
     exports.softBodyClearContacts(address);
-    if (this.selfCollision) exports.softBodyMeetItself(address);
+    if (this.selfCollision) exports.softBodyMeetItself(address, 0);
     const predicted = minimiser.moveBy(1, true);
     if (planeDepth > 2 * work.float(Solid.contactDepth) + stall) {
       // The prediction may be past the middle of a thin obstacle, which would push it on through.

@@ -10,9 +10,11 @@ import type { Workspace } from './workspace.js';
 /** 1 − √½: each stage's share of a second-order substep. */
 const GAMMA = 0.2928932188134524;
 /** A substep may gain this share of what its changes of velocity come to, as its own error. */
-const ALLOWED_GAIN = 0.02;
+const ALLOWED_GAIN = 0.004;
 /** The error of a solve, in tolerances. */
 const SOLVE_NOISE = 10;
+/** The rounding error of the elastic energy, as a share of the terms in it. */
+const ELASTIC_NOISE = 1e-7;
 /** If sound crosses the body this often in a substep, what it stores is lost in rounding. */
 const RIGID_CROSSINGS = 30;
 
@@ -58,10 +60,19 @@ export class Stepper {
     const { work } = this;
     this.outcome = { iterations: 0, converged: true };
     work.clear(Vector.pinForce);
-    let stored = this.order === 2 ? this.storedAtStart() : 0;
-    for (let substep = 0; substep < this.substeps; substep++) {
-      if (this.order === 2) stored = this.takeSecondOrder(substep, stored);
-      else this.takeFirstOrder(substep);
+    let stored = this.order === 2 || this.substeps > 1 ? this.storedAtStart() : 0;
+    // An obstacle with a mass starts where its own engine put it, as deep in the body as it yielded
+    // in the last step. A shorter stage would push it out too fast.
+    const isCoupled = work.word(Solid.yielderCount) > 0;
+    work.exports.softBodyDismissYielders(work.address);
+    work.setWord(Solid.isSecondOrder, this.order === 2 && !isCoupled ? 1 : 0);
+    if (isCoupled) {
+      this.takeBackwardEuler(0, this.dt, this.dt);
+    } else {
+      for (let substep = 0; substep < this.substeps; substep++) {
+        if (this.order === 2) stored = this.takeSecondOrder(substep, stored);
+        else this.takeFirstOrder(substep);
+      }
     }
     if (this.order === 2) this.contactEnergy = Math.fround(work.double(Solid.contactEnergy)) || 0;
     work.exports.softBodyDismissYielders(work.address);
@@ -79,6 +90,12 @@ export class Stepper {
     this.end(length);
   }
 
+  private takeBackwardEuler(from: number, to: number, length: number): void {
+    this.begin(from, to, length, 0);
+    this.solve();
+    this.end(length);
+  }
+
   /** `stored` is the energy in elasticity and contact, which it returns as it leaves it. */
   private takeSecondOrder(substep: number, stored: number): number {
     const { work } = this;
@@ -91,6 +108,7 @@ export class Stepper {
     this.solve();
     this.audit(ledger, length + lead);
     this.end(length);
+    work.exports.softBodyBookSpin(work.address, 1);
 
     this.begin(start + length, this.endOf(substep), length, lead);
     const { converged } = this.outcome;
@@ -98,26 +116,32 @@ export class Stepper {
     this.audit(ledger, length);
     const noise =
       SOLVE_NOISE * TOLERANCE * work.layout.size * work.double(Solid.totalLoad) +
-      ENERGY_NOISE * stored;
-    if (isSolved && ledger.gain + this.storedEnergy() <= ALLOWED_GAIN * ledger.jolt + noise) {
+      ENERGY_NOISE * stored +
+      (this.isRigid() ? 0 : ELASTIC_NOISE * work.double(Solid.elasticMagnitude));
+    const allowance = ALLOWED_GAIN * ledger.jolt + noise - (ledger.gain + this.storedEnergy());
+    if (isSolved && allowance >= 0) {
       this.react(lead);
       this.end(length);
+      work.exports.softBodyBookSpin(work.address, 0);
+      work.exports.softBodyRestoreSpin(work.address, allowance);
     } else {
       // The second stage carries the first one's forces on. After a blow that was over within the
       // first, that would throw the body back faster than it came, so backward Euler finishes.
       this.outcome.converged = converged;
-      this.begin(start + length, this.endOf(substep), length + lead, 0);
-      this.solve();
-      this.end(length + lead);
+      this.takeBackwardEuler(start + length, this.endOf(substep), length + lead);
     }
     return this.storedEnergy();
   }
 
   private storedEnergy(): number {
     const { work } = this;
-    const { waveSpeed, size } = work.layout;
-    const isRigid = (waveSpeed * this.dt) / this.substeps > RIGID_CROSSINGS * size;
-    return (isRigid ? 0 : work.double(Solid.elasticEnergy)) + work.double(Solid.contactEnergy);
+    const elastic = this.isRigid() ? 0 : work.double(Solid.elasticEnergy);
+    return elastic + work.double(Solid.contactEnergy);
+  }
+
+  private isRigid(): boolean {
+    const { waveSpeed, size } = this.work.layout;
+    return (waveSpeed * this.dt) / this.substeps > RIGID_CROSSINGS * size;
   }
 
   /**
@@ -129,7 +153,6 @@ export class Stepper {
     work.setDouble(Solid.time, 0);
     this.stages.evaluateInPlace(false);
     work.setDouble(Solid.time, time);
-    work.exports.softBodyDismissYielders(work.address);
     return this.storedEnergy() + Math.max(0, this.contactEnergy - work.double(Solid.contactEnergy));
   }
 

@@ -71,3 +71,64 @@ export function expectReference(
   expect(contacts > 0).toBe(options.obstacles !== undefined);
   return body;
 }
+
+export const G = 9.81;
+
+/** A calibrated cube or square with `side` vertices along each edge, from its lowest corner. */
+export const jelly = (dim, corner = [0, 0, 0], size = 0.3, side = 4) => ({
+  ...block(
+    Array(dim).fill(side),
+    corner.map((value) => value + size),
+    corner,
+  ),
+  material: 'calibrated',
+});
+
+/** The options of the first, with the meshes of all. */
+export function joined(...pieces) {
+  const position = [];
+  const elements = [];
+  for (const piece of pieces) {
+    for (const vertex of piece.elements) elements.push(vertex + position.length / piece.dim);
+    for (const value of piece.position) position.push(value);
+  }
+  return { ...pieces[0], position, elements };
+}
+
+/** One vector for each vertex of a mesh, as a function of its place and index. */
+export const fieldOn = ({ dim, position }, vectorAt) =>
+  range(position.length / dim).flatMap((vertex) =>
+    vectorAt(position.slice(dim * vertex, dim * (vertex + 1)), vertex).slice(0, dim),
+  );
+
+export const massOf = (body) => body.mass.reduce((sum, mass) => sum + mass, 0);
+
+/** The mean by mass of `position` or `velocity`, over one of so many equal parts of the vertices. */
+export function meanOf(body, name, part = 0, parts = 1) {
+  const dim = body.position.length / body.mass.length;
+  const count = body.mass.length / parts;
+  const vertices = range(count).map((vertex) => vertex + part * count);
+  const sumOf = (valueAt) =>
+    vertices.reduce((sum, vertex) => sum + body.mass[vertex] * valueAt(vertex), 0);
+  return range(dim).map(
+    (axis) => sumOf((vertex) => body[name][dim * vertex + axis]) / sumOf(() => 1),
+  );
+}
+
+/** The angular momentum about the z axis. */
+export function spinOf({ position, velocity, mass }) {
+  const dim = position.length / mass.length;
+  return mass.reduce((sum, each, vertex) => {
+    const [x, y] = position.subarray(dim * vertex);
+    const [vx, vy] = velocity.subarray(dim * vertex);
+    return sum + each * (x * vy - y * vx);
+  }, 0);
+}
+
+export function totalEnergy(body) {
+  const { kinetic, potential } = body.energy();
+  return kinetic + potential;
+}
+
+export const lowestOf = ({ position, mass }) =>
+  Math.min(...position.filter((_, entry) => entry % (position.length / mass.length) === 1));
