@@ -191,11 +191,17 @@ function descend(search: FaceSearch, weights: Row): void {
   }
 }
 
+/** Whether a face can be nearer to the obstacle than its corners are. */
+export function canPierce(index: i32): bool {
+  const obstacle = obstacleAt(index);
+  const isSampled = obstacle.shape == Shape.mesh || obstacle.shape == Shape.grid;
+  return obstacle.shape != Shape.plane && (obstacle.side > 0 || isSampled);
+}
+
 function touchFace(search: FaceSearch, index: i32, reach: f32, time: f32, out: SurfacePoint): bool {
   const obstacle = obstacleAt(index);
   const shape = obstacle.shape;
-  const isSampled = shape == Shape.mesh || shape == Shape.grid;
-  if (shape == Shape.plane || (obstacle.side < 0 && !isSampled)) return false;
+  if (!canPierce(index)) return false;
   const pose = poseAt(obstacle, time);
   const center = search.isSegment ? makeRow(0.5, 0.5, 0) : times(makeRow(1, 1, 1), 1 / <f32>3);
   const middle = pointAt(search, center);

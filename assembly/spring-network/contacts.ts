@@ -1,235 +1,221 @@
-// Particles against obstacles: no bounce, and Coulomb friction. An obstacle that was moved travels
-// there during the step.
+// Which particles touch obstacles. Each has a clearance for the step, and only those that have used
+// it up are measured, a chunk at a time, against the obstacles that are near that chunk.
+import { lanesAtMost } from '../lanes/fours';
+import { absolute, lengthSquared, maximum, minimum } from '../lanes/lanes';
+import { indexAt } from '../lanes/lists';
+import { norm, readAcross, Row, square, times, writeAcross, zeroRow } from '../lanes/rows';
+import { transposed } from '../lanes/transpose';
+import { measureProbes } from '../obstacles/batch';
+import { surfaceVelocityAt } from '../obstacles/point';
+import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X } from '../obstacles/probes';
+import { ROUNDING } from '../obstacles/surface';
+import { obstacleAt, obstacleCount } from '../obstacles/table';
+import { listObstacles } from '../obstacles/tree';
+import { threadScratch } from '../pack/memory';
+import { Particle, particleIn, ParticleLayout, withoutW } from './particles';
+import { NetworkPart, Patch } from './records';
 import {
-  anyLane,
-  clamp,
-  dot,
-  keep,
-  lengthSquared,
-  less,
-  lessOrEqual,
-  loadSplat,
-  maskBits,
-  maximum,
-  minimum,
-  splat,
-  squareRoot,
-} from '../lanes/lanes';
-import { measure } from '../obstacles/distance';
-import { obstacleAt, Shape } from '../obstacles/obstacle';
-import {
-  COLUMN,
-  PROBE_DISTANCE,
-  PROBE_NORMAL_X,
-  PROBE_NORMAL_Y,
-  PROBE_NORMAL_Z,
-  PROBE_X,
-  PROBES_BYTES,
-} from '../obstacles/probes';
-import { BLOCK, threadScratch } from '../pack/memory';
-import {
-  Detail,
-  ParticleGroup as Group,
-  groupAt,
-  Network,
-  nextLane,
-  Patch,
-  ROW,
-  timeLeft,
-} from './records';
-import { addScaled, loadRow } from './rows';
+  cameFromBehind,
+  closeReactions,
+  depthOf,
+  openReactions,
+  pressOnAll,
+  pressOnOne,
+} from './response';
+import { ContactScratch, scratchFor } from './scratch';
 
-export const enum Touch {
-  /** Finds each particle's clearance for the step. */
-  survey,
-  /** Stops the particles that the substep took inside. */
-  stop,
-  /** Verlet's last half kick moves nothing, but would leave a resting particle with a velocity. */
-  settle,
+/** Particles that are measured together. They are neighbours, so their box is small. */
+const CHUNK = 64;
+
+/** A particle of the chunk, and the obstacle that is nearest to it. */
+@unmanaged class Close {
+  normal: Row;
+  slot: i32;
+  obstacle: i32;
+  distance: f32;
+  /** From the second nearest. */
+  nextDistance: f32;
 }
 
-/** One more column of the probes: the address of the lanes that they stand for. */
-const OWNER: usize = PROBES_BYTES;
-/**
- * Three more: from each probe to its particle. Without it, one that rests far from the origin would
- * hop by roundings, and creep downhill.
- */
-const LEFT_OVER: usize = OWNER + COLUMN;
+@inline function closeAt(index: i32): Close {
+  return changetype<Close>(scratchFor(ContactScratch.chunk) + <usize>index * offsetof<Close>());
+}
 
-/**
- * A particle this close, in m, has no clearance: rounding alone may have lifted it off the surface.
- */
-const TOUCHING: f32 = 1e-4;
+@inline export function probeAt(index: i32): usize {
+  return threadScratch + ((<usize>index) << 2);
+}
 
-/**
- * Makes probes of the groups of [group, end) that have used up their clearance, and returns where
- * they end.
- */
-function listClose(group: usize, end: usize, isSurvey: bool): usize {
-  let probe = threadScratch;
-  for (; group < end; group += Group.byteLength) {
-    let close = 0;
-    let lane: usize = 0;
-    do {
-      const lanes = group + lane;
-      if (isSurvey) store<Wide>(lanes, splat<Wide>(0), Group.clearance);
-      close |= maskBits(
-        lessOrEqual(
-          load<Wide>(lanes, Group.clearance),
-          lengthSquared(loadRow(lanes, 0), loadRow(lanes, 1), loadRow(lanes, 2)),
-        ),
-      );
-      store<usize>(probe + lane, lanes, OWNER);
-    } while ((lane = nextLane(lane)));
-    probe += (<usize>(close != 0)) << 4;
+/** Lists the obstacles within `margin` of a box, and returns how many there are. */
+@inline export function listAround(low: Row, high: Row, margin: f32): i32 {
+  const reach = f32x4(margin, margin, margin, 0);
+  return listObstacles(low - reach, high + reach, scratchFor(ContactScratch.obstacles));
+}
+
+@inline export function listedAt(place: i32): i32 {
+  return indexAt(scratchFor(ContactScratch.obstacles), place);
+}
+
+/** A bound on the speed of an obstacle's surface within a box. */
+export function speedWithin(index: i32, low: Row, high: Row): f32 {
+  const obstacle = obstacleAt(index);
+  const isEndless = !(square(obstacle.high - obstacle.low) < Infinity);
+  if (!obstacle.isTurning || !isEndless) return obstacle.speed;
+  const arm = maximum<Row>(absolute(low - obstacle.position), absolute(high - obstacle.position));
+  return obstacle.speed + norm(obstacle.spin) * norm(arm);
+}
+
+function surveyChunk(part: NetworkPart, first: i32, count: i32): void {
+  const network = part.network;
+  const time = part.timeLeft;
+  let low = network.particleAt(first).start;
+  let high = low;
+  let fastest: f32 = 0;
+  let radius: f32 = 0;
+  for (let index = 0; index < count; index++) {
+    const particle = network.particleAt(first + index);
+    // A slot that only fills a group stands in the first one's place.
+    const point = indexAt(network.items, first + index) < 0 ? low : particle.start;
+    writeAcross(probeAt(index) + PROBE_X, COLUMN, point);
+    low = minimum<Row>(low, point);
+    high = maximum<Row>(high, point);
+    fastest = maximum<f32>(fastest, square(particle.velocity));
+    radius = maximum<f32>(radius, particle.radius);
   }
-  return probe;
-}
-
-/** Where the particles are to an obstacle that has `left` seconds of its way to go. */
-function stage(end: usize, obstacleVelocity: usize, left: f32): void {
-  for (let axis: usize = 0; axis < 3; axis++) {
-    const travel = splat<Wide>(load<f32>(obstacleVelocity + 4 * axis) * left);
-    for (let probe = threadScratch; probe < end; probe += sizeof<Wide>()) {
-      const row = load<usize>(probe, OWNER) + axis * ROW;
-      const start = load<Wide>(row, Group.start);
-      const shift = load<Wide>(row, Group.shift) + travel;
-      const point = start + shift;
-      store<Wide>(probe + axis * COLUMN, point, PROBE_X);
-      store<Wide>(probe + axis * COLUMN, shift - (point - start), LEFT_OVER);
+  // Any margin is safe, since a particle that goes farther is measured again.
+  const travel = (<f32>2 * sqrt<f32>(fastest) + norm(network.gravity) * time) * time;
+  const margin = travel + norm(high - low) / 2;
+  for (let index = 0; index < count; index++) closeAt(index).distance = margin;
+  const rounding = <f32>4 * ROUNDING * norm(maximum<Row>(absolute(low), absolute(high)));
+  const listed = listAround(low, high, margin + radius);
+  for (let place = 0; place < listed; place++) {
+    const obstacle = obstacleAt(listedAt(place));
+    // A grid's distances are estimates, and an obstacle with a mass may be pushed anywhere.
+    const trust: f32 = obstacle.inverseMass > 0 ? 0 : obstacle.isRough ? 0.25 : 0.99;
+    const nearer = speedWithin(listedAt(place), low, high) * time + rounding;
+    measureProbes(listedAt(place), part.time, threadScratch, count, margin + radius + nearer);
+    for (let index = 0; index < count; index++) {
+      const distance = load<f32>(probeAt(index), PROBE_DISTANCE);
+      const gap = distance - network.particleAt(first + index).radius;
+      closeAt(index).distance = minimum<f32>(closeAt(index).distance, gap * trust - nearer);
     }
   }
+  for (let index = 0; index < count; index++) {
+    const free = maximum<f32>(0, closeAt(index).distance);
+    network.particleAt(first + index).clearance = free * free;
+  }
 }
 
-/**
- * `trust` is the least distance for each unit of φ, and `travel` is how far the obstacle goes in
- * the step.
- */
-function narrowClearances(
-  network: Network,
-  end: usize,
-  trust: f32,
+/** Finds each particle's clearance for the rest of the step. */
+export function surveyObstacles(part: NetworkPart, tile: Patch): void {
+  if (obstacleCount() == 0) return;
+  for (let first = tile.firstSlot; first < tile.endSlot; first += CHUNK)
+    surveyChunk(part, first, min(CHUNK, tile.endSlot - first));
+}
+
+@inline function keepNearest(obstacle: i32, count: i32): void {
+  for (let index = 0; index < count; index++) {
+    const close = closeAt(index);
+    const distance = load<f32>(probeAt(index), PROBE_DISTANCE);
+    close.nextDistance = minimum<f32>(close.nextDistance, maximum<f32>(distance, close.distance));
+    if (!(distance < close.distance)) continue;
+    close.distance = distance;
+    close.obstacle = obstacle;
+    close.normal = readAcross(probeAt(index) + PROBE_NORMAL_X, COLUMN);
+  }
+}
+
+/** `travel` bounds how far the particle and any obstacle have closed in this substep. */
+@inline function touch(
+  part: NetworkPart,
+  particle: Particle,
+  close: Close,
+  listed: i32,
   travel: f32,
-  isFirst: bool,
-): void {
-  const toDetail = network.toDetail;
-  const zero = splat<Wide>(0);
-  const share = splat<Wide>(trust);
-  const margin = splat<Wide>(travel + TOUCHING);
-  for (let probe = threadScratch; probe < end; probe += sizeof<Wide>()) {
-    const lanes = load<usize>(probe, OWNER);
-    const gap = load<Wide>(probe, PROBE_DISTANCE) - load<Wide>(lanes + toDetail, Detail.radius);
-    const free = maximum(zero, gap * share - margin);
-    const squared = free * free;
-    store<Wide>(
-      lanes,
-      isFirst ? squared : minimum(load<Wide>(lanes, Group.clearance), squared),
-      Group.clearance,
-    );
-  }
-}
-
-/**
- * Only the speed of approach is taken from the velocity, so a particle that is found deep inside is
- * put out, and not thrown.
- */
-function respond(
-  network: Network,
-  end: usize,
-  obstacleVelocity: usize,
-  isGrid: bool,
   isSettling: bool,
-): void {
-  const toDetail = network.toDetail;
-  const hasFriction = network.hasFriction;
-  const zero = splat<Wide>(0);
-  const inverseH = splat<Wide>(1 / network.h);
-  for (let probe = threadScratch; probe < end; probe += sizeof<Wide>()) {
-    const lanes = load<usize>(probe, OWNER);
-    const velocity = lanes + Group.velocity;
-    let nx = load<Wide>(probe, PROBE_NORMAL_X);
-    let ny = load<Wide>(probe, PROBE_NORMAL_Y);
-    let nz = load<Wide>(probe, PROBE_NORMAL_Z);
-    let depth =
-      load<Wide>(lanes + toDetail, Detail.radius) -
-      load<Wide>(probe, PROBE_DISTANCE) -
-      dot(
-        load<Wide>(probe, LEFT_OVER),
-        load<Wide>(probe, LEFT_OVER + COLUMN),
-        load<Wide>(probe, LEFT_OVER + 2 * COLUMN),
-        nx,
-        ny,
-        nz,
-      );
-    if (!isSettling && !anyLane(less(zero, depth))) continue;
-    if (isGrid) {
-      // Its slope need not be 1, and may be 0.
-      const slope = squareRoot(lengthSquared(nx, ny, nz));
-      const inverse = keep(less(splat<Wide>(1e-6), slope), splat<Wide>(1) / slope);
-      nx = nx * inverse;
-      ny = ny * inverse;
-      nz = nz * inverse;
-      depth = depth * inverse;
+): bool {
+  const obstacle = obstacleAt(close.obstacle);
+  const normal = close.normal;
+  const depth = depthOf(particle, close.distance, normal);
+  const reach = travel + <f32>2 * maximum<f32>(0, depth);
+  const isAlone = close.nextDistance > particle.radius + reach;
+  if (isAlone && obstacle.isPlain && obstacle.inverseMass == 0) {
+    let surfaceVelocity = zeroRow();
+    if (obstacle.isMoving || obstacle.hasConveyor) {
+      const onSurface = particle.position - times(normal, close.distance);
+      surfaceVelocity = surfaceVelocityAt(close.obstacle, onSurface, normal, part.time);
     }
-    let x = loadSplat<Wide>(obstacleVelocity) - loadRow(velocity, 0);
-    let y = loadSplat<Wide>(obstacleVelocity + 4) - loadRow(velocity, 1);
-    let z = loadSplat<Wide>(obstacleVelocity + 8) - loadRow(velocity, 2);
-    const isFree = less(zero, load<Wide>(lanes, Group.inverseMass));
-    const inward = dot(x, y, z, nx, ny, nz);
-    const approach = keep(isFree, maximum(zero, inward));
-    const toSurface = depth * inverseH;
-    const impulse = isSettling
-      ? keep(lessOrEqual(-toSurface, approach), approach)
-      : clamp(toSurface, zero, approach);
-    addScaled(velocity, impulse, nx, ny, nz);
-    if (!isSettling) addScaled(lanes + Group.shift, keep(isFree, maximum(zero, depth)), nx, ny, nz);
-    if (!hasFriction) continue;
-    x = x - inward * nx;
-    y = y - inward * ny;
-    z = z - inward * nz;
-    const grip = load<Wide>(lanes + toDetail, Detail.friction) * impulse;
-    const braking = keep(
-      less(zero, grip),
-      grip / maximum(grip, squareRoot(lengthSquared(x, y, z))),
-    );
-    addScaled(velocity, braking, x, y, z);
-    if (!isSettling) addScaled(lanes + Group.shift, braking * splat<Wide>(network.h), x, y, z);
+    const slip = withoutW(surfaceVelocity - particle.velocity);
+    if (
+      isSettling ||
+      !cameFromBehind(particle.position, close.distance, normal, times(slip, -part.h))
+    ) {
+      if (depth <= 0 && !isSettling) return false;
+      return pressOnOne(part, particle, close.obstacle, depth, normal, slip, isSettling);
+    }
+  }
+  return pressOnAll(part, particle, listed, reach, isSettling);
+}
+
+function touchChunk(part: NetworkPart, count: i32, isSettling: bool): void {
+  const network = part.network;
+  let low = network.particleAt(closeAt(0).slot).position;
+  let high = low;
+  let speeds = zeroRow();
+  let radius: f32 = 0;
+  for (let index = 0; index < count; index++) {
+    const close = closeAt(index);
+    const particle = network.particleAt(close.slot);
+    const point = particle.position;
+    writeAcross(probeAt(index) + PROBE_X, COLUMN, point);
+    low = minimum<Row>(low, point);
+    high = maximum<Row>(high, point);
+    speeds = maximum<Row>(speeds, absolute(particle.velocity));
+    radius = maximum<f32>(radius, particle.radius);
+    close.distance = Infinity;
+    close.nextDistance = Infinity;
+  }
+  const rounding = <f32>4 * ROUNDING * norm(maximum<Row>(absolute(low), absolute(high)));
+  let travel = norm(speeds) * part.h + rounding;
+  const listed = listAround(low, high, radius + travel);
+  let fastest: f32 = 0;
+  for (let place = 0; place < listed; place++)
+    fastest = maximum<f32>(fastest, speedWithin(listedAt(place), low, high));
+  travel += fastest * part.h;
+  for (let place = 0; place < listed; place++) {
+    measureProbes(listedAt(place), part.time, threadScratch, count, radius + <f32>2 * travel);
+    keepNearest(listedAt(place), count);
+  }
+  for (let index = 0; index < count; index++) {
+    const close = closeAt(index);
+    const particle = network.particleAt(close.slot);
+    if (close.distance > particle.radius + travel) continue;
+    if (touch(part, particle, close, listed, travel, isSettling)) network.markTouched(close.slot);
   }
 }
 
-export function touchObstacles(network: Network, tile: Patch, touch: Touch): void {
-  for (
-    let first = tile.firstGroup;
-    network.obstacleCount && first < tile.endGroup;
-    first += BLOCK / 4
-  ) {
-    const end = listClose(
-      groupAt(network, first),
-      groupAt(network, min(first + BLOCK / 4, tile.endGroup)),
-      touch == Touch.survey,
-    );
-    for (let index = 0; end > threadScratch && index < network.obstacleCount; index++) {
-      const obstacle = obstacleAt(index);
-      const isGrid = obstacle.shape == Shape.grid;
-      const velocity = network.obstacleVelocities + <usize>index * ROW;
-      // In a container's corner, each wall takes a turn.
-      for (
-        let turns = obstacle.shape == Shape.box && obstacle.side < 0 ? network.dim : 1;
-        turns > 0;
-        turns--
-      ) {
-        stage(end, velocity, timeLeft(network));
-        measure(obstacle, threadScratch, <i32>((end - threadScratch) >> 2));
-        if (touch != Touch.survey) respond(network, end, velocity, isGrid, touch == Touch.settle);
-        else
-          narrowClearances(
-            network,
-            end,
-            isGrid ? 0.25 : 0.99,
-            load<f32>(velocity, 12) * network.dt,
-            index == 0,
-          );
-      }
-    }
+/** Stops the tile's particles that the substep took into an obstacle. */
+export function touchObstacles(part: NetworkPart, tile: Patch, isSettling: bool): void {
+  if (obstacleCount() == 0) return;
+  const network = part.network;
+  let count = 0;
+  openReactions();
+  for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot += 4) {
+    const group = network.groupOf(slot);
+    const a = particleIn(group, 0).shift;
+    const b = particleIn(group, 1).shift;
+    const c = particleIn(group, 2).shift;
+    const d = particleIn(group, 3).shift;
+    const x = transposed(a, b, c, d, 0);
+    const y = transposed(a, b, c, d, 1);
+    const moved = lengthSquared(x, y, transposed(a, b, c, d, 2));
+    let lanes = lanesAtMost(load<v128>(group, ParticleLayout.clearance), moved);
+    if (!lanes) continue;
+    for (; lanes; lanes &= lanes - 1)
+      if (particleIn(group, ctz(lanes)).inverseMass > 0) closeAt(count++).slot = slot + ctz(lanes);
+    if (count < CHUNK) continue;
+    touchChunk(part, count, isSettling);
+    count = 0;
   }
+  if (count > 0) touchChunk(part, count, isSettling);
+  closeReactions();
 }

@@ -1,13 +1,12 @@
+export { prepareObstacles } from '../obstacles/prepare';
+export { Bundle, BundleDetail, BundleLayout } from './bundles';
 export { networkSpringEnergy } from './energy';
-export {
-  Bundle,
-  BundleDetail,
-  BundleRun,
-  Detail,
-  Network,
-  ParticleGroup,
-  Patch,
-  Tether,
-} from './records';
-export { networkStep } from './step';
+export { NetworkPiece } from './falling';
+export { ParticleHistory, ParticleLayout } from './particles';
+export { networkFindPaths, SpringLink } from './paths';
+export { Network, NetworkPart, Patch } from './records';
+export { networkSearchBytes, SelfCollision, SurfacePair } from './self-pairs';
+export { networkAdvance, networkSave } from './step';
+export { Tether } from './tethers';
 export { networkLargestBits } from './transfer';
+export { Grove, TreeJoint, TreeRod } from './trees';

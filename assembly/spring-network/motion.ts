@@ -1,109 +1,96 @@
-// What each particle does by itself in a substep.
-import { keep, less, maximum, splat } from '../lanes/lanes';
+// What each particle does by itself in a substep. Each factor here has a w of 0, which leaves the
+// inverse mass in the w of `shift` and `velocity` as it is.
+import { maximum } from '../lanes/lanes';
+import { Row, times, uniformRow, zeroRow } from '../lanes/rows';
 import { drift, kick } from '../verlet/law';
-import { Detail, ParticleGroup as Group, groupAt, Network, nextLanes, Patch, ROW } from './records';
-import { addScaled, loadRow, storeVector } from './rows';
+import { Particle, particleIn, ParticleLayout } from './particles';
+import { NetworkPart, Patch } from './records';
 
 /**
  * Notes what dampers and drag will read, since the forces change the velocity as they go. Verlet's
  * velocities lag its positions by half a substep, which would make damping first order, so they are
  * carried on by `lead` times their last change.
  */
-export function noteForDampers(network: Network, tile: Patch, lead: f32): void {
-  const toDetail = network.toDetail;
-  const source: usize = network.projectsSprings ? Group.shift : Group.velocity;
-  const share = splat<Wide>(lead);
-  for (
-    let lanes = groupAt(network, tile.firstGroup), end = groupAt(network, tile.endGroup);
-    lanes < end;
-    lanes = nextLanes(lanes)
-  ) {
-    for (let at = lanes; at < lanes + 3 * ROW; at += ROW) {
-      const value = load<Wide>(at + source);
-      store<Wide>(
-        at + toDetail,
-        value + share * (value - load<Wide>(at, Group.memory)),
-        Detail.forDampers,
-      );
-      if (network.isVerlet) store<Wide>(at, value, Group.memory);
-    }
+export function noteForDampers(part: NetworkPart, tile: Patch, lead: f32): void {
+  const network = part.network;
+  const source: usize = part.projectsSprings ? ParticleLayout.shift : ParticleLayout.velocity;
+  for (let slot = tile.firstSlot; slot < tile.endSlot; slot++) {
+    const particle = network.particleAt(slot);
+    const value = particle.rowAt(source);
+    particle.forDampers = value + times(value - particle.memory, lead);
+    if (part.isVerlet) particle.memory = value;
   }
 }
 
 /** Kicks with gravity, the outside force and drag. */
-function kickInDetail(network: Network, tile: Patch, time: f32): void {
-  const toDetail = network.toDetail;
-  const one = splat<Wide>(1);
-  const toDragged = network.projectsSprings ? <usize>Group.velocity : toDetail + Detail.forDampers;
-  for (
-    let lanes = groupAt(network, tile.firstGroup), end = groupAt(network, tile.endGroup);
-    lanes < end;
-    lanes = nextLanes(lanes)
-  ) {
-    const rate = load<Wide>(lanes + toDetail, Detail.drag) * load<Wide>(lanes, Group.inverseMass);
+function kickInDetail(part: NetworkPart, tile: Patch, time: f32): void {
+  const network = part.network;
+  const isNoted = part.hasDrag && !part.projectsSprings;
+  const dragged: usize = isNoted ? ParticleLayout.forDampers : ParticleLayout.velocity;
+  for (let slot = tile.firstSlot; slot < tile.endSlot; slot++) {
+    const particle = network.particleAt(slot);
+    const rate = particle.drag * particle.inverseMass;
     // Drag too strong for the substep leads to the terminal velocity, and not past it.
-    const kickFor = splat<Wide>(time) / maximum(one, rate * splat<Wide>(time));
-    for (let at = lanes; at < lanes + 3 * ROW; at += ROW) {
-      const outside =
-        load<Wide>(at + toDetail, Detail.acceleration) - rate * load<Wide>(at + toDragged);
-      store<Wide>(at, kick(load<Wide>(at, Group.velocity), outside, kickFor), Group.velocity);
-    }
+    const kickFor = time / maximum<f32>(1, rate * time);
+    const outside = particle.acceleration - times(particle.rowAt(dragged), rate);
+    particle.velocity = kick(particle.velocity, outside, uniformRow(kickFor, 3));
   }
 }
 
+@inline function advance(
+  particle: Particle,
+  fall: Row,
+  time: Row,
+  warmth: Row,
+  echo: Row,
+  willProject: bool,
+): void {
+  const last = particle.memory;
+  let velocity = particle.velocity + last * echo;
+  if (particle.inverseMass > 0) velocity += fall;
+  particle.velocity = velocity;
+  const shift = drift(particle.shift, velocity, time);
+  particle.shift = shift + last * warmth;
+  if (willProject) particle.memory = shift;
+}
+
 /** The springs have had their kick. A projection sets out from a share of the last one. */
-export function kickAndDrift(network: Network, tile: Patch, kickTime: f32, driftTime: f32): void {
-  if (network.hasForce | network.hasDrag) {
-    kickInDetail(network, tile, kickTime);
-    kickTime = 0;
+export function kickAndDrift(part: NetworkPart, tile: Patch, kickTime: f32, driftTime: f32): void {
+  const network = part.network;
+  const isDetailed = network.hasForce || part.hasDrag;
+  if (isDetailed) kickInDetail(part, tile, kickTime);
+  const fall = isDetailed ? zeroRow() : times(network.gravity, kickTime);
+  const time = uniformRow(driftTime, 3);
+  const warmth = uniformRow(part.warmth, 3);
+  const echo = uniformRow(part.echo / part.h, 3);
+  const willProject = !part.isVerlet;
+  const end = network.groupOf(tile.endSlot);
+  for (let at = network.groupOf(tile.firstSlot); at < end; at += ParticleLayout.groupBytes) {
+    advance(particleIn(at, 0), fall, time, warmth, echo, willProject);
+    advance(particleIn(at, 1), fall, time, warmth, echo, willProject);
+    advance(particleIn(at, 2), fall, time, warmth, echo, willProject);
+    advance(particleIn(at, 3), fall, time, warmth, echo, willProject);
   }
-  const fallX = splat<Wide>(network.gravityX * kickTime);
-  const fallY = splat<Wide>(network.gravityY * kickTime);
-  const fallZ = splat<Wide>(network.gravityZ * kickTime);
-  const zero = splat<Wide>(0);
-  const time = splat<Wide>(driftTime);
-  const warmth = splat<Wide>(network.warmth);
-  const echo = splat<Wide>(network.echo / network.h);
-  const willProject = !network.isVerlet;
-  for (
-    let at = groupAt(network, tile.firstGroup), end = groupAt(network, tile.endGroup);
-    at < end;
-    at = nextLanes(at)
-  ) {
-    const isFree = less(zero, load<Wide>(at, Group.inverseMass));
-    const velocity = at + Group.velocity;
-    const memory = at + Group.memory;
-    const lastX = loadRow(memory, 0);
-    const vx = loadRow(velocity, 0) + keep(isFree, fallX) + lastX * echo;
-    const lastY = loadRow(memory, 1);
-    const vy = loadRow(velocity, 1) + keep(isFree, fallY) + lastY * echo;
-    const lastZ = loadRow(memory, 2);
-    const vz = loadRow(velocity, 2) + keep(isFree, fallZ) + lastZ * echo;
-    storeVector(velocity, vx, vy, vz);
-    const x = drift(loadRow(at, 0), vx, time);
-    const y = drift(loadRow(at, 1), vy, time);
-    const z = drift(loadRow(at, 2), vz, time);
-    storeVector(at, x + lastX * warmth, y + lastY * warmth, z + lastZ * warmth);
-    if (willProject) storeVector(memory, x, y, z);
-  }
+}
+
+@inline function takeUp(particle: Particle, inverseH: Row): void {
+  const moved = particle.shift - particle.memory;
+  particle.memory = moved;
+  particle.velocity += moved * inverseH;
 }
 
 /**
  * Changes the velocity by what the projection moved. Taking it from whole positions would lose its
  * digits.
  */
-export function react(network: Network, tile: Patch): void {
-  const inverseH = splat<Wide>(1 / network.h);
-  for (
-    let at = groupAt(network, tile.firstGroup), end = groupAt(network, tile.endGroup);
-    at < end;
-    at = nextLanes(at)
-  ) {
-    const memory = at + Group.memory;
-    const x = loadRow(at, 0) - loadRow(memory, 0);
-    const y = loadRow(at, 1) - loadRow(memory, 1);
-    const z = loadRow(at, 2) - loadRow(memory, 2);
-    storeVector(memory, x, y, z);
-    addScaled(at + Group.velocity, inverseH, x, y, z);
+export function react(part: NetworkPart, tile: Patch): void {
+  const network = part.network;
+  const inverseH = uniformRow(<f32>1 / part.h, 3);
+  const end = network.groupOf(tile.endSlot);
+  for (let at = network.groupOf(tile.firstSlot); at < end; at += ParticleLayout.groupBytes) {
+    takeUp(particleIn(at, 0), inverseH);
+    takeUp(particleIn(at, 1), inverseH);
+    takeUp(particleIn(at, 2), inverseH);
+    takeUp(particleIn(at, 3), inverseH);
   }
 }

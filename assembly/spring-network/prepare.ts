@@ -1,100 +1,105 @@
-// What stays the same for a bundle throughout a step.
-import {
-  choose,
-  equal,
-  keep,
-  lengthSquared,
-  less,
-  maskBits,
-  splat,
-  squareRoot,
-} from '../lanes/lanes';
+// What stays the same for a bundle throughout a step, and what is measured at its end.
+import { keepWhereLess, lanesLess, largestOfFour } from '../lanes/fours';
+import { absolute, lengthSquared, maximum, minimum, squareRoot } from '../lanes/lanes';
+import { zeroRow } from '../lanes/rows';
+import { transposed } from '../lanes/transpose';
 import { SHORTEST } from '../springs/law';
-import {
-  Bundle,
-  BundleDetail,
-  ParticleGroup as Group,
-  Network,
-  nextLane,
-  Patch,
-  ROW,
-} from './records';
-import { gather, loadRow, storeVector } from './rows';
+import { Bundle, BundleDetail, BundleLayout } from './bundles';
+import { ParticleLayout } from './particles';
+import { NetworkPart, Patch } from './records';
 
 /** A spring this much stiffer than its ends' inertia is a rod in f32. */
 const RIGID: f32 = 1e12;
 
-function acrossScattered(detail: usize, row: usize): Wide {
-  return gather(detail + BundleDetail.second, row) - gather(detail + BundleDetail.first, row);
+@inline function giveAt(bundle: Bundle, lane: i32): f32 {
+  return bundle.firstAt(lane).inverseMass + bundle.secondAt(lane).inverseMass;
 }
 
-function setGains(network: Network, bundle: usize, detail: usize, isProjected: bool): void {
-  let gain = load<Wide>(detail, BundleDetail.stiffness);
-  let dampingGain = load<Wide>(detail, BundleDetail.damping);
-  const first = gather(detail + BundleDetail.first, Group.inverseMass);
-  const second = gather(detail + BundleDetail.second, Group.inverseMass);
-  if (IS_WIDE) store<u16>(bundle, <u16>(maskBits(equal(first, second)) == 15), Bundle.isEven);
-  if (isProjected) {
-    const give = (first + second) / splat<Wide>(network.relaxation);
-    const canMove = less(splat<Wide>(0), give);
-    const h = network.h;
-    // A spring is met twice a substep, and each visit stands for half of what the warm start
-    // leaves.
-    const share: f32 = (1 - network.warmth) / (2 + 2 * network.echo);
-    gain = gain * splat<Wide>(share * h * h);
-    gain = choose(less(splat<Wide>(RIGID), gain * give), splat<Wide>(RIGID) / give, gain);
-    dampingGain = dampingGain * splat<Wide>(share * h);
-    // The second visit meets only what the first has left, so each leaves the root of what both
-    // should.
-    const firmness = (gain + dampingGain) * give;
-    const root = squareRoot(splat<Wide>(1) + (firmness + firmness));
-    const divisor = splat<Wide>(0.5) * (root + root * root);
-    gain = keep(canMove, gain / divisor);
-    dampingGain = dampingGain / divisor;
-  } else {
-    gain = gain * splat<Wide>(network.h);
-    dampingGain = dampingGain * splat<Wide>(network.h) + gain * splat<Wide>(network.lag);
+function setProjectedGains(part: NetworkPart, bundle: Bundle, detail: BundleDetail): void {
+  const zero = zeroRow();
+  const one = f32x4.splat(1);
+  const h = part.h;
+  const inverseMasses = f32x4(
+    giveAt(bundle, 0),
+    giveAt(bundle, 1),
+    giveAt(bundle, 2),
+    giveAt(bundle, 3),
+  );
+  const give = inverseMasses / f32x4.splat(part.relaxation);
+  // A spring is met twice a substep, and each visit stands for half of what the warm start leaves.
+  const share: f32 = (<f32>1 - part.warmth) / (<f32>2 + <f32>2 * part.echo);
+  const gain = minimum(detail.stiffness * f32x4.splat(share * h * h), f32x4.splat(RIGID) / give);
+  const dampingGain = detail.damping * f32x4.splat(share * h);
+  // The second visit meets only what the first has left, so each leaves the root of what both
+  // should.
+  const firmness = (gain + dampingGain) * give;
+  const root = squareRoot(one + (firmness + firmness));
+  const divisor = f32x4.splat(0.5) * (root + root * root);
+  bundle.gain = keepWhereLess(zero, give, gain / divisor);
+  detail.dampingGain = keepWhereLess(zero, give, dampingGain / divisor);
+  const isRod = keepWhereLess(f32x4.splat(f32.MAX_VALUE), detail.stiffness, give);
+  const scale = keepWhereLess(zero, bundle.restLength, one / bundle.restLength);
+  detail.strainScale = keepWhereLess(zero, isRod, scale);
+}
+
+function setGains(part: NetworkPart, patch: Patch): void {
+  const h = f32x4.splat(part.h);
+  for (let at = patch.springs; at < patch.end; at += BundleLayout.stride) {
+    const bundle = changetype<Bundle>(at);
+    const detail = changetype<BundleDetail>(at + part.network.toDetail);
+    if (part.projectsSprings || at >= patch.rods) {
+      setProjectedGains(part, bundle, detail);
+    } else {
+      bundle.gain = detail.stiffness * h;
+      detail.dampingGain = detail.damping * h + bundle.gain * f32x4.splat(part.lag);
+    }
   }
-  store<Wide>(bundle, gain, Bundle.gain);
-  store<Wide>(detail, dampingGain, BundleDetail.dampingGain);
 }
 
 /** Ends that coincide are taken to lie along +x. */
-export function prepareBundles(network: Network, patch: Patch): void {
-  const shortest = splat<Wide>(SHORTEST);
-  const squared = shortest * shortest;
-  for (let bundle = patch.springs; bundle < patch.end; bundle += Bundle.byteLength) {
-    let lane: usize = 0;
-    do {
-      const a = load<usize>(bundle, Bundle.first);
-      const detail = load<usize>(bundle, Bundle.detail) + lane;
-      let x: Wide;
-      let y: Wide;
-      let z: Wide;
-      if (IS_WIDE && a) {
-        const from = a + Group.start;
-        const to = load<usize>(bundle, Bundle.second) + Group.start;
-        x = loadRow(to, 0) - loadRow(from, 0);
-        y = loadRow(to, 1) - loadRow(from, 1);
-        z = loadRow(to, 2) - loadRow(from, 2);
-      } else {
-        x = acrossScattered(detail, Group.start);
-        y = acrossScattered(detail, ROW + Group.start);
-        z = acrossScattered(detail, 2 * ROW + Group.start);
-      }
-      storeVector(
-        bundle + lane + Bundle.startSpan,
-        choose(less(lengthSquared(x, y, z), squared), shortest, x),
-        y,
-        z,
-      );
-      if (network.isStale)
-        setGains(
-          network,
-          bundle + lane,
-          detail,
-          network.projectsSprings != 0 || bundle >= patch.rods,
-        );
-    } while ((lane = nextLane(lane)));
+export function prepareBundles(part: NetworkPart, patch: Patch): void {
+  const shortest = f32x4.splat(SHORTEST);
+  const isFirst = part.substep == 0;
+  for (let at = patch.springs, end = patch.end; at < end; at += BundleLayout.stride) {
+    const bundle = changetype<Bundle>(at);
+    const a = bundle.across(ParticleLayout.start, 0);
+    const b = bundle.across(ParticleLayout.start, 1);
+    const c = bundle.across(ParticleLayout.start, 2);
+    const d = bundle.across(ParticleLayout.start, 3);
+    const x = transposed(a, b, c, d, 0);
+    const y = transposed(a, b, c, d, 1);
+    const z = transposed(a, b, c, d, 2);
+    bundle.spanX = x + keepWhereLess(lengthSquared(x, y, z), shortest * shortest, shortest);
+    bundle.spanY = y;
+    bundle.spanZ = z;
+    if (isFirst) bundle.pulls = zeroRow();
   }
+  if (isFirst && part.isStale) setGains(part, patch);
+}
+
+/** Finds the patch's worst rod, and whether anything is past breaking. */
+export function measureBundles(part: NetworkPart, patch: Patch): void {
+  const toDetail = part.network.toDetail;
+  const canBreak = part.canBreak;
+  let worst = zeroRow();
+  let overstrained = 0;
+  for (let at = canBreak ? patch.springs : patch.rods; at < patch.end; at += BundleLayout.stride) {
+    const bundle = changetype<Bundle>(at);
+    const detail = changetype<BundleDetail>(at + toDetail);
+    const a = bundle.across(ParticleLayout.shift, 0);
+    const b = bundle.across(ParticleLayout.shift, 1);
+    const c = bundle.across(ParticleLayout.shift, 2);
+    const d = bundle.across(ParticleLayout.shift, 3);
+    const x = bundle.spanX + transposed(a, b, c, d, 0);
+    const y = bundle.spanY + transposed(a, b, c, d, 1);
+    const z = bundle.spanZ + transposed(a, b, c, d, 2);
+    const length = squareRoot(lengthSquared(x, y, z));
+    const error = absolute(maximum(length - bundle.restLength, detail.least));
+    worst = maximum(worst, error * detail.strainScale);
+    if (!canBreak) continue;
+    detail.length = length;
+    overstrained |= lanesLess(detail.longest, length);
+  }
+  patch.strain = largestOfFour(worst);
+  patch.isOverstrained = overstrained;
 }

@@ -1,101 +1,9 @@
-// The working memory of a network, which src/spring-network/ lays out. A row is four floats, one a
-// lane, and a vector is three rows. 1D and 2D networks have zeros on the axes that they lack.
+// The working memory of a network, which src/spring-network/ lays out.
+import { indexAt } from '../lanes/lists';
+import { Row } from '../lanes/rows';
+import { Particle, ParticleHistory, ParticleLayout } from './particles';
 
-/**
- * Four particles, one from each quarter of the user's list: lane l of group g is particle g +
- * l·groupCount. A mesh that repeats itself then has the same springs in every lane, and their ends
- * load as whole rows.
- */
-export const enum ParticleGroup {
-  /**
-   * The position, less `start`. Small numbers keep their digits far from the origin. Between steps,
-   * what rounding left over.
-   */
-  shift = 0,
-  /** 0 for a pin. */
-  inverseMass = 48,
-  velocity = 64,
-  /** While the square of `shift` is less than this, no obstacle can be touched. */
-  clearance = 112,
-  /**
-   * XPBD: how far the last projection moved it; during one, `shift` without it; between steps, that
-   * move as an acceleration. Verlet: the velocity a substep ago; between steps, zeros.
-   */
-  memory = 128,
-  /** The position when the step began. */
-  start = 176,
-  byteLength = 224,
-}
-
-/**
- * What a group seldom needs, kept out of the cache's way. It lies `Network.toDetail` bytes after
- * its group.
- */
-export const enum Detail {
-  /** From gravity and the outside force. */
-  acceleration = 0,
-  /** The velocity that dampers see, or the `shift` from which projected springs set out. */
-  forDampers = 48,
-  drag = 96,
-  radius = 112,
-  friction = 128,
-  /**
-   * Twice: a row of pins' byte offsets in `position`, and a row of distances to them along rods.
-   */
-  tethers = 144,
-  tetherBytes = 32,
-}
-
-/** Four springs with no end in common. A lane with no spring has no stiffness or damping. */
-export const enum Bundle {
-  /** The groups of the first and second ends. The first is 0 if the ends are scattered. */
-  first = 0,
-  second = 4,
-  /** The address of its `BundleDetail`. */
-  detail = 8,
-  /** 16 bits: the length of its run, which is bundles of one colour and kind. */
-  runBytes = 12,
-  /** 16 bits: whether, in each lane, both ends have the same mass. */
-  isEven = 14,
-  restLength = 16,
-  /** Stiffness, as a force or a projection needs it. */
-  gain = 32,
-  /** Second end − first end, when the step began. */
-  startSpan = 48,
-  byteLength = 96,
-}
-
-export const enum BundleRun {
-  /** The most bundles in a run. */
-  longest = 256,
-}
-
-export const enum BundleDetail {
-  /** Each end's group address, plus 4·lane. */
-  first = 0,
-  second = 16,
-  /** The least tension: 0 for a tension-only spring, else −∞. */
-  least = 32,
-  dampingGain = 48,
-  stiffness = 64,
-  damping = 80,
-  byteLength = 96,
-}
-
-/** A row of tethers that may be taut in this step. */
-export const enum Tether {
-  group = 0,
-  length = 16,
-  /** From where the pin ends the step to the particle's start. */
-  span = 32,
-  pinVelocity = 80,
-  byteLength = 128,
-}
-
-/**
- * Bundles that one thread takes in order: those within a tile of groups, or those of a seam between
- * two tiles.
- */
+/** Bundles that one thread takes in order: those within a tile, or those of a seam between two. */
 @unmanaged export class Patch {
   /** Addresses of bundles: springs, and then rods. */
   springs: usize;
@@ -107,50 +15,135 @@ export const enum Tether {
    */
   firstMirrored: usize;
   endMirrored: usize;
-  /** A tile's groups, by number. */
-  firstGroup: i32;
-  endGroup: i32;
+  /** A tile's slots, which are whole groups. */
+  firstSlot: i32;
+  endSlot: i32;
   /** The end of a tile's list of tethers. */
   tethersEnd: usize;
+  /** Whether the user has moved one of a tile's free particles since the last step. */
+  wasMoved: i32;
+  /** When last measured: the worst rod's strain, and whether a spring is past breaking. */
+  strain: f32;
+  isOverstrained: i32;
 }
 
 @unmanaged export class Network {
+  gravity: Row;
+  wind: Row;
+  airDensity: f32;
+  dt: f32;
   dim: i32;
-  groupCount: i32;
-  /** The user's arrays, padded to whole groups. */
+  slotCount: i32;
+  /** The user's arrays. */
   position: usize;
   velocity: usize;
   force: usize;
+  hasForce: i32;
   groups: usize;
+  histories: usize;
+  /** A float a slot. */
+  inverseMasses: usize;
+  /** An i32 a slot: the user's index, or −1 for one that only fills a group. */
+  items: usize;
+  /** A byte a slot: whether it has touched anything in this step. */
+  touched: usize;
+  /** Bytes from a bundle to its detail. */
   toDetail: usize;
+
+  /** A slot's springs are `links` from its entry of `linkStarts` to the next slot's. */
+  linkStarts: usize;
+  links: usize;
+  /** Working space for the searches of paths.ts. */
+  queue: usize;
+  /** An i32 a slot: which of `pieces` it belongs to. */
+  pieceIndices: usize;
+  pieces: usize;
+  /** Whether any piece has no pin. */
+  hasLoosePiece: i32;
+
   /** Room for two a group, or 0 if there are no rods. */
   tethers: usize;
+  /**
+   * Each has an entry for every slot's nearest pin, and then one for its second nearest: the pin's
+   * slot, the distance along rods, and how far the tether has pulled it in this step.
+   */
+  tetherPins: usize;
+  tetherLengths: usize;
+  tetherPulls: usize;
+  /** The entry before it on the way to the pin, and the link that leads from there. */
+  tetherParents: usize;
+  tetherLinks: usize;
+  /** The entries in use, nearest to their pins first. */
+  tetherOrder: usize;
+  tetherCount: i32;
+
+  /** Three slots a triangle, and a byte that is set once it is torn. */
+  triangles: usize;
+  torn: usize;
+  /** Room for an i32 a triangle. */
+  nearTriangles: usize;
+  /** With air: a row a triangle, and each slot's triangles, in the manner of `links`. */
+  sails: usize;
+  fanStarts: usize;
+  fans: usize;
+  /** A `SelfCollision`, or 0. */
+  selfCollision: usize;
+
+  @inline groupOf(slot: i32): usize {
+    return this.groups + <usize>(slot >> 2) * ParticleLayout.groupBytes;
+  }
+
+  @inline particleAt(slot: i32): Particle {
+    return changetype<Particle>(this.groupOf(slot) + ((<usize>(slot & 3)) << 4));
+  }
+
+  @inline historyAt(slot: i32): ParticleHistory {
+    return changetype<ParticleHistory>(this.histories + <usize>slot * offsetof<ParticleHistory>());
+  }
+
+  @inline cornerOf(triangle: i32, corner: i32): i32 {
+    return indexAt(this.triangles, 3 * triangle + corner);
+  }
+
+  @inline isTorn(triangle: i32): bool {
+    return load<u8>(this.torn + <usize>triangle) != 0;
+  }
+
+  @inline markTouched(slot: i32): void {
+    store<u8>(this.touched + <usize>slot, 1);
+  }
+}
+
+/** Pieces of a network that take their substeps together. No spring joins two parts. */
+@unmanaged export class NetworkPart {
+  network: Network;
+  firstSlot: i32;
+  endSlot: i32;
+  firstTriangle: i32;
+  endTriangle: i32;
   patches: usize;
   /**
    * The first patch of each phase, and one entry more. Phase 0 is the tiles; the patches of a phase
-   * share no group.
+   * share no particle.
    */
   phases: usize;
   phaseCount: i32;
-  /** Four floats an obstacle: its velocity and its speed. */
-  obstacleVelocities: usize;
-  obstacleCount: i32;
-  gravityX: f32;
-  gravityY: f32;
-  gravityZ: f32;
-
-  isVerlet: i32;
-  /** Set when the substep is too long for the springs' forces. */
-  projectsSprings: i32;
+  /** If its rods form no loop. */
+  groves: usize;
+  groveCount: i32;
   hasSprings: i32;
   hasDampers: i32;
   hasTensionOnly: i32;
   hasDrag: i32;
-  hasFriction: i32;
-  hasForce: i32;
-  /** Set when the gains no longer fit the substep or the pins. */
+  canBreak: i32;
+
+  isVerlet: i32;
+  /** Set when the substep is too long for the springs' forces. */
+  projectsSprings: i32;
+  /** Set when the rods are solved as trees, and not by sweeps and tethers. */
+  isDirect: i32;
+  /** Set when the gains no longer fit the substep, the pins or the cuts. */
   isStale: i32;
-  dt: f32;
   substeps: i32;
   /** The length of a substep. */
   h: f32;
@@ -164,40 +157,34 @@ export const enum Tether {
    */
   warmth: f32;
   echo: f32;
+  /** Set before the first step, and by any step that finds a free particle moved. */
+  wasMoved: i32;
+
+  /** The worst rod's strain at the end of the step and, if `wasMoved`, at its start. */
+  strain: f32;
+  startStrain: f32;
+  isOverstrained: i32;
+  /** The direct solver's largest load, as trees.ts defines it. */
+  load: f32;
 
   /** Substeps that have been begun. */
   substep: i32;
   /** The first patch of the current phase, and what is to be done to each. */
   phaseStart: i32;
   jobs: i32;
-}
+  nearTriangleCount: i32;
 
-/** Bytes from x to y, and from y to z. */
-export const ROW: usize = 16;
+  @inline patchAt(patch: i32): Patch {
+    return changetype<Patch>(this.patches + <usize>patch * offsetof<Patch>());
+  }
 
-@inline export function groupAt(network: Network, group: i32): usize {
-  return network.groups + <usize>group * ParticleGroup.byteLength;
-}
+  /** From the end of the current substep to the end of the step. */
+  @inline get timeLeft(): f32 {
+    return <f32>(this.substeps - this.substep) * this.h;
+  }
 
-@inline export function patchAt(network: Network, patch: i32): Patch {
-  return changetype<Patch>(network.patches + <usize>patch * offsetof<Patch>());
-}
-
-/** The next lanes of a run of groups. In one lane, each group is visited four times. */
-@inline export function nextLanes(at: usize): usize {
-  if (IS_WIDE) return at + ParticleGroup.byteLength;
-  else return (at & 12) == 12 ? at + ParticleGroup.byteLength - 12 : at + 4;
-}
-
-/**
- * The next byte offset within a row, or 0 at its end. A `do` loop on this vanishes from the SIMD
- * build.
- */
-@inline export function nextLane(lane: usize): usize {
-  return IS_WIDE ? 0 : (lane + 4) & 12;
-}
-
-/** Time from the end of the current substep to the end of the step. */
-@inline export function timeLeft(network: Network): f32 {
-  return <f32>(network.substeps - network.substep) * network.h;
+  /** From the start of the step to the end of the current substep. */
+  @inline get time(): f32 {
+    return max<f32>(0, this.network.dt - this.timeLeft);
+  }
 }

@@ -1,116 +1,211 @@
-// A step, as stages that threads share. Each tile does all that it can alone in one stage, so a
-// substep has few of them.
+// A step of one part, as stages that threads share. Each tile does all that it can alone in one
+// stage, so a substep has few of them.
+import { maximum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
+import { anyObstacleYields } from '../obstacles/table';
 import { parallelFor, Task } from '../threads/team';
-import { Touch, touchObstacles } from './contacts';
+import { surveyObstacles, touchObstacles } from './contacts';
+import { listNearTriangles, touchFaces } from './faces';
+import { correctFreeFall } from './falling';
 import { kickAndDrift, noteForDampers, react } from './motion';
-import { prepareBundles } from './prepare';
-import { Network, patchAt } from './records';
-import { Sweep, sweep } from './springs';
+import { measureBundles, prepareBundles } from './prepare';
+import { NetworkPart, Patch } from './records';
+import { beginSelfCollision, collideWithSelf } from './self-contacts';
+import { applyForces, sweepBack, sweepForward } from './springs';
 import { listTethers, pullTethers } from './tethers';
-import { loadTile, saveTile } from './transfer';
+import { loadTile, rebaseTile, saveTile } from './transfer';
+import { settleTrees, solveTrees } from './trees';
+import { blow, trimSails } from './wind';
 
 /** What a stage does to each patch, in this order. Seams have only the jobs on bundles. */
 const enum Job {
   load = 1,
-  prepare = 2,
+  rebase = 2,
+  survey = 4,
+  prepare = 8,
+  /** Puts particles back within their tethers, with no velocity. */
+  settle = 16,
   /** Verlet, from one sum of the forces to the next. */
-  leap = 4,
+  leap = 32,
+  /** Verlet's last half kick. */
+  land = 64,
   /** XPBD: the end of a substep, from the sweep back on. */
-  finish = 8,
-  forces = 16,
+  finish = 128,
+  touch = 256,
+  note = 512,
+  forces = 1024,
   /** XPBD: the start of a substep. */
-  predict = 32,
-  forward = 64,
-  backward = 128,
-  save = 256,
+  predict = 2048,
+  forward = 4096,
+  backward = 8192,
+  measure = 16384,
+  save = 32768,
 }
 
 /**
- * A projection's move becomes velocity, rounded like the shift that it is added to. Saving and
- * loading makes the shifts small again.
+ * A projection's move becomes velocity, rounded like the shift that it is added to. After so many
+ * substeps the shifts are made small again.
  */
-const MOST_UNSAVED = 32;
+const MOST_UNREBASED = 64;
+/** At this load the direct solver has failed, and the attempt is given up. */
+const OVERLOAD: f32 = 1;
+
+function kickAndBlow(part: NetworkPart, tile: Patch, kickTime: f32, driftTime: f32): void {
+  if (part.network.sails) blow(part, tile, kickTime);
+  kickAndDrift(part, tile, kickTime, driftTime);
+}
 
 function runPatches(context: usize, begin: i32, end: i32): void {
-  const network = changetype<Network>(context);
-  const jobs = network.jobs;
-  const h = network.h;
-  const substep = network.substep;
+  const part = changetype<NetworkPart>(context);
+  const jobs = part.jobs;
+  const h = part.h;
+  const substep = part.substep;
   for (; begin < end; begin++) {
-    const patch = patchAt(network, network.phaseStart + begin);
-    const isLast = (jobs & Job.save) != 0;
-    if (jobs & Job.load) {
-      loadTile(network, patch);
-      listTethers(network, patch);
-      // A rod that cannot push would never take back the speed with which it was shortened.
-      if (network.hasTensionOnly) pullTethers(network, patch, 1, 0);
-      touchObstacles(network, patch, Touch.survey);
+    const patch = part.patchAt(part.phaseStart + begin);
+    if (jobs & Job.load) loadTile(part, patch);
+    if (jobs & Job.rebase) rebaseTile(part.network, patch);
+    if (jobs & Job.survey) {
+      listTethers(part, patch);
+      surveyObstacles(part, patch);
     }
-    if (jobs & Job.prepare) prepareBundles(network, patch);
+    if (jobs & Job.prepare) prepareBundles(part, patch);
+    if (jobs & Job.settle) pullTethers(part, patch, 1, 0);
     // Two half kicks in a row are one whole kick.
-    if (jobs & Job.leap)
-      kickAndDrift(network, patch, substep == 1 || isLast ? h / 2 : h, isLast ? 0 : h);
+    if (jobs & Job.leap) kickAndBlow(part, patch, substep == 1 ? h / 2 : h, h);
+    if (jobs & Job.land) kickAndBlow(part, patch, h / 2, 0);
     if (jobs & Job.finish) {
-      sweep(network, patch, Sweep.backward);
-      react(network, patch);
-      pullTethers(network, patch, network.relaxation, 1 / h);
+      if (!part.isDirect) sweepBack(part, patch);
+      react(part, patch);
+      pullTethers(part, patch, part.relaxation, <f32>1 / h);
     }
-    if (jobs & (Job.leap | Job.finish))
-      touchObstacles(network, patch, jobs & Job.leap && isLast ? Touch.settle : Touch.stop);
-    if (
-      jobs & (Job.load | Job.leap | Job.finish) &&
-      network.hasDampers | network.hasDrag &&
-      !isLast
-    ) {
-      noteForDampers(network, patch, !network.isVerlet ? 0 : substep < 2 ? <f32>substep : 0.5);
-    }
-    if (jobs & Job.forces) sweep(network, patch, Sweep.forces);
-    if (jobs & Job.predict) kickAndDrift(network, patch, h, h);
-    if (jobs & Job.forward) sweep(network, patch, Sweep.forward);
-    if (jobs & Job.backward) sweep(network, patch, Sweep.backward);
-    if (isLast) saveTile(network, patch);
+    if (jobs & Job.touch) touchObstacles(part, patch, (jobs & Job.land) != 0);
+    if (jobs & Job.note)
+      noteForDampers(part, patch, !part.isVerlet ? 0 : substep < 2 ? <f32>substep : 0.5);
+    if (jobs & Job.forces) applyForces(part, patch);
+    if (jobs & Job.predict) kickAndBlow(part, patch, h, h);
+    if (jobs & Job.forward) sweepForward(part, patch);
+    if (jobs & Job.backward) sweepBack(part, patch);
+    if (jobs & Job.measure) measureBundles(part, patch);
+    if (jobs & Job.save) saveTile(part, patch);
   }
 }
 
-function runPhase(network: Network, phase: i32, jobs: i32): void {
+function runPhase(part: NetworkPart, phase: i32, jobs: i32): void {
   const task: Task = runPatches;
-  const first = indexAt(network.phases, phase);
-  const count = indexAt(network.phases, phase + 1) - first;
-  network.phaseStart = first;
-  network.jobs = jobs;
-  parallelFor(task, changetype<usize>(network), count, 1, max(count >> 1, 2));
+  const first = indexAt(part.phases, phase);
+  const count = indexAt(part.phases, phase + 1) - first;
+  part.phaseStart = first;
+  part.jobs = jobs;
+  // An obstacle that yields meets its contacts one after another.
+  if (jobs & Job.touch && anyObstacleYields()) runPatches(changetype<usize>(part), 0, count);
+  else parallelFor(task, changetype<usize>(part), count, 1, max(count >> 2, 2));
 }
 
 /**
  * The tiles, and then their seams. A projection turns round in the last phase, and comes back as
  * far as the tiles.
  */
-function runStages(network: Network, jobs: i32): void {
-  const lastPhase = network.phaseCount - 1;
+function runStages(part: NetworkPart, jobs: i32): void {
+  const lastPhase = part.phaseCount - 1;
   const back = jobs & Job.forward ? Job.backward : 0;
-  runPhase(network, 0, jobs);
-  jobs &= Job.prepare | Job.forces | Job.forward;
+  runPhase(part, 0, jobs);
+  jobs &= Job.prepare | Job.forces | Job.forward | Job.measure;
   for (let phase = 1; jobs && phase <= lastPhase; phase++)
-    runPhase(network, phase, phase == lastPhase ? jobs | back : jobs);
-  for (let phase = lastPhase - 1; back && phase > 0; phase--) runPhase(network, phase, back);
+    runPhase(part, phase, phase == lastPhase ? jobs | back : jobs);
+  for (let phase = lastPhase - 1; back && phase > 0; phase--) runPhase(part, phase, back);
 }
 
-export function networkStep(network: Network): void {
-  const isVerlet = network.isVerlet;
-  const hasForces = isVerlet || (network.hasSprings && !network.projectsSprings);
-  let jobs = Job.load | Job.prepare;
-  for (network.substep = 0; network.substep < network.substeps + isVerlet; network.substep++) {
-    if (!isVerlet && network.substep > 0 && network.substep % MOST_UNSAVED == 0) {
-      runStages(network, jobs | Job.save);
-      network.isStale = false;
-      jobs = Job.load | Job.prepare;
-    }
-    if (hasForces) runStages(network, jobs | Job.forces);
-    if (!isVerlet) runStages(network, (hasForces ? 0 : jobs) | Job.predict | Job.forward);
-    jobs = isVerlet ? Job.leap : Job.finish;
+/** Gathers what `Job.measure` found. */
+function sumUpStrain(part: NetworkPart): void {
+  part.strain = 0;
+  part.isOverstrained = false;
+  for (let index = 0; index < indexAt(part.phases, part.phaseCount); index++) {
+    part.strain = maximum<f32>(part.strain, part.patchAt(index).strain);
+    if (part.patchAt(index).isOverstrained) part.isOverstrained = true;
   }
-  network.substep = network.substeps;
-  runStages(network, jobs | Job.save);
-  network.isStale = false;
+}
+
+function begin(part: NetworkPart): void {
+  part.substep = 0;
+  part.load = 0;
+  part.startStrain = 0;
+  runStages(part, Job.load);
+  for (let tile = 0; tile < indexAt(part.phases, 1); tile++)
+    if (part.patchAt(tile).wasMoved) part.wasMoved = true;
+  runStages(part, Job.survey | Job.prepare);
+  part.isStale = false;
+  if (part.network.selfCollision) beginSelfCollision(part.network);
+  listNearTriangles(part);
+  if (part.network.sails) trimSails(part);
+  if (!part.wasMoved) return;
+  if (part.isDirect) settleTrees(part);
+  // A rod that cannot push would never take back the speed with which it was shortened.
+  runStages(part, part.hasTensionOnly ? Job.settle | Job.measure : Job.measure);
+  sumUpStrain(part);
+  part.startStrain = part.strain;
+}
+
+/**
+ * Ends the last substep, which `jobs` do. If nothing needs all the tiles to have done so, they are
+ * returned, to share a stage with the next substep's.
+ */
+function endSubstep(part: NetworkPart, jobs: i32): i32 {
+  const network = part.network;
+  const isRebased = !part.isVerlet && part.substep % MOST_UNREBASED == 0 && part.timeLeft > 0;
+  const isShared = part.nearTriangleCount > 0 || network.selfCollision != 0 || network.sails != 0;
+  if (!isShared && !isRebased && !anyObstacleYields()) return jobs;
+  runStages(part, jobs);
+  touchFaces(part);
+  if (network.selfCollision) collideWithSelf(part);
+  if (isRebased) {
+    runStages(part, Job.rebase);
+    runStages(part, Job.survey | Job.prepare);
+    listNearTriangles(part);
+  }
+  if (network.sails) trimSails(part);
+  return 0;
+}
+
+function leapThrough(part: NetworkPart, note: i32): i32 {
+  runStages(part, note | Job.forces);
+  while (part.substep < part.substeps) {
+    part.substep++;
+    runStages(part, endSubstep(part, Job.leap | Job.touch) | note | Job.forces);
+  }
+  return Job.land | Job.touch;
+}
+
+function projectThrough(part: NetworkPart, note: i32): i32 {
+  const hasForces = part.hasSprings && !part.projectsSprings;
+  const sweeps = !part.isDirect || part.projectsSprings;
+  let jobs = 0;
+  while (part.substep < part.substeps && part.load < OVERLOAD) {
+    jobs |= note;
+    if (hasForces) {
+      runStages(part, jobs | Job.forces);
+      jobs = 0;
+    }
+    runStages(part, jobs | Job.predict | (sweeps ? Job.forward : 0));
+    if (part.isDirect) {
+      if (sweeps) runPhase(part, 0, Job.backward);
+      solveTrees(part);
+    }
+    part.substep++;
+    jobs = endSubstep(part, Job.finish | Job.touch);
+  }
+  return jobs;
+}
+
+/** Tries a step. Nothing that lasts is changed until `networkSave`. */
+export function networkAdvance(part: NetworkPart): void {
+  const note = part.hasDampers || part.hasDrag ? Job.note : 0;
+  begin(part);
+  const jobs = part.isVerlet ? leapThrough(part, note) : projectThrough(part, note);
+  runStages(part, jobs | Job.measure);
+  sumUpStrain(part);
+}
+
+export function networkSave(part: NetworkPart): void {
+  if (!part.isVerlet && part.network.hasLoosePiece) correctFreeFall(part);
+  runStages(part, Job.save);
 }

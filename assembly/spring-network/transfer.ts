@@ -1,33 +1,26 @@
-// Between the user's arrays and the groups.
-import { absolute, choose, drop, equal, keep, less, splat } from '../lanes/lanes';
-import { acceleration } from '../verlet/law';
-import {
-  Detail,
-  ParticleGroup as Group,
-  groupAt,
-  Network,
-  nextLane,
-  Patch,
-  timeLeft,
-} from './records';
-import { loadQuarters, storeQuarters } from './rows';
+// Between the user's arrays and the particles.
+import { dropWhereLess, lanesLess } from '../lanes/fours';
+import { absolute } from '../lanes/lanes';
+import { floatAt, indexAt } from '../lanes/lists';
+import { readRow, Row, times, writeRow, zeroRow } from '../lanes/rows';
+import { withoutW, withW } from './particles';
+import { Network, NetworkPart, Patch } from './records';
 
 /**
- * Slower than this is rest, in m/s. A velocity left to decay would reach denormal numbers, which
- * are slow.
+ * Slower than this is rest. A velocity left to decay would reach denormal numbers, which are slow.
  */
 const REST: f32 = 1e-15;
 
 /**
- * The largest magnitude among `count` floats, as its bits, which sort NaN after Infinity. `count`
- * is a multiple of four.
+ * The largest magnitude among `count` floats, as its bits, which sort NaN after Infinity.
  */
 export function networkLargestBits(address: usize, count: i32): i32 {
   const end = address + ((<usize>count) << 2);
   let largest = 0;
   if (IS_WIDE) {
     let four = i32x4.splat(0);
-    for (; address < end; address += 16) four = i32x4.max_s(four, f32x4.abs(v128.load(address)));
+    for (; address + 16 <= end; address += 16)
+      four = i32x4.max_s(four, f32x4.abs(v128.load(address)));
     four = i32x4.max_s(four, v128.shuffle<i32>(four, four, 2, 3, 0, 1));
     largest = max(i32x4.extract_lane(four, 0), i32x4.extract_lane(four, 1));
   }
@@ -35,79 +28,100 @@ export function networkLargestBits(address: usize, count: i32): i32 {
   return largest;
 }
 
+/** One particle's vector from one of the user's arrays. */
+@inline export function readItem(array: usize, item: i32, dim: i32): Row {
+  const address = array + ((<usize>(item * dim)) << 2);
+  return dim == 1 ? v128.load32_zero(address) : readRow(address, dim);
+}
+
+@inline function writeItem(array: usize, item: i32, dim: i32, row: Row): void {
+  const address = array + ((<usize>(item * dim)) << 2);
+  if (dim == 1) store<f32>(address, row.x);
+  else writeRow(address, dim, row);
+}
+
+function clearSlot(network: Network, slot: i32): void {
+  const particle = network.particleAt(slot);
+  const zero = zeroRow();
+  particle.start = zero;
+  particle.shift = zero;
+  particle.velocity = zero;
+  particle.memory = zero;
+  particle.acceleration = zero;
+}
+
 /**
- * A pin starts the step where its velocity says that it came from. A particle that the user moved
- * forgets its past.
+ * Sets all that a step reads of a tile's particles. A pin starts the step where its velocity says
+ * that it came from. A particle that the user moved forgets its past.
  */
-export function loadTile(network: Network, tile: Patch): void {
-  const itemBytes = (<usize>network.dim) << 2;
-  const quarter = itemBytes * <usize>network.groupCount;
-  const toDetail = network.toDetail;
-  const position = network.position;
-  const velocity = network.velocity;
-  const isDetailed = network.hasForce | network.hasDrag;
-  const zero = splat<Wide>(0);
-  const back = splat<Wide>(-timeLeft(network));
-  const toMove = splat<Wide>(network.h * network.h);
-  for (let group = tile.firstGroup; group < tile.endGroup; group++) {
-    let lane: usize = 0;
-    do {
-      const lanes = groupAt(network, group) + lane;
-      const inverseMass = load<Wide>(lanes, Group.inverseMass);
-      const isPinned = equal(inverseMass, zero);
-      for (let axis: usize = 0; axis < itemBytes; axis += 4) {
-        const at = lanes + 4 * axis;
-        const item = <usize>group * itemBytes + (lane >> 2) * quarter + axis;
-        const start = loadQuarters(position + item, quarter);
-        const speed = loadQuarters(velocity + item, quarter);
-        const goesOn = drop(isPinned, equal(start, load<Wide>(at, Group.start)));
-        store<Wide>(at, start, Group.start);
-        // Adding 0 turns −0 into +0, which the lanes that have nothing to add then leave as it is.
-        store<Wide>(
-          at,
-          zero + choose(goesOn, load<Wide>(at, Group.shift), keep(isPinned, speed * back)),
-          Group.shift,
-        );
-        store<Wide>(at, zero + speed, Group.velocity);
-        store<Wide>(at, keep(goesOn, toMove * load<Wide>(at, Group.memory)), Group.memory);
-        if (!isDetailed) continue;
-        const force = loadQuarters(network.force + item, quarter);
-        const gravity = splat<Wide>(
-          load<f32>(changetype<usize>(network) + axis, offsetof<Network>('gravityX')),
-        );
-        store<Wide>(at + toDetail, acceleration(force, inverseMass, gravity), Detail.acceleration);
-      }
-    } while ((lane = nextLane(lane)));
+export function loadTile(part: NetworkPart, tile: Patch): void {
+  const network = part.network;
+  const dim = network.dim;
+  const isDetailed = network.hasForce || part.hasDrag;
+  const toMove = part.h * part.h;
+  const zero = zeroRow();
+  tile.wasMoved = false;
+  for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot++) {
+    store<u8>(network.touched + <usize>slot, 0);
+    const item = indexAt(network.items, slot);
+    if (item < 0) {
+      clearSlot(network, slot);
+      continue;
+    }
+    const particle = network.particleAt(slot);
+    const history = network.historyAt(slot);
+    const inverseMass = floatAt(network.inverseMasses, slot);
+    const start = readItem(network.position, item, dim);
+    const velocity = readItem(network.velocity, item, dim);
+    let shift = history.leftOver;
+    let memory = times(history.acceleration, toMove);
+    if (inverseMass == 0) {
+      shift = times(velocity, -network.dt);
+      memory = zero;
+    } else if (lanesLess(zero, absolute(start - history.position))) {
+      shift = zero;
+      memory = zero;
+      tile.wasMoved = true;
+    }
+    particle.start = start;
+    particle.shift = withW(shift, inverseMass);
+    particle.velocity = withW(velocity, inverseMass);
+    particle.memory = memory;
+    if (!isDetailed) continue;
+    const pushed = times(readItem(network.force, item, dim), inverseMass);
+    particle.acceleration = inverseMass > 0 ? pushed + network.gravity : zero;
+  }
+}
+
+/** Moves each free particle's `start` up to it, so that its shift is small again. */
+export function rebaseTile(network: Network, tile: Patch): void {
+  for (let slot = tile.firstSlot; slot < tile.endSlot; slot++) {
+    const particle = network.particleAt(slot);
+    if (particle.inverseMass == 0) continue;
+    const position = particle.position;
+    particle.shift -= position - particle.start;
+    particle.start = position;
   }
 }
 
 /** Pins keep the position that they were given. */
-export function saveTile(network: Network, tile: Patch): void {
-  const itemBytes = (<usize>network.dim) << 2;
-  const quarter = itemBytes * <usize>network.groupCount;
-  const position = network.position;
-  const velocity = network.velocity;
-  const zero = splat<Wide>(0);
-  const rest = splat<Wide>(REST);
-  const toAcceleration = splat<Wide>(network.isVerlet ? 0 : <f32>1 / (network.h * network.h));
-  for (let group = tile.firstGroup; group < tile.endGroup; group++) {
-    let lane: usize = 0;
-    do {
-      const lanes = groupAt(network, group) + lane;
-      const isPinned = equal(load<Wide>(lanes, Group.inverseMass), zero);
-      for (let axis: usize = 0; axis < itemBytes; axis += 4) {
-        const at = lanes + 4 * axis;
-        const item = <usize>group * itemBytes + (lane >> 2) * quarter + axis;
-        const start = load<Wide>(at, Group.start);
-        const shift = drop(isPinned, load<Wide>(at, Group.shift));
-        const end = start + shift;
-        const speed = load<Wide>(at, Group.velocity);
-        store<Wide>(at, end, Group.start);
-        store<Wide>(at, shift - (end - start), Group.shift);
-        store<Wide>(at, toAcceleration * load<Wide>(at, Group.memory), Group.memory);
-        storeQuarters(position + item, quarter, end);
-        storeQuarters(velocity + item, quarter, drop(less(absolute(speed), rest), speed));
-      }
-    } while ((lane = nextLane(lane)));
+export function saveTile(part: NetworkPart, tile: Patch): void {
+  const network = part.network;
+  const dim = network.dim;
+  const rest = f32x4.splat(REST);
+  const toAcceleration: f32 = part.isVerlet ? 0 : <f32>1 / (part.h * part.h);
+  for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot++) {
+    const item = indexAt(network.items, slot);
+    if (item < 0) continue;
+    const particle = network.particleAt(slot);
+    const history = network.historyAt(slot);
+    const shift = particle.inverseMass > 0 ? withoutW(particle.shift) : zeroRow();
+    const position = particle.start + shift;
+    const velocity = particle.velocity;
+    history.position = position;
+    history.leftOver = shift - (position - particle.start);
+    history.acceleration = withoutW(times(particle.memory, toAcceleration));
+    writeItem(network.position, item, dim, position);
+    writeItem(network.velocity, item, dim, dropWhereLess(absolute(velocity), rest, velocity));
   }
 }

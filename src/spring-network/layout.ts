@@ -2,169 +2,258 @@
 import {
   Bundle,
   BundleDetail,
-  BundleRun,
-  Detail,
-  ParticleGroup as Group,
+  BundleLayout,
   Network,
+  NetworkPart,
+  NetworkPiece,
+  ParticleHistory,
+  ParticleLayout,
   Patch,
+  SpringLink,
+  Tether,
+  type SpringNetworkExports,
 } from '../../build/generated/bindings.js';
 import type { Storage } from '../system/storage.js';
+import { endsOf, groupBy, type Lists } from './graph.js';
 import type { Model } from './options.js';
-import { planSprings, split, type Colour } from './plan.js';
+import { orderOf, type Order, type PartOrder } from './order.js';
+import { planPart, type Colour, type Plan } from './plan.js';
+import { PackRecord } from './record.js';
 
-/** Floats from one axis of a group's vector to the next. */
-export const ROW = 4;
+const ROW_BYTES = 16;
+/** An entry of the queue in assembly/spring-network/paths.ts. */
+const WAITING_BYTES = 8;
 
-const isAny = (values: Float32Array | Uint32Array): number => +values.some((value) => value > 0);
+/** Each has two entries a slot, as the `Network` record describes. */
+export interface TetherArrays {
+  readonly pins: Int32Array;
+  readonly pulls: Float32Array;
+  readonly parents: Int32Array;
+  readonly links: Int32Array;
+  readonly order: Int32Array;
+}
+
+const bundlesIn = (colours: Colour[]): number =>
+  colours.reduce((count, colour) => count + Math.ceil(colour.length / 4), 0);
 
 export class Layout {
-  /** The address of the `Network`. */
-  readonly record: number;
-  readonly groupCount: number;
-  readonly toDetail: number;
-  readonly hasDampers: number;
-  readonly hasTensionOnly: number;
-  /** Each particle's group address, plus 4·lane. */
+  readonly record: PackRecord;
+  readonly order: Order;
+  /** Each particle's spring ends. */
+  readonly ends: Lists;
+  /** The same by slot, which is the order of the links. */
+  readonly linkEnds: Lists;
+  /** Each slot's particle, or −1. */
+  readonly items: Int32Array;
+  readonly inverseMasses: Float32Array;
+  /** Each spring's bundle address, plus 4·lane. */
   readonly lanes: Uint32Array;
+  /** Bytes from a bundle to its detail. */
+  readonly toDetail: number;
+  /** A `NetworkPart` for each of `order.parts`. */
+  readonly partRecords: PackRecord[];
+  readonly tethers: TetherArrays | undefined;
   readonly position: Float32Array;
   readonly velocity: Float32Array;
   readonly force: Float32Array;
+  private readonly groups: number;
+  private readonly histories: number;
+  private nextBundle: number;
 
   constructor(
-    readonly storage: Storage,
-    model: Model,
+    readonly storage: Storage<SpringNetworkExports>,
+    readonly model: Model,
   ) {
-    const { dim, count } = model;
-    const { floats } = storage.core;
-    const groupCount = (this.groupCount = Math.ceil(count / 4));
-    this.record = storage.bytes(Network.byteLength);
-    [this.position, this.velocity, this.force] = [
-      Network.position,
-      Network.velocity,
-      Network.force,
-    ].map((field) => {
-      const padded = storage.f32(4 * groupCount * dim);
-      this.setWord(field, padded.byteOffset);
-      return padded.subarray(0, dim * count);
-    });
-    this.position.set(model.position);
-    this.velocity.set(model.velocity);
-    const groups = storage.bytes(2 * (this.toDetail = groupCount * Group.byteLength));
-    this.lanes = new Uint32Array(4 * groupCount).map(
-      (_, particle) =>
-        groups + (particle % groupCount) * Group.byteLength + 4 * Math.floor(particle / groupCount),
-    );
-    this.writeVectors(Group.start, model.position, dim);
-    this.writeVectors(this.toDetail + Detail.drag, model.drag, 1);
-    this.writeVectors(this.toDetail + Detail.radius, model.radius, 1);
-    this.writeVectors(this.toDetail + Detail.friction, model.friction, 1);
-    floats.set(model.gravity, (this.record + Network.gravityX) >> 2);
-    this.setWord(Network.dim, dim);
-    this.setWord(Network.groupCount, groupCount);
-    this.setWord(Network.groups, groups);
-    this.setWord(Network.toDetail, this.toDetail);
-    this.hasDampers = isAny(model.damping);
-    this.setWord(Network.hasTensionOnly, (this.hasTensionOnly = isAny(model.tensionOnly)));
-    this.setWord(Network.hasSprings, +model.stiffness.some((value) => value < Infinity));
-    this.setWord(Network.hasFriction, isAny(model.friction));
-    this.setWord(Network.hasDrag, isAny(model.drag));
-    this.writeSprings(model);
+    const { dim, count, springs } = model;
+    const record = (this.record = this.newRecord(Network.byteLength));
+    this.position = record.link(Network.position, storage.f32(model.position));
+    this.velocity = record.link(Network.velocity, storage.f32(model.velocity));
+    this.force = record.link(Network.force, storage.f32(dim * count));
+    this.ends = endsOf(model);
+    const { parts, slots, slotCount } = (this.order = orderOf(model, this.ends));
+    record.setWord(Network.dim, dim);
+    record.setWord(Network.slotCount, slotCount);
+    this.items = record.link(Network.items, storage.i32(slotCount)).fill(-1);
+    this.inverseMasses = record.link(Network.inverseMasses, storage.f32(slotCount));
+    this.groups = this.reserve(Network.groups, (slotCount / 4) * ParticleLayout.groupBytes);
+    this.histories = this.reserve(Network.histories, slotCount * ParticleHistory.byteLength);
+    this.reserve(Network.touched, slotCount);
+    this.writeParticles();
+
+    const taken = new Int32Array(count);
+    const plans = parts.map((part) => planPart(model, this.ends, slots, part, taken));
+    const bundleCount = plans
+      .flatMap(({ phases }) => phases.flat())
+      .reduce((sum, patch) => sum + bundlesIn(patch.springs) + bundlesIn(patch.rods), 0);
+    this.toDetail = bundleCount * BundleLayout.stride;
+    record.setWord(Network.toDetail, this.toDetail);
+    this.nextBundle = storage.bytes(2 * this.toDetail);
+    this.lanes = new Uint32Array(springs.length / 2);
+    this.partRecords = parts.map((part, index) => this.writePart(part, plans[index]));
+    this.linkEnds = groupBy(this.ends.items, slotCount, (end) => slots[springs[end]]);
+    this.tethers = this.writeGraph();
   }
 
-  setWord(field: number, value: number): void {
-    this.storage.core.words[(this.record + field) >> 2] = value;
+  newRecord(byteLength: number): PackRecord {
+    return new PackRecord(this.storage, this.storage.bytes(byteLength));
   }
 
-  setFloat(field: number, value: number): void {
-    this.storage.core.floats[(this.record + field) >> 2] = value;
+  /** Gives a field of the network so many bytes, and returns their address. */
+  reserve(field: Network, byteLength: number): number {
+    this.record.setWord(field, this.storage.bytes(byteLength));
+    return this.record.word(field);
   }
 
-  /** Fills one field of the groups from an array in the user's order. */
-  writeVectors(field: number, values: Float32Array, dim: number): void {
+  addressOf(particle: number): number {
+    const slot = this.order.slots[particle];
+    return this.groups + (slot >> 2) * ParticleLayout.groupBytes + (slot & 3) * ROW_BYTES;
+  }
+
+  /** Where a field of a particle's history begins, in the pack's floats. */
+  historyOf(field: ParticleHistory, particle: number): number {
+    return (this.histories + this.order.slots[particle] * ParticleHistory.byteLength + field) >> 2;
+  }
+
+  /** Fills one field of the histories from an interleaved array in the user's order. */
+  writeHistory(field: ParticleHistory, values: Float32Array): void {
     const { floats } = this.storage.core;
-    for (let entry = 0; entry < values.length; entry++)
-      floats[this.placeOf(field, entry, dim)] = values[entry];
-  }
-
-  readVectors(field: number, dim: number): Float32Array {
-    return this.position.map(
-      (_, entry) => this.storage.core.floats[this.placeOf(field, entry, dim)],
-    );
-  }
-
-  /** Where, in the pack's floats, a field has the entry of an interleaved array. */
-  placeOf(field: number, entry: number, dim: number): number {
-    return ((this.lanes[Math.floor(entry / dim)] + field) >> 2) + ROW * (entry % dim);
-  }
-
-  private writeSprings(model: Model): void {
-    const { storage, lanes, groupCount } = this;
-    const { floats, words } = storage.core;
-    const { low, high, tileGroups, phases } = planSprings(model, groupCount);
-    const patches = phases.flat();
-    const bundleCount = patches.flat(2).reduce((count, { bundles }) => count + bundles.length, 0);
-    let record = storage.bytes(patches.length * Patch.byteLength);
-    let bundle = storage.bytes(bundleCount * Bundle.byteLength);
-    let detail = storage.bytes(bundleCount * BundleDetail.byteLength);
-
-    function writeBundle(springs: number[], isWhole: boolean, runLength: number): void {
-      // The spare lanes of a whole bundle have their own ends; those of a scattered one add nothing
-      // to the first spring's.
-      const stride = isWhole ? 4 : 0;
-      const skipped = isWhole ? lanes[low[springs[0]]] & 15 : 0;
-      const first = lanes[low[springs[0]]] - skipped;
-      const second = lanes[high[springs[0]]] - skipped;
-      words[(bundle + Bundle.first) >> 2] = isWhole ? first : 0;
-      words[(bundle + Bundle.second) >> 2] = second;
-      words[(bundle + Bundle.detail) >> 2] = detail;
-      words[(bundle + Bundle.runBytes) >> 2] = runLength * Bundle.byteLength;
-      for (let lane = 0; lane < 4; lane++) {
-        words[((detail + BundleDetail.first) >> 2) + lane] = first + stride * lane;
-        words[((detail + BundleDetail.second) >> 2) + lane] = second + stride * lane;
-      }
-      springs.forEach((spring, entry) => {
-        const offset = isWhole ? lanes[low[spring]] - first : 4 * entry;
-        const at = detail + offset;
-        floats[(bundle + offset + Bundle.restLength) >> 2] = model.restLength[spring];
-        words[(at + BundleDetail.first) >> 2] = lanes[low[spring]];
-        words[(at + BundleDetail.second) >> 2] = lanes[high[spring]];
-        floats[(at + BundleDetail.least) >> 2] = model.tensionOnly[spring] ? 0 : -Infinity;
-        floats[(at + BundleDetail.stiffness) >> 2] = model.stiffness[spring];
-        floats[(at + BundleDetail.damping) >> 2] =
-          model.stiffness[spring] < Infinity ? model.damping[spring] : 0;
-      });
-      bundle += Bundle.byteLength;
-      detail += BundleDetail.byteLength;
+    const { dim, count } = this.model;
+    for (let particle = 0; particle < count; particle++) {
+      const at = this.historyOf(field, particle);
+      for (let axis = 0; axis < dim; axis++) floats[at + axis] = values[dim * particle + axis];
     }
+  }
 
-    /** Returns where the colour begins. */
-    function writeColour({ bundles, isWhole }: Colour): number {
-      const begin = bundle;
-      for (const run of split(bundles, BundleRun.longest))
-        for (const springs of run) writeBundle(springs, isWhole, run.length);
-      return begin;
+  readHistory(field: ParticleHistory): Float32Array {
+    const { floats } = this.storage.core;
+    const { dim, count } = this.model;
+    const values = new Float32Array(dim * count);
+    for (let particle = 0; particle < count; particle++) {
+      const at = this.historyOf(field, particle);
+      for (let axis = 0; axis < dim; axis++) values[dim * particle + axis] = floats[at + axis];
     }
+    return values;
+  }
 
-    this.setWord(Network.patches, record);
-    patches.forEach(([springs, rods], index) => {
-      const set = (field: Patch, value: number): number => (words[(record + field) >> 2] = value);
-      set(Patch.springs, bundle);
-      springs.forEach(writeColour);
-      const bounds = [...rods.map(writeColour), bundle];
-      const isLastPhase = index >= patches.length - phases[phases.length - 1].length;
-      set(Patch.rods, bounds[0]);
-      set(Patch.end, bundle);
-      set(Patch.firstMirrored, bounds[+(index < phases[0].length)] ?? bundle);
-      set(Patch.endMirrored, bounds[rods.length - +isLastPhase] ?? bundle);
-      set(Patch.firstGroup, Math.min(index * tileGroups, groupCount));
-      set(Patch.endGroup, Math.min((index + 1) * tileGroups, groupCount));
-      record += Patch.byteLength;
+  /** Where a spring's lane of a field of its detail is, in the pack's floats. */
+  detailOf(field: BundleDetail, spring: number): number {
+    return (this.lanes[spring] + this.toDetail + field) >> 2;
+  }
+
+  /** Gives a spring its stiffness and damping, or takes them away. */
+  writeStrength(spring: number, isWhole: boolean): void {
+    const { floats } = this.storage.core;
+    const { restLength, stiffness, damping, breakStrain } = this.model;
+    const isDamped = isWhole && stiffness[spring] < Infinity;
+    const strain = isWhole && breakStrain ? breakStrain[spring] : Infinity;
+    floats[this.detailOf(BundleDetail.stiffness, spring)] = isWhole ? stiffness[spring] : 0;
+    floats[this.detailOf(BundleDetail.damping, spring)] = isDamped ? damping[spring] : 0;
+    floats[this.detailOf(BundleDetail.longest, spring)] =
+      strain < Infinity ? restLength[spring] * (1 + strain) : Infinity;
+  }
+
+  writeLink(link: number, isWhole: boolean): void {
+    const { floats, words } = this.storage.core;
+    const { springs, restLength, stiffness } = this.model;
+    const end = this.linkEnds.items[link];
+    const at = this.record.word(Network.links) + link * SpringLink.byteLength;
+    const length = stiffness[end >> 1] === Infinity ? restLength[end >> 1] : Infinity;
+    words[(at + SpringLink.other) >> 2] = this.order.slots[springs[end ^ 1]];
+    floats[(at + SpringLink.length) >> 2] = isWhole ? length : -1;
+  }
+
+  private writeParticles(): void {
+    const { floats } = this.storage.core;
+    const { position, radius, friction, drag } = this.model;
+    this.order.slots.forEach((slot, particle) => {
+      const lane = this.groups + (slot >> 2) * ParticleLayout.groupBytes + 4 * (slot & 3);
+      this.items[slot] = particle;
+      floats[(lane + ParticleLayout.radius) >> 2] = radius[particle];
+      floats[(lane + ParticleLayout.friction) >> 2] = friction[particle];
+      floats[(lane + ParticleLayout.drag) >> 2] = drag[particle];
     });
-    let patchCount = 0;
-    this.setWord(
-      Network.phases,
-      storage.u32([0, ...phases.map((phase) => (patchCount += phase.length))]).byteOffset,
-    );
-    this.setWord(Network.phaseCount, phases.length);
+    this.writeHistory(ParticleHistory.position, position);
+  }
+
+  /** Returns where the colour begins. */
+  private writeColour(colour: Colour): number {
+    const { floats, words } = this.storage.core;
+    const { springs, restLength, tensionOnly } = this.model;
+    const begin = this.nextBundle;
+    for (let first = 0; first < colour.length; first += 4) {
+      for (let lane = 0; lane < 4; lane++) {
+        const at = this.nextBundle + 4 * lane;
+        const spring = colour[first + lane] ?? colour[first];
+        const a = springs[2 * spring];
+        const b = springs[2 * spring + 1];
+        words[(at + Bundle.first) >> 2] = this.addressOf(Math.min(a, b));
+        words[(at + Bundle.second) >> 2] = this.addressOf(Math.max(a, b));
+        floats[(at + this.toDetail + BundleDetail.longest) >> 2] = Infinity;
+        if (first + lane >= colour.length) continue;
+        this.lanes[spring] = at;
+        floats[(at + Bundle.restLength) >> 2] = restLength[spring];
+        floats[this.detailOf(BundleDetail.least, spring)] = tensionOnly[spring] ? 0 : -Infinity;
+        this.writeStrength(spring, true);
+      }
+      this.nextBundle += BundleLayout.stride;
+    }
+    return begin;
+  }
+
+  private writePart({ particles, firstSlot }: PartOrder, { tileSlots, phases }: Plan): PackRecord {
+    const { storage } = this;
+    const endSlot = firstSlot + 4 * Math.ceil(particles.length / 4);
+    const patches = phases.flat();
+    const part = this.newRecord(NetworkPart.byteLength);
+    const first = storage.bytes(patches.length * Patch.byteLength);
+    const lastPhaseStart = patches.length - phases[phases.length - 1].length;
+    patches.forEach(({ springs, rods }, index) => {
+      const patch = new PackRecord(storage, first + index * Patch.byteLength);
+      patch.setWord(Patch.springs, this.nextBundle);
+      for (const colour of springs) this.writeColour(colour);
+      const bounds = [...rods.map((colour) => this.writeColour(colour)), this.nextBundle];
+      const firstMirrored = index < phases[0].length ? 1 : 0;
+      const endMirrored = index >= lastPhaseStart ? rods.length - 1 : rods.length;
+      patch.setWord(Patch.rods, bounds[0]);
+      patch.setWord(Patch.end, this.nextBundle);
+      patch.setWord(Patch.firstMirrored, bounds[firstMirrored] ?? this.nextBundle);
+      patch.setWord(Patch.endMirrored, bounds[endMirrored] ?? this.nextBundle);
+      patch.setWord(Patch.firstSlot, Math.min(firstSlot + index * tileSlots, endSlot));
+      patch.setWord(Patch.endSlot, Math.min(firstSlot + (index + 1) * tileSlots, endSlot));
+    });
+    const phaseStarts = [0];
+    phases.forEach((phase, index) => phaseStarts.push(phaseStarts[index] + phase.length));
+    part.link(NetworkPart.phases, storage.u32(phaseStarts));
+    part.setWord(NetworkPart.phaseCount, phases.length);
+    part.setWord(NetworkPart.network, this.record.address);
+    part.setWord(NetworkPart.firstSlot, firstSlot);
+    part.setWord(NetworkPart.endSlot, endSlot);
+    part.setWord(NetworkPart.patches, first);
+    return part;
+  }
+
+  /** What the searches for pieces and tethers need. */
+  private writeGraph(): TetherArrays | undefined {
+    const { storage, record, linkEnds } = this;
+    const { slotCount } = this.order;
+    const linkCount = linkEnds.items.length;
+    const rodCount = this.model.stiffness.filter((value) => value === Infinity).length;
+    record.link(Network.linkStarts, storage.u32(linkEnds.starts));
+    this.reserve(Network.links, linkCount * SpringLink.byteLength);
+    for (let link = 0; link < linkCount; link++) this.writeLink(link, true);
+    // Each end of a rod offers at most two ways to the other.
+    this.reserve(Network.queue, (slotCount + 4 * rodCount + 2) * WAITING_BYTES);
+    record.link(Network.pieceIndices, storage.i32(slotCount));
+    this.reserve(Network.pieces, slotCount * NetworkPiece.byteLength);
+    if (rodCount === 0) return undefined;
+    this.reserve(Network.tethers, (slotCount / 2) * Tether.byteLength);
+    record.link(Network.tetherLengths, storage.f32(2 * slotCount));
+    return {
+      pins: record.link(Network.tetherPins, storage.i32(2 * slotCount)),
+      pulls: record.link(Network.tetherPulls, storage.f32(2 * slotCount)),
+      parents: record.link(Network.tetherParents, storage.i32(2 * slotCount)),
+      links: record.link(Network.tetherLinks, storage.i32(2 * slotCount)),
+      order: record.link(Network.tetherOrder, storage.i32(2 * slotCount)),
+    };
   }
 }

@@ -3,8 +3,10 @@ import { checkDistinctEnds, checkLength, checkPoint } from '../arguments/arrays.
 import { copyIndices, copyScalars, copyVectors } from '../arguments/copies.js';
 import type { Numbers, Scalars, Vectors } from '../arguments/types.js';
 import {
+  checkBoolean,
   checkChoice,
   checkInteger,
+  checkNumber,
   FINITE,
   Keys,
   MASS,
@@ -23,37 +25,58 @@ export interface SpringNetworkOptions {
   /** m, one a particle. */
   position: Vectors;
   /** m/s. Defaults to rest. */
-  velocity?: Vectors;
+  velocity?: Vectors | undefined;
   /** kg, one a particle. A particle of mass `Infinity` is pinned for good. */
   mass: Scalars;
   /** Indices of the particles that start pinned. */
-  pinned?: Numbers;
+  pinned?: Numbers | undefined;
   /** Indices of particles: a0, b0, a1, b1, … */
   springs: Numbers;
   /** m, one a spring. Defaults to the lengths at the start. */
-  restLength?: Scalars;
+  restLength?: Scalars | undefined;
   /** N/m, one a spring. `Infinity` makes a rod. */
   stiffness: Scalars;
   /** N·s/m along each spring, one a spring. Defaults to 0. */
-  damping?: Scalars;
+  damping?: Scalars | undefined;
   /** N·s/m against each particle's velocity, one a particle. Defaults to 0. */
-  drag?: Scalars;
+  drag?: Scalars | undefined;
   /** Springs that go slack and never push: one flag for all, or one a spring (true or 1). */
-  tensionOnly?: boolean | ArrayLike<boolean | number>;
+  tensionOnly?: boolean | ArrayLike<boolean | number> | undefined;
   /** m/s². Defaults to none. */
-  gravity?: Numbers;
+  gravity?: Numbers | undefined;
   /** Kept by reference, and read afresh at every step. At most 4,096. */
-  obstacles?: readonly Obstacle[];
-  /** m that each particle keeps from the obstacles. Defaults to 0. */
-  radius?: Scalars;
-  /** Coulomb's coefficient against the obstacles, one a particle. Defaults to 0. */
-  friction?: Scalars;
+  obstacles?: readonly Obstacle[] | undefined;
+  /** m that each particle keeps from the obstacles, and from the network itself. Defaults to 0. */
+  radius?: Scalars | undefined;
+  /**
+   * Coulomb's coefficient against the obstacles and the network itself, one a particle. Defaults to
+   * 0.
+   */
+  friction?: Scalars | undefined;
   /** `'auto'`, the default, is `'verlet'` unless there are rods or springs too stiff for it. */
-  solver?: 'auto' | 'verlet' | 'xpbd';
+  solver?: 'auto' | 'verlet' | 'xpbd' | undefined;
   /**
    * Substeps in every step. By default their length follows from the network, whatever the step's.
    */
-  substeps?: number;
+  substeps?: number | undefined;
+  /**
+   * Indices of particles, three a triangle, in either winding. They make a 3D network a surface,
+   * which catches the wind and which obstacles cannot poke through.
+   */
+  triangles?: Numbers | undefined;
+  /**
+   * The surface, `radius` thick on each side, never crosses itself. Without `triangles`, particles
+   * keep apart. Defaults to false.
+   */
+  selfCollision?: boolean | undefined;
+  /** The air's velocity, in m/s. Defaults to still air. */
+  wind?: Numbers | undefined;
+  /** kg/m³, for drag and lift on the `triangles`. Air is about 1.2. Defaults to 0. */
+  airDensity?: number | undefined;
+  /**
+   * A spring breaks when it is longer than at rest by this share. One a spring. Defaults to never.
+   */
+  breakStrain?: Scalars | undefined;
 }
 
 /** Checked copies, in the user's order. */
@@ -76,6 +99,11 @@ export interface Model {
   readonly solver: 'auto' | 'verlet' | 'xpbd';
   /** 0 if they are left to the network. */
   readonly substeps: number;
+  readonly triangles: Uint32Array;
+  readonly selfCollision: boolean;
+  readonly wind: Float32Array;
+  readonly airDensity: number;
+  readonly breakStrain: Float32Array | undefined;
 }
 
 /** Snapshots know a solver by its place here. */
@@ -107,17 +135,58 @@ const KEYS = new Keys([
   'friction',
   'solver',
   'substeps',
+  'triangles',
+  'selfCollision',
+  'wind',
+  'airDensity',
+  'breakStrain',
 ]);
+const BREAK_STRAIN: Rule = { least: 0, most: Infinity, text: 'a number, 0 or more, or Infinity' };
+
+function readVector(call: string, name: string, value: unknown, dim: number): Float32Array {
+  if (value === undefined) return new Float32Array(dim);
+  return new Float32Array(checkPoint(call, name, value, dim, FINITE));
+}
+
+function readSurface(
+  call: string,
+  options: SpringNetworkOptions,
+  dim: number,
+  count: number,
+): Pick<Model, 'triangles' | 'selfCollision' | 'wind' | 'airDensity'> {
+  const triangles = copyIndices(call, 'triangles', orDefault(options.triangles, []), 3, count);
+  checkInteger(call, 'the number of triangles', triangles.length / 3, 0, MOST_SPRINGS);
+  if (triangles.length > 0 && dim !== 3) throw wrongValue(call, 'dim', '3 with triangles', dim);
+  const airDensity = checkNumber(
+    call,
+    'airDensity',
+    orDefault(options.airDensity, 0),
+    NOT_NEGATIVE,
+  );
+  if (airDensity > 0 && options.triangles === undefined)
+    throw wrongValue(
+      call,
+      'airDensity',
+      '0 unless there are triangles for it to act on',
+      airDensity,
+    );
+  return {
+    triangles,
+    selfCollision: checkBoolean(call, 'selfCollision', orDefault(options.selfCollision, false)),
+    wind: readVector(call, 'wind', options.wind, dim),
+    airDensity: Math.fround(airDensity),
+  };
+}
 
 function copyFlags(call: string, name: string, value: unknown, count: number): Uint32Array {
-  if (typeof value === 'boolean') return new Uint32Array(count).fill(+value);
+  if (typeof value === 'boolean') return new Uint32Array(count).fill(Number(value));
   if (!Array.isArray(value) && !typedArrayName(value))
     throw wrongType(call, name, 'true, false or an array of them', value);
   checkLength(call, name, (value as unknown[]).length, count, 1);
   return Uint32Array.from(value as unknown[], (flag, index) => {
     if (typeof flag !== 'boolean' && flag !== 0 && flag !== 1)
       throw wrongValue(call, `${name}[${index}]`, 'true, false, 1 or 0', flag);
-    return +(flag as number);
+    return Number(flag);
   });
 }
 
@@ -178,10 +247,12 @@ export function readOptions(call: string, options: SpringNetworkOptions): Model 
     stiffness: copyScalars(call, 'stiffness', options.stiffness, springCount, STIFFNESS),
     damping: amounts('damping', springCount),
     tensionOnly: copyFlags(call, 'tensionOnly', orDefault(options.tensionOnly, false), springCount),
-    gravity:
-      options.gravity === undefined
-        ? new Float32Array(dim)
-        : new Float32Array(checkPoint(call, 'gravity', options.gravity, dim, FINITE)),
+    gravity: readVector(call, 'gravity', options.gravity, dim),
+    ...readSurface(call, options, dim, count),
+    breakStrain:
+      options.breakStrain === undefined
+        ? undefined
+        : copyScalars(call, 'breakStrain', options.breakStrain, springCount, BREAK_STRAIN),
     solver: checkChoice(call, 'solver', orDefault(options.solver, 'auto'), SOLVERS),
     substeps:
       options.substeps === undefined

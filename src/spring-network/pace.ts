@@ -1,5 +1,7 @@
-// How many substeps a second a network needs. docs/spring-network.md states these rules.
-import type { Model } from './options.js';
+// How many substeps a second a part needs, judged before it is stepped.
+// docs/internals/spring-network.md states these rules.
+import type { Layout } from './layout.js';
+import type { PartOrder } from './order.js';
 
 /** Rates, in substeps a second. */
 export interface Pace {
@@ -7,15 +9,20 @@ export interface Pace {
   readonly stable: number;
   /** The most that accuracy may ask for. */
   readonly affordable: number;
-  /** Each solver's default. */
+  /** Verlet's default. */
   readonly verlet: number;
+  /** What XPBD needs for the springs. */
   readonly xpbd: number;
+  /** What swept rods need under a gravity of 1. It grows as the root of gravity. */
+  readonly forWeight: number;
 }
 
 const LEAST_RATE = 480;
 const MOST_RATE = 120_000;
-/** Springs times substeps a second: a few milliseconds of each frame. */
+/** A piece's work times its substeps a second: a few milliseconds of each frame. */
 const BUDGET = 6e7;
+/** Many pieces of one kind have at most this many budgets between them. */
+const MOST_BUDGETS = 8;
 /** Verlet takes 20 substeps in the period of any one spring, which is then right to 0.4%. */
 const SUBSTEPS_A_RADIAN = 20 / (2 * Math.PI);
 /** The strain that XPBD may allow a rod under the weight of the heaviest particle. */
@@ -24,50 +31,49 @@ const ROD_STRAIN = 1e-3;
 const LEAST_LAG = 2e-7;
 
 export function paceOf(
-  { count, mass, drag, springs, restLength, stiffness, damping, gravity }: Model,
+  { model, ends }: Layout,
+  { particles, pieceWork, work }: PartOrder,
   inverseMass: Float32Array,
 ): Pace {
-  // Gershgorin's bounds on ω² and on the rate of damping, at each particle.
-  const squared = new Float64Array(count);
-  const decay = new Float64Array(count).map(
-    (_, particle) => drag[particle] * inverseMass[particle],
-  );
+  const { mass, drag, springs, restLength, stiffness, damping } = model;
+  // Gershgorin's bounds on ω² and on the rate of damping.
+  let mostSquared = 0;
+  let mostDecay = 0;
   let ownSquared = 0;
   let rodGive = 0;
-  for (let end = 0; end < springs.length; end++) {
-    const spring = end >> 1;
-    const particle = springs[end];
+  let heaviest = 0;
+  for (let place = 0; place < particles.length; place++) {
+    const particle = particles[place];
     const own = inverseMass[particle];
-    const other = inverseMass[springs[end ^ 1]];
-    if (stiffness[spring] < Infinity) {
-      const weight = own + Math.sqrt(own * other);
-      squared[particle] += stiffness[spring] * weight;
-      decay[particle] += damping[spring] * weight;
-      ownSquared = Math.max(ownSquared, stiffness[spring] * (own + other));
-    } else if (restLength[spring] > 0) {
-      rodGive = Math.max(rodGive, (own + other) / restLength[spring]);
+    let squared = 0;
+    let decay = drag[particle] * own;
+    for (let at = ends.starts[particle]; at < ends.starts[particle + 1]; at++) {
+      const spring = ends.items[at] >> 1;
+      const other = inverseMass[springs[ends.items[at] ^ 1]];
+      if (stiffness[spring] < Infinity) {
+        const weight = own + Math.sqrt(own * other);
+        squared += stiffness[spring] * weight;
+        decay += damping[spring] * weight;
+        ownSquared = Math.max(ownSquared, stiffness[spring] * (own + other));
+      } else if (restLength[spring] > 0) {
+        rodGive = Math.max(rodGive, (own + other) / restLength[spring]);
+      }
     }
+    mostSquared = Math.max(mostSquared, Math.fround(squared));
+    mostDecay = Math.max(mostDecay, Math.fround(decay));
+    if (own > 0) heaviest = Math.max(heaviest, mass[particle]);
   }
-  const largest = (values: Float64Array): number =>
-    Math.fround(values.reduce((most, value) => Math.max(most, value), 0));
-  const mostDecay = largest(decay);
   const own = Math.sqrt(ownSquared);
   // The root of ω²h² + 4γh = 4.
-  const stable = (mostDecay + Math.sqrt(mostDecay * mostDecay + largest(squared))) / 2;
-  const heaviest = mass.reduce(
-    (most, value, particle) => (inverseMass[particle] > 0 ? Math.max(most, value) : most),
-    0,
-  );
-  const forRods = Math.sqrt(
-    (rodGive * heaviest * Math.sqrt(gravity.reduce((sum, value) => sum + value * value, 0))) /
-      ROD_STRAIN,
-  );
-  const affordable = Math.max(LEAST_RATE, Math.min(MOST_RATE, BUDGET / restLength.length));
+  const stable = (mostDecay + Math.sqrt(mostDecay * mostDecay + mostSquared)) / 2;
+  const withinBudget = Math.min(MOST_RATE, BUDGET / pieceWork, (MOST_BUDGETS * BUDGET) / work);
+  const affordable = Math.max(LEAST_RATE, withinBudget);
   return {
     stable,
     affordable,
     verlet: Math.max(LEAST_RATE, 1.25 * stable, Math.min(affordable, own * SUBSTEPS_A_RADIAN)),
-    xpbd: Math.max(LEAST_RATE, Math.min(affordable, Math.max(1.05 * stable, own, forRods))),
+    xpbd: Math.max(LEAST_RATE, Math.min(affordable, Math.max(1.05 * stable, own))),
+    forWeight: Math.sqrt((rodGive * heaviest) / ROD_STRAIN),
   };
 }
 

@@ -1,42 +1,41 @@
-// Which particles are held, and all that follows from it.
-import { Detail, ParticleGroup as Group, Network, Tether } from '../../build/generated/bindings.js';
-import { ROW, type Layout } from './layout.js';
-import type { Model } from './options.js';
-import { paceOf, type Pace } from './pace.js';
-import { findNearestPins, linksOf, type Links } from './paths.js';
+// Which particles are held.
+import { ParticleHistory } from '../../build/generated/bindings.js';
+import type { Layout } from './layout.js';
 
 export class Pins {
   /** 1 for each particle that the user has pinned. */
   readonly flags: Uint32Array;
-  /**
-   * Set it after changing `flags`. The work is put off until the next `refresh`, since pins often
-   * change in batches.
-   */
-  hasChanged = true;
-  private pace!: Pace;
+  /** In the user's order. */
+  readonly inverseMass: Float32Array;
   /** The pinned and the immovable. */
-  private held!: Uint32Array;
-  private inverseMass!: Float32Array;
-  private readonly links: Links;
+  held: number[] = [];
+  /** The work of a change is put off until the next step, since pins often change in batches. */
+  private hasChanged = true;
 
-  constructor(
-    private readonly model: Model,
-    private readonly layout: Layout,
-  ) {
-    this.flags = new Uint32Array(model.count);
-    for (const particle of model.pinned) this.flags[particle] = 1;
-    this.links = linksOf(model);
-    if (model.stiffness.includes(Infinity))
-      layout.setWord(
-        Network.tethers,
-        layout.storage.bytes(2 * layout.groupCount * Tether.byteLength),
-      );
+  constructor(private readonly layout: Layout) {
+    const { count, pinned } = layout.model;
+    this.flags = new Uint32Array(count);
+    this.inverseMass = new Float32Array(count);
+    for (const particle of pinned) this.flags[particle] = 1;
   }
 
-  refresh(): Pace {
-    if (this.hasChanged) this.rebuild();
+  set(particle: number, flag: number): void {
+    if (this.flags[particle] !== flag) this.hasChanged = true;
+    this.flags[particle] = flag;
+  }
+
+  /** Brings the masses up to date, and returns whether they changed. */
+  refresh(): boolean {
+    if (!this.hasChanged) return false;
+    const { model, order, inverseMasses } = this.layout;
     this.hasChanged = false;
-    return this.pace;
+    this.held = [];
+    for (let particle = 0; particle < model.count; particle++) {
+      const inverseMass = this.flags[particle] ? 0 : 1 / model.mass[particle];
+      inverseMasses[order.slots[particle]] = this.inverseMass[particle] = inverseMass;
+      if (inverseMass === 0) this.held.push(particle);
+    }
+    return true;
   }
 
   /**
@@ -45,56 +44,31 @@ export class Pins {
    * none.
    */
   setVelocities(dt: number): void {
-    const { layout, held, links } = this;
-    const { dim, springs } = this.model;
+    const { layout, held } = this;
+    const { dim, springs } = layout.model;
+    const { starts, items } = layout.ends;
     for (let entry = 0; entry < held.length; entry++) {
       const pin = held[entry];
       let travels = this.wasMoved(pin);
-      for (let end = links.first[pin]; travels && end >= 0; end = links.next[end]) {
-        travels = this.inverseMass[springs[end ^ 1]] === 0 || !this.wasMoved(springs[end ^ 1]);
+      for (let at = starts[pin]; travels && at < starts[pin + 1]; at++) {
+        const neighbour = springs[items[at] ^ 1];
+        travels = this.inverseMass[neighbour] === 0 || !this.wasMoved(neighbour);
       }
-      for (let at = dim * pin; at < dim * (pin + 1); at++) {
-        layout.velocity[at] = travels
-          ? (layout.position[at] -
-              layout.storage.core.floats[layout.placeOf(Group.start, at, dim)]) /
-            dt
-          : 0;
-      }
+      for (let axis = 0; axis < dim; axis++)
+        layout.velocity[dim * pin + axis] = travels ? this.moveOf(pin, axis) / dt : 0;
     }
+  }
+
+  private moveOf(particle: number, axis: number): number {
+    const { layout } = this;
+    const last =
+      layout.storage.core.floats[layout.historyOf(ParticleHistory.position, particle) + axis];
+    return layout.position[layout.model.dim * particle + axis] - last;
   }
 
   private wasMoved(particle: number): boolean {
-    const { layout } = this;
-    const { dim } = this.model;
-    for (let at = dim * particle; at < dim * (particle + 1); at++) {
-      if (layout.position[at] !== layout.storage.core.floats[layout.placeOf(Group.start, at, dim)])
-        return true;
-    }
+    for (let axis = 0; axis < this.layout.model.dim; axis++)
+      if (this.moveOf(particle, axis) !== 0) return true;
     return false;
-  }
-
-  private rebuild(): void {
-    const { model, layout, flags } = this;
-    const { floats, words } = layout.storage.core;
-    const inverseMass = (this.inverseMass = model.mass.map((mass, particle) =>
-      flags[particle] ? 0 : 1 / mass,
-    ));
-    this.held = flags
-      .map((_, particle) => particle)
-      .filter((particle) => inverseMass[particle] === 0);
-    this.pace = paceOf(model, inverseMass);
-    layout.writeVectors(Group.inverseMass, inverseMass, 1);
-    layout.setWord(Network.isStale, 1);
-    const { pin, length } = findNearestPins(model, this.links, inverseMass, this.held);
-    for (let entry = 0; entry < 2 * layout.lanes.length; entry++) {
-      const at =
-        (layout.lanes[entry >> 1] +
-          layout.toDetail +
-          Detail.tethers +
-          (entry & 1) * Detail.tetherBytes) >>
-        2;
-      words[at] = 4 * model.dim * (pin[entry] ?? 0);
-      floats[at + ROW] = length[entry] ?? Infinity;
-    }
   }
 }

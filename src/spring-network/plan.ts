@@ -1,29 +1,25 @@
-// Orders and colours the springs, once. The plan depends on the set of springs, and not on how they
-// were listed.
+// Cuts a part into tiles and colours its springs, once.
+import { groupBy, listOf, type Lists } from './graph.js';
 import type { Model } from './options.js';
+import type { PartOrder } from './order.js';
 
-/**
- * Bundles of up to four springs, with no end in common. If `isWhole`, a bundle's ends are two
- * groups, and a spring takes the lane of its ends.
- */
-export interface Colour {
-  readonly bundles: number[][];
-  readonly isWhole: boolean;
+/** Springs with no end in common. */
+export type Colour = number[];
+
+/** What lies within one tile, or between two. */
+export interface PlannedPatch {
+  readonly springs: Colour[];
+  readonly rods: Colour[];
 }
 
-/** What lies within one tile, or between two: the springs, and the rods. */
-export type PlannedPatch = Colour[][];
-
 export interface Plan {
-  /** Each spring's ends, the lower index first. */
-  readonly low: Uint32Array;
-  readonly high: Uint32Array;
-  readonly tileGroups: number;
-  /** The tiles, and then sets of seams that share no group. */
+  readonly tileSlots: number;
+  /** The tiles, and then sets of seams that share no particle. */
   readonly phases: PlannedPatch[][];
 }
 
-const TILE_GROUPS = 384;
+/** A tile's particles stay in the nearest cache while its springs stream past. */
+const TILE_SLOTS = 1280;
 const MOST_TILES = 256;
 /**
  * What is left over at a particle with very many springs has this colour, and is taken one at a
@@ -31,134 +27,98 @@ const MOST_TILES = 256;
  */
 const OVERFLOW = 31;
 
-export const split = <T>(items: T[], size: number): T[][] =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, part) =>
-    items.slice(part * size, (part + 1) * size),
-  );
-
-/**
- * Sorts items into sets in which no two have an end in common. `taken` is all zeros before and
- * after.
- */
-function colour<T>(
-  items: T[],
-  first: (item: T) => number,
-  second: (item: T) => number,
-  taken: Int32Array,
-): T[][] {
-  const colours: T[][] = [];
-  for (const item of items) {
-    const a = first(item);
-    const b = second(item);
+/** `taken` has a word a particle, and is all zeros before and after. */
+function colour({ springs }: Model, list: Uint32Array, taken: Int32Array): Colour[] {
+  const colours: Colour[] = [];
+  for (const spring of list) {
+    const a = springs[2 * spring];
+    const b = springs[2 * spring + 1];
     const free = ~(taken[a] | taken[b]) | (1 << OVERFLOW);
     const lowest = free & -free;
     taken[a] |= lowest;
     taken[b] |= lowest;
-    (colours[31 - Math.clz32(lowest)] ??= []).push(item);
+    (colours[31 - Math.clz32(lowest)] ??= []).push(spring);
   }
-  for (const item of items) taken[first(item)] = taken[second(item)] = 0;
-  return colours.flatMap((set, index) => (index === OVERFLOW ? split(set, 1) : [set]));
+  for (const spring of list) taken[springs[2 * spring]] = taken[springs[2 * spring + 1]] = 0;
+  return colours.flatMap((set, index) => (index === OVERFLOW ? set.map((one) => [one]) : [set]));
 }
 
-export function planSprings(
-  { springs, restLength, stiffness, damping, tensionOnly }: Model,
-  groupCount: number,
-): Plan {
-  let tileCount = 1;
-  while (tileCount < MOST_TILES && tileCount * TILE_GROUPS < groupCount) tileCount *= 2;
-  const tileGroups = Math.ceil(groupCount / tileCount);
-  const order = new Uint32Array(restLength.length).map((_, spring) => spring);
-  const low = order.map((spring) => Math.min(springs[2 * spring], springs[2 * spring + 1]));
-  const high = order.map((spring) => Math.max(springs[2 * spring], springs[2 * spring + 1]));
-  const [lowGroup, highGroup] = [low, high].map((ends) =>
-    ends.map((particle) => particle % groupCount),
-  );
-  // A spring's list is its pair of tiles and its kind; its place is its pair of groups, with like
-  // offsets together.
-  const list = new Uint32Array(order.length);
-  const place = new Float64Array(order.length);
-  for (const spring of order) {
-    const near = Math.min(lowGroup[spring], highGroup[spring]);
-    const far = Math.max(lowGroup[spring], highGroup[spring]);
-    list[spring] =
-      2 * (Math.floor(near / tileGroups) * tileCount + Math.floor(far / tileGroups)) +
-      +(stiffness[spring] === Infinity);
-    place[spring] = (far - near) * groupCount + near;
-  }
-  order.sort(
-    (p, q) =>
-      list[p] - list[q] ||
-      place[p] - place[q] ||
-      low[p] - low[q] ||
-      high[p] - high[q] ||
-      restLength[p] - restLength[q] ||
-      stiffness[p] - stiffness[q] ||
-      damping[p] - damping[q] ||
-      tensionOnly[p] - tensionOnly[q],
-  );
+interface Seam {
+  readonly patch: PlannedPatch;
+  readonly list: Uint32Array;
+}
 
-  const taken = new Int32Array(4 * groupCount);
-  const laneOf = (particle: number): number => Math.floor(particle / groupCount);
-  function coloursOf(sorted: Uint32Array): Colour[] {
-    const whole: number[][] = [];
-    const loose: number[] = [];
-    for (let entry = 0; entry < sorted.length;) {
-      const together: number[] = [];
-      for (let here = place[sorted[entry]], lastLane = -1; place[sorted[entry]] === here; entry++) {
-        const spring = sorted[entry];
-        const lane = laneOf(low[spring]);
-        const fits = lane > lastLane && lane === laneOf(high[spring]);
-        (fits ? together : loose).push(spring);
-        if (fits) lastLane = lane;
-      }
-      if (together.length > 1) whole.push(together);
-      else loose.push(...together);
-    }
-    return [
-      ...colour(
-        whole,
-        ([spring]) => lowGroup[spring],
-        ([spring]) => highGroup[spring],
-        taken,
-      ).map((bundles) => ({ bundles, isWhole: true })),
-      ...colour(
-        loose,
-        (spring) => low[spring],
-        (spring) => high[spring],
-        taken,
-      ).map((set) => ({ bundles: split(set, 4), isWhole: false })),
-    ];
+/** Seams stay in the tiles' order, so that a thread mostly meets its own particles. */
+function phasesOf({ springs }: Model, seams: Seam[], taken: Int32Array): PlannedPatch[][] {
+  const phases = [];
+  const isTaken = (spring: number): number =>
+    taken[springs[2 * spring]] | taken[springs[2 * spring + 1]];
+  function mark({ list }: Seam, value: number): void {
+    for (const spring of list) taken[springs[2 * spring]] = taken[springs[2 * spring + 1]] = value;
   }
-
-  const tiles = Array.from({ length: tileCount }, (): PlannedPatch => [[], []]);
-  let seams: { patch: PlannedPatch; springs: Uint32Array }[] = [];
-  for (let begin = 0, end = 0; begin < order.length; begin = end) {
-    const pair = list[order[begin]] >> 1;
-    const patch = [0, 1].map((kind) => {
-      const from = end;
-      while (list[order[end]] === 2 * pair + kind) end++;
-      return coloursOf(order.subarray(from, end));
-    });
-    if (pair % (tileCount + 1) === 0) tiles[pair / (tileCount + 1)] = patch;
-    else seams.push({ patch, springs: order.subarray(begin, end) });
-  }
-  // Seams between neighbouring tiles go in the tiles' order, so that a thread mostly meets its own
-  // groups.
-  const phases = [tiles];
   while (seams.length > 0) {
-    const phase: PlannedPatch[] = [];
-    const mark = phases.push(phase);
-    seams = seams.filter((seam) => {
-      if (
-        seam.springs.some(
-          (spring) => taken[lowGroup[spring]] === mark || taken[highGroup[spring]] === mark,
-        )
-      )
-        return true;
-      for (const spring of seam.springs) taken[lowGroup[spring]] = taken[highGroup[spring]] = mark;
-      phase.push(seam.patch);
-      return false;
-    });
+    const phase: Seam[] = [];
+    const later: Seam[] = [];
+    for (const seam of seams) {
+      const isFree = !seam.list.some(isTaken);
+      if (isFree) mark(seam, 1);
+      (isFree ? phase : later).push(seam);
+    }
+    for (const seam of phase) mark(seam, 0);
+    phases.push(phase.map(({ patch }) => patch));
+    seams = later;
   }
-  return { low, high, tileGroups, phases };
+  return phases;
+}
+
+export function planPart(
+  model: Model,
+  ends: Lists,
+  slots: Uint32Array,
+  { particles, firstSlot }: PartOrder,
+  taken: Int32Array,
+): Plan {
+  const { springs, stiffness } = model;
+  // A tile is a band across the piece, and must be many particles wide for its seams to be few.
+  const mostSlots = Math.max(TILE_SLOTS, 10 * Math.sqrt(particles.length));
+  let tileCount = 1;
+  while (tileCount < MOST_TILES && tileCount * mostSlots < particles.length) tileCount *= 2;
+  const tileSlots = 4 * Math.ceil(particles.length / tileCount / 4);
+  const tileOf = (end: number): number => Math.floor((slots[springs[end]] - firstSlot) / tileSlots);
+
+  const inOrder: number[] = [];
+  for (const particle of particles) {
+    const onward = listOf(ends, particle).filter(
+      (end) => slots[springs[end ^ 1]] > slots[particle],
+    );
+    onward.sort((p, q) => slots[springs[p ^ 1]] - slots[springs[q ^ 1]]);
+    for (const end of onward) inOrder.push(end);
+  }
+  const byTiles = groupBy(
+    Uint32Array.from(inOrder),
+    tileCount * tileCount,
+    (end) => tileOf(end) * tileCount + tileOf(end ^ 1),
+  );
+  const tiles: PlannedPatch[] = [];
+  const seams: Seam[] = [];
+  for (let pair = 0; pair < tileCount * tileCount; pair++) {
+    const isTile = pair % (tileCount + 1) === 0;
+    if (!isTile && byTiles.starts[pair] === byTiles.starts[pair + 1]) continue;
+    const list = listOf(byTiles, pair).map((end) => end >> 1);
+    const patch = {
+      springs: colour(
+        model,
+        list.filter((spring) => stiffness[spring] < Infinity),
+        taken,
+      ),
+      rods: colour(
+        model,
+        list.filter((spring) => stiffness[spring] === Infinity),
+        taken,
+      ),
+    };
+    if (isTile) tiles.push(patch);
+    else seams.push({ patch, list });
+  }
+  return { tileSlots, phases: [tiles, ...phasesOf(model, seams, taken)] };
 }

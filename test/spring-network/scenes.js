@@ -21,7 +21,7 @@ function play(network, steps, each) {
 
 export const scenes = {
   'cloth of rods on a moving sphere': {
-    hash: 'f2d6c371',
+    hash: '6e4d3d75',
     run(carom, pack) {
       const sphere = { type: 'sphere', center: [0.5, -0.31, 0.5], radius: 0.3 };
       const network = new carom.SpringNetwork(pack, {
@@ -40,7 +40,7 @@ export const scenes = {
     },
   },
   'damped Verlet cloth in the wind': {
-    hash: 'eaf29255',
+    hash: 'e3badeae',
     run(carom, pack) {
       const obstacles = [{ type: 'box', center: [0.5, -0.21, 0.5], halfExtents: [0.2, 0.2, 0.2] }];
       const network = new carom.SpringNetwork(pack, {
@@ -55,7 +55,7 @@ export const scenes = {
     },
   },
   'a tangle of stiff springs and slack rods': {
-    hash: 'c21cf85a',
+    hash: '0ae53dc8',
     run(carom, pack) {
       const random = seeded(5);
       const count = 3200;

@@ -1,0 +1,242 @@
+// What contact with obstacles does to one particle: no bounce, and Coulomb friction. Only the speed
+// of approach is taken from the velocity, so a particle that is found deep inside is put out, and
+// not thrown.
+import { coulombShare } from '../contact/friction';
+import { maximum, minimum } from '../lanes/lanes';
+import { cross, inner, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
+import { contactAt, findContacts } from '../obstacles/contacts';
+import {
+  addAngularReaction,
+  addReaction,
+  pushObstacle,
+  shiftObstacle,
+  yieldAlong,
+} from '../obstacles/reactions';
+import { roundingAt, SurfacePoint } from '../obstacles/surface';
+import { BallPath, sweepBall } from '../obstacles/sweep';
+import { anyObstacleYields, frictionWith } from '../obstacles/table';
+import { findPushes, HalfSpace, halfSpaceAt, sumOfPushes } from './half-spaces';
+import { Particle, withoutW } from './particles';
+import { NetworkPart } from './records';
+import { ContactScratch, scratchFor } from './scratch';
+
+/**
+ * Impulses on one obstacle, summed here because recording each would take longer than the contact.
+ */
+@unmanaged class Pending {
+  point: Row;
+  impulse: Row;
+  moment: Row;
+  /** −1 if there are none. */
+  obstacle: i32;
+}
+
+@inline function pending(): Pending {
+  return changetype<Pending>(scratchFor(ContactScratch.reaction));
+}
+
+@inline export function openReactions(): void {
+  pending().obstacle = -1;
+}
+
+export function closeReactions(): void {
+  const sums = pending();
+  if (sums.obstacle < 0) return;
+  addReaction(sums.obstacle, sums.point, sums.impulse);
+  addAngularReaction(sums.obstacle, sums.moment);
+  sums.obstacle = -1;
+}
+
+/** `impulse` is what the obstacle receives. */
+@inline export function noteReaction(obstacle: i32, point: Row, impulse: Row): void {
+  const sums = pending();
+  if (sums.obstacle != obstacle) {
+    closeReactions();
+    sums.obstacle = obstacle;
+    sums.point = point;
+    sums.impulse = zeroRow();
+    sums.moment = zeroRow();
+  }
+  sums.impulse += impulse;
+  sums.moment += cross(point - sums.point, impulse);
+}
+
+/**
+ * Whether a point that moved by `travel`, as the obstacle sees it, set out from behind the surface
+ * that it is now nearest to. It may then have gone through, or past the middle of, a thin solid.
+ */
+@inline export function cameFromBehind(
+  point: Row,
+  distance: f32,
+  normal: Row,
+  travel: Row,
+): bool {
+  const behind = inner(normal, travel) - distance - roundingAt(point, point);
+  // Sliding over a curved surface also starts a little behind.
+  return behind > 0 && behind * behind > <f32>0.0025 * square(travel);
+}
+
+/**
+ * The speed that a surface gives along its normal; negative if it has room to spare. Verlet's last
+ * half kick moves nothing, but would leave a resting particle with a velocity, so it `isSettling`.
+ */
+@inline export function stoppingSpeed(
+  depth: f32,
+  approach: f32,
+  h: f32,
+  isSettling: bool,
+): f32 {
+  const toSurface = depth / h;
+  return isSettling && -toSurface <= approach ? approach : minimum<f32>(toSurface, approach);
+}
+
+/** The change of velocity from friction. `slip` is the surface's velocity less the particle's. */
+@inline export function brakingOf(slip: Row, normal: Row, friction: f32, stopped: f32): Row {
+  const sideways = slip - times(normal, inner(slip, normal));
+  return times(sideways, coulombShare<f32>(friction, stopped, norm(sideways)));
+}
+
+/** Its distance from a surface was measured from a rounded `position`. */
+@inline export function depthOf(particle: Particle, distance: f32, normal: Row): f32 {
+  // Without this, one that rests far from the origin would hop by roundings, and creep downhill.
+  const leftOver = particle.shift - (particle.position - particle.start);
+  return particle.radius - distance - inner(leftOver, normal);
+}
+
+/** One surface that does not yield, with no other near. Returns whether it touched. */
+@inline export function pressOnOne(
+  part: NetworkPart,
+  particle: Particle,
+  obstacle: i32,
+  depth: f32,
+  normal: Row,
+  slip: Row,
+  isSettling: bool,
+): bool {
+  const point = particle.position;
+  let move = times(normal, maximum<f32>(0, depth));
+  const stopped = stoppingSpeed(depth, inner(slip, normal), part.h, isSettling);
+  if (stopped > 0) {
+    let change = times(normal, stopped);
+    const friction = frictionWith(obstacle, particle.friction);
+    if (friction > 0) {
+      const braking = brakingOf(slip, normal, friction, stopped);
+      change += braking;
+      move += times(braking, part.h);
+    }
+    particle.velocity += change;
+    noteReaction(obstacle, point, over(change, -particle.inverseMass));
+  }
+  if (!isSettling) particle.shift += move;
+  return depth > 0;
+}
+
+function addWall(count: i32, found: SurfacePoint, depth: f32): void {
+  const wall = halfSpaceAt(count);
+  wall.normal = found.normal;
+  wall.velocity = found.velocity;
+  wall.obstacle = found.obstacle;
+  wall.depth = depth;
+}
+
+/** Puts the surface that the particle's path struck in the place of that obstacle's walls. */
+function addStruckWall(part: NetworkPart, particle: Particle, obstacleCount: i32, count: i32): i32 {
+  const path = changetype<BallPath>(scratchFor(ContactScratch.path));
+  const found = changetype<SurfacePoint>(scratchFor(ContactScratch.found));
+  const velocity = withoutW(particle.velocity);
+  path.position = particle.position - times(velocity, part.h);
+  path.velocity = velocity;
+  path.acceleration = zeroRow();
+  path.radius = particle.radius;
+  path.begin = maximum<f32>(0, part.time - part.h);
+  path.end = part.time;
+  path.tolerance = <f32>0.01 * (particle.radius + norm(velocity) * part.h);
+  path.leastClosing = 0;
+  const struck = sweepBall(scratchFor(ContactScratch.obstacles), obstacleCount, path, found);
+  if (struck == Infinity) return count;
+  for (let index = 0; index < count; index++)
+    if (halfSpaceAt(index).obstacle == found.obstacle) halfSpaceAt(index).depth = -f32.MAX_VALUE;
+  const closing = inner(found.velocity - velocity, found.normal);
+  addWall(count, found, particle.radius - found.distance + closing * (part.time - struck));
+  return count + 1;
+}
+
+/** Lists the surfaces within `reach` of the particle's own, and returns how many there are. */
+function findWalls(part: NetworkPart, particle: Particle, obstacleCount: i32, reach: f32): i32 {
+  const list = scratchFor(ContactScratch.obstacles);
+  const within = particle.radius + reach;
+  const count = findContacts(list, obstacleCount, particle.position, within, within, part.time);
+  let mayHaveCrossed = false;
+  for (let index = 0; index < count; index++) {
+    const found = contactAt(index);
+    addWall(index, found, depthOf(particle, found.distance, found.normal));
+    const travel = times(particle.velocity - found.velocity, part.h);
+    if (cameFromBehind(particle.position, found.distance, found.normal, travel))
+      mayHaveCrossed = true;
+  }
+  return mayHaveCrossed ? addStruckWall(part, particle, obstacleCount, count) : count;
+}
+
+/** The particle's share of closing a gap with an obstacle that may have a mass. */
+function shareAgainst(part: NetworkPart, particle: Particle, wall: HalfSpace, along: Row): f32 {
+  if (!anyObstacleYields()) return 1;
+  const yielding = yieldAlong(wall.obstacle, particle.position, along, part.time);
+  return particle.inverseMass / (particle.inverseMass + yielding);
+}
+
+/**
+ * Any surfaces, among the first `obstacleCount` of the scratch's list. Returns whether it touched.
+ */
+export function pressOnAll(
+  part: NetworkPart,
+  particle: Particle,
+  obstacleCount: i32,
+  reach: f32,
+  isSettling: bool,
+): bool {
+  const count = findWalls(part, particle, obstacleCount, reach);
+  const point = particle.position;
+  const mass = <f32>1 / particle.inverseMass;
+  let hasTouched = false;
+  let move = zeroRow();
+  for (let index = 0; index < count; index++) {
+    const wall = halfSpaceAt(index);
+    wall.least = wall.depth * shareAgainst(part, particle, wall, wall.normal);
+    if (wall.depth > 0) hasTouched = true;
+  }
+  if (!isSettling) {
+    if (!hasTouched) return false;
+    findPushes(count);
+    move = sumOfPushes(count);
+    for (let index = 0; anyObstacleYields() && index < count; index++) {
+      const wall = halfSpaceAt(index);
+      if (wall.push > 0)
+        shiftObstacle(wall.obstacle, point, times(wall.normal, -mass * wall.push), part.time);
+    }
+  }
+  for (let index = 0; index < count; index++) {
+    const wall = halfSpaceAt(index);
+    const approach = inner(wall.velocity - particle.velocity, wall.normal);
+    const stopped = stoppingSpeed(wall.depth, approach, part.h, isSettling);
+    wall.least = stopped * shareAgainst(part, particle, wall, wall.normal);
+  }
+  findPushes(count);
+  particle.velocity += sumOfPushes(count);
+  for (let index = 0; index < count; index++) {
+    const wall = halfSpaceAt(index);
+    if (wall.push == 0) continue;
+    const slip = withoutW(wall.velocity - particle.velocity);
+    const sideways = slip - times(wall.normal, inner(slip, wall.normal));
+    const speed = norm(sideways);
+    const share: f32 = speed > 0 ? shareAgainst(part, particle, wall, over(sideways, speed)) : 1;
+    const friction = frictionWith(wall.obstacle, particle.friction);
+    const braking = brakingOf(times(sideways, share), wall.normal, friction, wall.push);
+    particle.velocity += braking;
+    move += times(braking, part.h);
+    const impulse = times(times(wall.normal, wall.push) + braking, -mass);
+    noteReaction(wall.obstacle, point, impulse);
+    if (anyObstacleYields()) pushObstacle(wall.obstacle, point, impulse, part.time);
+  }
+  if (!isSettling) particle.shift += move;
+  return hasTouched;
+}

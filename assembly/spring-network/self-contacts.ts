@@ -1,0 +1,204 @@
+// Keeps a network from passing through itself. Each pair stays on the side where it began the
+// substep, so the thickness may be far less than a substep's travel, and a tangle is left as it is.
+import { maximum, minimum } from '../lanes/lanes';
+import { inner, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
+import { closestOnSegment } from '../proximity/closest';
+import { Particle, withoutW, withW } from './particles';
+import { Network, NetworkPart } from './records';
+import { brakingOf } from './response';
+import {
+  gapAlong,
+  rowAt,
+  SelfCollision,
+  setRowAt,
+  SurfacePair,
+  updatePairs,
+  weigh,
+  weightsOf,
+} from './self-pairs';
+
+/** The share of an overlap that a substep takes out. It gives no velocity. */
+const RECOVERY: f32 = 0.2;
+/** The pairs are gone through again while one has closed by more than this share of its gap. */
+const DANGER: f32 = 0.3;
+const MOST_PASSES = 24;
+/** How often a pair is measured on its way in, so that one which only passes by is not stopped. */
+const MOST_ADVANCES = 4;
+
+@inline function placeOf(self: SelfCollision, particle: Particle): Row {
+  return particle.start - self.origin + particle.shift;
+}
+
+@inline function addTo(rows: usize, vertex: i32, row: Row): void {
+  setRowAt(rows, vertex, rowAt(rows, vertex) + row);
+}
+
+/** `stop` becomes velocity, and `push` is the whole move. Both are for a unit of `share`. */
+@inline function moveVertex(
+  self: SelfCollision,
+  vertex: i32,
+  share: f32,
+  stop: Row,
+  push: Row,
+): void {
+  addTo(self.current, vertex, times(push, share));
+  addTo(self.kicks, vertex, times(stop, share));
+}
+
+/** The move that stops a pair which closed by `closed` too much, with its friction. */
+@inline function stopOf(
+  network: Network,
+  pair: SurfacePair,
+  other: i32,
+  normal: Row,
+  motion: Row,
+  closed: f32,
+): Row {
+  if (closed <= 0) return zeroRow();
+  const friction = (network.particleAt(pair.a).friction + network.particleAt(other).friction) / 2;
+  return times(normal, closed) + brakingOf(-motion, normal, friction, closed);
+}
+
+/** Returns whether the pair was in danger. */
+@inline function partBalls(
+  network: Network,
+  self: SelfCollision,
+  pair: SurfacePair,
+  recovery: f32,
+): bool {
+  const a = rowAt(self.current, pair.a);
+  const b = rowAt(self.current, pair.b);
+  const gap = pair.parting.w;
+  const start = withoutW(rowAt(self.previous, pair.a) - rowAt(self.previous, pair.b));
+  const end = withoutW(a - b);
+  const motion = end - start;
+  if (square(end) >= gap * gap) {
+    // Only a pair that has come nearest on the way can have passed through.
+    if (inner(end, motion) <= 0 || square(motion) < gap * gap * <f32>0.25) return false;
+    if (square(start + times(motion, closestOnSegment(-start, motion))) >= gap * gap) return false;
+  }
+  const inverseMasses = a.w + b.w;
+  if (inverseMasses == 0) return false;
+  const distance = norm(start);
+  const normal = distance > 0 ? over(start, distance) : withoutW(pair.parting);
+  const ends = inner(normal, end);
+  const kept = minimum<f32>(gap, distance);
+  const stop = stopOf(network, pair, pair.b, normal, motion, kept - ends);
+  const overlap = maximum<f32>(0, gap - maximum<f32>(kept, ends));
+  const push = stop + times(normal, recovery * overlap);
+  moveVertex(self, pair.a, a.w / inverseMasses, stop, push);
+  moveVertex(self, pair.b, -b.w / inverseMasses, stop, push);
+  return kept - ends > DANGER * gap;
+}
+
+/**
+ * The same for a vertex and a triangle, or two edges, that their last direction no longer parts.
+ */
+function partFaces(
+  network: Network,
+  self: SelfCollision,
+  pair: SurfacePair,
+  isEdges: bool,
+  recovery: f32,
+): bool {
+  const gap = pair.parting.w;
+  const endA = rowAt(self.current, pair.a);
+  const endB = rowAt(self.current, pair.b);
+  const endC = rowAt(self.current, pair.c);
+  const endD = rowAt(self.current, pair.d);
+  const moveA = endA - rowAt(self.previous, pair.a);
+  const moveB = endB - rowAt(self.previous, pair.b);
+  const moveC = endC - rowAt(self.previous, pair.c);
+  const moveD = endD - rowAt(self.previous, pair.d);
+  let normal = withoutW(pair.parting);
+  let weights = zeroRow();
+  let motion = zeroRow();
+  let distance: f32 = 0;
+  let ends: f32 = 0;
+  let left: f32 = 1;
+  for (let advance = 0; advance < MOST_ADVANCES; advance++) {
+    const a = endA - times(moveA, left);
+    const b = endB - times(moveB, left);
+    const c = endC - times(moveC, left);
+    const d = endD - times(moveD, left);
+    const nearest = weightsOf(isEdges, a, b, c, d);
+    const between = weigh(nearest, a, b, c, d);
+    // A triangle that turns may have got past sooner than foreseen. The last measure then stands.
+    if (advance > 0 && inner(between, normal) <= 0) break;
+    weights = nearest;
+    distance = norm(between);
+    if (distance > gap * <f32>0.01) normal = over(between, distance);
+    motion = weigh(weights, moveA, moveB, moveC, moveD);
+    const closing = -inner(normal, motion);
+    ends = distance - closing * left;
+    if (ends >= gap || distance <= <f32>1.25 * gap) break;
+    left -= (distance - gap) / closing;
+  }
+  pair.parting = withW(normal, gap);
+  if (ends >= gap) return false;
+  const shares = weights * f32x4(endA.w, endB.w, endC.w, endD.w);
+  const give = inner(shares, weights) + shares.w * weights.w;
+  // Beside pins, the free vertices would be levered far away.
+  const freest = maximum<f32>(maximum<f32>(endA.w, endB.w), maximum<f32>(endC.w, endD.w));
+  if (give <= <f32>0.01 * freest) return false;
+  const kept = minimum<f32>(gap, distance);
+  const stop = stopOf(network, pair, pair.c, normal, motion, kept - ends);
+  const push = stop + times(normal, recovery * (gap - maximum<f32>(kept, ends)));
+  moveVertex(self, pair.a, shares.x / give, stop, push);
+  moveVertex(self, pair.b, shares.y / give, stop, push);
+  moveVertex(self, pair.c, shares.z / give, stop, push);
+  moveVertex(self, pair.d, shares.w / give, stop, push);
+  return kept - ends > DANGER * maximum<f32>(kept, <f32>0.1 * gap);
+}
+
+/** Returns whether any pair was in danger. */
+function passOver(network: Network, self: SelfCollision, recovery: f32): bool {
+  let isInDanger = false;
+  for (let index = 0, end = self.ballsEnd; index < end; index++)
+    if (partBalls(network, self, self.pairAt(index), recovery)) isInDanger = true;
+  for (let index = self.ballsEnd, end = self.pairCount; index < end; index++) {
+    const pair = self.pairAt(index);
+    const isEdges = index >= self.trianglesEnd;
+    const a = rowAt(self.current, pair.a);
+    const b = rowAt(self.current, pair.b);
+    const c = rowAt(self.current, pair.c);
+    const d = rowAt(self.current, pair.d);
+    if (gapAlong(pair.parting, isEdges, a, b, c, d) >= pair.parting.w) continue;
+    if (partFaces(network, self, pair, isEdges, recovery)) isInDanger = true;
+  }
+  return isInDanger;
+}
+
+/** Call it when the particles have been loaded. */
+export function beginSelfCollision(network: Network): void {
+  const self = changetype<SelfCollision>(network.selfCollision);
+  self.origin = network.particleAt(0).start;
+  self.horizon = self.age = 0;
+  self.mostFound = self.mostPairs = 0;
+  for (let vertex = 0; vertex < self.count; vertex++)
+    setRowAt(self.previous, vertex, placeOf(self, network.particleAt(vertex)));
+}
+
+/** The last thing in a substep, so that nothing undoes it before the next one begins. */
+export function collideWithSelf(part: NetworkPart): void {
+  const network = part.network;
+  const self = changetype<SelfCollision>(network.selfCollision);
+  for (let vertex = 0; vertex < self.count; vertex++) {
+    setRowAt(self.current, vertex, placeOf(self, network.particleAt(vertex)));
+    setRowAt(self.kicks, vertex, zeroRow());
+  }
+  updatePairs(self, part.substeps - part.substep);
+  let isInDanger = passOver(network, self, RECOVERY);
+  for (let pass = 1; isInDanger && pass < MOST_PASSES; pass++)
+    isInDanger = passOver(network, self, 0);
+  const inverseH = <f32>1 / part.h;
+  for (let vertex = 0; vertex < self.count; vertex++) {
+    const particle = network.particleAt(vertex);
+    const place = rowAt(self.current, vertex);
+    const kick = rowAt(self.kicks, vertex);
+    particle.shift += place - placeOf(self, particle);
+    particle.velocity += times(kick, inverseH);
+    setRowAt(self.previous, vertex, place);
+    if (square(kick) > 0) network.markTouched(vertex);
+  }
+}

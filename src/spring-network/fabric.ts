@@ -1,0 +1,108 @@
+// What self-collision needs to know of the fabric at rest. It all comes from the springs' rest
+// lengths, so a cloth may start folded, or tangled.
+import { listOf, type Lists } from './graph.js';
+import type { Layout } from './layout.js';
+import type { Surface } from './surface.js';
+
+/** Arrays have an entry a slot, or a triangle of the surface. */
+export interface Fabric {
+  /** Half the thickness. */
+  readonly radii: Float32Array;
+  /** Undefined if every particle is in a triangle and no triangle is covered. */
+  readonly ballRadii: Float32Array | undefined;
+  readonly hemGaps: Float32Array;
+  readonly neighbours: Lists;
+  /** 1 for a triangle that the balls at its corners cover. */
+  readonly isCovered: Uint8Array;
+  /** The usual distance between particles, and their usual radius. */
+  readonly spacing: number;
+  readonly radius: number;
+}
+
+/** Rounding needs some thickness, so a radius is at least this share of the shortest spring. */
+const LEAST_RADIUS = 0.01;
+/** What is joined keeps this share of the shortest spring apart, if the thickness is more. */
+const HEM_GAP = 0.1;
+/** No ball can pass between those at the corners of a triangle with edges of so many radii. */
+const LONGEST_COVERED = 3.3;
+/** Particles within so many radii along the springs may overlap when the fabric lies flat. */
+const NEIGHBOURLY = 3;
+
+const meanOf = (values: Float32Array): number =>
+  values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length);
+
+function findNeighbours(layout: Layout, surface: Surface, radii: Float32Array): Lists {
+  const { springs, restLength, count } = layout.model;
+  const { slots } = layout.order;
+  const joined = Array.from({ length: count }, () => new Set<number>());
+  surface.corners.forEach((slot, at) => {
+    const next = surface.corners[at - (at % 3) + ((at + 1) % 3)];
+    joined[slot].add(next);
+    joined[next].add(slot);
+  });
+  joined.forEach((found, slot) => {
+    const distances = new Map([[slot, 0]]);
+    // A map is also walked through what is added to it, and here a shorter way is added anew.
+    for (const [from, distance] of distances) {
+      for (const end of listOf(layout.linkEnds, from)) {
+        const other = slots[springs[end ^ 1]];
+        const further = distance + restLength[end >> 1];
+        const isNear = further < NEIGHBOURLY * Math.max(radii[slot], radii[other]);
+        if (isNear || from === slot) {
+          found.add(other);
+          joined[other].add(slot);
+        }
+        if (!isNear || further >= (distances.get(other) ?? Infinity)) continue;
+        distances.delete(other);
+        distances.set(other, further);
+      }
+    }
+  });
+  const starts = new Uint32Array(count + 1);
+  joined.forEach((found, slot) => (starts[slot + 1] = starts[slot] + found.size));
+  const items = new Uint32Array(starts[count]);
+  joined.forEach((found, slot) => items.set(Uint32Array.from(found).sort(), starts[slot]));
+  return { starts, items };
+}
+
+export function fabricOf(layout: Layout, surface: Surface): Fabric {
+  const { count, radius, restLength, stiffness } = layout.model;
+  const shortest = new Float32Array(count).map((_, slot) =>
+    listOf(layout.linkEnds, slot).reduce(
+      (least, end) => Math.min(least, restLength[end >> 1]),
+      Infinity,
+    ),
+  );
+  const radii = shortest.map((length, slot) =>
+    Math.max(radius[layout.items[slot]], length < Infinity ? LEAST_RADIUS * length : 0),
+  );
+  const ballRadii = radii.slice();
+  const isCovered = new Uint8Array(surface.torn.length);
+  const isInTriangle = new Uint8Array(count);
+  for (let triangle = 0; triangle < isCovered.length; triangle++) {
+    const corners = surface.corners.subarray(3 * triangle, 3 * triangle + 3);
+    for (const slot of corners) isInTriangle[slot] = 1;
+    const edges = [0, 1, 2].map((edge) => surface.springsAlong(triangle, edge));
+    const rods = edges.filter((along) => along.some((spring) => stiffness[spring] === Infinity));
+    // Springs could stretch until there is room between the balls.
+    if (rods.length < 2 || edges.some((along) => along.length === 0)) continue;
+    const longest = Math.max(...edges.flat().map((spring) => restLength[spring]));
+    if (corners.some((slot) => longest > LONGEST_COVERED * radii[slot])) continue;
+    isCovered[triangle] = 1;
+    // Sheets of balls nestle, so these are larger, and the sheets lie a thickness apart on average.
+    for (const slot of corners) {
+      const covering = Math.sqrt(radii[slot] * radii[slot] + (longest * longest) / 32);
+      ballRadii[slot] = Math.max(ballRadii[slot], covering);
+    }
+  }
+  const hasBalls = isCovered.includes(1) || isInTriangle.includes(0);
+  return {
+    radii,
+    ballRadii: hasBalls ? ballRadii : undefined,
+    hemGaps: shortest.map((length) => HEM_GAP * length),
+    neighbours: findNeighbours(layout, surface, ballRadii),
+    isCovered,
+    spacing: meanOf(shortest.filter((length) => length < Infinity)),
+    radius: meanOf(radii),
+  };
+}

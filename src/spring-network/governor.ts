@@ -1,0 +1,157 @@
+// Chooses a part's rate of substeps from how its rods fared, and has a step tried again if they
+// fared badly. A rod's strain under a load, and the direct solver's load, both fall as 1 / rate².
+
+/** What an attempt at a step measured. */
+export interface Outcome {
+  readonly strain: number;
+  /** The strain that the user left, if they moved a particle. */
+  readonly startStrain: number;
+  readonly load: number;
+}
+
+/** The rates that a step may have. They are equal if the user gave `substeps`. */
+export interface Range {
+  readonly least: number;
+  readonly most: number;
+}
+
+/** The entries of `Governor.state`. */
+export const enum Kept {
+  /** The rate that the rods ask for. */
+  rate,
+  /** The strain at which two rates were last compared, or 0. */
+  judgedStrain,
+  /** 1 if the higher of those did not help: the rods are held too long, and not loaded. */
+  isForced,
+  /** Steps for which the rate may not rise, and for which the direct solver is not tried. */
+  calmSteps,
+  sweptSteps,
+  length,
+}
+
+/** The strain to aim for, and that at which a step is tried again. */
+const AIMED_STRAIN = 0.008;
+const MOST_STRAIN = 0.04;
+const AIMED_LOAD = 0.2;
+const MOST_LOAD = 0.6;
+/** As in assembly/spring-network/step.ts. */
+const OVERLOAD = 1;
+/** Rates rise at once and fall slowly, so that few steps are tried twice. */
+const MOST_RISE = 1.5;
+const FALL = 0.98;
+const PAUSE_STEPS = 30;
+/** Rates are compared again once the strain has changed by this factor. */
+const NEWS = 1.5;
+
+export class Governor {
+  readonly state = new Float32Array(Kept.length);
+  /** For the next attempt. */
+  rate = 0;
+  isDirect = false;
+  private direct: Range | undefined;
+  private swept!: Range;
+  /** The first of two attempts that are being compared. */
+  private trial: { rate: number; strain: number } | undefined;
+  private isDecided = false;
+  private verdict: { strain: number; isForced: boolean } | undefined;
+  private wasOverloaded = false;
+
+  /** `direct` is undefined if the direct solver cannot be used. */
+  open(swept: Range, direct: Range | undefined): void {
+    this.swept = swept;
+    this.direct = direct;
+    this.isDirect = direct !== undefined && this.state[Kept.sweptSteps] === 0;
+    this.setRate(this.state[Kept.rate]);
+    this.trial = this.verdict = undefined;
+    this.isDecided = this.wasOverloaded = false;
+  }
+
+  get range(): Range {
+    return this.isDirect && this.direct ? this.direct : this.swept;
+  }
+
+  /** Returns whether the step must be tried again, as `rate` and `isDirect` now say. */
+  review(outcome: Outcome): boolean {
+    if (this.isDirect) return this.reviewDirect(outcome);
+    return !this.isDecided && this.reviewSwept(outcome);
+  }
+
+  /** The step is taken. */
+  close({ strain, startStrain, load }: Outcome): void {
+    const { state, verdict } = this;
+    const isDisturbed = startStrain > MOST_STRAIN;
+    state[Kept.calmSteps] = isDisturbed ? PAUSE_STEPS : Math.max(0, state[Kept.calmSteps] - 1);
+    state[Kept.sweptSteps] = this.wasOverloaded
+      ? PAUSE_STEPS
+      : Math.max(0, state[Kept.sweptSteps] - 1);
+    if (verdict) {
+      state[Kept.judgedStrain] = verdict.strain;
+      state[Kept.isForced] = Number(verdict.isForced);
+    } else if (strain < MOST_STRAIN / 2) {
+      state[Kept.judgedStrain] = state[Kept.isForced] = 0;
+    }
+    const demand = Math.max(strain / AIMED_STRAIN, load / AIMED_LOAD);
+    const mayRise = this.isDirect || state[Kept.calmSteps] === 0;
+    let change = 1;
+    if (state[Kept.isForced]) change = 0;
+    else if (demand > 1 && mayRise) change = Math.min(MOST_RISE, 1.05 * Math.sqrt(demand));
+    else if (demand < 0.6) change = FALL;
+    state[Kept.rate] = Math.min(this.range.most, this.rate * change);
+  }
+
+  private setRate(rate: number): void {
+    const { least, most } = this.range;
+    this.rate = Math.max(least, Math.min(most, rate));
+  }
+
+  /** Raises the rate to meet a demand, and returns whether it could. */
+  private raise(demand: number): boolean {
+    if (1.1 * this.rate >= this.range.most) return false;
+    this.setRate(this.rate * Math.max(2, Math.min(4, Math.sqrt(demand))));
+    return true;
+  }
+
+  private reviewDirect({ strain, load }: Outcome): boolean {
+    if (load < MOST_LOAD && strain < MOST_STRAIN) return false;
+    if (this.raise(Math.max(strain / AIMED_STRAIN, load / AIMED_LOAD))) return true;
+    if (load < OVERLOAD) return false;
+    this.isDirect = false;
+    this.wasOverloaded = true;
+    this.setRate(0);
+    return true;
+  }
+
+  /**
+   * Rods may be long because of a load, which more substeps bear, or because pins or obstacles hold
+   * them so, when more would only store energy. Trying two rates tells which.
+   */
+  private reviewSwept({ strain, startStrain }: Outcome): boolean {
+    const { state, trial, rate } = this;
+    if (trial) {
+      const [low, high] = trial.rate < rate ? [trial, { rate, strain }] : [{ rate, strain }, trial];
+      const hasHelped = high.strain < low.strain * Math.sqrt(low.rate / high.rate);
+      const chosen = hasHelped ? high : low;
+      this.verdict = { strain: chosen.strain, isForced: !hasHelped };
+      this.trial = undefined;
+      if (
+        hasHelped &&
+        chosen.rate === rate &&
+        strain > MOST_STRAIN &&
+        this.raise(strain / AIMED_STRAIN)
+      ) {
+        this.trial = chosen;
+        return true;
+      }
+      this.isDecided = true;
+      this.rate = chosen.rate;
+      return chosen.rate !== rate;
+    }
+    const judged = state[Kept.judgedStrain];
+    const isNews = strain > NEWS * judged || (state[Kept.isForced] > 0 && NEWS * strain < judged);
+    const isCalming = state[Kept.calmSteps] > 0 || startStrain > MOST_STRAIN;
+    if (strain < MOST_STRAIN || !isNews || isCalming) return false;
+    if (!this.raise(strain / AIMED_STRAIN)) this.setRate(0);
+    if (this.rate !== rate) this.trial = { rate, strain };
+    return this.rate !== rate;
+  }
+}
