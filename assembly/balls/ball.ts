@@ -1,7 +1,7 @@
 // A ball as a slice sees it. The slice sorts the balls by place into these records, and writes them
 // back at its end.
 import { indexAt } from '../lanes/lists';
-import { norm, Row, times, zeroRow } from '../lanes/rows';
+import { makeRow, norm, Row, times, zeroRow } from '../lanes/rows';
 import { BallLimits, WORLD } from './world';
 
 export const enum Flag {
@@ -61,6 +61,7 @@ export const enum Flag {
 
 /** What the contact solver reads and writes at every substep. */
 @unmanaged export class Body {
+  /** In 2D its w is the spin, while the solver runs. */
   velocity: Row;
   /** How far it has moved in this slice. Its w is the inverse mass. */
   moved: Row;
@@ -68,6 +69,10 @@ export const enum Flag {
   spin: Row;
   /** Its velocity after the substep before. Once the solver is done, what the ball is owed. */
   last: Row;
+
+  @inline get next(): Body {
+    return changetype<Body>(changetype<usize>(this) + BallLimits.recordBytes);
+  }
 
   @inline get inverseMass(): f32 {
     return load<f32>(changetype<usize>(this), offsetof<Body>('moved') + 12);
@@ -89,6 +94,10 @@ export const enum Flag {
   island: i32;
   release: f32;
   push: f32;
+
+  @inline get next(): Ledger {
+    return changetype<Ledger>(changetype<usize>(this) + BallLimits.recordBytes);
+  }
 }
 
 @inline export function ballAt(index: i32): Ball {
@@ -109,6 +118,16 @@ export const enum Flag {
 
 @inline export function ledgerOf(ball: Ball): Ledger {
   return changetype<Ledger>(changetype<usize>(ball) - WORLD.balls + WORLD.ledgers);
+}
+
+/** A body's rows have other things in their w, which a plain row must not. */
+@inline export function withoutW(row: Row): Row {
+  return v128.shuffle<f32>(row, zeroRow(), 0, 1, 2, 4);
+}
+
+/** The spin that the solver left a ball with. */
+@inline export function solvedSpinOf(index: i32): Row {
+  return WORLD.dim == 3 ? ledgerAt(index).lastSpin : makeRow(0, 0, bodyAt(index).last.w);
 }
 
 /** The body of a surface gives an index that no ball has. */

@@ -20,13 +20,15 @@ export const enum BallBatch {
   torque = 224,
   inverseRadiusA = 272,
   inverseRadiusB = 288,
+  inertia = 304,
+  arm = 320,
 }
 
 /** Bytes in a batch. */
 export const enum BatchSize {
   smooth = 160,
   rough = 224,
-  rolling = 304,
+  rolling = 336,
 }
 
 /** Bytes from one field to the next, and from a batch to the end of its lanes. */
@@ -123,6 +125,14 @@ export const FIELD_BYTES: usize = 16;
     this.total = value;
   }
 
+  /** And until start.ts has worked that out, the most overlap that a load could explain. */
+  @inline get give(): T {
+    return this.total;
+  }
+  @inline set give(value: T) {
+    this.total = value;
+  }
+
   /** The most impulse that it gives in a substep. */
   @inline get limit(): T {
     return load<T>(changetype<usize>(this), BallBatch.limit);
@@ -161,6 +171,22 @@ export const FIELD_BYTES: usize = 16;
   }
   @inline set inverseRadiusB(value: T) {
     store<T>(changetype<usize>(this), value, BallBatch.inverseRadiusB);
+  }
+
+  /** The pair's reduced moment of inertia. */
+  @inline get inertia(): T {
+    return load<T>(changetype<usize>(this), BallBatch.inertia);
+  }
+  @inline set inertia(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.inertia);
+  }
+
+  /** The most torque that resists rolling, for each unit of load. */
+  @inline get arm(): T {
+    return load<T>(changetype<usize>(this), BallBatch.arm);
+  }
+  @inline set arm(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.arm);
   }
 
   @inline lane(index: usize): Contacts<f32> {

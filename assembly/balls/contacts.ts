@@ -1,37 +1,39 @@
 // Takes balls, resting pairs and supports into the contact solver's batches.
-import { maximum, minimum } from '../lanes/lanes';
+import { maximum } from '../lanes/lanes';
 import { floatAt, indexAt, setIndex, storeIndexLanes } from '../lanes/lists';
-import { cross, norm, Row, square, times, zeroRow } from '../lanes/rows';
+import { norm, Row, square, times, zeroRow } from '../lanes/rows';
 import { frictionWith, obstacleAt } from '../obstacles/table';
 import { inverseMassOf } from '../verlet/law';
 import { Ball, ballAt, Body, bodyAt, fallOf, Flag, ledgerAt } from './ball';
 import { BallBatch, Contact, FIELD_BYTES } from './batches';
-import { belongsToSecond, findHeld, heldFriction, heldTorque } from './held';
-import { colorsOf, Region, regionAt } from './regions';
-import { Color, LONE_COLOR } from './resting';
-import { turnBodies } from './rolling';
-import { pushAndTwistBodies, pushBodies } from './solver';
+import { belongsToSecond, fetchHeld, findHeld, heldFriction, heldTorque } from './held';
+import { forRuns } from './exchange';
+import { colorsOf, LONE_COLOR, Region, regionAt } from './regions';
+import { Color } from './resting';
+import { openRolling } from './rolling';
+import { startRun } from './start';
 import { isNull, Support, SUPPORT_BYTES } from './support';
 import { normalBetween } from './touch';
 import { BallLimits, hasSpin, resistsRolling, WORLD } from './world';
 
 /** The most overlap that a load can explain, as a share of the radius. */
 const GIVE: f32 = 0.4;
-/** A contact springs back from this many times the overlap that its load explains. */
-const SPRING_FACTOR: f32 = 2;
 /** How deep a ball may sink into what drives it, in radii, while a row behind it gathers speed. */
 const DRIVEN_DEPTH: f32 = 0.25;
 
 export function loadBodies(_region: i32, begin: i32, end: i32): void {
+  fetchHeld(begin, end);
   for (let index = begin; index < end; index++) {
     const ball = ballAt(index);
     const body = bodyAt(index);
     const ledger = ledgerAt(index);
-    body.velocity = ball.velocity + times(WORLD.gravity, fallOf(ball) * WORLD.substep);
-    body.last = ball.velocity;
+    if (!hasSpin()) body.spin = zeroRow();
+    const flatSpin = WORLD.dim == 2 ? body.spin.z : <f32>0;
+    const velocity = ball.velocity + f32x4(0, 0, 0, flatSpin);
+    body.velocity = velocity + times(WORLD.gravity, fallOf(ball) * WORLD.substep);
+    body.last = velocity;
     body.moved = zeroRow();
     body.inverseMass = inverseMassOf<f32>(ball.mass);
-    if (!hasSpin()) body.spin = zeroRow();
     ledger.shift = zeroRow();
     ledger.lastSpin = body.spin;
     ledger.island = index;
@@ -41,45 +43,24 @@ export function loadBodies(_region: i32, begin: i32, end: i32): void {
 }
 
 /**
- * Starts a contact off with the forces in a held slot, if there is one. Its bodies are filled in.
- * Returns the overlap that its load does not explain, which would spring back as speed, and is to
- * be eased apart instead.
+ * Gives a contact its geometry, and the forces in a held slot. Whether it has one cannot be
+ * predicted, so there is no test: slot −1 holds zeros.
  */
-@inline function startContact(
+@inline function openContact(
   contact: Contact,
   owner: Ball,
   normal: Row,
   gap: f32,
   slot: i32,
-): f32 {
-  const substep = WORLD.substep;
-  const inverseMass = contact.a.inverseMass + contact.b.inverseMass;
-  let impulse: f32 = 0;
-  let explained: f32 = 0;
-  if (slot >= 0) {
-    impulse = floatAt(WORLD.heldForce, slot) * substep;
-    const speed = impulse * inverseMass + WORLD.weight * substep;
-    explained = minimum(GIVE * owner.radius, SPRING_FACTOR * speed * WORLD.softness);
-    const total = times(normal, impulse);
-    if (WORLD.hasFriction) {
-      const friction = times(heldFriction(slot), substep);
-      contact.friction.row = friction;
-      pushAndTwistBodies(contact, total + friction, times(cross(friction, normal), WORLD.spinEase));
-    } else {
-      pushBodies(contact, total);
-    }
-    if (resistsRolling()) {
-      const torque = times(heldTorque(slot), substep);
-      contact.torque.row = torque;
-      turnBodies(contact, torque);
-    }
-  }
+): void {
+  const seconds = WORLD.substep;
   contact.normal.row = normal;
-  contact.gap = maximum(gap, -explained);
-  contact.mass = <f32>1 / inverseMass;
-  contact.impulse = impulse;
+  contact.gap = gap;
+  contact.give = <f32>(<i32>(slot >= 0)) * GIVE * owner.radius;
   contact.limit = Infinity;
-  return -explained - gap;
+  contact.impulse = floatAt(WORLD.heldForce, slot) * seconds;
+  if (WORLD.hasFriction) contact.friction.row = times(heldFriction(slot), seconds);
+  if (resistsRolling()) contact.torque.row = times(heldTorque(slot), seconds);
 }
 
 /**
@@ -95,7 +76,7 @@ function limitDrive(contact: Contact, ball: Ball, velocity: Row): void {
   contact.limit = (driving + WORLD.jammedMass * WORLD.weight) * WORLD.substep;
 }
 
-function fillPair(contact: Contact, one: i32, other: i32, isLoose: bool): void {
+@inline function fillPair(contact: Contact, one: i32, other: i32, isLoose: bool): void {
   const isSwapped = belongsToSecond(ballAt(one), ballAt(other));
   const first = select(other, one, isSwapped);
   const second = select(one, other, isSwapped);
@@ -107,12 +88,9 @@ function fillPair(contact: Contact, one: i32, other: i32, isLoose: bool): void {
   contact.a = bodyAt(first);
   contact.b = bodyAt(second);
   if (WORLD.hasFriction) contact.coefficient = WORLD.friction;
-  if (resistsRolling()) {
-    contact.inverseRadiusA = <f32>1 / a.radius;
-    contact.inverseRadiusB = <f32>1 / b.radius;
-  }
+  if (resistsRolling()) openRolling(contact, a.radius, b.radius);
   const slot = isLoose ? -1 : findHeld(a, b.item);
-  contact.excess = startContact(contact, a, normalBetween(a, b, offset, distance), gap, slot);
+  openContact(contact, a, normalBetween(a, b, offset, distance), gap, slot);
   if (isLoose) contact.limit = 0;
   else if (a.has(Flag.immovable)) limitDrive(contact, b, a.velocity);
   else if (b.has(Flag.immovable)) limitDrive(contact, a, b.velocity);
@@ -129,9 +107,8 @@ function fillSupport(contact: Contact, support: Support): void {
     contact.coefficient = isNull(patch)
       ? WORLD.friction
       : frictionWith(patch.obstacle, WORLD.friction);
-  if (resistsRolling()) contact.inverseRadiusA = <f32>1 / ball.radius;
-  const overlap = startContact(contact, ball, support.normal, support.gap, support.slot);
-  support.overlap = maximum<f32>(0, overlap);
+  if (resistsRolling()) openRolling(contact, ball.radius, Infinity);
+  openContact(contact, ball, support.normal, support.gap, support.slot);
   if (!isNull(patch) && patch.inverseMass == 0 && obstacleAt(patch.obstacle).isMoving)
     limitDrive(contact, ball, patch.velocity);
 }
@@ -170,7 +147,7 @@ function clearBatches(region: Region, still: Body): void {
   }
 }
 
-export function fillBatches(index: i32): void {
+function fillRegion(index: i32): void {
   const region = regionAt(index);
   clearBatches(region, bodyAt(WORLD.count + index));
   if (index == WORLD.regionCount) {
@@ -185,4 +162,17 @@ export function fillBatches(index: i32): void {
     if (!isNull(contact)) fillSupport(contact, support);
   }
   fillFrom(region, region, 0);
+}
+
+export function fillBatches(index: i32): void {
+  const region = regionAt(index);
+  fillRegion(index);
+  forRuns(index, startRun);
+  // A support's overlap is eased by itself, after those of the pairs.
+  for (let at = region.supports; at < region.supportsEnd; at += SUPPORT_BYTES) {
+    const support = changetype<Support>(at);
+    if (isNull(support.contact)) continue;
+    support.overlap = maximum<f32>(0, support.contact.excess);
+    support.contact.excess = 0;
+  }
 }

@@ -163,7 +163,7 @@ export function collide(a: Ball, b: Ball): void {
     minimum(floatAt(WORLD.restitution, a.item), floatAt(WORLD.restitution, b.item)),
   );
   if (WORLD.friction > 0)
-    lean(slipOf(owed, spinOf(a) + spinOf(b)), WORLD.friction, <f32>1 / (WORLD.spinEase + 1));
+    lean(slipOf(owed, spinOf(a) + spinOf(b)), WORLD.friction, WORLD.slipShare);
   strike(a, b.mass, 1);
   strike(b, a.mass, -1);
   if (IMPACT.isReported) {

@@ -10,6 +10,7 @@ import { threadScratch } from '../pack/memory';
 import { centerAt, reachAt } from '../spatial/grid';
 import { Ball, ballAt, Flag } from './ball';
 import { GRID } from './envelopes';
+import { holdsAnySurface } from './held';
 import { regionAt } from './regions';
 import { BallLimits, WORLD } from './world';
 
@@ -77,7 +78,7 @@ function probe(obstacle: i32, time: f32, count: i32, mostReach: f32): void {
 
 /** Most likely it lies on a surface. One that is in a sensor has to notice when it is out. */
 @inline function isSurelyNear(ball: Ball): bool {
-  if (ball.has(Flag.holds) && !ball.has(Flag.jammed)) return true;
+  if (ball.has(Flag.holds) && holdsAnySurface(ball)) return true;
   return indexAt(WORLD.sensed, ball.item * BallLimits.sensorSlots) != 0;
 }
 

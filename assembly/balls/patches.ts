@@ -3,14 +3,16 @@
 import { maximum } from '../lanes/lanes';
 import { indexAt, setIndex } from '../lanes/lists';
 import { cross, inner, makeRow, Row, square, times, zeroRow } from '../lanes/rows';
-import { measureFeature } from '../obstacles/point';
+import { poseAt } from '../obstacles/motion';
+import { measureFeature, measurePosed } from '../obstacles/point';
 import { addAngularReaction, addReaction, pushObstacle, yieldAlong } from '../obstacles/reactions';
 import { SURFACE_POINT_BYTES, SurfacePoint } from '../obstacles/surface';
-import { obstacleAt, TableLayout } from '../obstacles/table';
-import { Ball, ballAt, bodyAt } from './ball';
+import { obstacleAt, Pose, TableLayout } from '../obstacles/table';
+import { threadScratch } from '../pack/memory';
+import { Ball, ballAt, bodyAt, withoutW } from './ball';
 import { Contact } from './batches';
 import { regionAt } from './regions';
-import { pushAndTwistBodies } from './solver';
+import { pushBodies } from './exchange';
 import { isNull, PATCH_BYTES, Support, SUPPORT_BYTES } from './support';
 import { hasSpin, resistsRolling, WORLD } from './world';
 
@@ -48,13 +50,17 @@ export function openPatch(support: Support, found: SurfacePoint): void {
   patch.isFollowed = square(FOUND.normal - found.normal) > 0;
 }
 
+@inline function hasPatch(support: Support): bool {
+  return !isNull(support.patch) && !isNull(support.contact);
+}
+
 type SupportTask = (support: Support) => void;
 
 export function forPatches(task: SupportTask): void {
   const end = regionAt(WORLD.regionCount - 1).supportsEnd;
   for (let at = WORLD.pool; at < end; at += SUPPORT_BYTES) {
     const support = changetype<Support>(at);
-    if (!isNull(support.patch) && !isNull(support.contact)) task(support);
+    if (hasPatch(support)) task(support);
   }
 }
 
@@ -69,11 +75,6 @@ export function forPatches(task: SupportTask): void {
 
 @inline function centerOf(support: Support): Row {
   return ballAt(support.ball).position + bodyAt(support.ball).moved;
-}
-
-/** `moved` has the inverse mass in its w, which a plain row must not. */
-@inline function withoutW(row: Row): Row {
-  return row * makeRow(1, 1, 1);
 }
 
 @inline function pointOf(support: Support): Row {
@@ -108,7 +109,7 @@ export function splitMasses(): void {
 }
 
 /** After a substep's pass over the contacts, and before the bodies move. */
-export function recordImpulse(support: Support): void {
+@inline function recordImpulse(support: Support): void {
   const patch = support.patch;
   const contact = support.contact;
   const impulse = impulseOf(contact);
@@ -116,15 +117,15 @@ export function recordImpulse(support: Support): void {
   patch.impulse += impulse;
   patch.moment += cross(arm, impulse);
   if (resistsRolling()) patch.moment += contact.torque.row;
-  if (patch.inverseMass > 0)
-    pushObstacle(
-      patch.obstacle,
-      pointOf(support),
-      impulse - patch.advanced,
-      WORLD.elapsed + WORLD.now,
-    );
-  patch.last = patch.velocity;
-  patch.moved += times(patch.velocity, WORLD.substep);
+  patch.last = withoutW(patch.velocity);
+  patch.moved += times(patch.last, WORLD.substep);
+}
+
+export function recordImpulses(index: i32): void {
+  const region = regionAt(index);
+  for (let at = region.supports; at < region.supportsEnd; at += SUPPORT_BYTES) {
+    if (hasPatch(changetype<Support>(at))) recordImpulse(changetype<Support>(at));
+  }
 }
 
 /** Like a ball, an obstacle with mass starts a substep with the impulses of the one before. */
@@ -135,37 +136,55 @@ export function advanceImpulse(support: Support): void {
   pushObstacle(patch.obstacle, pointOf(support), patch.advanced, WORLD.elapsed + WORLD.now);
 }
 
-/** Measures the surface again, where the ball now is. */
-export function followSurface(support: Support): void {
+/** And after the pass over the contacts, it gets the difference. */
+export function correctImpulse(support: Support): void {
   const patch = support.patch;
-  if (!patch.isFollowed) return;
+  if (patch.inverseMass == 0) return;
+  const correction = impulseOf(support.contact) - patch.advanced;
+  pushObstacle(patch.obstacle, pointOf(support), correction, WORLD.elapsed + WORLD.now);
+}
+
+/** Measures the surface again, where the ball now is. */
+@inline function followSurface(support: Support, pose: Pose): void {
+  const patch = support.patch;
   const contact = support.contact;
   const body = contact.a;
-  measureFeature(
-    patch.obstacle,
-    patch.feature,
-    withoutW(centerOf(support)),
-    WORLD.elapsed + WORLD.now,
-    FOUND,
-  );
+  const found = changetype<SurfacePoint>(threadScratch);
+  measurePosed(patch.obstacle, pose, patch.feature, withoutW(centerOf(support)), false, found);
   // A face that the ball has left may be flush with the next, so its plane carries on.
-  if ((FOUND.isEdge && !patch.isEdge) || !(FOUND.distance < Infinity)) {
-    patch.velocity = FOUND.distance < Infinity ? FOUND.velocity : patch.last;
+  if ((found.isEdge && !patch.isEdge) || !(found.distance < Infinity)) {
+    patch.velocity = found.distance < Infinity ? found.velocity : patch.last;
     patch.spin = zeroRow();
     return;
   }
-  const normal = times(FOUND.normal, -1);
+  const normal = times(found.normal, -1);
   const turn = normal - contact.normal.row;
-  const gap = FOUND.distance - ballAt(support.ball).radius + support.overlap;
+  const gap = found.distance - ballAt(support.ball).radius + support.overlap;
   const twist = times(cross(frictionOf(contact), turn), WORLD.spinEase);
-  pushAndTwistBodies(contact, times(turn, contact.impulse), twist);
+  pushBodies(contact, times(turn, contact.impulse), twist);
   contact.normal.row = normal;
   contact.gap = gap - inner(patch.moved - body.moved, normal);
   // The ball has to follow the chord of the next substep and not the tangent, or it would lose
   // speed on every curve. The chord leans by half the normal's turn.
-  const lean = inner(FOUND.velocity - body.last, turn) * 0.5;
-  patch.velocity = FOUND.velocity + times(normal, lean);
+  const lean = inner(found.velocity - body.last, turn) * 0.5;
+  patch.velocity = found.velocity + times(normal, lean);
   patch.spin = zeroRow();
+}
+
+export function followSurfaces(index: i32): void {
+  const region = regionAt(index);
+  // Most neighbours touch the same obstacle, whose pose takes longer to find than a distance.
+  let posed = -1;
+  let pose = changetype<Pose>(0);
+  for (let at = region.supports; at < region.supportsEnd; at += SUPPORT_BYTES) {
+    const support = changetype<Support>(at);
+    if (!hasPatch(support) || !support.patch.isFollowed) continue;
+    if (support.patch.obstacle != posed) {
+      posed = support.patch.obstacle;
+      pose = poseAt(obstacleAt(posed), WORLD.elapsed + WORLD.now);
+    }
+    followSurface(support, pose);
+  }
 }
 
 /** `kept` is the share of the slice's impulses that was not taken back. */

@@ -4,7 +4,7 @@
 // shrink alike, so momentum is kept, and the balls keep the places that they have reached.
 import { clamp } from '../lanes/lanes';
 import { Row, square, times } from '../lanes/rows';
-import { ballAt, bodyAt, Flag, indexOfBody, isBall, ledgerAt } from './ball';
+import { ballAt, bodyAt, Flag, indexOfBody, isBall, ledgerAt, solvedSpinOf } from './ball';
 import { Contact, FIELD_BYTES } from './batches';
 import { regionAt } from './regions';
 import { hasSpin, WORLD } from './world';
@@ -59,7 +59,7 @@ export function measureRebounds(): void {
     if (!ball.has(Flag.owed) || ball.has(Flag.immovable)) continue;
     const ledger = ledgerAt(index);
     let squared = square(gainOf(index));
-    if (hasSpin()) squared += square(ledger.lastSpin - ledger.meanSpin) / WORLD.spinEase;
+    if (hasSpin()) squared += square(solvedSpinOf(index) - ledger.meanSpin) / WORLD.spinEase;
     ledger.push += ball.mass * squared;
     if (ledger.island == index) continue;
     // A ball's parent comes before it, and so points at the root by now.

@@ -2,10 +2,12 @@
 // at most, so all even regions can be worked on at once, and then all odd ones. One last region,
 // done alone, takes the pairs that reach farther.
 import { clamp } from '../lanes/lanes';
-import { parallelFor, Task } from '../threads/team';
+import { hasWorkers, parallelFor } from '../threads/team';
 import { BallLimits, WORLD } from './world';
 
 export const COLORS = 32;
+/** Contacts of the last colour may share balls, so each has a batch to itself. */
+export const LONE_COLOR = COLORS - 1;
 /**
  * Fewer balls than this stay on one thread. With no resting contact, most of the work is on one
  * anyway.
@@ -81,17 +83,12 @@ export type BallTask = (region: i32, begin: i32, end: i32) => void;
 export type ContactTask = (region: i32) => void;
 
 function runRegions(task: usize, begin: i32, end: i32): void {
-  const parity = WORLD.parity;
-  for (let item = begin; item < end; item++) {
-    if (parity < 0) call_indirect<void>(<u32>task, item, firstOf(item), firstOf(item + 1));
-    else call_indirect<void>(<u32>task, 2 * item + parity);
-  }
+  for (let region = begin; region < end; region++)
+    call_indirect<void>(<u32>task, region, firstOf(region), firstOf(region + 1));
 }
 
-function share(task: u32, parity: i32, count: i32): void {
-  const run: Task = runRegions;
-  WORLD.parity = parity;
-  parallelFor(run, task, count, 1, WORLD.count < leastShared() ? count + 1 : 2);
+function isShared(): bool {
+  return WORLD.count >= leastShared() && hasWorkers();
 }
 
 /**
@@ -99,12 +96,40 @@ function share(task: u32, parity: i32, count: i32): void {
  * none.
  */
 export function forRegions(task: BallTask): void {
-  share(task.index, -1, WORLD.regionCount);
+  parallelFor(runRegions, task.index, WORLD.regionCount, 1, isShared() ? 2 : i32.MAX_VALUE);
 }
 
-/** For a task that writes to both balls of its region's contacts. */
-export function forRegionsInTurn(task: ContactTask): void {
-  share(task.index, 0, (WORLD.regionCount + 1) >> 1);
-  share(task.index, 1, WORLD.regionCount >> 1);
-  task(WORLD.regionCount);
+/** An even region is the first to touch its own balls, and those of the odd one after it. */
+function takeTurn(task: usize, region: i32): void {
+  if (WORLD.preparation != 0 && (region & 1) == 0)
+    runRegions(WORLD.preparation, region, min(region + 2, WORLD.regionCount));
+  call_indirect<void>(<u32>task, region);
+}
+
+function runEven(task: usize, begin: i32, end: i32): void {
+  for (let half = begin; half < end; half++) takeTurn(task, 2 * half);
+}
+
+function runOdd(task: usize, begin: i32, end: i32): void {
+  for (let half = begin; half < end; half++) takeTurn(task, 2 * half + 1);
+}
+
+/**
+ * For a task that writes to both balls of its region's contacts. It is as if `preparation` had been
+ * run on all regions first, but leaves their balls in the cache for the task.
+ */
+export function forRegionsInTurn(task: ContactTask, preparation: BallTask | null = null): void {
+  const count = WORLD.regionCount;
+  WORLD.preparation = preparation ? preparation.index : 0;
+  if (isShared()) {
+    parallelFor(runEven, task.index, (count + 1) >> 1, 1, 2);
+    parallelFor(runOdd, task.index, count >> 1, 1, 2);
+  } else {
+    // The result is the same if each odd region follows its two neighbours at once.
+    for (let even = 0; even <= count; even += 2) {
+      if (even < count) takeTurn(task.index, even);
+      if (even > 0) takeTurn(task.index, even - 1);
+    }
+  }
+  task(count);
 }

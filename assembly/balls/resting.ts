@@ -5,7 +5,7 @@ import { indexAt, setIndex } from '../lanes/lists';
 import { inner, norm, square } from '../lanes/rows';
 import { Ball, ballAt, Flag, groupsMeet, toleranceOf } from './ball';
 import { belongsToSecond, findHeld } from './held';
-import { COLORS, colorsOf, Region, regionAt } from './regions';
+import { COLORS, colorsOf, LONE_COLOR, Region, regionAt } from './regions';
 import { strainOfBlow } from './substeps';
 import { Support, SUPPORT_BYTES } from './support';
 import { LANDING_SHARE } from './touch';
@@ -28,8 +28,6 @@ export const enum Color {
   loose = 128,
 }
 
-/** Contacts of the last colour may share balls, so each has a batch to itself. */
-export const LONE_COLOR = COLORS - 1;
 /** Two jammed balls this close, in radii, may touch in the slice whatever their velocities. */
 const NEAR_SHARE: f32 = 0.04;
 

@@ -1,6 +1,16 @@
 // Takes the contact solver's results out of its batches: held contacts, jams, and the balls' paths.
-import { inner, readRow, square, times, zeroRow } from '../lanes/rows';
-import { Ball, ballAt, Body, bodyAt, Flag, indexOfBody, isBall, ledgerAt } from './ball';
+import { inner, square, times, zeroRow } from '../lanes/rows';
+import {
+  Ball,
+  ballAt,
+  bodyAt,
+  Flag,
+  indexOfBody,
+  isBall,
+  ledgerAt,
+  solvedSpinOf,
+  withoutW,
+} from './ball';
 import { Contact, FIELD_BYTES } from './batches';
 import { holdIfEased } from './ease';
 import { hold, partnerTowards } from './held';
@@ -70,10 +80,6 @@ export function saveContacts(index: i32): void {
   region.weightedStrain = weightedStrain;
 }
 
-@inline function movedOf(body: Body): usize {
-  return changetype<usize>(body) + offsetof<Body>('moved');
-}
-
 /**
  * A ball that was pushed goes straight to where the solver left it, and is owed the rest of its
  * velocity.
@@ -90,13 +96,14 @@ export function takePaths(_region: i32, begin: i32, end: i32): void {
       continue;
     }
     const takenBack = takenBackOf(index);
-    const velocity = body.last - times(gainOf(index), takenBack);
-    ball.velocity = times(readRow(movedOf(body), 3), rate);
+    const spin = solvedSpinOf(index);
+    const velocity = withoutW(body.last - times(gainOf(index), takenBack));
+    ball.velocity = times(withoutW(body.moved), rate);
     ball.lower(Flag.falls);
     body.last = velocity - ball.velocity;
     if (!hasSpin()) continue;
-    const spinGain = ledger.lastSpin - ledger.meanSpin;
-    body.spin = ledger.lastSpin - times(spinGain, takenBack);
+    const spinGain = spin - ledger.meanSpin;
+    body.spin = spin - times(spinGain, takenBack);
     ledger.meanSpin += times(spinGain, 0.5);
   }
 }

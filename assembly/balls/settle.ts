@@ -3,11 +3,13 @@
 import { anyObstacleYields } from '../obstacles/table';
 import { fillBatches, loadBodies } from './contacts';
 import { easeOverlaps } from './ease';
+import { forgetHeld } from './held';
 import {
   advanceImpulse,
-  followSurface,
+  correctImpulse,
+  followSurfaces,
   forPatches,
-  recordImpulse,
+  recordImpulses,
   reportPatch,
   splitMasses,
 } from './patches';
@@ -21,16 +23,35 @@ import { Support } from './support';
 import { findSupports } from './supports';
 import { WORLD } from './world';
 
-function runSubsteps(count: i32, yields: bool): void {
+function endSubstep(region: i32, begin: i32, end: i32): void {
+  if (WORLD.hasPatches) recordImpulses(region);
+  advanceBodies(region, begin, end);
+}
+
+function changeSubstep(region: i32, begin: i32, end: i32): void {
+  endSubstep(region, begin, end);
+  if (WORLD.hasPatches) followSurfaces(region);
+}
+
+function runSubsteps(count: i32): void {
+  forRegionsInTurn(solveRegion);
+  for (let substep = 1; substep < count; substep++) {
+    WORLD.now = <f32>substep * WORLD.substep;
+    forRegionsInTurn(solveRegion, changeSubstep);
+  }
+  forRegions(endSubstep);
+}
+
+/** An obstacle with mass couples all its patches, so those are taken on one thread. */
+function runYieldingSubsteps(count: i32): void {
   for (let substep = 0; substep < count; substep++) {
     WORLD.now = <f32>substep * WORLD.substep;
-    if (yields) forPatches(advanceImpulse);
-    if (yields || (WORLD.hasPatches && substep > 0)) forPatches(followSurface);
+    forPatches(advanceImpulse);
+    for (let region = 0; region < WORLD.regionCount; region++) followSurfaces(region);
     forRegionsInTurn(solveRegion);
-    if (WORLD.hasPatches) forPatches(recordImpulse);
-    forRegions(advanceBodies);
+    forPatches(correctImpulse);
+    forRegions(endSubstep);
   }
-  WORLD.now = 0;
 }
 
 function reportReaction(support: Support): void {
@@ -51,12 +72,12 @@ export function settleContacts(): void {
   const substeps = planSubsteps();
   const yields = WORLD.hasPatches && anyObstacleYields();
   if (yields) splitMasses();
-  forRegions(loadBodies);
-  forRegionsInTurn(fillBatches);
+  forRegionsInTurn(fillBatches, loadBodies);
   easeOverlaps();
-  runSubsteps(substeps, yields);
-  memory.fill(WORLD.heldCount, 0, <usize>(4 * WORLD.count));
-  forRegionsInTurn(saveContacts);
+  if (yields) runYieldingSubsteps(substeps);
+  else runSubsteps(substeps);
+  WORLD.now = 0;
+  forRegionsInTurn(saveContacts, forgetHeld);
   followLoads();
   measureRebounds();
   if (WORLD.hasPatches) forPatches(reportReaction);

@@ -16,7 +16,7 @@ import { BallsRecord, hasSpin, openWorld, resistsRolling, WORLD } from './world'
 /** Slices in the time √(radius / gravity), in which a ball falls half its radius. */
 const FALL_RATE: f32 = 3.6;
 /** How far a jammed ball may go in a slice, in mean radii, and still keep its neighbours. */
-const JAMMED_TRAVEL: f32 = 2;
+const JAMMED_TRAVEL: f32 = 2.5;
 const MOST_JAM_SLICES: f32 = 8;
 /** Slices that a step plans, and slices in all: one that runs out of memory ends early. */
 const MOST_PLANNED = 32;
@@ -77,6 +77,7 @@ export function ballsStep(record: BallsRecord, dt: f32): bool {
   WORLD.hasFriction = friction > 0;
   WORLD.batchBytes = WORLD.hasFriction ? BatchSize.rough : BatchSize.smooth;
   if (resistsRolling()) WORLD.batchBytes = BatchSize.rolling;
+  WORLD.slipShare = <f32>1 / (WORLD.spinEase + 1);
   WORLD.weight = norm(WORLD.gravity);
   WORLD.dt = dt;
   WORLD.elapsed = 0;

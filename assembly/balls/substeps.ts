@@ -9,7 +9,7 @@ import { WORLD } from './world';
  * `RECOVERY_SHARE` of that. Their ratio is the stiffness, and a pile rings unless the leak is the
  * larger.
  */
-export const LEAK: f32 = 0.06;
+const LEAK: f32 = 0.06;
 const RECOVERY_SHARE: f32 = 0.633;
 /** Overlap = this × acceleration by the load × substep². */
 const COMPLIANCE: f32 = <f32>1 / ((<f32>1 - LEAK) * RECOVERY_SHARE);
@@ -70,7 +70,9 @@ export function planSubsteps(): i32 {
     share = clamp<f32>(needed / substeps, 0.25, 1);
   }
   WORLD.substep = WORLD.span / substeps;
-  WORLD.recovery = RECOVERY_SHARE * LEAK * share * share;
+  WORLD.substepRate = substeps / WORLD.span;
+  WORLD.recoveryRate = RECOVERY_SHARE * LEAK * share * share * WORLD.substepRate;
+  WORLD.keptShare = <f32>1 - LEAK;
   WORLD.softness = (WORLD.substep * COMPLIANCE) / (share * share);
   return <i32>substeps;
 }

@@ -1,9 +1,14 @@
 // Finds when a ball's path next meets a wall or an obstacle.
 import { maximum, minimum } from '../lanes/lanes';
+import { indexAt, setIndex } from '../lanes/lists';
 import { norm, Row, times, zeroRow } from '../lanes/rows';
+import { findTriangles, meshHitAt } from '../obstacles/mesh';
+import { toWorld } from '../obstacles/motion';
+import { Shape } from '../obstacles/obstacle';
+import { askMesh } from '../obstacles/point';
 import { SURFACE_POINT_BYTES, SurfacePoint } from '../obstacles/surface';
 import { BALL_PATH_BYTES, BallPath, sweepBall } from '../obstacles/sweep';
-import { anyObstacleYields, obstacleAt } from '../obstacles/table';
+import { anyObstacleYields, Obstacle, obstacleAt } from '../obstacles/table';
 import { Ball, ballAt, fallOf, Flag, roundingOf, travelUntil, velocityAt } from './ball';
 import {
   alongFace,
@@ -34,6 +39,10 @@ import { BallLimits, WORLD } from './world';
   gap: f32;
 }
 
+/** Between two looks at a mesh, in radii. A spike could reach 0.03 of one into the path unseen. */
+const LOOK_SHARE: f32 = 0.5;
+const MOST_LOOKS: f32 = 4;
+
 const PATH = changetype<BallPath>(memory.data(<i32>BALL_PATH_BYTES, 16));
 const FOUND = changetype<SurfacePoint>(memory.data(<i32>SURFACE_POINT_BYTES, 16));
 
@@ -60,9 +69,13 @@ function allowSinking(ball: Ball): void {
   PATH.leastClosing = maximum(PATH.leastClosing, depth / WORLD.span);
 }
 
-/** Whether the ball is on the path that the solver gave it, and rests on about this surface. */
+/** Whether the ball is on the path that the solver gave it. */
+@inline function isSolved(ball: Ball): bool {
+  return ball.turns == 0 && ball.has(Flag.owed);
+}
+
 @inline function isSolvedAgainst(ball: Ball, normal: Row): bool {
-  return ball.turns == 0 && ball.has(Flag.owed) && holdsSurface(ball, normal);
+  return isSolved(ball) && holdsSurface(ball, normal);
 }
 
 function foreseeWalls(index: i32): void {
@@ -79,9 +92,42 @@ function foreseeWalls(index: i32): void {
   }
 }
 
+/**
+ * Whether a ball that the solver has moved over a still mesh strikes nothing of it. A sweep would
+ * have to rule out every triangle that it rolls over, and a look every half radius is far quicker.
+ */
+function rollsClear(ball: Ball, mesh: Obstacle): bool {
+  if (mesh.shape != Shape.mesh || mesh.isMoving || mesh.inverseMass > 0) return false;
+  const way = times(ball.velocity, WORLD.span);
+  const looks = ceil(norm(way) / (LOOK_SHARE * ball.radius));
+  if (looks > MOST_LOOKS) return false;
+  const deepest = ball.radius * (<f32>1 - SOLVED_DEPTH);
+  for (let look: f32 = 1; look <= looks; look++) {
+    const point = ball.position + times(way, look / looks);
+    const hits = findTriangles(askMesh(mesh, mesh, point, PATH.radius));
+    for (let place = 0; place < hits; place++) {
+      const hit = meshHitAt(place);
+      if (hit.distance < deepest || !holdsSurface(ball, -toWorld(mesh, hit.normal))) return false;
+    }
+  }
+  return true;
+}
+
+/** Takes the meshes that the ball rolls clear of off the list of those nearby. */
+function dropRolledOver(ball: Ball): void {
+  const list = nearbyList();
+  let kept = 0;
+  for (let entry = 0; entry < NEARBY.solids; entry++) {
+    const obstacle = indexAt(list, entry);
+    if (!rollsClear(ball, obstacleAt(obstacle))) setIndex(list, kept++, obstacle);
+  }
+  NEARBY.solids = kept;
+}
+
 function foreseeSolids(index: i32): void {
   const ball = ballAt(index);
   const hit = hitAt(index);
+  if (isSolved(ball) && WORLD.now == 0) dropRolledOver(ball);
   let time = sweepBall(nearbyList(), NEARBY.solids, PATH, FOUND);
   // A straight path dips into a curved surface that the ball rolls over.
   if (

@@ -113,8 +113,8 @@ export const enum BallLimits {
 @unmanaged export class World extends BallsRecord {
   regionSize: i32;
   regionCount: i32;
-  /** Which half of the regions a parallel stage takes, or −1 for all. */
-  parity: i32;
+  /** The table slot of the preparation that `forRegionsInTurn` is running, or 0. */
+  preparation: u32;
 
   /** The length of gravity. */
   weight: f32;
@@ -155,8 +155,13 @@ export const enum BallLimits {
   fallSpeed: f32;
 
   substep: f32;
-  /** The share of an overlap that a substep removes. */
-  recovery: f32;
+  substepRate: f32;
+  /** The speed at which an overlap opens, for each unit of it. */
+  recoveryRate: f32;
+  /** The share of its impulse that a contact keeps from one substep to the next. */
+  keptShare: f32;
+  /** The mass that a pair has across its normal, as a share of that along it. */
+  slipShare: f32;
   /** A contact's overlap for each m/s that its impulse gives in a substep. */
   softness: f32;
 

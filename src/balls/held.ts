@@ -42,9 +42,12 @@ export class HeldContacts {
     this.counts = storage.u32(capacity);
     // A search always reads twelve.
     this.partners = storage.i32(total + 4);
-    this.forces = storage.f32(total);
-    this.frictions = mayHaveFriction ? storage.f32(3 * total) : new Float32Array(0);
-    this.torques = resistsRolling ? storage.f32(3 * total) : new Float32Array(0);
+    // A contact that is not held reads zeros from a spare slot before the first.
+    const slotsOf = (width: number): Float32Array =>
+      storage.f32(width * (total + 1)).subarray(width);
+    this.forces = slotsOf(1);
+    this.frictions = mayHaveFriction ? slotsOf(3) : new Float32Array(0);
+    this.torques = resistsRolling ? slotsOf(3) : new Float32Array(0);
     setWords(record, [
       [Field.slots, this.slots],
       [Field.jammed, this.jammed.byteOffset],

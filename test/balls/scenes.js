@@ -46,7 +46,7 @@ export const scenes = {
     },
   },
   'balls: a pile with friction': {
-    hash: '4585b0cc',
+    hash: '6916a371',
     run({ Balls }, pack) {
       const random = seeded(2);
       const count = 2400;
@@ -67,7 +67,7 @@ export const scenes = {
     },
   },
   'balls: among obstacles': {
-    hash: '47c78400',
+    hash: '4826e849',
     run({ Balls }, pack) {
       const random = seeded(3);
       const count = 64;
