@@ -3,6 +3,7 @@
 import { boxMesh, createPack, gridMesh, SoftBody } from 'carom';
 import { hashOf } from '../../test/support/hash.js';
 import { printExperiment } from './experiment.js';
+import { printLandings } from './landing.js';
 
 /** @import { Mesh, Obstacle, SoftBodyOptions } from 'carom' */
 /**
@@ -129,4 +130,5 @@ console.table({
     40,
   ),
 });
+printLandings();
 printExperiment();
