@@ -12,10 +12,15 @@ const cage = tetrahedralize({
   triangles: geometry.index?.array,
   cellSize: 0.13,
 });
-const rubber = { youngsModulus: 1e5, poissonRatio: 0.4, density: 1000 };
 const jelly = new SoftBody(pack, {
   ...cage,
-  ...rubber,
+  material: 'calibrated',
+  youngsModulus: 1e5,
+  poissonRatio: 0.4,
+  density: 1000,
+  friction: 0.5,
+  order: 2,
+  damping: 0.002,
   gravity: [0, -9.81, 0],
   obstacles: [{ type: 'plane', point: [0, 0, 0], normal: [0, 1, 0] }],
 });

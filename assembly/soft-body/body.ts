@@ -152,7 +152,7 @@ export const enum ElementGroup {
   turnZ: Row;
   /** The sum of the sizes of the obstacles' forces on it, axis by axis. */
   touch: Row;
-  /** The angular momentum that a substep has lost, and the turning that restores it. See spin.ts. */
+  /** Angular momentum that a substep lost, and the turning that restores it. See spin.ts. */
   lostSpin: Row;
   extraSpin: Row;
   center: Row;

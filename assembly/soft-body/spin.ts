@@ -1,6 +1,6 @@
 // Gives back the angular momentum that a second-order substep loses. A Runge-Kutta method misses it
-// by a sum of terms h²·Σ m·v × a, one for each stage: here the second stage's less the first's, with
-// h the stage's length. They cancel in a soft body, but a stiff one would lose a part in every step.
+// by a sum of terms h²·Σ m·v × a, one for each stage: here the second stage's less the first's,
+// with h the stage's length. They cancel in a soft body, but a stiff one would slow in every step.
 import { cross, inner, over, Row, times, writeRow, zeroRow } from '../lanes/rows';
 import { Block } from './block';
 import { massAt, Piece, pieceAt, rowAt, Solid, Vector, weightAt, wordOf } from './body';
@@ -91,7 +91,7 @@ function addSpin(body: Solid, piece: Piece, share: f32): void {
   }
 }
 
-/** Follows both bookings. It gives back as much as it can without adding over `allowance` joules. */
+/** Follows both bookings. Gives back as much as `allowance` joules will pay for. */
 export function softBodyRestoreSpin(body: Solid, allowance: f32): void {
   let energy: f32 = 0;
   for (let index = 0; index < body.pieceCount; index++)

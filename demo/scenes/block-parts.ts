@@ -1,20 +1,10 @@
-// The block of SimKit's contact tutorial, how to draw it, and its two static probes.
-import {
-  contact,
-  discMesh,
-  gridMesh,
-  lumpedMass,
-  type Mesh,
-  type Obstacle,
-  type Pack,
-} from 'carom';
+// How to draw the block, and its two static probes.
+import { contact, discMesh, lumpedMass, type Mesh, type Obstacle, type Pack } from 'carom';
 import { AMBER, BLUE, FAINT, ramp, ROSE, TEAL } from '../shell/colours';
 import type { FlatView, Point } from '../shell/flat-view';
 import { createPlot } from '../shell/plots';
 import type { Context } from '../shell/scene';
-
-export const BLOCK = gridMesh({ shape: [10, 12], min: [-0.3, 0], max: [0.3, 0.8] });
-export const BALL_RADIUS = 0.16;
+import { BALL_RADIUS, BLOCK } from './block-press';
 
 /** Draws in a frame with its origin at `origin`. */
 export function within(view: FlatView, origin: Point, scale: number, draw: () => void): void {

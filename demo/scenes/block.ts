@@ -1,26 +1,16 @@
-import { SoftBody, type SoftBodyStep, type SphereObstacle } from 'carom';
+import type { SoftBody, SoftBodyStep } from 'carom';
 import { AMBER, BLUE, FAINT, TEAL } from '../shell/colours';
 import { FlatView, type Point } from '../shell/flat-view';
 import { Trace } from '../shell/plots';
 import { clamp } from '../shell/pointer';
 import type { Context, Scene } from '../shell/scene';
-import {
-  BALL_RADIUS,
-  BLOCK,
-  createProbes,
-  distancesOf,
-  drawMesh,
-  markInside,
-  nearness,
-  within,
-} from './block-parts';
+import { createProbes, distancesOf, drawMesh, markInside, nearness, within } from './block-parts';
+import { BALL_RADIUS, BAR_HEIGHT, BLOCK, BlockPress, STEP } from './block-press';
 
 export const title = 'Ball and block';
 export const about =
   'A ball presses into a hanging Neo-Hookean block, with soft and with stiff penalty contact. Drag the ball in either one. Dots mark the vertices inside it.';
 
-const STEP = 0.02;
-const FASTEST = 2.5;
 const PERIOD = 3;
 const SIDES = [
   { name: 'soft', stiffness: 5e4, x: -0.55, stroke: TEAL },
@@ -36,24 +26,13 @@ const settings = { colour: 'displacement', depth: 0.15 };
 export function create(context: Context): Scene {
   const { pack } = context;
   const view = new FlatView(context, [0.3, 0.22], [2.75, 1.9]);
-  const center: Point = [0, -0.3];
-  const ball: SphereObstacle = { type: 'sphere', center, radius: BALL_RADIUS };
-  const bodies = SIDES.map(
-    ({ stiffness }) =>
-      new SoftBody(pack, {
-        ...BLOCK,
-        youngsModulus: 200,
-        poissonRatio: 0.4,
-        density: 1,
-        gravity: [0, -4],
-        pinned: Array.from({ length: 10 }, (_, column) => 110 + column),
-        pinStiffness: 1e6,
-        obstacles: [ball],
-        contactStiffness: stiffness,
-      }),
+  const press = new BlockPress(
+    pack,
+    SIDES.map(({ stiffness }) => stiffness),
   );
+  const { ball, bodies, center } = press;
   context.controls.add(settings, 'colour', ['displacement', 'signed distance']).name('colour by');
-  context.controls.add(settings, 'depth', 0, 0.35, 0.01).name('ball rises to, m');
+  context.controls.add(settings, 'depth', 0, 0.2, 0.01).name('ball rises to, m');
   const traces = MEASURES.map(
     ([name]) =>
       new Trace(
@@ -106,8 +85,8 @@ export function create(context: Context): Scene {
     markInside(view, position, distance);
     view.line(
       [
-        [-0.36, 0.81],
-        [0.36, 0.81],
+        [-0.48, BAR_HEIGHT + 0.01],
+        [0.48, BAR_HEIGHT + 0.01],
       ],
       FAINT,
       5,
@@ -125,11 +104,8 @@ export function create(context: Context): Scene {
 
     step() {
       time += STEP;
-      const target = held?.target ?? [0, -0.3 + (settings.depth + 0.3) * swing()];
-      const gap = Math.hypot(target[0] - center[0], target[1] - center[1]);
-      for (const axis of [0, 1])
-        center[axis] += (target[axis] - center[axis]) * Math.min(1, (FASTEST * STEP) / gap);
-      const results = bodies.map((body) => body.step(STEP));
+      const target: Point = held?.target ?? [0, -0.3 + (settings.depth + 0.3) * swing()];
+      const results = press.step(target);
       MEASURES.forEach(([, measure], index) => traces[index].add(time, ...results.map(measure)));
     },
 

@@ -67,8 +67,8 @@ export interface SoftBodyOptions {
   /** 1, the default, is backward Euler, which damps all motion. 2 keeps bounce, wobble and spin. */
   order?: number | undefined;
   /**
-   * A step is taken in this many equal parts. From 1, the default, to 10,000. While an obstacle with
-   * a `mass` presses on the body, a step is one part of order 1.
+   * A step is taken in this many equal parts. From 1, the default, to 10,000. While an obstacle
+   * with a `mass` presses on the body, a step is one part of order 1.
    */
   substeps?: number | undefined;
   /** A solve gives up after this many iterations. From 1 to 10,000; defaults to 500. */

@@ -103,8 +103,10 @@ test('the benchmark finishes with three ratios', () =>
     expect(await text(page, '.verdicts')).toMatch(/^[\d.]+×impact[\d.]+×contact[\d.]+×verletStep$/);
   }));
 
-test.each(['three-balls', 'three-cloth', 'pixi', 'worker'])('examples/%s moves', (name) =>
-  visit(`${examples.url}${name}.html`, { width: 600, height: 600 }, async (page) => {
-    await expect.poll(() => isMoving(page, 'canvas').catch(() => false), PATIENCE).toBe(true);
-  }),
+test.each(['three-balls', 'three-cloth', 'three-jelly', 'pixi', 'worker'])(
+  'examples/%s moves',
+  (name) =>
+    visit(`${examples.url}${name}.html`, { width: 600, height: 600 }, async (page) => {
+      await expect.poll(() => isMoving(page, 'canvas').catch(() => false), PATIENCE).toBe(true);
+    }),
 );

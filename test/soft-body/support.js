@@ -103,7 +103,7 @@ export const fieldOn = ({ dim, position }, vectorAt) =>
 
 export const massOf = (body) => body.mass.reduce((sum, mass) => sum + mass, 0);
 
-/** The mean by mass of `position` or `velocity`, over one of so many equal parts of the vertices. */
+/** The mean by mass of `position` or `velocity`, over one of so many equal runs of vertices. */
 export function meanOf(body, name, part = 0, parts = 1) {
   const dim = body.position.length / body.mass.length;
   const count = body.mass.length / parts;
