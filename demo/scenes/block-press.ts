@@ -9,7 +9,7 @@ export const STEP = 0.02;
 /** In m/s. */
 const FASTEST = 2.5;
 /** In N. The ball slows as it meets a force, and stops at this one, short of crushing the block. */
-const STRONGEST = 40;
+const STRONGEST = 35;
 
 export class BlockPress {
   readonly center: [number, number] = [0, -0.3];
@@ -48,7 +48,8 @@ export class BlockPress {
     if (gap > 0) {
       const way = [(x - center[0]) / gap, (y - center[1]) / gap];
       const forces = bodies.map((body) => body.reactionOn(ball).force);
-      const resistance = Math.max(0, ...forces.map(([fx, fy]) => -(fx * way[0] + fy * way[1])));
+      const opposing = forces.filter(([fx, fy]) => fx * way[0] + fy * way[1] < 0);
+      const resistance = Math.max(0, ...opposing.map((force) => Math.hypot(...force)));
       const travel = Math.min(gap, FASTEST * STEP * Math.max(0, 1 - resistance / STRONGEST));
       center[0] += way[0] * travel;
       center[1] += way[1] * travel;
