@@ -5,6 +5,9 @@ import { Row, uniformRow } from '../lanes/rows';
 import { cellAlong, cellOfLane, Level, placeOf, SphereGrid, startOf } from './cells';
 import { firstLanes, radiiAt, squaredDistances } from './columns';
 
+/** A probe reaches this many times as far as it must. */
+export const ROUNDING_ROOM: f32 = 1.00001;
+
 @unmanaged export class Probe {
   center: Row;
   radius: f32;
@@ -48,8 +51,7 @@ function probeAll(grid: SphereGrid, level: Level, probe: Probe): void {
 @inline function probeLevelIn(grid: SphereGrid, dim: i32, level: Level, probe: Probe): void {
   const center = probe.center;
   const radius = probe.radius;
-  // A little more, for rounding.
-  const reach = uniformRow((radius + level.mostRadius) * <f32>1.00001, dim);
+  const reach = uniformRow((radius + level.mostRadius) * ROUNDING_ROOM, dim);
   const low = (center - reach) * level.scale;
   const high = (center + reach) * level.scale;
   const leastX = cellOfLane(low, 0);

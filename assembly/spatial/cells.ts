@@ -24,7 +24,7 @@ export const LARGEST_RADIUS: f32 = 1e18;
   /** In the caller's order. With a stride of 0 there is one for all, repeated to fill a row. */
   radius: usize;
   radiusStride: usize;
-  /** Within a level, a search also lists pairs with a gap under this share of their two radii. */
+  /** A search also lists pairs with a gap under about this share of their two radii. */
   margin: f32;
 
   // What the sort leaves. It drops a sphere with a centre or a radius that is no sound number.

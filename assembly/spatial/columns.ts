@@ -33,3 +33,9 @@ const FIRST_LANES = memory.data<i32>(
 @inline export function firstLanes(count: i32): v128 {
   return v128.load((<usize>count) << 4, FIRST_LANES);
 }
+
+/** The total of a count that was kept in four lanes. */
+@inline export function sumOfCounts(counts: v128): i32 {
+  const halves = i32x4.add(counts, v128.shuffle<i32>(counts, counts, 2, 3, 0, 1));
+  return i32x4.extract_lane(halves, 0) + i32x4.extract_lane(halves, 1);
+}

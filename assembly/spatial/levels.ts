@@ -16,12 +16,12 @@ import {
 } from './cells';
 
 /**
- * A level's largest radius is at most this many times its mean. With more, cells would hold too
- * many spheres; with less, there would be more levels for each sphere to search.
+ * A sphere's crowding is (its level's largest radius / its own)^dim: about how many like it would
+ * fit in a cell. These bound a level's mean. With more, cells would hold too many spheres; with
+ * less, there would be more levels for each sphere to search.
  */
-const MOST_SPREAD: f32 = 1.6;
-/** And this many times its least, or a clump of small spheres could lie in one cell. */
-const MOST_RATIO: f32 = 4;
+const MOST_CROWDING_2D: f32 = 10;
+const MOST_CROWDING_3D: f32 = 20;
 /** A level of so few spheres has one cell. */
 const FEW = 16;
 /** Radii are counted in bins, eight for each doubling, by their highest bits. */
@@ -73,30 +73,42 @@ function addLevel(grid: SphereGrid, leastRadius: f32): Level {
   return level;
 }
 
+@inline function toPowerOfDim<T>(ratio: T, dim: i32): T {
+  return dim == 2 ? ratio * ratio : ratio * ratio * ratio;
+}
+
+/** `crowding` is the sum for `count` spheres. */
+@inline function isRoomy(crowding: f32, count: i32, dim: i32): bool {
+  return crowding <= <f32>count * (dim == 2 ? MOST_CROWDING_2D : MOST_CROWDING_3D);
+}
+
 /** Makes one level of all the spheres, if their radii are sound and alike. */
 function tryOneLevel(grid: SphereGrid): bool {
+  const dim = grid.dim;
   const count = grid.radiusStride == 0 ? 4 : grid.count;
   const radius = grid.radius;
   const first = floatAt(radius, 0);
-  let lows = f32x4.splat(first);
-  let highs = lows;
-  let sums = f32x4.splat(0);
+  const firsts = f32x4.splat(first);
+  let lows = firsts;
+  let highs = firsts;
+  // As if the first were the largest, until that is known.
+  let crowdings = f32x4.splat(0);
   let item = 0;
   for (; item + 4 <= count; item += 4) {
     const radii = rowOf(radius, 4 * item);
     lows = minimum(lows, radii);
     highs = maximum(highs, radii);
-    sums += radii;
+    crowdings += toPowerOfDim(firsts / radii, dim);
   }
   let least = minimum(minimum(lows.x, lows.y), minimum(lows.z, lows.w));
   let most = maximum(maximum(highs.x, highs.y), maximum(highs.z, highs.w));
-  let sum = sums.x + sums.y + sums.z + sums.w;
+  let crowding = crowdings.x + crowdings.y + crowdings.z + crowdings.w;
   for (; item < count; item++) {
     least = minimum(least, floatAt(radius, item));
     most = maximum(most, floatAt(radius, item));
-    sum += floatAt(radius, item);
+    crowding += toPowerOfDim(first / floatAt(radius, item), dim);
   }
-  const isAlike = most * <f32>count <= MOST_SPREAD * sum && most <= MOST_RATIO * least;
+  const isAlike = least == most || isRoomy(crowding * toPowerOfDim(most / first, dim), count, dim);
   if (!(isAlike && least >= 0 && most <= LARGEST_RADIUS)) return false;
   const level = addLevel(grid, 0);
   level.mostRadius = most;
@@ -112,7 +124,7 @@ function tryOneLevel(grid: SphereGrid): bool {
   return (radiusBits >> BIN_SHIFT) & (BIN_COUNT - 1);
 }
 
-/** Goes up through the sizes, and starts a new level where the last would spread too far. */
+/** Goes up through the sizes, and starts a new level where the last would get too crowded. */
 function groupBySize(grid: SphereGrid, counts: usize): void {
   const radius = grid.radius;
   memory.fill(counts, 0, 4 * BIN_COUNT);
@@ -121,19 +133,19 @@ function groupBySize(grid: SphereGrid, counts: usize): void {
     setIndex(counts, bin, indexAt(counts, bin) + 1);
   }
   let level = levelAt(grid, 0);
-  let sum: f32 = 0;
+  let crowding: f32 = 0;
+  let lastMost: f32 = 1;
   for (let bin = 0, last = binOf(reinterpret<i32>(LARGEST_RADIUS)); bin <= last; bin++) {
     const members = indexAt(counts, bin);
     if (members == 0) continue;
     const most = leastInBin(bin + 1);
-    const added = most * <f32>members;
-    const isAboveMean = most * <f32>(level.end + members) > MOST_SPREAD * (sum + added);
-    const isTooLarge = isAboveMean || most > MOST_RATIO * level.leastRadius;
-    if (grid.levelCount == 0 || (isTooLarge && grid.levelCount < MOST_LEVELS)) {
+    crowding = crowding * toPowerOfDim(most / lastMost, grid.dim) + <f32>members;
+    lastMost = most;
+    const fits = grid.levelCount > 0 && isRoomy(crowding, level.end + members, grid.dim);
+    if (!fits && grid.levelCount < MOST_LEVELS) {
       level = addLevel(grid, leastInBin(bin));
-      sum = 0;
+      crowding = <f32>members;
     }
-    sum += added;
     level.end += members;
     level.mostRadius = reinterpret<f32>(((bin + 1) << BIN_SHIFT) - 1);
   }

@@ -7,6 +7,8 @@ import { SearchCall } from './call';
 @unmanaged export class SeparateCall extends SearchCall {
   mass: Operand;
   strength: f32;
+  /** Two spheres whose squared distance is under this do not meet across an edge. */
+  directSquared: f32;
   /** In sorted order: the centres that move, and a float for each sphere. */
   moved: usize;
   inverseMasses: usize;

@@ -6,7 +6,7 @@ import { makeRow, Row } from '../lanes/rows';
 }
 
 @inline function wrapAlong(place: f32, period: f32): f32 {
-  if (period == 0 || (place >= 0 && place < period)) return place;
+  if (period == 0) return place;
   // In f64, so that a place many periods away keeps its digits.
   const wrapped = <f64>place - <f64>period * floor<f64>(<f64>place / <f64>period);
   return <f32>wrapped;
@@ -33,4 +33,14 @@ import { makeRow, Row } from '../lanes/rows';
     periodsAlong(offset.y, period.y),
     periodsAlong(offset.z, period.z),
   );
+}
+
+@inline function halfOrEndless(period: f32): f32 {
+  return period == 0 ? Infinity : period * <f32>0.499;
+}
+
+/** An offset whose square is under this is the shortest way round. */
+export function directSquared(period: Row): f32 {
+  const half = min(min(halfOrEndless(period.x), halfOrEndless(period.y)), halfOrEndless(period.z));
+  return half * half;
 }

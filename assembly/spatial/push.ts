@@ -57,34 +57,46 @@ function pushSingly(call: SeparateCall, at: usize, end: usize): void {
   else for (; at < end; at += ROUND_STEP) pushPair(call, 3, false, at);
 }
 
-/** Where the four pairs at `at` share a sphere with the four at `other`, lane by lane. */
-@inline function clashes(at: usize, other: usize): v128 {
-  const a = rowOf(at, 0);
-  const b = rowOf(at, SECOND);
-  const withFirst = v128.or(i32x4.eq(a, rowOf(other, 0)), i32x4.eq(b, rowOf(other, 0)));
-  const withSecond = v128.or(i32x4.eq(a, rowOf(other, SECOND)), i32x4.eq(b, rowOf(other, SECOND)));
-  return v128.or(withFirst, withSecond);
+/** The low halves of eight indices: those of the first four rounds lie in the even lanes. */
+@inline function shortIndices(at: usize): v128 {
+  const late = i32x4.shl(v128.load(at, 16), 16);
+  return v128.shuffle<i16>(v128.load(at), late, 0, 9, 2, 11, 4, 13, 6, 15);
 }
 
-/** One bit for each of four rounds: whether its four pairs from here on share a sphere. */
-@inline function clashesOfRounds(first: usize): i32 {
-  const second = first + ROUND_STEP;
-  const third = first + 2 * ROUND_STEP;
-  const fourth = first + 3 * ROUND_STEP;
-  const near = v128.or(
-    v128.or(clashes(first, second), clashes(second, third)),
-    clashes(third, fourth),
-  );
-  const far = v128.or(
-    v128.or(clashes(first, third), clashes(second, fourth)),
-    clashes(first, fourth),
-  );
-  return maskBits(v128.or(near, far));
+/** The lanes in which the pairs (a, b) and (c, d) share a sphere. */
+@inline function clashes(a: v128, b: v128, c: v128, d: v128): v128 {
+  return v128.or(v128.or(i16x8.eq(a, c), i16x8.eq(a, d)), v128.or(i16x8.eq(b, c), i16x8.eq(b, d)));
 }
 
-/** Where one end of each of four pairs is in an array of `bytes` a sphere. */
-@inline function endAt(array: usize, bytes: usize, at: usize, lane: usize): usize {
-  return array + load<usize>(at + lane * ROUND_STEP) * bytes;
+/**
+ * One bit a round: whether its four pairs from `at` on may share a sphere. Half of each index is
+ * enough, since a false alarm only costs time.
+ */
+function clashesOfRounds(at: usize): i32 {
+  const a0 = shortIndices(at);
+  const b0 = shortIndices(at + SECOND);
+  const a1 = shortIndices(at + ROUND_STEP);
+  const b1 = shortIndices(at + ROUND_STEP + SECOND);
+  const a2 = shortIndices(at + 2 * ROUND_STEP);
+  const b2 = shortIndices(at + 2 * ROUND_STEP + SECOND);
+  const a3 = shortIndices(at + 3 * ROUND_STEP);
+  const b3 = shortIndices(at + 3 * ROUND_STEP + SECOND);
+  let any = clashes(a0, b0, a1, b1);
+  any = v128.or(any, clashes(a0, b0, a2, b2));
+  any = v128.or(any, clashes(a0, b0, a3, b3));
+  any = v128.or(any, clashes(a1, b1, a2, b2));
+  any = v128.or(any, clashes(a1, b1, a3, b3));
+  any = v128.or(any, clashes(a2, b2, a3, b3));
+  return i32x4.bitmask(i32x4.shl(any, 16)) | (i32x4.bitmask(any) << 4);
+}
+
+/** Where one end of one of four pairs is, in an array of `bytes` a sphere. */
+@inline function endAt(array: usize, bytes: usize, at: usize, lane: i32): usize {
+  // A constant offset is part of the load, where a sum would be an instruction of its own.
+  if (lane == 0) return array + load<usize>(at) * bytes;
+  if (lane == 1) return array + load<usize>(at, ROUND_STEP) * bytes;
+  if (lane == 2) return array + load<usize>(at, 2 * ROUND_STEP) * bytes;
+  return array + load<usize>(at, 3 * ROUND_STEP) * bytes;
 }
 
 @inline function floatsOfEnds(array: usize, at: usize): v128 {
@@ -96,53 +108,62 @@ function pushSingly(call: SeparateCall, at: usize, end: usize): void {
   );
 }
 
-/** The centres of one end of the four pairs fill two rows in 2D, and four in 3D. */
-@inline function readEnds(moved: usize, dim: i32, at: usize, row: usize): Row {
-  if (dim == 3) return rowOf(endAt(moved, 16, at, row), 0);
-  const first = v128.load64_zero(endAt(moved, 8, at, 2 * row));
-  return v128.load64_lane(endAt(moved, 8, at, 2 * row + 1), first, 1);
+/** Four centres fill two rows in 2D, where a row holds `first` and `next`, and four in 3D. */
+@inline function readEnds(dim: i32, first: usize, next: usize): Row {
+  return dim == 3 ? rowOf(first, 0) : v128.load64_lane(next, v128.load64_zero(first), 1);
 }
 
-@inline function writeEnds(moved: usize, dim: i32, at: usize, row: usize, centers: Row): void {
+@inline function writeEnds(dim: i32, first: usize, next: usize, centers: Row): void {
   if (dim == 3) {
-    setRow(endAt(moved, 16, at, row), 0, centers);
+    setRow(first, 0, centers);
   } else {
-    v128.store64_lane(endAt(moved, 8, at, 2 * row), centers, 0);
-    v128.store64_lane(endAt(moved, 8, at, 2 * row + 1), centers, 1);
+    v128.store64_lane(first, centers, 0);
+    v128.store64_lane(next, centers, 1);
   }
 }
 
-/** Lines a value for each pair up with a row of `readEnds`. */
-@inline function alongEnds(values: v128, dim: i32, row: i32): Row {
-  return dim == 2 ? spread<v128>(values, 2, row) : laneOf(values, row);
+/** Lines a value for each pair up with the row that starts with pair `lane`. */
+@inline function alongEnds(values: v128, dim: i32, lane: i32): Row {
+  return dim == 2 ? spread<v128>(values, 2, lane >> 1) : laneOf(values, lane);
 }
 
-/** False, having done nothing, if one of the four needs `pushPair`'s care. */
+/** Four pairs that share no sphere. `isAlike` is for one radius, one mass and no period. */
 @inline function pushFour(
   call: SeparateCall,
   dim: i32,
   isAlike: bool,
   moved: usize,
+  strength: v128,
+  diameter: v128,
   at: usize,
-): bool {
-  const a0 = readEnds(moved, dim, at, 0);
-  const a1 = readEnds(moved, dim, at, 1);
-  const a2 = dim == 3 ? readEnds(moved, dim, at, 2) : a0;
-  const a3 = dim == 3 ? readEnds(moved, dim, at, 3) : a0;
-  const b0 = readEnds(moved, dim, at + SECOND, 0);
-  const b1 = readEnds(moved, dim, at + SECOND, 1);
-  const b2 = dim == 3 ? readEnds(moved, dim, at + SECOND, 2) : b0;
-  const b3 = dim == 3 ? readEnds(moved, dim, at + SECOND, 3) : b0;
+): void {
+  const bytes = movedBytes(dim);
+  const atA0 = endAt(moved, bytes, at, 0);
+  const atA1 = endAt(moved, bytes, at, 1);
+  const atA2 = endAt(moved, bytes, at, 2);
+  const atA3 = endAt(moved, bytes, at, 3);
+  const atB0 = endAt(moved, bytes, at + SECOND, 0);
+  const atB1 = endAt(moved, bytes, at + SECOND, 1);
+  const atB2 = endAt(moved, bytes, at + SECOND, 2);
+  const atB3 = endAt(moved, bytes, at + SECOND, 3);
+  const a0 = readEnds(dim, atA0, atA1);
+  const b0 = readEnds(dim, atB0, atB1);
+  const a2 = readEnds(dim, atA2, atA3);
+  const b2 = readEnds(dim, atB2, atB3);
+  const a1 = dim == 3 ? rowOf(atA1, 0) : a0;
+  const b1 = dim == 3 ? rowOf(atB1, 0) : b0;
+  const a3 = dim == 3 ? rowOf(atA3, 0) : a2;
+  const b3 = dim == 3 ? rowOf(atB3, 0) : b2;
   const offset0 = b0 - a0;
   const offset1 = b1 - a1;
   const offset2 = b2 - a2;
   const offset3 = b3 - a3;
   const squared =
     dim == 2
-      ? sumsOfTwos(offset0 * offset0, offset1 * offset1)
+      ? sumsOfTwos(offset0 * offset0, offset2 * offset2)
       : sumsOfThrees(offset0 * offset0, offset1 * offset1, offset2 * offset2, offset3 * offset3);
-  const strength = splat<v128>(call.strength);
   let isPlain = lessOrEqual(splat<v128>(COINCIDENT), squared);
+  if (!isAlike) isPlain = both(isPlain, less(squared, splat<v128>(call.directSquared)));
   let shareA = strength * splat<v128>(0.5);
   let shareB = shareA;
   if (!isAlike && isArray(call.mass)) {
@@ -153,38 +174,41 @@ function pushSingly(call: SeparateCall, at: usize, end: usize): void {
     shareA = strength * (inverseA / total);
     shareB = strength * (inverseB / total);
   }
-  if (maskBits(isPlain) != 15) return false;
-  const touching = isAlike
-    ? rowOf(GRID.radius, 0) + rowOf(GRID.radius, 0)
-    : floatsOfEnds(GRID.radii, at) + floatsOfEnds(GRID.radii, at + SECOND);
+  if (maskBits(isPlain) != 15) {
+    pushSingly(call, at, at + TILE);
+    return;
+  }
+  const touching =
+    isAlike || GRID.radiusStride == 0
+      ? diameter
+      : floatsOfEnds(GRID.radii, at) + floatsOfEnds(GRID.radii, at + SECOND);
   const excess = minimum(splat<v128>(0), excessOf<v128>(squared, touching));
   const pushA = excess * shareA;
   const pushB = excess * shareB;
-  writeEnds(moved, dim, at, 0, a0 + offset0 * alongEnds(pushA, dim, 0));
-  writeEnds(moved, dim, at, 1, a1 + offset1 * alongEnds(pushA, dim, 1));
-  writeEnds(moved, dim, at + SECOND, 0, b0 - offset0 * alongEnds(pushB, dim, 0));
-  writeEnds(moved, dim, at + SECOND, 1, b1 - offset1 * alongEnds(pushB, dim, 1));
-  if (dim == 2) return true;
-  writeEnds(moved, dim, at, 2, a2 + offset2 * alongEnds(pushA, dim, 2));
-  writeEnds(moved, dim, at, 3, a3 + offset3 * alongEnds(pushA, dim, 3));
-  writeEnds(moved, dim, at + SECOND, 2, b2 - offset2 * alongEnds(pushB, dim, 2));
-  writeEnds(moved, dim, at + SECOND, 3, b3 - offset3 * alongEnds(pushB, dim, 3));
-  return true;
+  writeEnds(dim, atA0, atA1, a0 + offset0 * alongEnds(pushA, dim, 0));
+  writeEnds(dim, atB0, atB1, b0 - offset0 * alongEnds(pushB, dim, 0));
+  writeEnds(dim, atA2, atA3, a2 + offset2 * alongEnds(pushA, dim, 2));
+  writeEnds(dim, atB2, atB3, b2 - offset2 * alongEnds(pushB, dim, 2));
+  if (dim == 2) return;
+  setRow(atA1, 0, a1 + offset1 * laneOf(pushA, 1));
+  setRow(atB1, 0, b1 - offset1 * laneOf(pushB, 1));
+  setRow(atA3, 0, a3 + offset3 * laneOf(pushA, 3));
+  setRow(atB3, 0, b3 - offset3 * laneOf(pushB, 3));
 }
 
 @inline function pushWindow(call: SeparateCall, dim: i32, isAlike: bool, window: usize): void {
   const moved = call.moved;
+  const strength = splat<v128>(call.strength);
+  const diameter = splat<v128>(floatAt(GRID.radii, 0) * 2);
   let clashing = 0;
-  for (let tile: usize = 0; tile < WINDOW / TILE; tile++) {
-    const at = window + tile * TILE;
-    clashing |= (clashesOfRounds(at) | (clashesOfRounds(at + 16) << 4)) << (ROUNDS * <i32>tile);
-  }
+  for (let tile: usize = 0; tile < WINDOW / TILE; tile++)
+    clashing |= clashesOfRounds(window + tile * TILE) << (ROUNDS * <i32>tile);
   for (let round = 0; round < ROUNDS; round++) {
     let clashesAhead = clashing >> round;
     let at = window + <usize>(4 * round);
     do {
-      if (clashesAhead & 1 || !pushFour(call, dim, isAlike, moved, at))
-        pushSingly(call, at, at + TILE);
+      if (clashesAhead & 1) pushSingly(call, at, at + TILE);
+      else pushFour(call, dim, isAlike, moved, strength, diameter, at);
       clashesAhead >>= ROUNDS;
       at += TILE;
     } while (at < window + WINDOW);
@@ -192,7 +216,7 @@ function pushSingly(call: SeparateCall, at: usize, end: usize): void {
 }
 
 function pushWholeWindow(call: SeparateCall, window: usize): void {
-  const isAlike = GRID.radiusStride == 0 && !isArray(call.mass);
+  const isAlike = GRID.radiusStride == 0 && !isArray(call.mass) && !isPeriodic(call.period);
   if (GRID.dim == 2 && isAlike) pushWindow(call, 2, true, window);
   else if (GRID.dim == 2) pushWindow(call, 2, false, window);
   else if (isAlike) pushWindow(call, 3, true, window);
@@ -205,8 +229,7 @@ export function pushPairs(context: usize, list: usize, count: i32): void {
   const end = list + <usize>(4 * count);
   let window = list;
   if (IS_WIDE) {
-    for (; window + WINDOW <= end && !isPeriodic(call.period); window += WINDOW)
-      pushWholeWindow(call, window);
+    for (; window + WINDOW <= end; window += WINDOW) pushWholeWindow(call, window);
   }
   for (; window < end; window += WINDOW) {
     for (let round = 0; round < ROUNDS; round++)

@@ -1,8 +1,8 @@
 // The innermost loop of the search: each sphere of a strip against a run of cells in one line.
-import { less, loadSplat, splat } from '../lanes/lanes';
+import { less, loadSplat } from '../lanes/lanes';
 import { appendLanes, floatAt, indexAt } from '../lanes/lists';
 import { SphereGrid } from './cells';
-import { firstLanes, radiiAt, squaredDistances } from './columns';
+import { firstLanes, radiiAt, squaredDistances, sumOfCounts } from './columns';
 import { fullAt, makeRoom, PairSink, SECOND, SPARE_PAIRS } from './sink';
 
 /** The most spheres in one scan. Each may add four pairs without a look at the room. */
@@ -12,8 +12,6 @@ export const MOST_STRIP = SPARE_PAIRS / 4;
 @unmanaged export class Run {
   first: i32;
   stop: i32;
-  /** In its own line, a sphere looks only at those after it. */
-  isOwnLine: bool;
   /** Where a scan that filled the batch is to go on, or −1. */
   resumeAt: i32;
 }
@@ -30,7 +28,6 @@ export const MOST_STRIP = SPARE_PAIRS / 4;
   dim: i32,
   isOneSize: bool,
   hasMargin: bool,
-  isOwnLine: bool,
   begin: i32,
   end: i32,
 ): i32 {
@@ -45,7 +42,8 @@ export const MOST_STRIP = SPARE_PAIRS / 4;
   let ownIndex = i32x4.splat(begin);
   let overlapping = i32x4.splat(0);
   let list = sink.next;
-  let other = isOwnLine ? begin + 1 : indexAt(firsts, load<i32>(own - column));
+  let other = indexAt(firsts, load<i32>(own - column));
+  let stop = indexAt(stops, load<i32>(own - column));
   if (run.resumeAt >= 0) other = run.resumeAt;
   // The first four are tested even if the run is empty, which no predictor could foresee.
   while (true) {
@@ -58,7 +56,7 @@ export const MOST_STRIP = SPARE_PAIRS / 4;
       ? diameter
       : loadSplat<v128>(own + 2 * column) + radiiAt<v128>(at, column);
     const reach = hasMargin ? touching * growth : touching;
-    const left = indexAt(stops, load<i32>(own - column)) - other;
+    const left = stop - other;
     const isInRun = firstLanes(min(left, 4));
     const isNear = v128.and(isInRun, less(squared, reach * reach));
     if (hasMargin)
@@ -72,17 +70,12 @@ export const MOST_STRIP = SPARE_PAIRS / 4;
       own += 4;
       if (own == ownEnd) break;
       ownIndex = i32x4.sub(ownIndex, i32x4.splat(-1));
-      other = isOwnLine
-        ? i32x4.extract_lane(ownIndex, 0) + 1
-        : indexAt(firsts, load<i32>(own - column));
+      const cell = load<i32>(own - column);
+      other = indexAt(firsts, cell);
+      stop = indexAt(stops, cell);
     }
   }
-  if (hasMargin) {
-    const halves = i32x4.add(overlapping, v128.shuffle<i32>(overlapping, overlapping, 2, 3, 0, 1));
-    sink.total += <f64>(i32x4.extract_lane(halves, 0) + i32x4.extract_lane(halves, 1));
-  } else {
-    sink.total += <f64>((list - sink.next) >> 2);
-  }
+  sink.total += <f64>(hasMargin ? sumOfCounts(overlapping) : <i32>((list - sink.next) >> 2));
   sink.next = list;
   run.resumeAt = other;
   return <i32>((own - xs) >> 2);
@@ -102,7 +95,6 @@ export const MOST_STRIP = SPARE_PAIRS / 4;
   const firsts = grid.cellStarts + <usize>(4 * run.first);
   const stops = grid.cellStarts + <usize>(4 * run.stop);
   const growth = <f32>1 + grid.margin;
-  const isOwnLine = run.isOwnLine;
   const full = fullAt(sink);
   let list = sink.next;
   let overlapping = 0;
@@ -116,7 +108,7 @@ export const MOST_STRIP = SPARE_PAIRS / 4;
     const z = dim == 3 ? load<f32>(own + 3 * column) : y;
     const radius = radiiAt<f32>(own, column);
     const stop = indexAt(stops, cell);
-    let other = isOwnLine ? index + 1 : indexAt(firsts, cell);
+    let other = indexAt(firsts, cell);
     if (resumeAt >= 0) other = resumeAt;
     resumeAt = -1;
     for (; other < stop && list < full; other++) {
@@ -143,28 +135,24 @@ export const MOST_STRIP = SPARE_PAIRS / 4;
   sink: PairSink,
   run: Run,
   dim: i32,
-  isOwnLine: bool,
   begin: i32,
   end: i32,
 ): i32 {
   if (grid.radiusStride == 0) {
-    if (grid.margin > 0) return scanWide(grid, sink, run, dim, true, true, isOwnLine, begin, end);
-    return scanWide(grid, sink, run, dim, true, false, isOwnLine, begin, end);
+    if (grid.margin > 0) return scanWide(grid, sink, run, dim, true, true, begin, end);
+    return scanWide(grid, sink, run, dim, true, false, begin, end);
   }
-  if (grid.margin > 0) return scanWide(grid, sink, run, dim, false, true, isOwnLine, begin, end);
-  return scanWide(grid, sink, run, dim, false, false, isOwnLine, begin, end);
+  if (grid.margin > 0) return scanWide(grid, sink, run, dim, false, true, begin, end);
+  return scanWide(grid, sink, run, dim, false, false, begin, end);
 }
 
 function scan(grid: SphereGrid, sink: PairSink, run: Run, begin: i32, end: i32): i32 {
   if (!IS_WIDE) {
     if (grid.dim == 2) return scanSingly(grid, sink, run, 2, begin, end);
     return scanSingly(grid, sink, run, 3, begin, end);
-  } else if (run.isOwnLine) {
-    if (grid.dim == 2) return scanIn(grid, sink, run, 2, true, begin, end);
-    return scanIn(grid, sink, run, 3, true, begin, end);
   } else {
-    if (grid.dim == 2) return scanIn(grid, sink, run, 2, false, begin, end);
-    return scanIn(grid, sink, run, 3, false, begin, end);
+    if (grid.dim == 2) return scanIn(grid, sink, run, 2, begin, end);
+    return scanIn(grid, sink, run, 3, begin, end);
   }
 }
 

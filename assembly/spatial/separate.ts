@@ -10,7 +10,7 @@ import { isArray } from '../pack/operand';
 import { parallelFor } from '../threads/team';
 import { GRID, isDirect, layOutSearch, sortItems } from './call';
 import { columnBytes, entryAt, sortedCenter } from './cells';
-import { isPeriodic } from './period';
+import { directSquared, isPeriodic } from './period';
 import { movedBytes, readMoved, SeparateCall, writeMoved } from './moved';
 import { pushPairs } from './push';
 import { relayBytes, searchAll } from './search';
@@ -88,6 +88,7 @@ export function separate(call: SeparateCall, count: i32): void {
 
   const context = changetype<usize>(call);
   if (!isArray(call.mass) && load<f32>(call.mass.x) == Infinity) call.strength = 0;
+  call.directSquared = directSquared(call.period);
   parallelFor(loadSpheres, context, GRID.sortedCount, BLOCK, LEAST_SHARED_COPIES);
   call.pairCount = searchAll(call, relay, pushPairs);
   parallelFor(storeSpheres, context, GRID.sortedCount, BLOCK, LEAST_SHARED_COPIES);

@@ -77,11 +77,10 @@ export function makeRoom(sink: PairSink): void {
   sink.next += kept;
 }
 
-/** For a pair that overlaps. */
-@inline export function addPair(sink: PairSink, first: i32, second: i32): void {
+@inline export function addPair(sink: PairSink, first: i32, second: i32, overlaps: bool): void {
   store<i32>(sink.next, first);
   store<i32>(sink.next, second, SECOND);
   sink.next += 4;
-  sink.total += 1;
+  if (overlaps) sink.total += 1;
   if (sink.next >= fullAt(sink)) makeRoom(sink);
 }

@@ -19,6 +19,8 @@ import {
 import { chooseLevels } from './levels';
 
 const LEAST_SHARED = 16384;
+/** After the last sphere come so many in no cell, where a search ahead stops. */
+const CELLS_PAST_END = 8;
 
 /** Until the spheres are gathered, the column of x holds each one's cell, in the caller's order. */
 @inline function unsortedCells(grid: SphereGrid): usize {
@@ -222,5 +224,7 @@ export function sortSpheres(grid: SphereGrid): void {
     level.end = indexAt(grid.cellStarts, level.firstCell + level.cellCount);
     grid.sortedCount = level.end;
   }
+  for (let past = 0; past < CELLS_PAST_END; past++)
+    setIndex(grid.cells, grid.sortedCount + past, i32.MAX_VALUE);
   parallelFor(gatherSpheres, changetype<usize>(grid), grid.sortedCount, BLOCK, LEAST_SHARED);
 }

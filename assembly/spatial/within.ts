@@ -2,6 +2,7 @@
 // cells, and along the lines after it: one in 2D, four in 3D.
 import { indexAt } from '../lanes/lists';
 import { threadScratch } from '../pack/memory';
+import { scanAhead } from './ahead';
 import { Level, levelAt, SphereGrid, startOf } from './cells';
 import { MOST_STRIP, Run, scanStrip } from './scan';
 import { PairSink, SINK_BYTES } from './sink';
@@ -17,10 +18,13 @@ const LEAST_STRIP = 16;
   begin: i32,
   end: i32,
 ): void {
+  if (across == 0) {
+    scanAhead(grid, sink, level.split, begin, end);
+    return;
+  }
   const run = changetype<Run>(threadScratch + SINK_BYTES);
   run.first = across - level.split;
   run.stop = across + level.split + 1;
-  run.isOwnLine = across == 0;
   scanStrip(grid, sink, run, begin, end);
 }
 

@@ -140,6 +140,33 @@ export const scenes = {
       return [state.position, state.velocity, state.force, energy];
     },
   },
+  'findPairs and separate': {
+    hash: 'f756b89e',
+    run({ findPairs, separate }, pack) {
+      const { floats, mass } = inputs(pack);
+      const radius = floats(1, 0.2, 0.6);
+      for (let item = 0; item < COUNT; item += 1009) radius[item] = 4;
+      const discs = { dim: 2, position: floats(2, 0, 250), radius: 0.5 };
+      const spheres = { dim: 3, position: floats(3, 0, 50), radius, period: [50, 0, 50] };
+      const out = pack.u32(2 * COUNT);
+      const counts = Uint32Array.of(
+        separate(pack, { ...discs, strength: 0.75 }),
+        separate(pack, { ...spheres, mass }),
+        findPairs(pack, { ...spheres, out }),
+      );
+      return [counts, discs.position, spheres.position, out];
+    },
+  },
+  projectDistances: {
+    hash: '8312bf8d',
+    run({ projectDistances }, pack) {
+      const { floats, mass, pairs } = inputs(pack);
+      const position = floats(3);
+      const restLength = floats(1, 0, 1);
+      projectDistances(pack, { dim: 3, position, pairs: pairs(), restLength, mass, strength: 0.9 });
+      return [position];
+    },
+  },
   meshes: {
     hash: 'd3935512',
     run({ discMesh, gridMesh, lumpedMass }, pack) {

@@ -4,6 +4,7 @@ import { buildEngines, worstOverlap } from '../../bench/spatial/engine.js';
 import * as carom from 'carom';
 import { BACKENDS, expectRefusal } from '../support/expect.js';
 import { atEveryLength, FORM_TITLE, FORMS } from '../support/forms.js';
+import { hashOf } from '../support/hash.js';
 import { seeded } from '../support/random.js';
 import { makeScene, offsetOf, RADII } from './support.js';
 
@@ -124,6 +125,45 @@ test.each(Object.keys(RADII))('radii: %s. It keeps the centre of mass, in any un
       expect(pixels.every((value, entry) => value === metres[entry])).toBe(true);
     }
   }
+});
+
+test('random scenes with every option stay finite, and have the same bits on threads', async () => {
+  const threaded = createPack({ threads: 3 });
+  separate(threaded, { dim: 1, position: threaded.f32(1), radius: 1 });
+  await threaded.ready;
+  const random = seeded(3);
+  const pick = (values) => values[Math.floor(random(0, values.length))];
+  for (let trial = 0; trial < 12; trial++) {
+    const dim = pick([1, 2, 3]);
+    const count = Math.floor(random(6200, 9000));
+    const scene = makeScene(
+      random,
+      dim,
+      count,
+      pick(Object.keys(RADII)),
+      pick(['box', 'diagonal']),
+    );
+    scene.position.fill(1, 0, dim * pick([0, 150]));
+    const args = {
+      dim,
+      radius: pick([scene.radius, 0.5]),
+      mass: pick([2, scene.radius.map(() => pick([1, 9, Infinity]))]),
+      period: pick([0, scene.side]),
+      indices: pick([
+        undefined,
+        Uint32Array.from({ length: count - 9 }, (_, at) => count - 1 - at),
+      ]),
+      strength: random(0.5, 1),
+    };
+    const [first, ...others] = [...packs, threaded].map((pack) => {
+      const position = scene.position.slice();
+      const counts = [0, 1].map(() => separate(pack, { ...args, position }));
+      expect(position.every(Number.isFinite)).toBe(true);
+      return hashOf(Float64Array.from(counts), position);
+    });
+    expect(others, `trial ${trial}`).toEqual([first, first]);
+  }
+  threaded.dispose();
 });
 
 test('a deep heap holds as well as under a hand-written loop', () => {

@@ -44,6 +44,7 @@ export function expectAllPairs(scene, list) {
 export const RADII = {
   equal: () => 0.5,
   like: (random) => random(0.5, 1.5),
+  fivefold: (random) => random(0.2, 1),
   'a few large': (random) => 0.5 / Math.cbrt(random(20 ** -3, 1)),
   '200-fold': (random) => 0.05 * 200 ** (random(0, 1) ** 3),
   'two sizes': (random) => (random(0, 1) < 0.5 ? 0.01 : 2),
