@@ -15,7 +15,6 @@ export const table = new DiceTrays(createPack(), {
   gravity: [0, -9.81, 0],
   restitution: 0.5,
   friction: 0.5,
-  allowLeaning: false,
 });
 
 export const hasLanded = () => DICE.every((_, die) => table.isResting(die));

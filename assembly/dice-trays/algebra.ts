@@ -19,6 +19,18 @@ export const MATRIX_BYTES: usize = 48;
     v128.store(changetype<usize>(this) + ((<usize>index) << 4), column);
   }
 
+  @inline set(x: Row, y: Row, z: Row): void {
+    this.x = x;
+    this.y = y;
+    this.z = z;
+  }
+
+  @inline setRows(first: Row, second: Row, third: Row): void {
+    this.x = transposed(first, second, third, zeroRow(), 0);
+    this.y = transposed(first, second, third, zeroRow(), 1);
+    this.z = transposed(first, second, third, zeroRow(), 2);
+  }
+
   @inline apply(vector: Row): Row {
     return combine(this.x, this.y, this.z, vector);
   }
@@ -60,6 +72,12 @@ export const MATRIX_BYTES: usize = 48;
   const sign: f32 = normal.z < 0 ? -1 : 1;
   const share = normal.x / (sign + normal.z);
   return makeRow(<f32>1 - sign * normal.x * share, -sign * normal.y * share, -sign * normal.x);
+}
+
+/** A bit for each axis on which `a` is less than `b`. */
+@inline export function axesBelow(a: Row, b: Row): i32 {
+  if (IS_WIDE) return i32x4.bitmask(f32x4.lt(a, b)) & 7;
+  else return (a.x < b.x ? 1 : 0) | (a.y < b.y ? 2 : 0) | (a.z < b.z ? 4 : 0);
 }
 
 @inline export function differs(a: Row, b: Row): bool {

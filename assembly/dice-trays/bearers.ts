@@ -1,7 +1,7 @@
 // The normal impulses of one patch, exactly: an active-set method over at most three points.
 import { absolute, maximum } from '../lanes/lanes';
-import { cross, inner, makeRow, over, Row, zeroRow } from '../lanes/rows';
-import { innerWithEach, Matrix, matrixAt, solve } from './algebra';
+import { cross, inner, makeRow, Row, times, zeroRow } from '../lanes/rows';
+import { Matrix, matrixAt, solve } from './algebra';
 import { Patch, Point } from './patch';
 
 const MOST_CHANGES = 12;
@@ -15,6 +15,9 @@ const STIFFENING: f32 = 1 + 5e-7;
   private leverX: Row;
   private leverY: Row;
   private leverZ: Row;
+  private ratesX: Row;
+  private ratesY: Row;
+  private ratesZ: Row;
   private inverseX: Row;
   private inverseY: Row;
   private inverseZ: Row;
@@ -22,8 +25,14 @@ const STIFFENING: f32 = 1 + 5e-7;
   /** The bearers' impulses. */
   loads: Row;
 
+  /** Takes the bearers' impulses to the push. */
   @inline get levers(): Matrix {
     return matrixAt(this, offsetof<Bearing>('leverX'));
+  }
+
+  /** The transpose of `levers`, which takes a pressing to the bearers' rates. */
+  @inline get rates(): Matrix {
+    return matrixAt(this, offsetof<Bearing>('ratesX'));
   }
 
   /** Takes the rates that the bearers need to their impulses. */
@@ -37,27 +46,27 @@ export function factorBearers(bearing: Bearing, patch: Patch): void {
   const first = count > 0 ? patch.bearer(0).lever : zeroRow();
   const second = count > 1 ? patch.bearer(1).lever : zeroRow();
   const third = count > 2 ? patch.bearer(2).lever : zeroRow();
-  bearing.levers.x = first;
-  bearing.levers.y = second;
-  bearing.levers.z = third;
+  const rates = bearing.rates;
+  const inverse = bearing.inverse;
+  const compliance = patch.pressingByPush;
+  bearing.levers.set(first, second, third);
+  rates.setRows(first, second, third);
   bearing.targets = makeRow(
     count > 0 ? patch.bearer(0).target : 0,
     count > 1 ? patch.bearer(1).target : 0,
     count > 2 ? patch.bearer(2).target : 0,
   );
-  const compliance = patch.pressingByPush;
-  let x = makeRow(1, 0, 0);
-  let y = makeRow(0, 1, 0);
+  if (count < 2) {
+    const mass: f32 = count > 0 ? <f32>1 / inner(first, compliance.apply(first)) : 0;
+    inverse.set(makeRow(mass, 0, 0), zeroRow(), zeroRow());
+    return;
+  }
+  const x = rates.apply(compliance.apply(first));
+  const y = rates.apply(compliance.apply(second)) * makeRow(1, STIFFENING, 1);
   let z = makeRow(0, 0, 1);
-  if (count > 0) x = innerWithEach(first, second, third, compliance.apply(first));
-  if (count > 1)
-    y = innerWithEach(first, second, third, compliance.apply(second)) * makeRow(1, STIFFENING, 1);
-  if (count > 2)
-    z = innerWithEach(first, second, third, compliance.apply(third)) * makeRow(1, 1, STIFFENING);
-  const determinant = inner(x, cross(y, z));
-  bearing.inverse.x = over(cross(y, z), determinant);
-  bearing.inverse.y = over(cross(z, x), determinant);
-  bearing.inverse.z = over(cross(x, y), determinant);
+  if (count > 2) z = rates.apply(compliance.apply(third)) * makeRow(1, 1, STIFFENING);
+  const scale = <f32>1 / inner(x, cross(y, z));
+  inverse.set(times(cross(y, z), scale), times(cross(z, x), scale), times(cross(x, y), scale));
 }
 
 @inline function leastSlot(values: Row): i32 {
@@ -89,7 +98,7 @@ export function solveBearers(bearing: Bearing, patch: Patch, free: Row): bool {
   const tolerance = ROUNDING * (sizes.x + sizes.y + sizes.z);
   let changes = 0;
   for (; ; changes++) {
-    const loads = bearing.inverse.apply(bearing.targets - bearing.levers.applyTransposed(free));
+    const loads = bearing.inverse.apply(bearing.targets - bearing.rates.apply(free));
     bearing.loads = maximum<Row>(zeroRow(), loads);
     patch.push = bearing.levers.apply(bearing.loads);
     if (changes == MOST_CHANGES) break;

@@ -1,6 +1,7 @@
 // A die against another: the points of their patch, and how long they stay clear.
-import { clamp, minimum } from '../lanes/lanes';
+import { absolute, clamp, minimum } from '../lanes/lanes';
 import { cross, inner, norm, over, Row, square, times } from '../lanes/rows';
+import { axesBelow } from './algebra';
 import { advance, Body } from './body';
 import { clearTime, findMotion, soonerOf, urgencyOf } from './clearance';
 import { findSeparation } from './separation';
@@ -135,11 +136,14 @@ function moveApart(world: World, separation: Separation, distance: f32): void {
 }
 
 /** Adds the patch of two dice if they have one. Says whether they belong to one island. */
-export function touchPair(world: World, die: Body, other: Body): bool {
-  const gauge = minimum<f32>(die.gauge, other.gauge);
-  const reach = die.radius + other.radius + MARGIN * gauge;
+@inline export function touchPair(world: World, die: Body, other: Body): bool {
+  const reach = die.radius + other.radius + MARGIN * die.gauge;
   const offset = other.positionAfter(<f32>(world.now - other.time)) - die.position;
-  if (!(square(offset) < reach * reach)) return false;
+  return square(offset) < reach * reach && touchNearPair(world, die, other);
+}
+
+function touchNearPair(world: World, die: Body, other: Body): bool {
+  const gauge = minimum<f32>(die.gauge, other.gauge);
   advance(other, world.now);
   const separation = findSeparation(world, die, other);
   die.separated |= bitOf(other);
@@ -155,7 +159,19 @@ export function touchPair(world: World, die: Body, other: Body): bool {
 }
 
 /** The time, at most `limit`, for which two dice stay clear of each other. */
-export function pairTime(world: World, die: Body, other: Body, limit: f32): f32 {
+@inline export function pairTime(world: World, die: Body, other: Body, limit: f32): f32 {
+  // Most pairs stay apart along some axis, which takes no square root to see.
+  const elapsed = <f32>(world.now - other.time);
+  const velocity = other.velocity + times(other.acceleration, elapsed) - die.velocity;
+  const halfTravel = times(velocity, <f32>0.5 * limit);
+  const sag = times(other.acceleration - die.acceleration, <f32>0.5 * limit * limit);
+  const middle = other.positionAfter(elapsed) - die.position + halfTravel;
+  const gaps = absolute<Row>(middle) - absolute<Row>(halfTravel) - absolute<Row>(sag);
+  if (axesBelow(f32x4.splat(die.radius + other.radius), gaps) != 0) return limit;
+  return nearPairTime(world, die, other, limit);
+}
+
+function nearPairTime(world: World, die: Body, other: Body, limit: f32): f32 {
   const elapsed = <f32>(world.now - other.time);
   const offset = other.positionAfter(elapsed) - die.position;
   const distance = norm(offset);

@@ -80,6 +80,7 @@ export const enum TrayImpactColumn {
   dieCount: i32;
   /** In this step, dropped ones included. */
   impactCount: i32;
+  allowsLeaning: u32;
 }
 
 @unmanaged export class TrayBatch {
@@ -105,7 +106,6 @@ export const enum TrayImpactColumn {
   /** The dice that `traysMisfit` found fault with. */
   misfit: i32;
   otherMisfit: i32;
-  allowsLeaning: bool;
 
   @inline tray(index: i32): TrayRecord {
     return changetype<TrayRecord>(this.trays + <usize>index * TraySizes.trayRecordBytes);

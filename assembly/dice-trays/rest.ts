@@ -54,7 +54,7 @@ export function settle(world: World, span: f32): bool {
     if (isPropped && world.isTrayMoving) die.status = DieStatus.riding;
     if (!(isPropped && after <= CREEP * pull * (die.calmTime + span))) canSleep = false;
   }
-  if (!canSleep || (!world.batch.allowsLeaning && startSlipping(world))) return false;
+  if (!canSleep || (world.record.allowsLeaning == 0 && startSlipping(world))) return false;
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
     const die = firstOf(world, dice);
     die.velocity = die.acceleration = die.spin = die.momentum = die.torque = zeroRow();

@@ -12,7 +12,7 @@ import {
   splat,
   squareRoot,
 } from '../lanes/lanes';
-import { cross, inner, Row, times } from '../lanes/rows';
+import { cross, inner, times } from '../lanes/rows';
 import { Matrix, MATRIX_BYTES, unit } from './algebra';
 import { Body } from './body';
 import { MARGIN, TOUCH } from './tolerances';
@@ -20,6 +20,8 @@ import { Separation, World } from './world';
 
 /** The squared sine under which two edges are parallel, and leave the matter to the faces. */
 const PARALLEL: f32 = 1e-6;
+/** In gauges: a better plane than one with this gap would not repay the search. */
+const AMPLE_GAP: f32 = 0.15;
 
 /** Takes the die's axes to the base's. */
 @inline export function findRelativeAxes(relative: Matrix, die: Body, base: Body): void {
@@ -105,7 +107,7 @@ function tryEdges(world: World, best: Separation, gauge: f32): void {
         less<Wide>(spans.along(left) * rightAcross, zero),
       );
       const crosses = both<Wide>(straddles, less<Wide>(leftAlong * rightAcross, zero));
-      if (!IS_WIDE && maskBits<Wide>(crosses) == 0) continue;
+      if (maskBits<Wide>(crosses) == 0) continue;
       const x = spans.y * splat<Wide>(span.z) - spans.z * splat<Wide>(span.y);
       const y = spans.z * splat<Wide>(span.x) - spans.x * splat<Wide>(span.z);
       const z = spans.x * splat<Wide>(span.y) - spans.y * splat<Wide>(span.x);
@@ -153,7 +155,7 @@ export function findSeparation(world: World, a: Body, b: Body): Separation {
   world.face = 0;
   world.baseEdge = -1;
   tryFaces(world, best, b, a, 0);
-  tryFaces(world, best, a, b, <f32>0.1 * TOUCH * gauge);
+  if (best.gap < AMPLE_GAP * gauge) tryFaces(world, best, a, b, <f32>0.1 * TOUCH * gauge);
   if (best.gap == -Infinity) best.gap = Infinity;
   if (best.gap < MARGIN * gauge) tryEdges(world, best, gauge);
   return best;

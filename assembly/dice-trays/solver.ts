@@ -24,26 +24,34 @@ const FIRST_DAMPED_SWEEP = 4;
   return changetype<Rates>(world.workspace);
 }
 
+@inline export function frictionOf(world: World, patch: Patch): f32 {
+  return patch.die.isSlipping || patch.base.isSlipping ? 0 : world.record.friction;
+}
+
 /**
  * Adds the change of its impulses to the patch's trend. Returns that change's energy, and leaves in
  * the world the largest squared change of speed so far.
  */
-function solvePatch(world: World, patch: Patch, isDamped: bool): f32 {
+function solvePatch(world: World, patch: Patch, isFactored: bool, isDamped: bool): f32 {
   const rates = ratesOf(world);
   const bearing = changetype<Bearing>(world.workspace + offsetof<Rates>());
-  const friction: f32 = patch.die.isSlipping || patch.base.isSlipping ? 0 : world.record.friction;
+  const friction = frictionOf(world, patch);
   const oldPush = patch.push;
   const oldGrip = patch.grip;
   measure(rates, patch);
   const free = rates.pressing - patch.pressingByPush.apply(oldPush);
-  factorBearers(bearing, patch);
+  if (!isFactored) factorBearers(bearing, patch);
   solveBearers(bearing, patch, free);
+  world.isPatchExact = true;
   if (friction > 0 || square(oldGrip) > 0) {
     const slip =
       rates.sliding + patch.slidingByPush.apply(patch.push - oldPush) - patch.slidingTarget;
     const grip = findGrip(bearing, patch, slip, friction);
     patch.grip = isDamped ? times(grip + oldGrip, 0.5) : grip;
-    solveBearers(bearing, patch, free + patch.pressingByGrip(patch.grip - oldGrip));
+    const gripped = free + patch.pressingByGrip(patch.grip - oldGrip);
+    const haveBearersChanged = solveBearers(bearing, patch, gripped);
+    // With more bearers, the grip moves the centre of pressure at which it was found.
+    world.isPatchExact = patch.bearerCount == 1 && !haveBearersChanged && !isDamped;
   }
   const push = patch.push - oldPush;
   const grip = patch.grip - oldGrip;
@@ -83,17 +91,24 @@ export function solvePatches(world: World, tolerance: f32): void {
   const affordable = max(0, WORK_FOR_SWEEPS - world.work) / (2 * patches);
   const sweeps =
     points == 1 ? 1 : LEAST_SWEEPS + min(affordable, SWEEPS_EACH_PATCH * (patches - 1));
+  const isLone = patches == 1;
   let lastEnergy: f32 = 0;
   for (let sweep = 1; ; sweep++) {
     let energy: f32 = 0;
     world.largestChange = 0;
     for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
       if (patch.engagedCount > 0)
-        energy += solvePatch(world, patch, patches == 1 && sweep > FIRST_DAMPED_SWEEP);
+        energy += solvePatch(
+          world,
+          patch,
+          isLone && sweep > 1,
+          isLone && sweep > FIRST_DAMPED_SWEEP,
+        );
     }
     world.work += patches;
     if (sweep >= sweeps || !(world.largestChange > tolerance * tolerance)) return;
-    if (patches > 1) extrapolate(world, energy < lastEnergy ? energy / lastEnergy : 0);
+    if (isLone && world.isPatchExact) return;
+    if (!isLone) extrapolate(world, energy < lastEnergy ? energy / lastEnergy : 0);
     lastEnergy = energy;
   }
 }

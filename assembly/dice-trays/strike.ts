@@ -7,8 +7,9 @@ import { recordImpact } from './impacts';
 import { ratesOf, solvePatches } from './solver';
 import { firstOf, rateAt, withoutFirst, World } from './world';
 
-/** As a share of the fastest approach. */
+/** As a share of the fastest approach: for an elastic impact, and what inelasticity adds. */
 const TOLERANCE: f32 = 1e-4;
+const INELASTIC_TOLERANCE: f32 = 2e-3;
 /** As a share of the still speed: a slower approach is left to the support. */
 const SLOWEST_STRIKE: f32 = 0.25;
 /** As a share of the energy that the impulses exchange. */
@@ -81,7 +82,8 @@ function affordableShare(world: World): f32 {
 export function strike(world: World): void {
   const fastest = engageTouching(world);
   if (!(fastest > SLOWEST_STRIKE * world.stillSpeed)) return;
-  const tolerance = TOLERANCE * fastest * world.looseness;
+  const inelasticity = <f32>1 - world.record.restitution;
+  const tolerance = (TOLERANCE + INELASTIC_TOLERANCE * inelasticity) * fastest * world.looseness;
   // Friction first tries to stop the slip. With Newton's law that can add energy (Kane's example);
   // then it aims to reverse the slip as the gap's rate is reversed.
   solveImpact(world, 0, tolerance);

@@ -2,9 +2,9 @@
 import { clamp, maximum, minimum } from '../lanes/lanes';
 import { cross, inner, makeRow, norm, over, Row, times, zeroRow } from '../lanes/rows';
 import { spinRateOf } from './body';
-import { preparePatch } from './compliance';
+import { applyImpulse, preparePatch } from './compliance';
 import { Patch } from './patch';
-import { ratesOf, solvePatches } from './solver';
+import { frictionOf, ratesOf, solvePatches } from './solver';
 import { TOUCH } from './tolerances';
 import { forgetForces, keepForce, recallForce } from './warm-start';
 import { firstOf, withoutFirst, World } from './world';
@@ -13,8 +13,16 @@ import { firstOf, withoutFirst, World } from './world';
 const SUPPORTED_TURN: f32 = 0.3;
 /** In gauges: a slide this long over another die counts as a turn of a radian. */
 const SLIDING_RADIUS: f32 = 0.2;
-/** As a share of the speed that the pull gives over the span. */
+/** As a share of the speed that the pull gives over the span, and of the speed of the turning. */
 const TOLERANCE: f32 = 3e-4;
+const TURNING_TOLERANCE: f32 = 2e-3;
+/**
+ * In radii of the die: the arm at which friction resists a turn on one corner. A real corner is
+ * blunt, and on a true point a die could spin like a top for ever.
+ */
+const BLUNTNESS: f32 = 0.03;
+/** As a share of the still speed. It is below the speed at which a die can fall asleep. */
+const SLOWEST_PIVOT: f32 = 0.01;
 
 /** Engages the points that are near and slow, and says whether there are any. */
 @inline export function engageHeld(world: World): bool {
@@ -68,14 +76,27 @@ function aim(world: World, patch: Patch, span: f32, settlingTime: f32): void {
   patch.slidingTarget = makeRow(-drift.x, -drift.y, 0);
 }
 
+/** Slows a die that turns on one point, but leaves a slow turn to the solver's exact forces. */
+function resistPivoting(world: World, patch: Patch): void {
+  const die = patch.die;
+  const rate = inner(patch.normal, die.solvedSpin - patch.base.solvedSpin) * die.radius;
+  if (!(abs<f32>(rate) > SLOWEST_PIVOT * world.stillSpeed)) return;
+  const limit = BLUNTNESS * frictionOf(world, patch) * patch.push.x;
+  const twist = clamp<f32>(-rate / patch.slidingByGrip.z.z, -limit, limit);
+  applyImpulse(patch, zeroRow(), makeRow(0, 0, twist));
+}
+
 /**
  * Sets the dice's accelerations and torques, and returns the span, at most `limit`, that they are
  * for.
  */
 export function support(world: World, limit: f32): f32 {
   let turnRate = norm(world.tray.spin);
+  let tumbleRate: f32 = 0;
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
-    turnRate = maximum<f32>(turnRate, norm(firstOf(world, dice).spin));
+    const spin = firstOf(world, dice).spin;
+    turnRate = maximum<f32>(turnRate, norm(spin));
+    tumbleRate = maximum<f32>(tumbleRate, norm(spin - world.tray.spin));
   }
   for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
     if (patch.engagedCount == 0 || patch.wall >= 0) continue;
@@ -103,7 +124,11 @@ export function support(world: World, limit: f32): f32 {
     aim(world, patch, span, maximum<f32>(span, fallTime));
     if (isShared) recallForce(world, patch, span);
   }
-  solvePatches(world, TOLERANCE * (world.pull * span + world.stillSpeed));
+  const tolerance = TOLERANCE * (world.pull * span + world.stillSpeed);
+  solvePatches(world, tolerance + TURNING_TOLERANCE * tumbleRate * world.gauge);
+  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
+    if (patch.engagedCount > 0 && patch.bearerCount == 1) resistPivoting(world, patch);
+  }
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
     const die = firstOf(world, dice);
     die.acceleration = over(die.solvedVelocity - die.velocity, span);

@@ -9,6 +9,6 @@ export const HELD_ALLOWANCE: f32 = 0.03;
 /** The same for a die that nothing supports. */
 export const FREE_ALLOWANCE: f32 = 0.006;
 /** A die that is deeper than this is moved back. Less is left for the contact's force to undo. */
-export const DEEPEST: f32 = 0.012;
+export const DEEPEST: f32 = 0.018;
 /** In radians: the most that a body turns between two looks at a surface that is near it. */
 export const LARGEST_TURN: f32 = 0.8;

@@ -1,16 +1,11 @@
 // A die against its tray. Walls 0 to 5 are +x, +y, +z, −x, −y and −z on the tray's axes.
 import { absolute, LANES, largestLane, less, maskBits, maximum, splat } from '../lanes/lanes';
 import { Row, times, uniformRow } from '../lanes/rows';
+import { axesBelow } from './algebra';
 import { Body } from './body';
 import { clearTime, findMotion } from './clearance';
 import { DEEPEST, LARGEST_TURN, MARGIN } from './tolerances';
 import { addPoint, closePatch, openPatch, World } from './world';
-
-/** A bit for each axis on which `a` is less than `b`. */
-@inline function axesBelow(a: Row, b: Row): i32 {
-  if (IS_WIDE) return i32x4.bitmask(f32x4.lt(a, b)) & 7;
-  else return (a.x < b.x ? 1 : 0) | (a.y < b.y ? 2 : 0) | (a.z < b.z ? 4 : 0);
-}
 
 /** A bit for each wall that the box from `low` to `high`, on the tray's axes, goes through. */
 @inline function wallsMet(world: World, low: Row, high: Row): i32 {

@@ -55,6 +55,8 @@ import { TrayBatch, TrayRecord, TraySizes } from './records';
   face: i32;
   baseEdge: i32;
   dieEdge: i32;
+  /** Whether the patch that was solved last would stay as it is if it were solved again. */
+  isPatchExact: bool;
   isTrayMoving: bool;
   listsImpacts: bool;
   /** Whether a die may have been left deep in a wall. */

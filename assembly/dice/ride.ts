@@ -1,5 +1,5 @@
-// A die that lies still in a spinning box moves with it as one body, for as long as its contacts can
-// supply the force that this takes. In substeps, the work would grow with the spin.
+// A die that lies still in a spinning box moves with it as one body, for as long as its contacts
+// can supply the force that this takes. In substeps, the work would grow with the spin.
 import { storeCosines } from '../lanes/trigonometry';
 import { gatherCone, isInCone, neededWrench } from './cone';
 import { component, normalX, normalY, poseOf, Vector } from './pose';

@@ -3,7 +3,7 @@ import { createPack, DiceTrays } from 'carom';
 import { FELT, HALF, SHAPES, standard } from '../../test/dice-trays/scenes.js';
 import { rounded } from '../support/format.js';
 
-/** @import { DiceTraysOptions, Pack } from 'carom' */
+/** @import { Pack } from 'carom' */
 
 const STEPS = 180;
 const FIVE_CUBES = Array(5).fill('d6');
@@ -13,12 +13,11 @@ const FIVE_CUBES = Array(5).fill('d6');
  * @param {Pack} pack
  * @param {number} count
  * @param {string[]} shapes
- * @param {Partial<DiceTraysOptions>} [options]
  * @returns {DiceTrays}
  */
-function rolled(pack, count, shapes, options) {
+function rolled(pack, count, shapes) {
   const tray = { halfExtents: HALF, dice: shapes.map((shape) => standard(shape)) };
-  const system = new DiceTrays(pack, { trays: Array(count).fill(tray), ...FELT, ...options });
+  const system = new DiceTrays(pack, { trays: Array(count).fill(tray), ...FELT });
   for (let index = 0; index < count; index++) system.roll(index, index);
   return system;
 }
@@ -68,7 +67,7 @@ console.table(times);
 const fairness = {};
 for (const shape of SHAPES) {
   const pack = createPack();
-  const system = rolled(pack, 4000, Array(5).fill(shape), { allowLeaning: false });
+  const system = rolled(pack, 4000, Array(5).fill(shape));
   for (let step = 0; step < 2 * STEPS; step++) system.step(1 / 60);
   const tally = Array(Number(shape.slice(1))).fill(0);
   for (let die = 0; die < system.count; die++) tally[system.faceUp(die) - 1]++;
@@ -80,5 +79,5 @@ for (const shape of SHAPES) {
   };
   pack.dispose();
 }
-console.log('20,000 rolls of each die, five to a tray, with no leaning');
+console.log('20,000 rolls of each die, five to a tray');
 console.table(fairness);

@@ -60,7 +60,6 @@ export function create(context: Context): Scene {
     gravity: [0, -9.81, 0],
     restitution: settings.restitution,
     friction: settings.friction,
-    allowLeaning: false,
   });
 
   const { renderer, fit } = createRenderer(context, true);

@@ -78,6 +78,8 @@ export interface Layout {
   /** The shape and the tray of each die. */
   readonly shapes: Polyhedron[];
   readonly trayOf: Uint32Array;
+  /** The option, as it was given. */
+  allowLeaning?: boolean | undefined;
 }
 
 function impactsIn(list: Uint32Array, room: number): Layout['impacts'] {

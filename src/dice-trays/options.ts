@@ -186,10 +186,11 @@ export function buildTrays(storage: Storage<DiceTraysExports>, options: DiceTray
   const layout = allocate(storage, trayCount, dieCount);
   const builder = new Builder(storage, layout);
   layout.gravity.set(gravity);
-  layout.batch.setWord(0, TrayBatch.allowsLeaning, allowsLeaning ? 1 : 0);
+  layout.allowLeaning = options.allowLeaning;
   forEachIn('trays', options.trays, (tray, index) => {
     layout.trays.setFloat(index, TrayRecord.restitution, restitution[index]);
     layout.trays.setFloat(index, TrayRecord.friction, friction[index]);
+    layout.trays.setWord(index, TrayRecord.allowsLeaning, allowsLeaning ? 1 : 0);
     builder.addTray(tray, index);
   });
   return layout;

@@ -61,6 +61,12 @@ function remember(layout: Layout, tray: number): () => void {
   return () => parts.forEach((part, index) => part.set(copies[index]));
 }
 
+/** A roll is meant to be read, so its dice end flat unless the user has asked for leaning. */
+function readyTray(layout: Layout, tray: number): void {
+  stopTray(layout, tray);
+  layout.trays.setWord(tray, TrayRecord.allowsLeaning, layout.allowLeaning ? 1 : 0);
+}
+
 export function roll(
   exports: DiceTraysExports,
   layout: Layout,
@@ -73,7 +79,7 @@ export function roll(
   const dt = checkNumber(CALL, 'dt', orDefault(options.dt, 1 / 60), POSITIVE);
   const starts = drawThrow(CALL, layout, tray, textOf(seed));
   const undo = remember(layout, tray);
-  stopTray(layout, tray);
+  readyTray(layout, tray);
   for (const [die, start] of starts) placeDie(layout, die, start);
   if (chosen.size === 0) return;
 
@@ -89,7 +95,7 @@ export function roll(
       `${CALL}: faces cannot be chosen, since the dice of tray ${tray} still move after ${steps} steps; they need more friction or less restitution`,
     );
   }
-  stopTray(layout, tray);
+  readyTray(layout, tray);
   for (const [die, start] of starts) {
     const wanted = chosen.get(die);
     const symmetry =

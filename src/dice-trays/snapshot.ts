@@ -1,5 +1,5 @@
 // A snapshot's sections are gravity, the live arrays, and the records' fields that change.
-import { DieRecord, DieStatus, TrayBatch, TrayRecord } from '../../build/generated/bindings.js';
+import { DieRecord, DieStatus, TrayRecord } from '../../build/generated/bindings.js';
 import { tagOf } from '../system/checksum.js';
 import { SystemKind } from '../system/snapshot-format.js';
 import { Snapshots } from '../system/snapshots.js';
@@ -40,6 +40,7 @@ function stateColumns({ dice, trays }: Layout): Record<string, Column> {
     trayVelocity: column(trays, TrayRecord.velocity, 3),
     traySpin: column(trays, TrayRecord.spin, 3),
     traySeenGravity: column(trays, TrayRecord.seenGravity, 3),
+    trayAllowsLeaning: column(trays, TrayRecord.allowsLeaning, 1),
   };
 }
 
@@ -77,7 +78,7 @@ export class TraySnapshots {
         const tags = new Map([...new Set(layout.shapes)].map((shape) => [shape, tagOf(shape.key)]));
         return {
           trays: trays.count,
-          allowLeaning: layout.batch.word(0, TrayBatch.allowsLeaning),
+          allowLeaning: String(layout.allowLeaning),
           dice: gather(column(trays, TrayRecord.dieCount, 1)),
           halfExtents: floats(column(trays, TrayRecord.halfExtents, 3)),
           restitution: floats(column(trays, TrayRecord.restitution, 1)),

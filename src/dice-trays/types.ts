@@ -42,8 +42,8 @@ export interface DiceTraysOptions {
   /** Coulomb's coefficient, for all trays or for each. Default 0. */
   friction?: Scalars | undefined;
   /**
-   * Default true: friction may hold a die that leans on a wall or on another die. With false, such
-   * a die slips until it lies flat.
+   * Whether friction may hold a die that leans on a wall or on another die. If not, such a die
+   * slips until it lies flat. Left out, dice may lean until their tray is first rolled.
    */
   allowLeaning?: boolean | undefined;
 }

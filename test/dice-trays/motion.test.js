@@ -285,6 +285,14 @@ describe('lasting contact', () => {
     expectClose(system.position, [0, FLOOR + SIDE / 2, 0], 5e-5);
   });
 
+  test('a die that is spun like a top stands for a while, and then falls and rests', () => {
+    const rotation = turn([-1, 0, 1], Math.acos(Math.sqrt(1 / 3)));
+    const position = [0, FLOOR + (SIDE * Math.sqrt(3)) / 2, 0];
+    const system = build([cube({ rotation, position, angularVelocity: [0, 250, 0] })]);
+    expectClose(run(system, 60).position[1], position[1], 3e-4);
+    expect([run(system, 600).isResting(0), system.isCocked(0)]).toEqual([true, false]);
+  });
+
   test.each([0.45, 0.49, 0.52, 0.7])(
     'on a slope of %d a die with friction 0.5 sticks or slides as Coulomb says',
     (slope) => {

@@ -78,7 +78,7 @@ describe.each(SHAPES)('a %s', (shape) => {
 
   test('is fair, and lands flat with the face that it reports on top', () => {
     const count = 100 * sides;
-    const system = buildMany(count, [standard(shape)], { allowLeaning: false });
+    const system = buildMany(count, [standard(shape)]);
     for (let tray = 0; tray < count; tray++) system.roll(tray, tray);
     run(system, 4, 1);
     const tally = Array(sides).fill(0);
@@ -162,6 +162,16 @@ describe('a roll', () => {
     expect(run(used, 120).rotation.slice(48)).toEqual(run(first, 120).rotation.slice());
     used.roll(2, 8n);
     expect(facesOf(run(used, 120)).slice(12)).not.toEqual(facesOf(first));
+  });
+
+  test('leaves dice leaning only if that is allowed', () => {
+    const cockedWith = (options) => {
+      const system = buildMany(40, Array(4).fill(standard('d20')), options);
+      for (let tray = 0; tray < 40; tray++) system.roll(tray, tray);
+      return everyDie(run(system, 240)).filter((die) => system.isCocked(die)).length;
+    };
+    expect(cockedWith({})).toBe(0);
+    expect(cockedWith({ allowLeaning: true })).toBeGreaterThan(0);
   });
 
   test('uses no function of Math that engines round differently', () => {

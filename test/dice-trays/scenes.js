@@ -54,11 +54,11 @@ function play(system, steps, beforeStep) {
 
 export const scenes = {
   'sets of dice thrown from seeds': {
-    hash: '81f8b3b6',
-    run: (carom, pack) => play(thrownSets(carom, pack, 17, { ...FELT, allowLeaning: false }), 50),
+    hash: 'd4b231ba',
+    run: (carom, pack) => play(thrownSets(carom, pack, 17), 50),
   },
   'a chosen roll in a tray that is then shaken and tilted': {
-    hash: '5e7c37ce',
+    hash: '2f2a1e33',
     run({ DiceTrays }, pack) {
       const dice = SHAPES.map((shape) => standard(shape));
       const system = new DiceTrays(pack, { trays: [{ halfExtents: HALF, dice }], ...FELT });

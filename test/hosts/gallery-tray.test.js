@@ -30,7 +30,6 @@ function facesOf(seed) {
     gravity: [0, -9.81, 0],
     restitution: 0.5,
     friction: 0.5,
-    allowLeaning: false,
   });
   system.roll(0, seed);
   for (let step = 0; step < 600; step++) system.step(1 / 60);
