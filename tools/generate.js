@@ -71,6 +71,19 @@ function codeSource(modules, backends) {
 }
 
 /**
+ * TypeScript would merge two enums of one name without a word, and mix up their offsets.
+ * @param {Built[]} modules
+ * @returns {string[]}
+ */
+function declarationsOf(modules) {
+  const all = modules.flatMap(({ declarations }) => declarations);
+  const names = all.map((declaration) => /enum (\w+)/.exec(declaration)?.[1]);
+  const repeated = names.find((name, place) => names.indexOf(name) !== place);
+  if (repeated) throw new Error(`Two modules export a record or an enum called ${repeated}`);
+  return all;
+}
+
+/**
  * @param {Built[]} modules
  * @returns {string}
  */
@@ -78,7 +91,7 @@ function bindingsSource(modules) {
   const largest = Math.max(...modules.map((module) => bytesOf(module).length));
   return [
     `export const enum Modules { tableSlots = ${1 + modules.length * TABLE_SLOTS}, largestBytes = ${largest} }`,
-    ...modules.flatMap(({ declarations }) => declarations),
+    ...declarationsOf(modules),
     ...modules.map(
       ({ name, functions }) =>
         `export interface ${exportsType(name)} {\n${functions.join('\n')}\n}`,
@@ -135,7 +148,7 @@ export async function writeWholeBinary(modules, file) {
     'env',
     ...inputs,
     ...features,
-    // Several subjects export a shared function, such as prepareObstacles. Any copy serves them all.
+    // Several subjects export a shared function, such as prepareObstacles. Any copy will do.
     '--skip-export-conflicts',
     '-o',
     file,
