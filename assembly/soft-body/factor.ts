@@ -2,12 +2,13 @@
 // strips of columns.
 import { absolute, drop, less, loadSplat, splat } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
+import { Row, times } from '../lanes/rows';
 import { threadScratch } from '../pack/memory';
 import { addTo } from '../pack/operand';
 import { addressAt, Front, Link, Solid, Solver, Vector, vectorOf, VERTEX } from './body';
 
 export const TILE: usize = Solver.tileBytes;
-export const TILE_COLUMN: usize = 16;
+const TILE_COLUMN: usize = 16;
 /**
  * Entries below this share of their pivot are dropped: they would decay into subnormal numbers,
  * which are very slow.
@@ -177,9 +178,25 @@ function updateStrip(front: Front, strip: i32): void {
   }
 }
 
+/** Inverts a lower triangle that has reciprocals on its diagonal, and zeroes the rest. */
+function invertTile(tile: usize): void {
+  const x = load<Row>(tile);
+  const y = load<Row>(tile, 16);
+  const z = load<Row>(tile, 32);
+  const w = load<Row>(tile, 48);
+  const fourth = f32x4(0, 0, 0, w.w);
+  const third = times(f32x4(0, 0, 1, 0) - times(fourth, z.w), z.z);
+  const second = times(f32x4(0, 1, 0, 0) - times(third, y.z) - times(fourth, y.w), y.y);
+  const below = times(second, x.y) + times(third, x.z) + times(fourth, x.w);
+  store<Row>(tile, times(f32x4(1, 0, 0, 0) - below, x.x));
+  store<Row>(tile, second, 16);
+  store<Row>(tile, third, 32);
+  store<Row>(tile, fourth, 48);
+}
+
 /**
- * Turns an updated strip into columns of the factor, with the reciprocal on the diagonal. Empty
- * columns get 0 there.
+ * Turns an updated strip into columns of the factor, with its diagonal tile inverted. Empty columns
+ * get 0 there.
  */
 function finishStrip(body: Solid, front: Front, strip: i32): void {
   const begin = stripOf(front, strip) + <usize>strip * TILE;
@@ -203,6 +220,7 @@ function finishStrip(body: Solid, front: Front, strip: i32): void {
     }
     store<f32>(diagonal, reciprocal);
   }
+  invertTile(begin);
 }
 
 /** Sets `isIndefinite` if it meets a negative pivot. */

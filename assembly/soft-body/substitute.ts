@@ -1,10 +1,10 @@
 // Solves with the factor, in place in `nodeVector`: forward from the leaves, then backward from the
-// root.
-import { loadSplat, splat } from '../lanes/lanes';
-import { threadScratch } from '../pack/memory';
+// root. The diagonal tiles hold their inverses, so there is no division and no scalar work.
+import { Row, times, zeroRow } from '../lanes/rows';
+import { transposed } from '../lanes/transpose';
 import { addTo } from '../pack/operand';
 import { Front, Solid, VERTEX } from './body';
-import { stripOf, TILE, TILE_COLUMN } from './factor';
+import { stripOf, TILE } from './factor';
 
 /**
  * Far from any load a solution decays into subnormal numbers, which are very slow. Adding this and
@@ -12,44 +12,57 @@ import { stripOf, TILE, TILE_COLUMN } from './factor';
  */
 const TINY: f32 = 1e-20;
 
-@inline function sumOfFour(address: usize): f32 {
-  const early = load<f32>(address) + load<f32>(address, 4);
-  return early + (load<f32>(address, 8) + load<f32>(address, 12));
+@inline function withoutTiny(values: Row): Row {
+  return values + f32x4.splat(TINY) - f32x4.splat(TINY);
 }
 
-/** Divides one row's value by its pivot, whose reciprocal lies at `diagonal`. */
-@inline function finish(row: usize, diagonal: usize): f32 {
-  const value = load<f32>(row) * load<f32>(diagonal) + TINY - TINY;
-  store<f32>(row, value);
-  return value;
+/** A tile times four values. */
+@inline function tileTimes(tile: usize, a: Row, b: Row, c: Row, d: Row): Row {
+  const early = load<Row>(tile) * a + load<Row>(tile, 16) * b;
+  return early + (load<Row>(tile, 32) * c + load<Row>(tile, 48) * d);
 }
 
-function copyOwnRows(body: Solid, front: Front, isIn: bool): void {
-  const width = (<usize>body.dim) << 2;
+/** The sum of each row's four floats. */
+@inline function sumsOf(a: Row, b: Row, c: Row, d: Row): Row {
+  const early = transposed(a, b, c, d, 0) + transposed(a, b, c, d, 1);
+  return early + (transposed(a, b, c, d, 2) + transposed(a, b, c, d, 3));
+}
+
+@inline function copyNode(target: usize, source: usize, dim: i32): void {
+  store<f32>(target, load<f32>(source));
+  store<f32>(target, load<f32>(source, 4), 4);
+  if (dim == 3) store<f32>(target, load<f32>(source, 8), 8);
+}
+
+@inline function copyOwnRows(body: Solid, front: Front, isIn: bool): void {
+  const dim = body.dim;
   const end = body.nodeVector + <usize>front.end * VERTEX;
-  for (
-    let node = body.nodeVector + <usize>front.begin * VERTEX, value = front.values;
-    node < end;
-    node += VERTEX
-  ) {
-    for (let at = node; at < node + width; at += 4, value += 4)
-      store<f32>(isIn ? value : at, load<f32>(isIn ? at : value));
+  let values = front.values;
+  for (let node = body.nodeVector + <usize>front.begin * VERTEX; node < end; node += VERTEX) {
+    if (isIn) copyNode(values, node, dim);
+    else copyNode(node, values, dim);
+    values += 4 * <usize>dim;
   }
 }
 
 /** Adds a front's boundary rows to its parent's, or takes them from there. */
 export function passBoundary(body: Solid, front: Front, isUpward: bool): void {
   if (!changetype<usize>(front)) return;
+  const dim = body.dim;
+  const width: usize = 4 * <usize>dim;
   const rows = front.parentRows;
   const values = front.values + ((<usize>front.ownTiles) << 4);
   const parent = front.parent.values;
-  for (
-    let row: usize = 0, end = (<usize>(front.boundaryNodes * body.dim)) << 2;
-    row < end;
-    row += 4
-  ) {
-    if (isUpward) addTo(parent + load<usize>(rows + row), load<f32>(values + row));
-    else store<f32>(values + row, load<f32>(parent + load<usize>(rows + row)));
+  for (let row: usize = 0, end = <usize>front.boundaryNodes * width; row < end; row += width) {
+    const own = values + row;
+    const other = parent + load<usize>(rows + row);
+    if (isUpward) {
+      addTo(other, load<f32>(own));
+      addTo(other + 4, load<f32>(own, 4));
+      if (dim == 3) addTo(other + 8, load<f32>(own, 8));
+    } else {
+      copyNode(own, other, dim);
+    }
   }
 }
 
@@ -64,76 +77,53 @@ export function forwardFront(body: Solid, front: Front): void {
 /** Solves for a front's own rows, and takes their share from the rows of its boundary. */
 export function eliminate(front: Front): void {
   const end = front.values + ((<usize>front.tiles) << 4);
-  for (
-    let own = front.values, last = own + ((<usize>front.ownTiles) << 4), tile = front.panel;
-    own < last;
-    own += 16
-  ) {
-    for (let at = own, diagonal = tile; at < own + 16; at += 4, diagonal += TILE_COLUMN + 4) {
-      const value = finish(at, diagonal);
-      for (let below: usize = 4; at + below < own + 16; below += 4)
-        addTo(at + below, -value * load<f32>(diagonal + below));
-    }
-    const a = loadSplat<Wide>(own);
-    const b = loadSplat<Wide>(own + 4);
-    const c = loadSplat<Wide>(own + 8);
-    const d = loadSplat<Wide>(own + 12);
+  const ownEnd = front.values + ((<usize>front.ownTiles) << 4);
+  let tile = front.panel;
+  for (let own = front.values; own < ownEnd; own += 16) {
+    const given = load<Row>(own);
+    const early = times(load<Row>(tile), given.x) + times(load<Row>(tile, 16), given.y);
+    const late = times(load<Row>(tile, 32), given.z) + times(load<Row>(tile, 48), given.w);
+    const solved = withoutTiny(early + late);
+    store<Row>(own, solved);
+    const a = f32x4.splat(solved.x);
+    const b = f32x4.splat(solved.y);
+    const c = f32x4.splat(solved.z);
+    const d = f32x4.splat(solved.w);
     tile += TILE;
-    for (let rows = own + 16; rows < end; rows += 16, tile += TILE) {
-      for (let lane: usize = 0; lane < TILE_COLUMN; lane += sizeof<Wide>()) {
-        const early = load<Wide>(tile + lane) * a + load<Wide>(tile + lane, 16) * b;
-        const late = load<Wide>(tile + lane, 32) * c + load<Wide>(tile + lane, 48) * d;
-        store<Wide>(rows + lane, load<Wide>(rows + lane) - (early + late));
-        // Engines do not see that this loop runs once.
-        if (IS_WIDE) break;
-      }
-    }
+    for (let rows = own + 16; rows < end; rows += 16, tile += TILE)
+      store<Row>(rows, load<Row>(rows) - tileTimes(tile, a, b, c, d));
   }
 }
 
 export function backwardFront(body: Solid, front: Front): void {
-  const sums = threadScratch;
   const values = front.values;
-  const tiles = front.tiles;
+  const last = <usize>(front.tiles - 1);
   if (front.boundaryNodes > 0) passBoundary(body, front, false);
   for (let strip = front.ownTiles - 1; strip >= 0; strip--) {
     const columns = stripOf(front, strip);
     const own = values + ((<usize>strip) << 4);
-    const tile = columns + <usize>strip * TILE;
+    let a = zeroRow();
+    let b = a;
+    let c = a;
+    let d = a;
     // From the bottom up, so that the whole panel is read in one direction and the newest values
     // are needed last.
-    for (let lane: usize = 0; lane < TILE_COLUMN; lane += sizeof<Wide>()) {
-      let a = splat<Wide>(0);
-      let b = a;
-      let c = a;
-      let d = a;
-      const last = <usize>(tiles - 1);
-      for (
-        let at = columns + last * TILE + lane, rows = values + (last << 4) + lane;
-        at >= tile + TILE;
-        at -= TILE, rows -= 16
-      ) {
-        const known = load<Wide>(rows);
-        a = a + load<Wide>(at) * known;
-        b = b + load<Wide>(at, 16) * known;
-        c = c + load<Wide>(at, 32) * known;
-        d = d + load<Wide>(at, 48) * known;
-      }
-      store<Wide>(sums + lane, a);
-      store<Wide>(sums + lane, b, 16);
-      store<Wide>(sums + lane, c, 32);
-      store<Wide>(sums + lane, d, 48);
+    let tile = columns + last * TILE;
+    for (let rows = values + (last << 4); rows > own; rows -= 16, tile -= TILE) {
+      const known = load<Row>(rows);
+      a += load<Row>(tile) * known;
+      b += load<Row>(tile, 16) * known;
+      c += load<Row>(tile, 32) * known;
+      d += load<Row>(tile, 48) * known;
     }
-    for (
-      let at = own + 12, diagonal = tile + TILE - 4;
-      at >= own;
-      at -= 4, diagonal -= TILE_COLUMN + 4
-    ) {
-      addTo(at, -sumOfFour(sums + 4 * (at - own)));
-      for (let below: usize = 4; at + below < own + 16; below += 4)
-        addTo(at, -load<f32>(at + below) * load<f32>(diagonal + below));
-      finish(at, diagonal);
-    }
+    const left = load<Row>(own) - sumsOf(a, b, c, d);
+    const solved = sumsOf(
+      load<Row>(tile) * left,
+      load<Row>(tile, 16) * left,
+      load<Row>(tile, 32) * left,
+      load<Row>(tile, 48) * left,
+    );
+    store<Row>(own, withoutTiny(solved));
   }
   copyOwnRows(body, front, false);
 }

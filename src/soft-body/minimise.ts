@@ -10,6 +10,8 @@ const MEMORY = (Vector.count - Vector.pairs) / 2;
 /** The last correction must be below this share of the body's size. */
 export const TOLERANCE = 7e-7;
 export const MOST_SLACK = 50;
+/** The share of the tolerance that is left to a kept factor before its first update. */
+const UNSCALED = 0.25;
 const MOST_OVERSTIFFNESS = 0.3;
 /** A shortened step below this share of the body's size counts as a stall. */
 export const STALL = 1e-3;
@@ -81,7 +83,8 @@ export class Minimiser {
       if (age === 0 && isClose) slack *= 2;
       // A kept factor that is too stiff hides errors: it needs one update to find its scale, and
       // one for each contact that has let go.
-      if (correction <= (age === 0 || this.pairs > 0 ? slack * tolerance : noise)) {
+      const isScaled = age === 0 || this.pairs > 0;
+      if (correction <= (isScaled ? slack * tolerance : Math.max(noise, UNSCALED * tolerance))) {
         const doubt = factor.overstiffness();
         const lacksUpdates = factor.unmatched >= Math.max(this.pairs, 1);
         isStale = age > 0 && (lacksUpdates || doubt > MOST_OVERSTIFFNESS);

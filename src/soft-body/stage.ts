@@ -103,7 +103,8 @@ export class StageSolver {
     // Start from the predicted move, unless keeping the shape has less energy: adrift if the way
     // is clear, or else standing still.
     const isClear = work.word(Solid.pushingContacts) === 0;
-    const isTrusted = isClear && isSmooth && predicted < Infinity;
+    const isGentle = isClear || work.largest(Vector.direction) < stall;
+    const isTrusted = isGentle && isSmooth && predicted < Infinity;
     if (!isTrusted && predicted < minimiser.moveBy(0, isClear)) minimiser.moveBy(1, true);
     if (this.surfaceContact) {
       exports.softBodyMeasureFaces(address);

@@ -24,7 +24,7 @@ function run(body, steps, before) {
 
 export const scenes = {
   'soft body: a ball in a hanging sheet': {
-    hash: '2ac3ca6f',
+    hash: 'e81a8cda',
     run({ gridMesh, SoftBody }, pack) {
       const mesh = gridMesh({ shape: [9, 7] });
       const ball = { type: 'sphere', center: [0.6, -0.3], radius: 0.25 };
@@ -40,7 +40,7 @@ export const scenes = {
     },
   },
   'soft body: a scrambled cube on a slope': {
-    hash: '73732846',
+    hash: '02c28971',
     run({ boxMesh, SoftBody }, pack) {
       const random = seeded(1);
       const obstacles = [{ type: 'plane', point: [0, 0, 0], normal: [0.2, 1, 0.1] }];
@@ -55,7 +55,7 @@ export const scenes = {
     },
   },
   'soft body: a cantilever shared among threads': {
-    hash: 'd669c85c',
+    hash: 'fac30072',
     run({ boxMesh, SoftBody }, pack) {
       const mesh = boxMesh({ shape: [41, 5, 5], max: [4, 0.4, 0.4] });
       return run(
@@ -65,7 +65,7 @@ export const scenes = {
     },
   },
   'soft body: a cube with a coarse grid': {
-    hash: 'a9a92a39',
+    hash: '83bcccc4',
     run({ boxMesh, SoftBody }, pack) {
       const mesh = boxMesh({ shape: [14, 14, 14] });
       return run(
