@@ -1,6 +1,6 @@
 // The records that src/soft-body/ fills in. Vertices are numbered in the solver's order, except in
 // the user's own arrays.
-import { Row } from '../lanes/rows';
+import { readRow, Row } from '../lanes/rows';
 
 export const enum Solver {
   /** Bytes for a vertex in a vector: x, y, z and a zero. */
@@ -63,6 +63,8 @@ export const enum Vector {
   direction,
   residual,
   spare,
+  /** The move along which the body was last searched for contacts with itself. */
+  searchedMove,
   /** Three columns: the inverses of the Hessian's diagonal blocks. */
   inverse,
   /** Three columns: each vertex's contact Hessian now. */
@@ -354,6 +356,11 @@ export const AXES: usize = 12;
 
 @inline export function massAt(body: Solid, vertex: usize): f32 {
   return load<f32>(body.mass + 4 * load<usize>(wordOf(body.order, vertex)));
+}
+
+@inline export function restAt(body: Solid, vertex: usize): Row {
+  const index = load<usize>(wordOf(body.order, vertex));
+  return readRow(body.restPosition + 4 * index * <usize>body.dim, body.dim);
 }
 
 @inline export function pieceAt(body: Solid, index: i32): Piece {

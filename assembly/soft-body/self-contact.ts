@@ -9,6 +9,7 @@ import {
   addressAt,
   addRowAt,
   pieceWith,
+  restAt,
   rowAt,
   setRowAt,
   Solid,
@@ -63,6 +64,9 @@ const TOUCHING: f32 = 0.02;
 const DETOUR: f32 = 3;
 /** Between pieces, a face is at least this deep for its size, however flat its element. */
 const LEAST_DEPTH: f32 = 0.15;
+/** Shares of a face's size: how deep a built overlap is at least, and how far beside the face. */
+const BUILT_DEPTH: f32 = 1e-3;
+const BUILT_OVERHANG: f32 = 1;
 
 /** Of the stiffness against obstacles. Both sides' vertices and ridges push, so they are many. */
 const STIFFNESS_SHARE: f32 = 0.5;
@@ -72,8 +76,12 @@ let broken = 0;
 /** Whether the move is a solution for the known contacts, and no mere prediction. */
 let isSolved = false;
 
+/** In place of a share of the move, this stands for the rest shape. */
+const AT_REST: f32 = -1;
+
 /** From one vertex to another, after `share` of the move. */
 @inline function between(body: Solid, from: usize, to: usize, share: f32): Row {
+  if (share == AT_REST) return restAt(body, to) - restAt(body, from);
   const atStart = rowAt(body, Vector.origin, to) - rowAt(body, Vector.origin, from);
   return atStart + times(rowAt(body, Vector.move, to) - rowAt(body, Vector.move, from), share);
 }
@@ -167,6 +175,22 @@ function weightsAcross(body: Solid, first: SkinEdge, second: SkinEdge, share: f3
   );
 }
 
+/**
+ * Whether a pair of one piece has this gap and these weights in the rest shape because the mesh
+ * overlaps itself there, as real ones do. To part such a pair would strain the body for ever.
+ */
+function isBuiltOverlap(gap: f32, weights: Row, size: f32): bool {
+  const least = min(min(weights.x, weights.y), min(weights.z, weights.w));
+  return gap < -BUILT_DEPTH * size && gap > -size && least > -BUILT_OVERHANG;
+}
+
+function isBuiltBehind(body: Solid, face: SkinFace, vertex: usize): bool {
+  if (pieceWith(body, vertex) != pieceWith(body, face.a)) return false;
+  const gap = inner(unit(normalAfter(body, face, AT_REST)), between(body, face.a, vertex, AT_REST));
+  const size = norm(between(body, face.a, face.b, AT_REST));
+  return isBuiltOverlap(gap, weightsUnder(body, face, vertex, AT_REST), size);
+}
+
 @inline function noteNearest(surface: Skin, feature: i32, gap: f32): void {
   const place = surface.nearest + 4 * <usize>feature;
   if (abs(gap) < abs(load<f32>(place))) store<f32>(place, gap);
@@ -255,10 +279,12 @@ export function scoutFace(body: Solid, surface: Skin, vertex: usize, index: i32)
   const startGap = inner(face.startNormal, between(body, face.a, vertex, 0));
   const depth = depthOf(body, face, vertex);
   if (!(startGap > -depth)) return false;
+  const endGap = inner(face.endNormal, between(body, face.a, vertex, 1));
+  const isNear = min(startGap, endGap) < NEAR * depth;
+  if (isNear && isBuiltBehind(body, face, vertex)) return false;
   if (isWithin(weightsUnder(body, face, vertex, 0)))
     noteNearest(surface, <i32>(vertex / VERTEX), startGap);
-  const endGap = inner(face.endNormal, between(body, face.a, vertex, 1));
-  return min(startGap, endGap) < NEAR * depth;
+  return isNear;
 }
 
 /** Once every pair has been scouted, makes a contact where these two meet. */
@@ -329,6 +355,16 @@ function endGapOf(body: Solid, first: SkinEdge, second: SkinEdge, startNormal: R
   return min(depthOf(body, first.left, second.a), depthOf(body, second.left, first.a));
 }
 
+function areBuiltAcross(body: Solid, first: SkinEdge, second: SkinEdge): bool {
+  if (pieceWith(body, first.a) != pieceWith(body, second.a)) return false;
+  const left = unit(normalAfter(body, second.left, AT_REST));
+  const right = unit(normalAfter(body, second.right, AT_REST));
+  const normal = normalAcross(body, first, second, AT_REST, left + right);
+  const gap = inner(normal, between(body, second.a, first.a, AT_REST));
+  const size = norm(between(body, second.a, second.b, AT_REST));
+  return isBuiltOverlap(gap, weightsAcross(body, first, second, AT_REST), size);
+}
+
 /** As `scoutFace`, for two ridges. */
 export function scoutEdge(body: Solid, surface: Skin, firstIndex: i32, secondIndex: i32): bool {
   const first = edgeAt(surface, firstIndex);
@@ -343,11 +379,13 @@ export function scoutEdge(body: Solid, surface: Skin, firstIndex: i32, secondInd
   const startGap = inner(startNormal, between(body, second.a, first.a, 0));
   const depth = depthAcross(body, first, second);
   if (!(startGap > -depth)) return false;
+  const isNear = min(startGap, endGapOf(body, first, second, startNormal)) < NEAR * depth;
+  if (isNear && areBuiltAcross(body, first, second)) return false;
   if (isWithin(weightsAcross(body, first, second, 0))) {
     noteNearest(surface, body.count + firstIndex, startGap);
     noteNearest(surface, body.count + secondIndex, startGap);
   }
-  return min(startGap, endGapOf(body, first, second, startNormal)) < NEAR * depth;
+  return isNear;
 }
 
 export function meetEdge(body: Solid, surface: Skin, firstIndex: i32, secondIndex: i32): void {

@@ -17,6 +17,7 @@ import {
   scoutFace,
 } from './self-contact';
 import { edgeAt, faceAt, Skin } from './surface';
+import { softBodyCombine, softBodyLargest } from './vectors';
 
 /** A piece's part of the surface. */
 @unmanaged export class Shell {
@@ -62,6 +63,8 @@ const LOW = memory.data(16, 16);
 const HIGH = memory.data(16, 16);
 /** A kept pair of edges has this added to its first index. */
 const IS_EDGES = 1 << 30;
+/** A solution within this share of the body's size of the last search's move needs no new one. */
+const SAME_MOVE: f32 = 2e-4;
 
 export function softBodySearchBytes(items: i32): usize {
   return searchBytes(items, items);
@@ -288,6 +291,11 @@ function findPiecePairs(body: Solid, skin: Skin): i32 {
 export function softBodyMeetItself(body: Solid, isSolved: bool): i32 {
   const skin = changetype<Skin>(body.surface);
   const search = searchOf(skin);
+  if (isSolved) {
+    softBodyCombine(body, Vector.residual, Vector.move, -1, Vector.searchedMove);
+    if (softBodyLargest(body, Vector.residual) < SAME_MOVE * body.size) return 0;
+  }
+  memory.copy(vectorOf(body, Vector.searchedMove), vectorOf(body, Vector.move), body.vectorBytes);
   SEARCH.work = search.work;
   search.keptCount = 0;
   beginMeetings(body, skin, isSolved);

@@ -1,16 +1,16 @@
 // A piece that has turned by R since the factor of A was made has the Hessian R·A·Rᵀ, so the kept
 // factor serves a tumbling body as well as a resting one.
-import { cross, inner, makeRow, over, readRow, Row, square, times, zeroRow } from '../lanes/rows';
+import { cross, inner, makeRow, over, Row, square, times, zeroRow } from '../lanes/rows';
 import {
   Piece,
   pieceAt,
   pieceWith,
+  restAt,
   rowAt,
   setRowAt,
   Solid,
   Vector,
   weightAt,
-  wordOf,
 } from './body';
 import { Block } from './block';
 
@@ -60,11 +60,6 @@ export function turnDirection(body: Solid, isInward: bool): void {
       );
     }
   }
-}
-
-@inline function restAt(body: Solid, vertex: usize): Row {
-  const index = load<usize>(wordOf(body.order, vertex));
-  return readRow(body.restPosition + 4 * index * <usize>body.dim, body.dim);
 }
 
 /** Where a vertex lies in a shape, from the first vertex of its piece. */

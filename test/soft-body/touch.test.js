@@ -170,3 +170,15 @@ test.each([1, 2])(
     }
   },
 );
+
+test.each([2, 3])('in %iD, a piece that was built overlapping itself stays at rest', (dim) => {
+  // A strip that is rolled up by a little more than a full turn.
+  const strip = block([25, 2, 2].slice(0, dim), [1, 0.2, 0.2]);
+  const position = fieldOn(strip, ([x, y, z]) => {
+    const [radius, angle] = [0.5 + y + 0.03 * x, 2 * Math.PI * x * 1.005];
+    return [radius * Math.cos(angle), radius * Math.sin(angle), z + 0.03 * x];
+  });
+  const body = build({ ...strip, position, gravity: undefined, selfCollision: true });
+  advance(body, 10);
+  expectClose(body.position, position, 1e-6);
+});
