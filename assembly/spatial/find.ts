@@ -3,7 +3,7 @@ import { PAIR_BYTES } from '../pack/pairs';
 import { GRID, layOutSearch, SearchCall, sortItems } from './call';
 import { entryAt } from './cells';
 import { relayBytes, searchAll } from './search';
-import { ROUND_STEP, SECOND, WINDOW } from './sink';
+import { SECOND, WINDOW } from './sink';
 
 @unmanaged export class FindPairsCall extends SearchCall {
   /** Where the next pair goes, and where the room for them ends. */
@@ -11,7 +11,12 @@ import { ROUND_STEP, SECOND, WINDOW } from './sink';
   outEnd: usize;
 }
 
-/** In rounds, so that `impactPairs` can take four that follow each other at once. */
+const QUARTER: usize = WINDOW / 4;
+
+/**
+ * A pair from each quarter of a window in turn. Those seldom share an item, so `impactPairs` can
+ * take the four at once.
+ */
 function writePairs(context: usize, list: usize, count: i32): void {
   const call = changetype<FindPairsCall>(context);
   const entries = GRID.entries;
@@ -20,8 +25,8 @@ function writePairs(context: usize, list: usize, count: i32): void {
   let out = call.out;
   for (let window = list; window < end && out < outEnd; window += WINDOW) {
     const windowEnd = min(window + WINDOW, end);
-    for (let first = window; first < window + ROUND_STEP; first += 4) {
-      for (let at = first; at < windowEnd && out < outEnd; at += ROUND_STEP) {
+    for (let first = window; first < window + QUARTER; first += 4) {
+      for (let at = first; at < windowEnd && out < outEnd; at += QUARTER) {
         const a = entryAt(entries, load<i32>(at)).item;
         const b = entryAt(entries, load<i32>(at, SECOND)).item;
         store<i32>(out, min(a, b));

@@ -13,8 +13,15 @@ import { entryAt } from './cells';
 import { movedBytes, readMoved, SeparateCall, writeMoved } from './moved';
 import { partingDirection } from './parting';
 import { isPeriodic, wholePeriods } from './period';
-import { ROUND_STEP, ROUNDS, SECOND, WINDOW } from './sink';
+import { SECOND, WINDOW } from './sink';
 
+/**
+ * Pairs that follow each other in a batch often share a sphere. So each window of it is gone
+ * through in rounds, which take every eighth pair, and those seldom do.
+ */
+const ROUNDS = 8;
+/** Bytes from a pair to the next of its round. */
+const ROUND_STEP: usize = 4 * ROUNDS;
 /** Bytes from four pairs of a round to the next four. */
 const TILE: usize = 4 * ROUND_STEP;
 

@@ -11,13 +11,6 @@ export const SPARE_PAIRS = 1024;
  */
 const WINDOW_PAIRS = 128;
 export const WINDOW: usize = 4 * WINDOW_PAIRS;
-/**
- * Pairs that follow each other in a batch often share a sphere. So each window of it is gone
- * through in rounds, which take every eighth pair, and those seldom do.
- */
-export const ROUNDS = 8;
-/** Bytes from a pair to the next of its round. */
-export const ROUND_STEP: usize = 4 * ROUNDS;
 /** Bytes from a pair's first sphere to its second. */
 export const SECOND: usize = 4 * (FULL_PAIRS + SPARE_PAIRS) + 64;
 export const SINK_BYTES: usize = 2 * SECOND + 64;

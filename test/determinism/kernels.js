@@ -141,7 +141,7 @@ export const scenes = {
     },
   },
   'findPairs and separate': {
-    hash: 'f756b89e',
+    hash: 'c724066a',
     run({ findPairs, separate }, pack) {
       const { floats, mass } = inputs(pack);
       const radius = floats(1, 0.2, 0.6);
