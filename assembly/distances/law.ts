@@ -1,6 +1,6 @@
 // Moves two points along their line of centres towards a wanted distance, each by its share of the
 // inverse mass.
-import { NO_DIRECTION, splat, squareRoot } from '../lanes/lanes';
+import { choose, lessOrEqual, NO_DIRECTION, splat, squareRoot } from '../lanes/lanes';
 
 /** Under this squared distance, two points have no line of centres. */
 export const COINCIDENT: f32 = NO_DIRECTION * NO_DIRECTION;
@@ -11,6 +11,7 @@ export const COINCIDENT: f32 = NO_DIRECTION * NO_DIRECTION;
 }
 
 /** 1 / mass, or NaN for a mass that is not above 0. */
-@inline export function checkedInverse(mass: f32): f32 {
-  return mass >= f32.MIN_NORMAL_VALUE ? <f32>1 / mass : NaN;
+@inline export function checkedInverse<T>(mass: T): T {
+  const isSound = lessOrEqual<T>(splat<T>(f32.MIN_NORMAL_VALUE), mass);
+  return choose<T>(isSound, splat<T>(1) / mass, splat<T>(NaN));
 }

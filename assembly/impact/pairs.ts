@@ -1,10 +1,16 @@
 import { laneOf, sumsOfThrees } from '../lanes/across';
 import { both, choose, drop, less, maskBits, splat } from '../lanes/lanes';
-import { gatherFour } from '../lanes/layout';
 import { Row, times } from '../lanes/rows';
 import { itemAt, itemDot, readItem, shapeOf, VectorShape, writeItem } from '../pack/items';
-import { isArray, KernelCall, Operand } from '../pack/operand';
-import { across, areApart, PAIR_BYTES } from '../pack/pairs';
+import { KernelCall, Operand } from '../pack/operand';
+import {
+  across,
+  areApart,
+  forPairsInOrder,
+  massesOf,
+  PAIR_BYTES,
+  valuesOfPairs,
+} from '../pack/pairs';
 import { forShortRuns } from '../pack/runs';
 import { Totals } from '../threads/sums';
 import { isImmovable, velocityChange } from './law';
@@ -85,18 +91,6 @@ function impactAnyPairs(context: usize, begin: i32, end: i32): void {
   return velocityOf(velocity, shape, first, ends) - velocityOf(velocity, shape, first, ends + 4);
 }
 
-/** The masses of one end of four pairs. */
-@inline function massesOf(mass: Operand, entry: usize): v128 {
-  const masses = mass.x;
-  if (!isArray(mass)) return v128.load(masses);
-  return gatherFour(
-    masses + 4 * load<usize>(entry),
-    masses + 4 * load<usize>(entry, PAIR_BYTES),
-    masses + 4 * load<usize>(entry, 2 * PAIR_BYTES),
-    masses + 4 * load<usize>(entry, 3 * PAIR_BYTES),
-  );
-}
-
 /** Changes the velocities of one of four pairs, if its lane of `hits` is set. */
 @inline function bounce(
   velocity: Operand,
@@ -158,7 +152,7 @@ function impactAnyPairs(context: usize, begin: i32, end: i32): void {
     const massB = massesOf(call.mass, ends0 + 4);
     const isClosing = both(less(zero, closing), less(speed, splat<v128>(Infinity)));
     const hits = drop(both(isImmovable(massA), isImmovable(massB)), isClosing);
-    const restitution = v128.load(call.restitution.x + <usize>pair * call.restitution.stride);
+    const restitution = valuesOfPairs(call.restitution, pair);
     const changeA = velocityChange(massA, speed, massB, zero, restitution);
     const changeB = velocityChange(massB, zero, massA, speed, restitution);
     bounce(velocity, shape, velocities, ends0, 0, offset0, hits, changeA, changeB);
@@ -171,7 +165,8 @@ function impactAnyPairs(context: usize, begin: i32, end: i32): void {
   return pair;
 }
 
-function impactPairsApart(call: PairsCall, begin: i32, end: i32): i32 {
+function impactPairsApart(context: usize, begin: i32, end: i32): i32 {
+  const call = changetype<PairsCall>(context);
   const shape = shapeOf(call);
   if (shape == VectorShape.interleaved2)
     return impactFours(call, VectorShape.interleaved2, begin, end);
@@ -183,12 +178,6 @@ function impactPairsApart(call: PairsCall, begin: i32, end: i32): i32 {
 /** Each pair sees the velocities that the pairs before it left, so this runs on one thread. */
 export function impactPairs(call: PairsCall, count: i32): void {
   const context = changetype<usize>(call);
-  if (IS_WIDE) {
-    for (let pair = 0; pair < count; pair += 4) {
-      pair = impactPairsApart(call, pair, count);
-      impactAnyPairs(context, pair, min(pair + 4, count));
-    }
-  } else {
-    forShortRuns(context, 0, count, impactAnyPairs);
-  }
+  if (IS_WIDE) forPairsInOrder(context, count, impactPairsApart, impactAnyPairs);
+  else forShortRuns(context, 0, count, impactAnyPairs);
 }

@@ -1,1 +1,2 @@
-export { springForces, SpringsCall } from './forces';
+export { SpringsCall } from './call';
+export { springForces } from './forces';

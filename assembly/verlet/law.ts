@@ -30,15 +30,14 @@ import { Row, zeroRow } from '../lanes/rows';
 }
 
 /**
- * The position form. `travel` is position − previous, `ratio` is dt / previousDt and `reach` is
+ * The position form. `coasting` is (position − previous)·dt / previousDt, and `reach` is
  * dt·(dt + previousDt) / 2. The small terms are added first, so that the position is rounded once.
  */
 @inline export function nextPosition<T>(
   position: T,
-  travel: T,
+  coasting: T,
   acceleration: T,
-  ratio: T,
   reach: T,
 ): T {
-  return position + (travel * ratio + acceleration * reach);
+  return position + (coasting + acceleration * reach);
 }

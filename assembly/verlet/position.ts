@@ -48,7 +48,7 @@ import { acceleration, accelerationOfItem, inverseMassOf, nextPosition } from '.
   if (hasDrag) total -= spread(dragRate, width, part) * travel;
   const inverse = spread(inverseMass, width, part);
   const accelerated = acceleration(total, inverse, gravity);
-  v128.store(position + 16 * part, nextPosition(now, travel, accelerated, ratio, reach));
+  v128.store(position + 16 * part, nextPosition(now, travel * ratio, accelerated, reach));
   v128.store(previous + 16 * part, now);
 }
 
@@ -115,6 +115,8 @@ function advanceWide(context: usize, axis: i32, width: i32, begin: i32, end: i32
   const hasDrag = hasDragIn(call);
   const ratio = ratioOf(call);
   const reach = reachOf(call);
+  // JS takes three instructions for each operation on f32, so the usual case spares what it can.
+  const isPlain = !hasDrag && call.dt == call.previousDt;
   const rate: f32 = 1 / call.previousDt;
   const gravity = gravityOf(call);
   for (let item = <usize>begin; item < <usize>end; item++) {
@@ -128,10 +130,14 @@ function advanceWide(context: usize, axis: i32, width: i32, begin: i32, end: i32
       shape,
       (shape == VectorShape.any ? 0 : forces) + item * forceStride,
     );
-    if (hasDrag) total -= times(travel, load<f32>(call.drag.x + item * call.drag.stride) * rate);
+    let coasting = travel;
+    if (!isPlain) {
+      if (hasDrag) total -= times(travel, load<f32>(call.drag.x + item * call.drag.stride) * rate);
+      coasting = travel * ratio;
+    }
     const inverse = inverseMassOf(load<f32>(masses + item * massStride));
     const accelerated = accelerationOfItem(total, inverse, gravity);
-    writeItem(position, shape, atNow, nextPosition(now, travel, accelerated, ratio, reach));
+    writeItem(position, shape, atNow, nextPosition(now, coasting, accelerated, reach));
     writeItem(previous, shape, atPrevious, now);
   }
 }

@@ -56,6 +56,21 @@ describe.each(BACKENDS)('on %s', (backend) => {
     expect(run([0, 4, 7], { pairs: [] })).toEqual([0, 4, 7]);
   });
 
+  test.each([1, 2, 3])('a list has the bits of its pairs taken one by one, in %iD', (dim) => {
+    const random = seeded(dim);
+    const pick = (values) => values[Math.floor(random(0, values.length))];
+    const pairs = Array.from({ length: 2000 }, () => Math.floor(random(0, 200)));
+    const mass = Array.from({ length: 200 }, () => pick([1, 2, 3, 5, 7, 9, Infinity, 0]));
+    const args = { dim, mass, restLength: 1.5, strength: 0.8 };
+    const together = Float32Array.from({ length: 200 * dim }, () => pick([0, 1, 2.5, -4]));
+    together[5] = NaN;
+    const singly = together.slice();
+    for (let entry = 0; entry < pairs.length; entry += 2)
+      projectDistances(pack, { ...args, position: singly, pairs: pairs.slice(entry, entry + 2) });
+    projectDistances(pack, { ...args, position: together, pairs });
+    expect(together).toEqual(singly);
+  });
+
   test('an infinite mass is a pin', () => {
     expect(run([0, 4, 6], { mass: [Infinity, 1, 1] })).toEqual([0, 3, 5]);
     expect(run([0, 4, 8], { mass: [Infinity, Infinity, 1] })).toEqual([0, 4, 6]);

@@ -23,6 +23,27 @@ test.each(BACKENDS)(
   },
 );
 
+test.each([1, 2, 3])('a list has the bits of its springs taken one by one, in %iD', (dim) => {
+  const pack = createPack();
+  const random = seeded(dim);
+  // Some join a particle to itself, and some join two that coincide.
+  const springs = Array.from({ length: 2000 }, () => Math.floor(random(0, 60)));
+  const position = randomFloats(random, 60 * dim, -1, 1).fill(0, 0, 4 * dim);
+  const velocity = randomFloats(random, 60 * dim, -1, 1);
+  const args = { dim, position, velocity, restLength: 1, stiffness: 3, damping: 0.5 };
+  const together = new Float32Array(60 * dim);
+  const singly = together.slice();
+  let energy = 0;
+  for (let entry = 0; entry < springs.length; entry += 2)
+    energy += springForces(pack, {
+      ...args,
+      force: singly,
+      springs: springs.slice(entry, entry + 2),
+    });
+  expect(springForces(pack, { ...args, force: together, springs })).toBe(energy);
+  expect(together).toEqual(singly);
+});
+
 describe.each([false, true])('springForces, damped: %s', (isDamped) => {
   test.each(FORMS)(FORM_TITLE, (shape) =>
     atEveryLength(shape, [1, 2, 3], (form, dim, count) => {
