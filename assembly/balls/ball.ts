@@ -21,6 +21,10 @@ export const enum Flag {
   /** Its envelope reaches the bounds, or an obstacle. */
   nearBounds = 64,
   nearObstacles = 128,
+  /** It is close to a surface that is left to impacts. */
+  unheldSurface = 256,
+  /** It was fast or near the bounds when the slice began. */
+  watched = 512,
 }
 
 /** A path: at the time `since` the ball is at `position` with `velocity`. */
@@ -38,11 +42,9 @@ export const enum Flag {
   mass: f32;
   /** Its index in the user's order. */
   item: i32;
-  flags: u8;
+  flags: u16;
   /** Whether it is jammed in the next slice. */
   willJam: bool;
-  /** Whether it was fast or near the bounds when the slice began. */
-  isWatched: bool;
   /** Whether `links` has all its neighbours. Two jammed balls are not linked until one strays. */
   isLinked: bool;
 
@@ -51,11 +53,11 @@ export const enum Flag {
   }
 
   @inline raise(flags: i32): void {
-    this.flags |= <u8>flags;
+    this.flags |= <u16>flags;
   }
 
   @inline lower(flags: i32): void {
-    this.flags &= <u8>~flags;
+    this.flags &= <u16>~flags;
   }
 }
 
@@ -94,6 +96,8 @@ export const enum Flag {
   island: i32;
   release: f32;
   push: f32;
+  /** The obstacle that bears its island's weight, or −1. */
+  bearer: i32;
 
   @inline get next(): Ledger {
     return changetype<Ledger>(changetype<usize>(this) + BallLimits.recordBytes);

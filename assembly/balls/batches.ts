@@ -22,13 +22,15 @@ export const enum BallBatch {
   inverseRadiusB = 288,
   inertia = 304,
   arm = 320,
+  easeA = 336,
+  easeB = 352,
 }
 
 /** Bytes in a batch. */
 export const enum BatchSize {
   smooth = 160,
   rough = 224,
-  rolling = 336,
+  rolling = 368,
 }
 
 /** Bytes from one field to the next, and from a batch to the end of its lanes. */
@@ -171,6 +173,20 @@ export const FIELD_BYTES: usize = 16;
   }
   @inline set inverseRadiusB(value: T) {
     store<T>(changetype<usize>(this), value, BallBatch.inverseRadiusB);
+  }
+
+  /** The spin that a unit of angular impulse gives each body. */
+  @inline get easeA(): T {
+    return load<T>(changetype<usize>(this), BallBatch.easeA);
+  }
+  @inline set easeA(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.easeA);
+  }
+  @inline get easeB(): T {
+    return load<T>(changetype<usize>(this), BallBatch.easeB);
+  }
+  @inline set easeB(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.easeB);
   }
 
   /** The pair's reduced moment of inertia. */

@@ -39,6 +39,7 @@ export function loadBodies(_region: i32, begin: i32, end: i32): void {
     ledger.island = index;
     ledger.release = 0;
     ledger.push = 0;
+    ledger.bearer = -1;
   }
 }
 

@@ -194,6 +194,7 @@ function foreseeFirstEvents(): void {
  */
 export function runEvents(overdraft: i32): void {
   WORLD.queued = 0;
+  WORLD.isQueueFull = false;
   WORLD.eventsTaken = 0;
   WORLD.nextLink = queueEnd();
   foreseeFirstEvents();

@@ -5,7 +5,7 @@
 // In 2D a body's spin rides in the w of its velocity, which halves the rows to read and write.
 import { splat } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { makeRow, Row, times } from '../lanes/rows';
+import { Row } from '../lanes/rows';
 import { transposed } from '../lanes/transpose';
 import { threadScratch } from '../pack/memory';
 import { Body } from './ball';
@@ -260,15 +260,4 @@ export function forRuns(index: i32, task: RunTask): void {
 @inline export function pushBodies(contact: Contacts<f32>, impulse: Row, twist: Row): void {
   if (WORLD.dim == 3) pushSolid(contact, impulse, twist, hasSpin());
   else pushFlat(contact, f32x4(impulse.x, impulse.y, 0, twist.z), v128.load(OPPOSITE));
-}
-
-/** While the solver runs. */
-@inline export function spinOfBody(body: Body): Row {
-  return WORLD.dim == 3 ? body.spin : makeRow(0, 0, body.velocity.w);
-}
-
-/** `ease` is the spin that a unit of the angular impulse gives. */
-@inline export function turnBody(body: Body, torque: Row, ease: f32): void {
-  if (WORLD.dim == 3) body.spin += times(torque, ease);
-  else body.velocity += f32x4(0, 0, 0, torque.z * ease);
 }

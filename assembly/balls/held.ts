@@ -5,7 +5,7 @@
 import { indexAt, setFloat, setIndex } from '../lanes/lists';
 import { inner, makeRow, readRow, Row, times, uniformRow, writeRow, zeroRow } from '../lanes/rows';
 import { threadScratch } from '../pack/memory';
-import { Ball, ballAt } from './ball';
+import { Ball, ballAt, Flag } from './ball';
 import { resistsRolling, WORLD } from './world';
 
 export const enum HeldPartner {
@@ -109,6 +109,17 @@ export function fetchHeld(begin: i32, end: i32): void {
   let words = 0;
   for (let index = begin; index < end; index++) words |= fetchSlots(ballAt(index));
   // Only so that the reads are not optimised away.
+  store<i32>(threadScratch, words);
+}
+
+/** The same for those of a list that hold anything. */
+export function fetchListed(list: usize, listEnd: usize): void {
+  if (!IS_WIDE) return;
+  let words = 0;
+  for (; list < listEnd; list += 4) {
+    const ball = ballAt(load<i32>(list));
+    if (ball.has(Flag.holds)) words |= fetchSlots(ball);
+  }
   store<i32>(threadScratch, words);
 }
 

@@ -1,7 +1,7 @@
 // One impact, by Newton's law of restitution and Coulomb's of friction.
 import { coulombShare } from '../contact/friction';
 import { velocityChange } from '../impact/law';
-import { maximum, minimum } from '../lanes/lanes';
+import { clamp, maximum, minimum } from '../lanes/lanes';
 import { floatAt } from '../lanes/lists';
 import { cross, inner, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
 import { addReaction, pushObstacle, yieldAlong } from '../obstacles/reactions';
@@ -23,7 +23,6 @@ import { isClosing, solverSlack } from './foresee';
 import { holdPair, holdSurface } from './held';
 import { armOf } from './patches';
 import { report } from './report';
-
 import { LANDING_SHARE, TOUCH } from './touch';
 import { addWear, carry, Wear } from './wear';
 import { hasSpin, WORLD } from './world';
@@ -83,6 +82,25 @@ function lean(slip: Row, friction: f32, slipShare: f32): void {
   IMPACT.direction += times(slip, (share * slipShare) / turn);
 }
 
+/** Gives the obstacle that bears a ball, if any does, the momentum of so much of its velocity. */
+function passToBearer(ball: Ball, velocity: Row): void {
+  if (WORLD.hasContacts && ledgerOf(ball).bearer >= 0)
+    addReaction(ledgerOf(ball).bearer, ball.position, times(velocity, ball.mass));
+}
+
+/**
+ * The ball falls again. On a slope, what it was owed already has gravity's pull for the rest of
+ * the slice, which must not count twice. What was to bear it is spared the remainder.
+ */
+function release(ball: Ball, owed: Row): void {
+  const left = WORLD.span - WORLD.now;
+  const pull = (inner(WORLD.gravity, owed) * left) / square(owed);
+  const counted = times(owed, clamp<f32>(pull, 0, (left * 2) / WORLD.span));
+  ball.velocity -= counted;
+  ball.raise(Flag.falls);
+  passToBearer(ball, counted - times(WORLD.gravity, left));
+}
+
 /**
  * One ball's side of `IMPACT`. `side` is 1 for the first and −1 for the second. Returns its change.
  */
@@ -104,7 +122,8 @@ function strike(ball: Ball, otherMass: f32, side: f32): Row {
     bodyOf(ball).spin += spinChange;
     ledgerOf(ball).meanSpin += times(spinChange, <f32>1 - WORLD.now / WORLD.span);
   }
-  const gained = owedTo(ball) + change;
+  const owed = owedTo(ball);
+  const gained = owed + change;
   if (ball.has(Flag.jammed)) {
     setOwed(ball, gained);
     return change;
@@ -113,7 +132,7 @@ function strike(ball: Ball, otherMass: f32, side: f32): Row {
   ball.turns++;
   ball.lower(Flag.owed);
   const isKnockedOff = inner(gained, WORLD.gravity) < WORLD.weight * WORLD.fallSpeed * -0.25;
-  if (isKnockedOff) ball.raise(Flag.falls);
+  if (isKnockedOff && !ball.has(Flag.falls)) release(ball, owed);
   return change;
 }
 
@@ -129,6 +148,13 @@ function land(ball: Ball): Row {
   ball.lower(Flag.falls);
   ball.turns++;
   return borne;
+}
+
+/** What bears the other ball now bears this one too. */
+function landOnBall(ball: Ball, other: Ball): void {
+  if (!ball.has(Flag.falls)) return;
+  ledgerOf(ball).bearer = ledgerOf(other).bearer;
+  passToBearer(ball, land(ball));
 }
 
 @inline function isWornOut(ball: Ball): bool {
@@ -177,8 +203,8 @@ export function collide(a: Ball, b: Ball): void {
     if (b.has(Flag.dead)) b.willJam = true;
   }
   if (IMPACT.isLanding) {
-    land(a);
-    land(b);
+    landOnBall(a, b);
+    landOnBall(b, a);
   }
   TOUCH.closing = inner(a.velocity - b.velocity, TOUCH.normal);
   if (isWornOut(a) || isWornOut(b) || ((a.flags | b.flags) & Flag.jammed && isClosing(a, b)))
@@ -203,7 +229,7 @@ export function collideWithSurface(ball: Ball, code: i32, surfaceVelocity: Row):
   const normal = TOUCH.normal;
   const owed = owedTo(ball);
   const time = WORLD.elapsed + WORLD.now;
-  const point = ball.position + travelUntil(ball, WORLD.now) + armOf(ball, normal);
+  const point = ball.position + travelUntil(ball, WORLD.now) + times(normal, armOf(ball));
   let restitution = floatAt(WORLD.restitution, ball.item);
   let friction = WORLD.friction;
   let yielding: f32 = 0;
@@ -227,6 +253,7 @@ export function collideWithSurface(ball: Ball, code: i32, surfaceVelocity: Row):
   }
   let impulse = times(strike(ball, <f32>1 / yielding, 1), -ball.mass);
   if (IMPACT.isReported) report(ball, code, normal, IMPACT.speed, inner(impulse, normal));
+  if (IMPACT.isLanding) ledgerOf(ball).bearer = obstacle;
   if (IMPACT.isLanding && yielding == 0) impulse += times(land(ball), ball.mass);
   if (obstacle >= 0) addReaction(obstacle, point, impulse);
   if (yielding > 0) {

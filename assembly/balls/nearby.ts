@@ -79,7 +79,7 @@ function probe(obstacle: i32, time: f32, count: i32, mostReach: f32): void {
 /** Most likely it lies on a surface. One that is in a sensor has to notice when it is out. */
 @inline function isSurelyNear(ball: Ball): bool {
   if (ball.has(Flag.holds) && holdsAnySurface(ball)) return true;
-  return indexAt(WORLD.sensed, ball.item * BallLimits.sensorSlots) != 0;
+  return WORLD.hasSensors && indexAt(WORLD.sensed, ball.item * BallLimits.sensorSlots) != 0;
 }
 
 function markBlock(begin: i32, end: i32): void {
@@ -125,7 +125,7 @@ export function watchNearObstacles(index: i32, begin: i32, end: i32): void {
     markBlock(first, min(first + BLOCK_BALLS, end));
   let watched = region.watchedEnd;
   for (let ball = begin; ball < end; ball++) {
-    if (!ballAt(ball).has(Flag.nearObstacles) || ballAt(ball).isWatched) continue;
+    if (!ballAt(ball).has(Flag.nearObstacles) || ballAt(ball).has(Flag.watched)) continue;
     store<i32>(watched, ball);
     watched += 4;
   }

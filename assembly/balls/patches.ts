@@ -27,8 +27,8 @@ const PATCH_COUNTS = memory.data(4 * TableLayout.capacity);
  * Without spin, friction acts on a ball's centre. The obstacle takes it there too, so that the two
  * together keep their angular momentum.
  */
-@inline export function armOf(ball: Ball, normal: Row): Row {
-  return times(normal, hasSpin() ? ball.radius : 0);
+@inline export function armOf(ball: Ball): f32 {
+  return hasSpin() ? ball.radius : 0;
 }
 
 export function openPatch(support: Support, found: SurfacePoint): void {
@@ -40,6 +40,7 @@ export function openPatch(support: Support, found: SurfacePoint): void {
   patch.last = found.velocity;
   patch.obstacle = found.obstacle;
   patch.feature = found.feature;
+  patch.arm = armOf(ball);
   patch.isEdge = found.isEdge;
   patch.isFollowed = obstacle.isMoving || obstacle.inverseMass > 0;
   const travel = times(ball.velocity, WORLD.span);
@@ -78,7 +79,7 @@ export function forPatches(task: SupportTask): void {
 }
 
 @inline function pointOf(support: Support): Row {
-  return withoutW(centerOf(support)) + armOf(ballAt(support.ball), support.contact.normal.row);
+  return withoutW(centerOf(support)) + times(support.contact.normal.row, support.patch.arm);
 }
 
 /**
@@ -98,7 +99,7 @@ export function splitMasses(): void {
     if (isNull(support.patch)) continue;
     const ball = ballAt(support.ball);
     const obstacle = support.patch.obstacle;
-    const point = ball.position + armOf(ball, support.normal);
+    const point = ball.position + times(support.normal, support.patch.arm);
     let ease = yieldAlong(obstacle, point, support.normal, WORLD.elapsed);
     for (let axis = 0; axis < WORLD.dim && ease > 0 && WORLD.hasFriction; axis++) {
       const direction = makeRow(axis == 0 ? 1 : 0, axis == 1 ? 1 : 0, axis == 2 ? 1 : 0);
@@ -113,7 +114,7 @@ export function splitMasses(): void {
   const patch = support.patch;
   const contact = support.contact;
   const impulse = impulseOf(contact);
-  const arm = withoutW(contact.a.moved) + armOf(ballAt(support.ball), contact.normal.row);
+  const arm = withoutW(contact.a.moved) + times(contact.normal.row, patch.arm);
   patch.impulse += impulse;
   patch.moment += cross(arm, impulse);
   if (resistsRolling()) patch.moment += contact.torque.row;

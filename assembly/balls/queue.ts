@@ -51,6 +51,25 @@ export function queueEnd(): usize {
   return queue + place;
 }
 
+/** Returns whether that made enough room to be worth doing again. */
+function dropVoidEvents(): bool {
+  if (WORLD.isQueueFull) return false;
+  const queue = WORLD.pool;
+  const last = <usize>WORLD.queued * EVENT_BYTES;
+  let kept: usize = 0;
+  for (let place = EVENT_BYTES; place <= last; place += EVENT_BYTES) {
+    const event = changetype<Event>(queue + place);
+    if (event.turns != turnsOf(event.first, event.second)) continue;
+    // The heap's place 0 is spare, and holds the event while others move.
+    copy(queue, queue + place);
+    kept += EVENT_BYTES;
+    copy(rise(queue, kept, load<i32>(queue)), queue);
+  }
+  WORLD.queued = <i32>(kept / EVENT_BYTES);
+  WORLD.isQueueFull = WORLD.queued > WORLD.queueCapacity - (WORLD.queueCapacity >> 3) - 1;
+  return !WORLD.isQueueFull;
+}
+
 /**
  * For the time in `TOUCH`. With no room for the event, the slice ends when it is due, and the next
  * slice finds it again.
@@ -58,7 +77,7 @@ export function queueEnd(): usize {
 export function schedule(first: i32, second: i32): void {
   const time = TOUCH.time;
   if (!(time <= WORLD.horizon)) return;
-  if (WORLD.queued == WORLD.queueCapacity) {
+  if (WORLD.queued == WORLD.queueCapacity && !dropVoidEvents()) {
     WORLD.horizon = time;
     return;
   }

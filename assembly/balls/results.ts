@@ -96,6 +96,7 @@ export function takePaths(_region: i32, begin: i32, end: i32): void {
       continue;
     }
     const takenBack = takenBackOf(index);
+    if (ledger.island != index) ledger.bearer = ledgerAt(ledger.island).bearer;
     const spin = solvedSpinOf(index);
     const velocity = withoutW(body.last - times(gainOf(index), takenBack));
     ball.velocity = times(withoutW(body.moved), rate);

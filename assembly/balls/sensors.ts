@@ -4,6 +4,7 @@ import { inner, times } from '../lanes/rows';
 import { measureNearest } from '../obstacles/point';
 import { SURFACE_POINT_BYTES, SurfacePoint } from '../obstacles/surface';
 import { BallPath, sweepBall } from '../obstacles/sweep';
+import { obstacleAt } from '../obstacles/table';
 import { Ball, ballAt, catchUp, toleranceOf } from './ball';
 import { codeOfObstacle } from './bounds';
 import { NEARBY, sensorList } from './nearby';
@@ -56,6 +57,16 @@ function forgetThoseLeft(ball: Ball, path: BallPath): void {
     if (isNearby(sensor) && gapTo(sensor, path) < toleranceOf(ball) * 2)
       setIndex(slots, kept++, sensor + 1);
   }
+}
+
+/** Once a step. With no sensor, no ball is in one, and none need look. */
+export function surveySensors(): void {
+  WORLD.hasSensors = false;
+  for (let index = 0; index < WORLD.obstacleCount; index++) {
+    if (obstacleAt(index).isSensor) WORLD.hasSensors = true;
+  }
+  if (!WORLD.hasSensors && WORLD.sensed != 0)
+    memory.fill(WORLD.sensed, 0, <usize>(4 * BallLimits.sensorSlots * WORLD.count));
 }
 
 /** Among the sensors that `listNearby` has just found. */

@@ -1,6 +1,8 @@
 // The first half of a slice: the contact solver finds the paths of the balls that rest on
 // something.
+import { inner } from '../lanes/rows';
 import { anyObstacleYields } from '../obstacles/table';
+import { ledgerAt } from './ball';
 import { fillBatches, loadBodies } from './contacts';
 import { easeOverlaps } from './ease';
 import { forgetHeld } from './held';
@@ -56,6 +58,8 @@ function runYieldingSubsteps(count: i32): void {
 
 function reportReaction(support: Support): void {
   reportPatch(support, <f32>1 - takenBackOf(support.ball));
+  if (inner(support.patch.impulse, WORLD.gravity) > 0)
+    ledgerAt(ledgerAt(support.ball).island).bearer = support.patch.obstacle;
 }
 
 export function settleContacts(): void {

@@ -17,6 +17,9 @@ import {
 import { resistRolling } from './rolling';
 import { hasSpin, resistsRolling, WORLD } from './world';
 
+/** Above 0, and far below any real impulse. */
+const TRACE: f32 = 1e-24;
+
 /** The impulse along the normal in this substep, in place of the one that the bodies have had. */
 @inline function normalImpulse(batch: Contacts<Wide>, exchange: Exchange): Wide {
   const zero = splat<Wide>(0);
@@ -111,6 +114,7 @@ import { hasSpin, resistsRolling, WORLD } from './world';
 ): void {
   readMotion(begin, end, isSolid, isRough, spins);
   const stride = WORLD.batchBytes;
+  const trace = splat<Wide>(TRACE);
   let exchange = firstExchange();
   for (let at = begin; at < end; at = nextLanes(at, stride), exchange = nextExchange(exchange)) {
     const batch = changetype<Contacts<Wide>>(at);
@@ -118,7 +122,9 @@ import { hasSpin, resistsRolling, WORLD } from './world';
     const push = impulse - batch.impulse;
     const load = maximum(splat<Wide>(0), impulse);
     batch.impulse = impulse;
-    batch.total += impulse;
+    // What friction gave is not taken back with the rest, so such a contact still has to count.
+    const total = batch.total;
+    batch.total = isRough ? maximum(total + impulse, minimum(total, trace)) : total + impulse;
     if (!isRough) {
       exchange.impulse.x = push * batch.normal.x;
       exchange.impulse.y = push * batch.normal.y;

@@ -8,6 +8,7 @@ import { SLACK_SHARE } from './envelopes';
 import { runEvents } from './events';
 import { findNeighbors } from './neighbors';
 import { forRegions } from './regions';
+import { surveySensors } from './sensors';
 import { settleContacts } from './settle';
 import { surveyJam, surveyMaterials, surveyMotion } from './survey';
 import { STANDARD_GRAVITY, writeBack } from './transfer';
@@ -72,6 +73,7 @@ function planSlice(left: f32, mostSlices: i32, friction: f32): void {
 export function ballsStep(record: BallsRecord, dt: f32): bool {
   openWorld(record);
   if (!surveyMaterials() || !surveyMotion()) return false;
+  surveySensors();
   const friction = roughest();
   const events = LEAST_EVENTS + EVENTS_EACH * WORLD.count;
   WORLD.hasFriction = friction > 0;
@@ -81,6 +83,7 @@ export function ballsStep(record: BallsRecord, dt: f32): bool {
   WORLD.weight = norm(WORLD.gravity);
   WORLD.dt = dt;
   WORLD.elapsed = 0;
+  WORLD.cutSlices = 0;
   WORLD.impactTotal = 0;
   WORLD.eventsLeft = events;
   let left = dt;
@@ -90,6 +93,7 @@ export function ballsStep(record: BallsRecord, dt: f32): bool {
     settleContacts();
     runEvents(events);
     WORLD.now = WORLD.horizon;
+    if (WORLD.horizon < WORLD.span) WORLD.cutSlices++;
     forRegions(writeBack);
     left -= WORLD.now;
     WORLD.elapsed = dt - left;

@@ -63,7 +63,9 @@ export function planSubsteps(): i32 {
   if (substeps == 0) {
     // A blow crosses one ball a substep, and would sink into a row that took it in too few.
     const least = contacts > 0 ? (care * care * WORLD.span) / WORLD.dt : 0;
-    const most = minimum(USUAL_MOST_SUBSTEPS * care * care, MOST_SUBSTEPS);
+    // What is solved again after a slice has ended early has to come cheaper each time.
+    const afforded = minimum(USUAL_MOST_SUBSTEPS * care * care, MOST_SUBSTEPS);
+    const most = maximum(USUAL_MOST_SUBSTEPS, afforded / (<f32>WORLD.cutSlices * 4 + 1));
     substeps = ceil(clamp<f32>(needed, maximum(least, LEAST_SUBSTEPS), most));
     // Shorter substeps than are needed leave the stiffness as it is, so that a pile lies still when
     // dt varies.

@@ -33,6 +33,8 @@ import { Contact } from './batches';
   advanced: Row;
   obstacle: i32;
   feature: i32;
+  /** From the ball's centre to where the obstacle takes its impulses. */
+  arm: f32;
   /** Whether it curves or moves, so that each substep measures it again. */
   isFollowed: bool;
   isEdge: bool;

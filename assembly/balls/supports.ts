@@ -9,12 +9,12 @@ import { Ball, ballAt, Flag, toleranceOf } from './ball';
 import { Contact } from './batches';
 import { distanceToFace, normalOfFace } from './bounds';
 import { SLACK_SHARE } from './envelopes';
-import { alignment, endSlotOf, firstSlotOf, holdsSurface, SAME_SURFACE } from './held';
+import { alignment, endSlotOf, fetchListed, firstSlotOf, holdsSurface, SAME_SURFACE } from './held';
 import { listNearby, NEARBY, nearbyList } from './nearby';
 import { openPatch } from './patches';
 import { regionAt, watchedOf } from './regions';
 import { strainOfBlow } from './substeps';
-import { Patch, PATCH_BYTES, Support, SUPPORT_BYTES } from './support';
+import { isNull, Patch, PATCH_BYTES, Support, SUPPORT_BYTES } from './support';
 import { LANDING_SHARE } from './touch';
 import { WORLD } from './world';
 
@@ -66,8 +66,15 @@ function findWalls(index: i32, reach: f32): void {
     const normal = normalOfFace(face);
     const gap = distance - ball.radius;
     const closing = inner(ball.velocity, normal);
-    if (rests(ball, normal, gap, closing, 0)) addSupport(index, normal, gap, closing);
+    const isHeld = rests(ball, normal, gap, closing, 0);
+    if (!isHeld || isNull(addSupport(index, normal, gap, closing))) ball.raise(Flag.unheldSurface);
   }
+}
+
+/** For a surface that moves. The ball may be stopped by another, so its own speed counts too. */
+@inline function isOutOfReach(ball: Ball, gap: f32, velocity: Row): bool {
+  const speed = norm(ball.velocity - velocity) + norm(ball.velocity) * 0.5 + WORLD.fallSpeed;
+  return gap > SLACK_SHARE * ball.radius + speed * WORLD.span;
 }
 
 function supportOn(index: i32, found: SurfacePoint): void {
@@ -76,9 +83,13 @@ function supportOn(index: i32, found: SurfacePoint): void {
   const gap = found.distance - ball.radius;
   const closing = inner(ball.velocity - found.velocity, normal);
   const isMoving = obstacleAt(found.obstacle).isMoving;
-  if (!rests(ball, normal, gap, closing, isMoving ? square(found.velocity) : 0)) return;
-  const support = addSupport(index, normal, gap, closing);
-  if (changetype<usize>(support) == 0) return;
+  if (isMoving && isOutOfReach(ball, gap, found.velocity)) return;
+  const isHeld = rests(ball, normal, gap, closing, isMoving ? square(found.velocity) : 0);
+  const support = isHeld ? addSupport(index, normal, gap, closing) : changetype<Support>(0);
+  if (isNull(support)) {
+    ball.raise(Flag.unheldSurface);
+    return;
+  }
   ROOM.end -= PATCH_BYTES;
   support.patch = changetype<Patch>(ROOM.end);
   openPatch(support, found);
@@ -137,6 +148,7 @@ export function findSupports(): void {
   for (let index = 0; index < WORLD.regionCount; index++) {
     const region = regionAt(index);
     region.supports = ROOM.begin;
+    fetchListed(watchedOf(index), region.watchedEnd);
     for (let at = watchedOf(index); at < region.watchedEnd; at += 4) findSupportsOf(load<i32>(at));
     region.supportsEnd = ROOM.begin;
   }

@@ -8,7 +8,7 @@ import { Shape } from '../obstacles/obstacle';
 import { askMesh } from '../obstacles/point';
 import { SURFACE_POINT_BYTES, SurfacePoint } from '../obstacles/surface';
 import { BALL_PATH_BYTES, BallPath, sweepBall } from '../obstacles/sweep';
-import { anyObstacleYields, Obstacle, obstacleAt } from '../obstacles/table';
+import { anyObstacleMoves, anyObstacleYields, Obstacle, obstacleAt } from '../obstacles/table';
 import { Ball, ballAt, fallOf, Flag, roundingOf, travelUntil, velocityAt } from './ball';
 import {
   alongFace,
@@ -149,16 +149,23 @@ function foreseeSolids(index: i32): void {
   schedule(index, codeOfObstacle(FOUND.obstacle));
 }
 
+/** The solver has had every surface that the ball all but touches, and it can reach no other. */
+@inline function liesStill(ball: Ball, travel: f32): bool {
+  if (WORLD.hasSensors || anyObstacleMoves() || anyObstacleYields()) return false;
+  return isSolved(ball) && !ball.has(Flag.unheldSurface) && travel < SOLVED_DEPTH * ball.radius;
+}
+
 /** For a ball that is near the bounds or an obstacle. */
 export function foreseeSurfaces(index: i32): void {
   const ball = ballAt(index);
   const travel =
     (norm(ball.velocity) + WORLD.fallSpeed * fallOf(ball) * 2) * (WORLD.span - WORLD.now);
+  if (liesStill(ball, travel)) return;
   const hasObstacles = ball.has(Flag.nearObstacles);
   openPath(ball);
   if (hasObstacles) {
     listNearby(ball, PATH.position, ball.radius + travel);
-    foreseeSensors(index, PATH);
+    if (WORLD.hasSensors) foreseeSensors(index, PATH);
   }
   if (ball.has(Flag.immovable) || ball.wear > <f32>Wear.crushed) return;
   if (ball.has(Flag.jammed)) allowSinking(ball);

@@ -53,6 +53,7 @@ export function gatherBalls(region: i32, begin: i32, end: i32): void {
     }
     if (mass == Infinity) flags = Flag.immovable | Flag.jammed;
     if (isOutside(center, clearLeast, clearMost)) flags |= Flag.nearBounds;
+    if (travel > skin || flags & Flag.nearBounds) flags |= Flag.watched;
     ball.position = readRow(WORLD.position + offset, dim);
     ball.velocity = velocity;
     ball.since = 0;
@@ -62,12 +63,11 @@ export function gatherBalls(region: i32, begin: i32, end: i32): void {
     ball.radius = radius;
     ball.mass = mass;
     ball.item = item;
-    ball.flags = <u8>flags;
+    ball.flags = <u16>flags;
     ball.willJam = false;
     ball.isLinked = (flags & Flag.jammed) == 0;
     setEnvelope(index, center, radius * (SLACK_SHARE + 1) + clampOne(travel, least, skin));
-    ball.isWatched = travel > skin || (flags & Flag.nearBounds) != 0;
-    if (ball.isWatched) {
+    if (flags & Flag.watched) {
       store<i32>(watched, index);
       watched += 4;
     }

@@ -132,6 +132,7 @@ export const enum BallLimits {
   jammedDrift: f32;
   /** Whether a group or a mask leaves any bit out. */
   hasGroups: bool;
+  hasSensors: bool;
   hasFriction: bool;
   hasContacts: bool;
   /** Whether any of them is with an obstacle. */
@@ -146,6 +147,8 @@ export const enum BallLimits {
   skin: f32;
 
   dt: f32;
+  /** Slices of this step that have ended early. */
+  cutSlices: i32;
   /** The slice: when it starts in the step, its length, the time in it, and when it has to end. */
   elapsed: f32;
   span: f32;
@@ -167,6 +170,7 @@ export const enum BallLimits {
 
   nextLink: usize;
   queued: i32;
+  isQueueFull: bool;
   /** Events that the step may still take at full accuracy, and those that the slice has taken. */
   eventsLeft: i32;
   eventsTaken: i32;

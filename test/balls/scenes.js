@@ -46,7 +46,7 @@ export const scenes = {
     },
   },
   'balls: a pile with friction': {
-    hash: '6916a371',
+    hash: '5c3544f7',
     run({ Balls }, pack) {
       const random = seeded(2);
       const count = 2400;
@@ -66,8 +66,46 @@ export const scenes = {
       );
     },
   },
+  'balls: rolling on a mesh, and stirred': {
+    hash: 'a2e05ef5',
+    run({ Balls, CollisionMesh }, pack) {
+      const random = seeded(5);
+      const count = 48;
+      const mesh = new CollisionMesh(pack, {
+        dim: 3,
+        position: [2, -0.5, 2, -3, 0.2, -3, -3, 0, 7, 7, 0.3, 7, 7, 0, -3],
+        triangles: [0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1],
+      });
+      const arm = {
+        type: 'capsule',
+        start: [0, 0.3, 0],
+        end: [0, 0.3, 4],
+        radius: 0.2,
+        kinematic: true,
+      };
+      const balls = new Balls(pack, {
+        dim: 3,
+        position: lattice(random, 3, count, 4),
+        angularVelocity: randomFloats(random, 3 * count, -9, 9),
+        radius: randomFloats(random, count, 0.25, 0.4),
+        mass: randomFloats(random, count, 1, 3),
+        restitution: 0.3,
+        friction: 0.5,
+        spin: true,
+        rollingFriction: 0.05,
+        spinFriction: 0.01,
+        gravity: [0, -9.81, 0],
+        obstacles: [{ type: 'mesh', mesh }, arm],
+      });
+      for (let step = 0; step < 60; step++) {
+        arm.end[0] += 0.05;
+        balls.step(1 / 60);
+      }
+      return [...run(balls, 1), balls.angularVelocity, balls.rotation];
+    },
+  },
   'balls: among obstacles': {
-    hash: '4826e849',
+    hash: 'b51764c9',
     run({ Balls }, pack) {
       const random = seeded(3);
       const count = 64;

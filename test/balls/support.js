@@ -1,4 +1,4 @@
-import { Balls, createPack } from 'carom';
+import { Balls, CollisionMesh, createPack } from 'carom';
 import { seeded } from '../support/random.js';
 
 export const DT = 1 / 60;
@@ -67,4 +67,57 @@ export function gas({ dim = 2, across, pitch, speed, seed = 1 }) {
     velocity: Array.from({ length: count * dim }, () => random(-speed, speed)),
     bounds: { min: Array(dim).fill(0), max: Array(dim).fill(across * pitch) },
   };
+}
+
+export const G = 9.81;
+/** The first `dim` of three components. */
+export const point = (dim, x, y, z = 0) => [x, y, z].slice(0, dim);
+export const down = (dim, g = G) => point(dim, 0, -g);
+export const floorOf = (dim, more) => ({
+  type: 'plane',
+  point: point(dim, 0, 0),
+  normal: point(dim, 0, 1),
+  ...more,
+});
+export const list = (length, make) => Array.from({ length }, (_, index) => make(index));
+
+/** Moment of inertia over mass × radius². */
+export const inertiaShare = (dim) => (dim === 2 ? 1 / 2 : 2 / 5);
+/** An angular velocity about z, and that part of a ball's. */
+export const aboutZ = (dim, rate) => (dim === 2 ? [rate] : [0, 0, rate]);
+export const spinZ = ({ angularVelocity, dim }, index = 0) =>
+  angularVelocity[dim === 2 ? index : 3 * index + 2];
+
+/** About the z axis. */
+export function angularMomentumOf(balls) {
+  const { position, velocity, mass, radius, count, dim } = balls;
+  let total = 0;
+  for (let index = 0; index < count; index++) {
+    const [x, y] = vectorOf(position, index, dim);
+    const [vx, vy] = vectorOf(velocity, index, dim);
+    const own = inertiaShare(dim) * radius[index] ** 2 * spinZ(balls, index);
+    total += mass[index] * (x * vy - y * vx + own);
+  }
+  return total;
+}
+
+/** Ground with the height `heightAt(x, z)` over [−half, half], of `cells` along each side. */
+export function groundMesh(pack, dim, half, cells, heightAt = () => 0) {
+  const random = seeded(7);
+  const along = (step) =>
+    half * ((2 * (step + (step % cells ? random(-0.2, 0.2) : 0))) / cells - 1);
+  const side = cells + 1;
+  const position = list(side ** (dim - 1), (vertex) => {
+    const [x, z] = [along(vertex % side), dim === 3 ? along(Math.floor(vertex / side)) : 0];
+    return point(dim, x, heightAt(x, z), z);
+  }).flat();
+  if (dim === 2) {
+    const segments = list(cells, (cell) => [cell + 1, cell]).flat();
+    return new CollisionMesh(pack, { dim, position, segments });
+  }
+  const triangles = list(cells * cells, (cell) => {
+    const corner = cell + Math.floor(cell / cells);
+    return [corner, corner + side, corner + 1, corner + 1, corner + side, corner + side + 1];
+  }).flat();
+  return new CollisionMesh(pack, { dim, position, triangles });
 }
