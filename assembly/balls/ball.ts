@@ -25,6 +25,8 @@ export const enum Flag {
   unheldSurface = 256,
   /** It was fast or near the bounds when the slice began. */
   watched = 512,
+  /** See fetch.ts. */
+  fetched = 1024,
 }
 
 /** A path: at the time `since` the ball is at `position` with `velocity`. */

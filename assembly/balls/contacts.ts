@@ -6,7 +6,8 @@ import { frictionWith, obstacleAt } from '../obstacles/table';
 import { inverseMassOf } from '../verlet/law';
 import { Ball, ballAt, Body, bodyAt, fallOf, Flag, ledgerAt } from './ball';
 import { BallBatch, Contact, FIELD_BYTES } from './batches';
-import { belongsToSecond, fetchHeld, findHeld, heldFriction, heldTorque } from './held';
+import { fetchHeld } from './fetch';
+import { belongsToSecond, findHeld, heldFriction, heldTorque } from './held';
 import { forRuns } from './exchange';
 import { colorsOf, LONE_COLOR, Region, regionAt } from './regions';
 import { Color } from './resting';
@@ -39,7 +40,6 @@ export function loadBodies(_region: i32, begin: i32, end: i32): void {
     ledger.island = index;
     ledger.release = 0;
     ledger.push = 0;
-    ledger.bearer = -1;
   }
 }
 

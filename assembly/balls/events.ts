@@ -17,6 +17,7 @@ import {
 } from './ball';
 import { obstacleOf } from './bounds';
 import { GRID, setEnvelope, SLACK_SHARE } from './envelopes';
+import { EVENTS_A_FETCH, fetchEvents } from './fetch';
 import { foresee, foreseeLeaving } from './foresee';
 import { collide } from './impact';
 import { visitNeighbors } from './neighbors';
@@ -198,7 +199,8 @@ export function runEvents(overdraft: i32): void {
   WORLD.eventsTaken = 0;
   WORLD.nextLink = queueEnd();
   foreseeFirstEvents();
-  while (WORLD.queued > 0 && nextEvent().time <= WORLD.horizon) {
+  for (let taken = 0; WORLD.queued > 0 && nextEvent().time <= WORLD.horizon; taken++) {
+    if (taken % EVENTS_A_FETCH == 0) fetchEvents();
     const event = nextEvent();
     const first = event.first;
     const second = event.second;

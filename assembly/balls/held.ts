@@ -4,8 +4,7 @@
 // change of triangle or a reordered list of obstacles.
 import { indexAt, setFloat, setIndex } from '../lanes/lists';
 import { inner, makeRow, readRow, Row, times, uniformRow, writeRow, zeroRow } from '../lanes/rows';
-import { threadScratch } from '../pack/memory';
-import { Ball, ballAt, Flag } from './ball';
+import { Ball } from './ball';
 import { resistsRolling, WORLD } from './world';
 
 export const enum HeldPartner {
@@ -90,42 +89,6 @@ export function holdsAnySurface(ball: Ball): bool {
 /** The torque on the partner that resists rolling. */
 @inline export function heldTorque(slot: i32): Row {
   return readRow(WORLD.heldTorque + <usize>(12 * slot), 3);
-}
-
-/**
- * Slots lie in the user's order, so a loop over contacts would wait for memory at each. This reads
- * a word from the first of a ball's, in a loop that waits for many at once. WASM has no prefetch.
- */
-@inline function fetchSlots(ball: Ball): i32 {
-  const slot = firstSlotOf(ball);
-  const words = indexAt(WORLD.heldPartner, slot) | indexAt(WORLD.heldForce, slot);
-  if (WORLD.heldFriction == 0) return words;
-  return words | indexAt(WORLD.heldFriction, 3 * slot) | indexAt(WORLD.heldFriction, 3 * slot + 11);
-}
-
-/** Brings the slots of the balls [begin, end) into the cache. */
-export function fetchHeld(begin: i32, end: i32): void {
-  if (!IS_WIDE) return;
-  let words = 0;
-  for (let index = begin; index < end; index++) words |= fetchSlots(ballAt(index));
-  // Only so that the reads are not optimised away.
-  store<i32>(threadScratch, words);
-}
-
-/** The same for those of a list that hold anything. */
-export function fetchListed(list: usize, listEnd: usize): void {
-  if (!IS_WIDE) return;
-  let words = 0;
-  for (; list < listEnd; list += 4) {
-    const ball = ballAt(load<i32>(list));
-    if (ball.has(Flag.holds)) words |= fetchSlots(ball);
-  }
-  store<i32>(threadScratch, words);
-}
-
-export function forgetHeld(_region: i32, begin: i32, end: i32): void {
-  fetchHeld(begin, end);
-  for (let index = begin; index < end; index++) setIndex(WORLD.heldCount, ballAt(index).item, 0);
 }
 
 /** A ball with no slot left forgets the contact. */

@@ -84,7 +84,7 @@ function lean(slip: Row, friction: f32, slipShare: f32): void {
 
 /** Gives the obstacle that bears a ball, if any does, the momentum of so much of its velocity. */
 function passToBearer(ball: Ball, velocity: Row): void {
-  if (WORLD.hasContacts && ledgerOf(ball).bearer >= 0)
+  if (WORLD.obstacleCount > 0 && ledgerOf(ball).bearer >= 0)
     addReaction(ledgerOf(ball).bearer, ball.position, times(velocity, ball.mass));
 }
 
@@ -150,11 +150,21 @@ function land(ball: Ball): Row {
   return borne;
 }
 
-/** What bears the other ball now bears this one too. */
+/**
+ * What bears the other ball now bears this one too. A jam may be in the air, so there the two share
+ * the momentum that the ball misses. That would make a stack of elastic balls chatter.
+ */
 function landOnBall(ball: Ball, other: Ball): void {
   if (!ball.has(Flag.falls)) return;
+  const borne = land(ball);
   ledgerOf(ball).bearer = ledgerOf(other).bearer;
-  passToBearer(ball, land(ball));
+  if (!other.willJam || other.has(Flag.immovable)) {
+    passToBearer(ball, borne);
+    return;
+  }
+  const shared = times(borne, ball.mass / (ball.mass + other.mass));
+  setOwed(ball, owedTo(ball) + shared);
+  setOwed(other, owedTo(other) + shared);
 }
 
 @inline function isWornOut(ball: Ball): bool {

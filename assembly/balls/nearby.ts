@@ -8,7 +8,7 @@ import { meetsGroups, obstacleAt, TableLayout } from '../obstacles/table';
 import { listObstacles } from '../obstacles/tree';
 import { threadScratch } from '../pack/memory';
 import { centerAt, reachAt } from '../spatial/grid';
-import { Ball, ballAt, Flag } from './ball';
+import { Ball, ballAt, Flag, ledgerAt } from './ball';
 import { GRID } from './envelopes';
 import { holdsAnySurface } from './held';
 import { regionAt } from './regions';
@@ -125,6 +125,7 @@ export function watchNearObstacles(index: i32, begin: i32, end: i32): void {
     markBlock(first, min(first + BLOCK_BALLS, end));
   let watched = region.watchedEnd;
   for (let ball = begin; ball < end; ball++) {
+    ledgerAt(ball).bearer = -1;
     if (!ballAt(ball).has(Flag.nearObstacles) || ballAt(ball).has(Flag.watched)) continue;
     store<i32>(watched, ball);
     watched += 4;

@@ -16,9 +16,13 @@ import { WORLD } from './world';
 
 const EVENT_BYTES: usize = offsetof<Event>();
 
-/** The heap starts the pool, and its top is one event from its start. */
+/** The heap starts the pool, and its top is at place 1. */
+@inline export function eventAt(place: i32): Event {
+  return changetype<Event>(WORLD.pool + EVENT_BYTES * <usize>place);
+}
+
 @inline export function nextEvent(): Event {
-  return changetype<Event>(WORLD.pool + EVENT_BYTES);
+  return eventAt(1);
 }
 
 export function queueEnd(): usize {

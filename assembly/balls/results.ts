@@ -1,4 +1,5 @@
 // Takes the contact solver's results out of its batches: held contacts, jams, and the balls' paths.
+import { setIndex } from '../lanes/lists';
 import { inner, square, times, zeroRow } from '../lanes/rows';
 import {
   Ball,
@@ -13,6 +14,7 @@ import {
 } from './ball';
 import { Contact, FIELD_BYTES } from './batches';
 import { holdIfEased } from './ease';
+import { fetchHeld } from './fetch';
 import { hold, partnerTowards } from './held';
 import { gainOf, takenBackOf } from './rebound';
 import { regionAt } from './regions';
@@ -36,6 +38,11 @@ const STILL_SHARE: f32 = 1.0 / 1024;
   }
   if (spreads || a.has(Flag.dead)) a.willJam = true;
   if (spreads || b.has(Flag.dead)) b.willJam = true;
+}
+
+export function forgetHeld(_region: i32, begin: i32, end: i32): void {
+  fetchHeld(begin, end);
+  for (let index = begin; index < end; index++) setIndex(WORLD.heldCount, ballAt(index).item, 0);
 }
 
 /** Marks the balls that were pushed, and holds the contacts that are still loaded. */

@@ -5,7 +5,6 @@ import { anyObstacleYields } from '../obstacles/table';
 import { ledgerAt } from './ball';
 import { fillBatches, loadBodies } from './contacts';
 import { easeOverlaps } from './ease';
-import { forgetHeld } from './held';
 import {
   advanceImpulse,
   correctImpulse,
@@ -18,7 +17,7 @@ import {
 import { measureRebounds, takenBackOf } from './rebound';
 import { forRegions, forRegionsInTurn } from './regions';
 import { chooseContacts, planBatches } from './resting';
-import { saveContacts, takePaths } from './results';
+import { forgetHeld, saveContacts, takePaths } from './results';
 import { advanceBodies, solveRegion } from './solver';
 import { followLoads, planSubsteps } from './substeps';
 import { Support } from './support';

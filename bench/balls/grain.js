@@ -5,7 +5,11 @@ import { angleOfRepose, hopperFlow } from '../../test/balls/grain.js';
 console.table(
   [8, 10, 12, 14, 16].map((slot) => {
     const flow = hopperFlow(slot);
-    return { 'slot, in diameters': slot, 'discs a second': flow, 'to the 2/3': +(flow ** (2 / 3)).toFixed(1) };
+    return {
+      'slot, in diameters': slot,
+      'discs a second': flow,
+      'to the 2/3': +(flow ** (2 / 3)).toFixed(1),
+    };
   }),
 );
 console.table(

@@ -258,7 +258,17 @@ describe.each([2, 3])('in %sD', (dim) => {
     const pack = createPack();
     const heightAt = (x, z) => 0.15 * (x * x + z * z) + 0.2 * Math.sin(2.1 * x + z);
     const obstacles = [{ type: 'mesh', mesh: groundMesh(pack, dim, 4, 32, heightAt) }];
-    const ball = makeBalls({ dim, position: point(dim, 2, 1.5, 1), radius: 0.1, restitution: 0, gravity: down(dim), obstacles }, pack);
+    const ball = makeBalls(
+      {
+        dim,
+        position: point(dim, 2, 1.5, 1),
+        radius: 0.1,
+        restitution: 0,
+        gravity: down(dim),
+        obstacles,
+      },
+      pack,
+    );
     let least = totalEnergy(ball);
     run(ball, 4, () => {
       // It may be eased out of an overlap of a few hundredths of its radius.

@@ -46,7 +46,7 @@ export const scenes = {
     },
   },
   'balls: a pile with friction': {
-    hash: '5c3544f7',
+    hash: 'affd1560',
     run({ Balls }, pack) {
       const random = seeded(2);
       const count = 2400;
@@ -67,7 +67,7 @@ export const scenes = {
     },
   },
   'balls: rolling on a mesh, and stirred': {
-    hash: 'a2e05ef5',
+    hash: '439e2f16',
     run({ Balls, CollisionMesh }, pack) {
       const random = seeded(5);
       const count = 48;
@@ -105,7 +105,7 @@ export const scenes = {
     },
   },
   'balls: among obstacles': {
-    hash: 'b51764c9',
+    hash: '3294e997',
     run({ Balls }, pack) {
       const random = seeded(3);
       const count = 64;
