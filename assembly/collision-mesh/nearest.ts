@@ -18,6 +18,9 @@ import {
 } from './tree';
 import { measureInto, squaredDistances } from './triangle';
 
+/** Leaves that a search lists before it measures them. */
+const LEAVES_AT_ONCE: usize = 8;
+
 /** Finite, so that the empty lanes of a node are always out of reach. */
 @inline function squaredLimit(reach: f32): f32 {
   return minimum<f32>(reach * reach, f32.MAX_VALUE);
@@ -30,35 +33,63 @@ function farthestHit(): MeshHit {
   return farthest;
 }
 
+/** Adds a leaf's triangles within `limit` to `count` hits, and returns their new number. */
+@inline function addLeaf(query: MeshQuery, last: i32, limit: Quad, count: i32): i32 {
+  const mesh = changetype<MeshTree>(query.mesh);
+  const used = (2 << (last & 3)) - 1;
+  const distances = squaredDistances(leafOf(mesh, last), query.point, mesh.dim);
+  for (let lanes = bitsAtMost(distances, limit) & used; lanes != 0; lanes &= lanes - 1) {
+    const triangle = (last & ~3) + ctz(lanes);
+    if (count < MOST_MESH_HITS) {
+      measureInto(query, triangle, meshHitAt(count++));
+      continue;
+    }
+    const farthest = farthestHit();
+    const isNearer = bitsAtMost(distances, quadOf(farthest.distance * farthest.distance));
+    if (isNearer & (1 << ctz(lanes))) measureInto(query, triangle, farthest);
+  }
+  return count;
+}
+
+/** Pushes a child if its bit is set. A test would mispredict. */
+@inline function pushIf(top: usize, node: TreeNode, lanes: i32, lane: i32): usize {
+  store<i32>(top, childIn(slotOf(node, lane)));
+  return top + <usize>(4 * ((lanes >> lane) & 1));
+}
+
+/** A word of each line of a leaf. Leaves that are read like this arrive from memory together. */
+@inline function fetchLeaf(leaf: usize): i32 {
+  return load<i32>(leaf) | load<i32>(leaf, 64) | load<i32>(leaf, 128);
+}
+
 export function findWithin(query: MeshQuery): i32 {
   const mesh = changetype<MeshTree>(query.mesh);
   const point = query.point;
-  const bottom = stackBottom();
+  const leaves = stackBottom();
+  const bottom = leaves + LEAVES_AT_ONCE * 4;
   let limit = quadOf(squaredLimit(query.reach));
   let count = 0;
   store<TreeNode>(bottom, mesh.root);
   for (let top = bottom + 4; top > bottom;) {
-    const child = load<i32>((top -= 4));
-    if (child > 0) {
-      const node = changetype<TreeNode>(child);
-      const gaps = squaredGaps(node, quadOf(point.x), quadOf(point.y), quadOf(point.z));
-      for (let lanes = bitsAtMost(gaps, limit); lanes != 0; lanes &= lanes - 1, top += 4)
-        store<i32>(top, childIn(slotOf(node, ctz(lanes))));
-      continue;
-    }
-    const last = ~child;
-    const used = (2 << (last & 3)) - 1;
-    const distances = squaredDistances(leafOf(mesh, last), point, mesh.dim);
-    for (let lanes = bitsAtMost(distances, limit) & used; lanes != 0; lanes &= lanes - 1) {
-      const triangle = (last & ~3) + ctz(lanes);
-      if (count < MOST_MESH_HITS) {
-        measureInto(query, triangle, meshHitAt(count++));
+    let leavesEnd = leaves;
+    while (top > bottom && leavesEnd < bottom) {
+      const child = load<i32>((top -= 4));
+      if (child < 0) {
+        store<i32>(leavesEnd, ~child);
+        leavesEnd += 4;
+        if (IS_WIDE) store<i32>(laneScratch(), fetchLeaf(changetype<usize>(leafOf(mesh, ~child))));
         continue;
       }
-      const farthest = farthestHit();
-      limit = quadOf(farthest.distance * farthest.distance);
-      if (bitsAtMost(distances, limit) & (1 << ctz(lanes))) measureInto(query, triangle, farthest);
+      const node = changetype<TreeNode>(child);
+      const gaps = squaredGaps(node, quadOf(point.x), quadOf(point.y), quadOf(point.z));
+      const lanes = bitsAtMost(gaps, limit);
+      top = pushIf(top, node, lanes, 0);
+      top = pushIf(top, node, lanes, 1);
+      top = pushIf(top, node, lanes, 2);
+      top = pushIf(top, node, lanes, 3);
     }
+    for (let at = leaves; at < leavesEnd; at += 4) count = addLeaf(query, load<i32>(at), limit, count);
+    if (count == MOST_MESH_HITS) limit = quadOf(farthestHit().distance * farthestHit().distance);
   }
   return count;
 }
