@@ -17,12 +17,12 @@ import {
 } from './ball';
 import { obstacleOf } from './bounds';
 import { GRID, setEnvelope, SLACK_SHARE } from './envelopes';
-import { EVENTS_A_FETCH, fetchEvents } from './fetch';
+import { EVENTS_A_FETCH, fetchBalls, fetchEvents } from './fetch';
 import { foresee, foreseeLeaving } from './foresee';
 import { collide } from './impact';
 import { visitNeighbors } from './neighbors';
 import { nextEvent, queueEnd, removeNext, turnsOf } from './queue';
-import { Region, regionAt, watchedOf } from './regions';
+import { firstOf, Region, regionAt, watchedOf } from './regions';
 import { Color } from './resting';
 import { foreseeSurfaces, meetSurface } from './surfaces';
 import { measureTouch, TOUCH } from './touch';
@@ -175,7 +175,10 @@ function takeSurface(index: i32, code: i32): void {
 }
 
 function foreseeFirstEvents(): void {
-  for (let index = 0; index <= WORLD.regionCount; index++) foreseePairs(regionAt(index));
+  for (let index = 0; index <= WORLD.regionCount; index++) {
+    fetchBalls(firstOf(index), firstOf(index + 1));
+    foreseePairs(regionAt(index));
+  }
   for (let region = 0; region < WORLD.regionCount; region++) {
     for (let at = watchedOf(region); at < regionAt(region).watchedEnd; at += 4) {
       const index = load<i32>(at);

@@ -42,6 +42,14 @@ export function fetchListed(list: usize, listEnd: usize): void {
   store<i32>(threadScratch, words);
 }
 
+/** The balls [begin, end), for a loop that meets them out of order. */
+export function fetchBalls(begin: i32, end: i32): void {
+  if (!IS_WIDE) return;
+  let words = 0;
+  for (let index = begin; index < end; index++) words |= ballAt(index).turns;
+  store<i32>(threadScratch, words);
+}
+
 /** Appends a ball to a list, unless it has been fetched. A test would mispredict. */
 @inline function listOnce(listEnd: usize, index: i32): usize {
   const ball = ballAt(index);

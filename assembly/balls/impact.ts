@@ -5,7 +5,7 @@ import { clamp, maximum, minimum } from '../lanes/lanes';
 import { floatAt } from '../lanes/lists';
 import { cross, inner, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
 import { addReaction, pushObstacle, yieldAlong } from '../obstacles/reactions';
-import { frictionWith, restitutionWith } from '../obstacles/table';
+import { frictionWith, obstacleAt, restitutionWith } from '../obstacles/table';
 import { inverseMassOf } from '../verlet/law';
 import {
   Ball,
@@ -26,6 +26,9 @@ import { report } from './report';
 import { LANDING_SHARE, TOUCH } from './touch';
 import { addWear, carry, Wear } from './wear';
 import { hasSpin, WORLD } from './world';
+
+/** Of a surface's speed. With this, a ball is carried through half a turn before it is spent. */
+const LEAD_SHARE: f32 = 0.02;
 
 /** The impact that is being taken, between the two in `TOUCH`. */
 @unmanaged class Impact {
@@ -222,11 +225,15 @@ export function collide(a: Ball, b: Ball): void {
 }
 
 /** A jammed or worn ball slides along the surface. When events run short, it sticks to it. */
-function carryAlong(ball: Ball, surfaceVelocity: Row): void {
+function carryAlong(ball: Ball, surfaceVelocity: Row, isTurning: bool): void {
   const normal = TOUCH.normal;
   const closing = inner(ball.velocity - surfaceVelocity, normal);
   if (!isWornOut(ball) && !(ball.has(Flag.jammed) && closing > solverSlack(0))) return;
-  carry(ball, WORLD.eventsLeft < 0 ? surfaceVelocity : ball.velocity - times(normal, closing), 0);
+  // A surface that turns catches a ball up again at once, so each time the path leads it by more.
+  const repeats = maximum<f32>(0, ball.wear - <f32>Wear.worn);
+  const lead = isTurning ? LEAD_SHARE * repeats * norm(surfaceVelocity) : <f32>0;
+  const sliding = ball.velocity - times(normal, closing + lead);
+  carry(ball, WORLD.eventsLeft < 0 ? surfaceVelocity : sliding, 0);
   if (IMPACT.restitution < 1 || square(surfaceVelocity) > 0) ball.willJam = true;
 }
 
@@ -272,6 +279,6 @@ export function collideWithSurface(ball: Ball, code: i32, surfaceVelocity: Row):
   }
   if (IMPACT.isPressed || IMPACT.isLanding) holdSurface(ball, normal);
   if (IMPACT.isLanding && yielding > 0) setOwed(ball, land(ball) + owedTo(ball));
-  carryAlong(ball, surfaceVelocity);
+  carryAlong(ball, surfaceVelocity, obstacle >= 0 && obstacleAt(obstacle).isTurning);
   return yielding > 0;
 }

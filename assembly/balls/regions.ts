@@ -54,7 +54,7 @@ export function cutRegions(layers: f32): void {
   WORLD.regionSize = (WORLD.count - 1) / count + 1;
 }
 
-function firstOf(region: i32): i32 {
+export function firstOf(region: i32): i32 {
   return min(region * WORLD.regionSize, WORLD.count);
 }
 

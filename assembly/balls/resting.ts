@@ -4,6 +4,7 @@ import { maximum, minimum } from '../lanes/lanes';
 import { indexAt, setIndex } from '../lanes/lists';
 import { inner, norm, square } from '../lanes/rows';
 import { Ball, ballAt, Flag, groupsMeet, toleranceOf } from './ball';
+import { fetchBalls } from './fetch';
 import { belongsToSecond, findHeld } from './held';
 import { COLORS, colorsOf, LONE_COLOR, Region, regionAt } from './regions';
 import { strainOfBlow } from './substeps';
@@ -87,6 +88,7 @@ export function chooseContacts(index: i32, begin: i32, end: i32): void {
   const reach: u32 = index == WORLD.regionCount ? 0 : end - begin + WORLD.regionSize;
   const twice = WORLD.span * 2.001;
   const hasGroups = WORLD.hasGroups;
+  fetchBalls(begin, end);
   memory.fill(colorsOf(region), 0, 4 * COLORS);
   region.hasFar = false;
   region.contacts = 0;
