@@ -21,8 +21,8 @@ export const enum Flag {
   /** Its envelope reaches the bounds, or an obstacle. */
   nearBounds = 64,
   nearObstacles = 128,
-  /** It is close to a surface that is left to impacts. */
-  unheldSurface = 256,
+  /** Its supports do not cover every surface that it may meet. */
+  needsSweep = 256,
   /** It was fast or near the bounds when the slice began. */
   watched = 512,
   /** See fetch.ts. */

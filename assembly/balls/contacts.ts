@@ -160,7 +160,8 @@ function fillRegion(index: i32): void {
   for (let at = region.supports; at < region.supportsEnd; at += SUPPORT_BYTES) {
     const support = changetype<Support>(at);
     const contact = takeLane(region, support.color);
-    if (!isNull(contact)) fillSupport(contact, support);
+    if (isNull(contact)) ballAt(support.ball).raise(Flag.needsSweep);
+    else fillSupport(contact, support);
   }
   fillFrom(region, region, 0);
 }

@@ -50,6 +50,15 @@ export function fetchBalls(begin: i32, end: i32): void {
   store<i32>(threadScratch, words);
 }
 
+/** Their quaternions. */
+export function fetchRotations(begin: i32, end: i32): void {
+  if (!IS_WIDE) return;
+  let words = 0;
+  for (let index = begin; index < end; index++)
+    words |= indexAt(WORLD.rotation, 4 * ballAt(index).item);
+  store<i32>(threadScratch, words);
+}
+
 /** Appends a ball to a list, unless it has been fetched. A test would mispredict. */
 @inline function listOnce(listEnd: usize, index: i32): usize {
   const ball = ballAt(index);
@@ -59,7 +68,7 @@ export function fetchBalls(begin: i32, end: i32): void {
   return listEnd + 4 * <usize>isNew;
 }
 
-/** The balls of the next events, and their neighbours. Each loop needs what the last has fetched. */
+/** The balls of the next events, and their neighbours. Each loop needs what the last fetched. */
 export function fetchEvents(): void {
   if (!IS_WIDE || WORLD.count < LEAST_FETCHED) return;
   const column = WORLD.column;

@@ -1,6 +1,6 @@
 // Takes the contact solver's results out of its batches: held contacts, jams, and the balls' paths.
 import { setIndex } from '../lanes/lists';
-import { inner, square, times, zeroRow } from '../lanes/rows';
+import { inner, norm, square, times, zeroRow } from '../lanes/rows';
 import {
   Ball,
   ballAt,
@@ -14,6 +14,7 @@ import {
 } from './ball';
 import { Contact, FIELD_BYTES } from './batches';
 import { holdIfEased } from './ease';
+import { SLACK_SHARE } from './envelopes';
 import { fetchHeld } from './fetch';
 import { hold, partnerTowards } from './held';
 import { gainOf, takenBackOf } from './rebound';
@@ -106,6 +107,9 @@ export function takePaths(_region: i32, begin: i32, end: i32): void {
     if (ledger.island != index) ledger.bearer = ledgerAt(ledger.island).bearer;
     const spin = solvedSpinOf(index);
     const velocity = withoutW(body.last - times(gainOf(index), takenBack));
+    const searched =
+      (norm(ball.velocity) + WORLD.fallSpeed) * WORLD.span + SLACK_SHARE * ball.radius;
+    if (square(body.moved) > searched * searched) ball.raise(Flag.needsSweep);
     ball.velocity = times(withoutW(body.moved), rate);
     ball.lower(Flag.falls);
     body.last = velocity - ball.velocity;

@@ -19,6 +19,12 @@ import { isNull, Patch, PATCH_BYTES, Support, SUPPORT_BYTES } from './support';
 import { LANDING_SHARE } from './touch';
 import { WORLD } from './world';
 
+/**
+ * The way, in radii, that a ball may go on the word of its supports. Within a way of w it can sink
+ * w² / 2 into what a seam has hidden from them.
+ */
+export const UNSWEPT_TRAVEL: f32 = 0.24;
+
 /** The part of the pool that is still free. */
 @unmanaged class Room {
   begin: usize;
@@ -68,7 +74,7 @@ function findWalls(index: i32, reach: f32): void {
     const gap = distance - ball.radius;
     const closing = inner(ball.velocity, normal);
     const isHeld = rests(ball, normal, gap, closing, 0);
-    if (!isHeld || isNull(addSupport(index, normal, gap, closing))) ball.raise(Flag.unheldSurface);
+    if (!isHeld || isNull(addSupport(index, normal, gap, closing))) ball.raise(Flag.needsSweep);
   }
 }
 
@@ -88,7 +94,7 @@ function supportOn(index: i32, found: SurfacePoint): void {
   const isHeld = rests(ball, normal, gap, closing, isMoving ? square(found.velocity) : 0);
   const support = isHeld ? addSupport(index, normal, gap, closing) : changetype<Support>(0);
   if (isNull(support)) {
-    ball.raise(Flag.unheldSurface);
+    ball.raise(Flag.needsSweep);
     return;
   }
   ROOM.end -= PATCH_BYTES;
@@ -135,8 +141,14 @@ function findSupportsOf(index: i32): void {
   const ball = ballAt(index);
   if (ball.has(Flag.immovable)) return;
   const first = ROOM.begin;
-  // A ball that is not jammed rests only on what it all but touches.
-  const speed = ball.has(Flag.jammed) ? norm(ball.velocity) + WORLD.fallSpeed : WORLD.fallSpeed;
+  // A free ball rests only on what it all but touches. One that rolls slowly looks ahead too, which
+  // spares it a sweep.
+  let speed = norm(ball.velocity) + WORLD.fallSpeed;
+  const isSlow = speed * WORLD.span < UNSWEPT_TRAVEL * ball.radius;
+  if (!ball.has(Flag.jammed) && !(isSlow && ball.has(Flag.holds))) {
+    speed = WORLD.fallSpeed;
+    ball.raise(Flag.needsSweep);
+  }
   const reach = ball.radius * (SLACK_SHARE + 1) + speed * WORLD.span;
   if (ball.has(Flag.nearBounds)) findWalls(index, reach);
   if (ball.has(Flag.nearObstacles)) findPatches(index, reach);

@@ -24,6 +24,7 @@ import { collideWithSurface } from './impact';
 import { listNearby, NEARBY, nearbyList } from './nearby';
 import { schedule } from './queue';
 import { enterSensor, foreseeSensors } from './sensors';
+import { UNSWEPT_TRAVEL } from './supports';
 import { TOUCH } from './touch';
 import { Wear } from './wear';
 import { BallLimits, WORLD } from './world';
@@ -149,10 +150,10 @@ function foreseeSolids(index: i32): void {
   schedule(index, codeOfObstacle(FOUND.obstacle));
 }
 
-/** The solver has had every surface that the ball all but touches, and it can reach no other. */
-@inline function liesStill(ball: Ball, travel: f32): bool {
+/** The solver has had every surface that the ball can reach. */
+@inline function isCovered(ball: Ball, travel: f32): bool {
   if (WORLD.hasSensors || anyObstacleMoves() || anyObstacleYields()) return false;
-  return isSolved(ball) && !ball.has(Flag.unheldSurface) && travel < SOLVED_DEPTH * ball.radius;
+  return isSolved(ball) && !ball.has(Flag.needsSweep) && travel < UNSWEPT_TRAVEL * ball.radius;
 }
 
 /** For a ball that is near the bounds or an obstacle. */
@@ -160,7 +161,7 @@ export function foreseeSurfaces(index: i32): void {
   const ball = ballAt(index);
   const travel =
     (norm(ball.velocity) + WORLD.fallSpeed * fallOf(ball) * 2) * (WORLD.span - WORLD.now);
-  if (liesStill(ball, travel)) return;
+  if (WORLD.now == 0 && isCovered(ball, travel)) return;
   const hasObstacles = ball.has(Flag.nearObstacles);
   openPath(ball);
   if (hasObstacles) {

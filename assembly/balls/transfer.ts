@@ -4,6 +4,7 @@ import { floatAt, indexAt, setIndex } from '../lanes/lists';
 import { clampRow, isOutside, norm, readRow, times, uniformRow, writeRow } from '../lanes/rows';
 import { ballAt, Flag, ledgerAt, owedTo, travelUntil, velocityAt } from './ball';
 import { GRID, leadOf, setEnvelope, SLACK_SHARE } from './envelopes';
+import { fetchRotations } from './fetch';
 import { watchNearObstacles } from './nearby';
 import { regionAt, watchedOf } from './regions';
 import { gatherSpin, writeSpin } from './spin';
@@ -82,6 +83,7 @@ export function writeBack(_region: i32, begin: i32, end: i32): void {
   const dim = WORLD.dim;
   const now = WORLD.now;
   const resistance = WORLD.rollingResistance * STANDARD_GRAVITY * now;
+  if (hasSpin() && dim == 3) fetchRotations(begin, end);
   for (let index = begin; index < end; index++) {
     const ball = ballAt(index);
     const offset = <usize>(4 * dim * ball.item);

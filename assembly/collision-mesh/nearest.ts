@@ -88,7 +88,8 @@ export function findWithin(query: MeshQuery): i32 {
       top = pushIf(top, node, lanes, 2);
       top = pushIf(top, node, lanes, 3);
     }
-    for (let at = leaves; at < leavesEnd; at += 4) count = addLeaf(query, load<i32>(at), limit, count);
+    for (let at = leaves; at < leavesEnd; at += 4)
+      count = addLeaf(query, load<i32>(at), limit, count);
     if (count == MOST_MESH_HITS) limit = quadOf(farthestHit().distance * farthestHit().distance);
   }
   return count;

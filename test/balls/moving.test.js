@@ -85,14 +85,29 @@ describe.each([2, 3])('in %sD', (dim) => {
     expectClose(ball.velocity[1], 1.5 * 3 * 0.6, 0.01);
   });
 
-  test.each([0.1, 0.5, 1])('a bat that turns %s rad in a step sweeps a dead ball along', (angle) => {
-    const bat = { type: 'capsule', start: point(dim, 0, 0), end: point(dim, 9, 0), radius: 0.5, kinematic: true };
-    const ball = makeBalls({ dim, position: point(dim, 2, 0.61), radius: 0.1, restitution: 0, obstacles: [bat] });
-    bat.end = point(dim, 9 * Math.cos(angle), 9 * Math.sin(angle));
-    ball.step(DT);
-    const [x, y] = ball.position;
-    expectClose(y * Math.cos(angle) - x * Math.sin(angle), 0.65, 0.055);
-  });
+  test.each([0.1, 0.5, 1])(
+    'a bat that turns %s rad in a step sweeps a dead ball along',
+    (angle) => {
+      const bat = {
+        type: 'capsule',
+        start: point(dim, 0, 0),
+        end: point(dim, 9, 0),
+        radius: 0.5,
+        kinematic: true,
+      };
+      const ball = makeBalls({
+        dim,
+        position: point(dim, 2, 0.61),
+        radius: 0.1,
+        restitution: 0,
+        obstacles: [bat],
+      });
+      bat.end = point(dim, 9 * Math.cos(angle), 9 * Math.sin(angle));
+      ball.step(DT);
+      const [x, y] = ball.position;
+      expectClose(y * Math.cos(angle) - x * Math.sin(angle), 0.65, 0.055);
+    },
+  );
 
   test('a bumper gives back more than it gets', () => {
     const bumper = { type: 'sphere', center: point(dim, 2, 0), radius: 0.5, restitution: 1.5 };

@@ -46,7 +46,7 @@ export const scenes = {
     },
   },
   'balls: a pile with friction': {
-    hash: 'affd1560',
+    hash: '9f73796a',
     run({ Balls }, pack) {
       const random = seeded(2);
       const count = 2400;
@@ -67,7 +67,7 @@ export const scenes = {
     },
   },
   'balls: rolling on a mesh, and stirred': {
-    hash: '439e2f16',
+    hash: '72bb250b',
     run({ Balls, CollisionMesh }, pack) {
       const random = seeded(5);
       const count = 48;
@@ -105,7 +105,7 @@ export const scenes = {
     },
   },
   'balls: among obstacles': {
-    hash: '3294e997',
+    hash: 'b43b0c9f',
     run({ Balls }, pack) {
       const random = seeded(3);
       const count = 64;
