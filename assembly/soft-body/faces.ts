@@ -10,6 +10,7 @@ import { obstacleAt, obstacleCount } from '../obstacles/table';
 import { listObstacles } from '../obstacles/tree';
 import { threadScratch } from '../pack/memory';
 import { rowAt, Solid, Vector } from './body';
+import { latestContactOf } from './contact';
 import { softBodyClearBorder } from './matching';
 import {
   beginSurvey,
@@ -34,10 +35,15 @@ const LEAST_LEAD: f32 = 1e-4;
 const WEIGHT_DRIFT: f32 = 0.02;
 /** Between iterations, contacts are kept within this share of the body's size. */
 const MARGIN: f32 = 2e-3;
+/** A face that is deeper than its planes by this share of its size needs another. */
+const MISSED: f32 = 5e-3;
 
 const FOUND = changetype<SurfacePoint>(memory.data(<i32>SURFACE_POINT_BYTES, 16));
 const CORNER = changetype<SurfacePoint>(memory.data(<i32>SURFACE_POINT_BYTES, 16));
 let hasDrifted = false;
+let planesSet = 0;
+/** While this is set, the planes stay, and a new one is added only where they let a face sink. */
+let isAdding = false;
 
 function mix(body: Solid, vector: Vector, face: SkinFace, weights: Row): Row {
   const a = times(rowAt(body, vector, face.a), weights.x);
@@ -67,6 +73,15 @@ function squareNormal(toB: Row, toC: Row, weights: Row, dim: i32): Row {
   return unit(FOUND.normal - times(along, inner(along, FOUND.normal)));
 }
 
+/** How deep the face's contacts with an obstacle are, as a gap of 0 or less. */
+function heldGapOf(body: Solid, face: SkinFace, index: i32): f32 {
+  let gap: f32 = 0;
+  let contact = latestContactOf(body, face.a);
+  for (; changetype<usize>(contact); contact = contact.next)
+    if (contact.obstacle == index && contact.mark == face.b) gap = min(gap, contact.gap);
+  return gap;
+}
+
 function touchFace(body: Solid, face: SkinFace, index: i32): void {
   const obstacle = obstacleAt(index);
   const time = SURVEY.time;
@@ -89,6 +104,7 @@ function touchFace(body: Solid, face: SkinFace, index: i32): void {
     distanceOf(index, c, depth),
   );
   if (!(FOUND.distance < corners - LEAST_LEAD * size)) return;
+  if (isAdding && !(FOUND.distance < heldGapOf(body, face, index) - MISSED * size)) return;
 
   const normal = squareNormal(b - a, c - a, weights, body.dim);
   if (!(inner(normal, normal) > 0)) return;
@@ -100,6 +116,7 @@ function touchFace(body: Solid, face: SkinFace, index: i32): void {
     return;
   const contact = claimContact(body, face.a, face.b, FOUND);
   if (!changetype<usize>(contact)) return;
+  planesSet++;
   if (contact.vertexCount > 1 && norm(weights - contact.weights) > WEIGHT_DRIFT) hasDrifted = true;
   contact.vertexCount = body.dim;
   contact.vertex1 = face.b;
@@ -131,7 +148,7 @@ function surveyRun(body: Solid, surface: Skin, begin: i32, end: i32): void {
 export function surveyFaces(body: Solid): void {
   const surface = changetype<Skin>(body.surface);
   hasDrifted = false;
-  releaseContacts(body, true);
+  if (!isAdding) releaseContacts(body, true);
   for (let begin = 0; begin < surface.faceCount; begin += RUN)
     surveyRun(body, surface, begin, min(begin + RUN, surface.faceCount));
   if (hasDrifted) softBodyClearBorder(body);
@@ -142,4 +159,13 @@ export function softBodyMeasureFaces(body: Solid): void {
   if (obstacleCount() == 0) return;
   beginSurvey(body, Vector.move, <f32>body.time, MARGIN * body.size, MARGIN * body.size);
   surveyFaces(body);
+}
+
+/** Follows an evaluation. Keeps the faces' planes, and returns how many it has added to them. */
+export function softBodyAddMissedFaces(body: Solid): i32 {
+  planesSet = 0;
+  isAdding = true;
+  softBodyMeasureFaces(body);
+  isAdding = false;
+  return planesSet;
 }

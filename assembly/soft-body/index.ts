@@ -6,7 +6,7 @@ export { Border, BorderTerm } from './border';
 export { SoftContact, Grip, softBodyClearContacts, softBodyCountTouching } from './contact';
 export { softBodyUpdateFriction } from './contact-forces';
 export { softBodyRememberStrains } from './elements';
-export { softBodyMeasureFaces } from './faces';
+export { softBodyAddMissedFaces, softBodyMeasureFaces } from './faces';
 export { softBodyAudit } from './ledger';
 export {
   softBodyClearBorder,

@@ -76,6 +76,7 @@ let broken = 0;
 /** Whether the move is a solution for the known contacts, and no mere prediction. */
 let isSolved = false;
 
+const NO_FEATURE = -1;
 /** In place of a share of the move, this stands for the rest shape. */
 const AT_REST: f32 = -1;
 
@@ -302,11 +303,12 @@ export function meetFace(body: Solid, surface: Skin, vertex: usize, index: i32):
     !isHeldAside(body, vertex, face.endNormal);
   let share = meetingOf(startGap, endGap);
   // A vertex that slides along just under the surface comes to this face from the side.
-  if ((share == 0 || endsInside) && !isWithin(weightsUnder(body, face, vertex, share))) share = 1;
+  if (endsInside || (share == 0 && !isWithin(weightsUnder(body, face, vertex, 0)))) share = 1;
   const weights = weightsUnder(body, face, vertex, share);
   if (!isWithin(weights)) return;
   const normal = unit(normalAfter(body, face, share));
-  const known = knownContact(body, vertex, vertex, index, normal);
+  // A face that has turned far from its own plane needs a second one.
+  const known = knownContact(body, vertex, vertex, endsInside ? NO_FEATURE : index, normal);
   if (changetype<usize>(known)) {
     if (endsInside) liftPlane(body, known, endGap, depth);
     return;
@@ -403,7 +405,8 @@ export function meetEdge(body: Solid, surface: Skin, firstIndex: i32, secondInde
   if (!isWithin(weights)) return;
   const known = knownContact(body, first.a, first.b, secondIndex, normal);
   if (changetype<usize>(known)) {
-    if (isSolved && isWithin(weightsAcross(body, first, second, 1)))
+    const hasTurned = inner(known.normal, normalAcross(body, first, second, 1, normal)) < ASIDE;
+    if (isSolved && !hasTurned && isWithin(weightsAcross(body, first, second, 1)))
       liftPlane(body, known, endGap, depth);
     return;
   }

@@ -16,6 +16,9 @@ const MOST_OVERSTIFFNESS = 0.3;
 /** A shortened step below this share of the body's size counts as a stall. */
 export const STALL = 1e-3;
 const MOST_STALLS = 3;
+/** Obstacles within this share of the body's size are frozen after that, and thawed so often. */
+const FROZEN_REACH = 10 * STALL;
+const MOST_THAWS = 4;
 /** A step that is cut below this share of its length tells of a poor preconditioner. */
 const SHORT_STEP = 0.1;
 /** Even if the shape is the same, a factor serves for this many times its own cost at most. */
@@ -23,9 +26,15 @@ const MOST_AGE = 2;
 /** The rounding error of a displacement, and of the energy, as shares of their size. */
 const MOVE_NOISE = 4e-7;
 export const ENERGY_NOISE = 2e-6;
-/** Friction and the faces' contacts follow the iterations so often, the later times by halves. */
+/** Friction follows the iterations so often, the later times by halves. */
 const MOST_UPDATES = 30;
 const FULL_UPDATES = 12;
+/**
+ * The faces' contacts follow them so often. At a sharp corner they may jump to and fro for ever, so
+ * after that they stay, and more are added for some rounds where a solution has sunk between them.
+ */
+const FACE_UPDATES = 16;
+const FACE_ROUNDS = 8;
 
 const pairAt = (index: number): Vector => Vector.pairs + 2 * (index % MEMORY);
 
@@ -35,6 +44,11 @@ export class Minimiser {
   /** The pairs of a step and a change in the gradient since the preconditioner last changed. */
   private pairs = 0;
   private updates = 0;
+  private faceRounds = 0;
+  private stalls = 0;
+  private thaws = 0;
+  /** How much farther the move may go before it could meet what the frozen planes leave out. */
+  private reachLeft = Infinity;
 
   constructor(
     private readonly work: Workspace,
@@ -59,8 +73,8 @@ export class Minimiser {
     /** Iterations since the factor was made, counting from 1 if that was earlier. */
     let age = 1;
     let slack = 1;
-    let stalls = 0;
-    this.pairs = this.updates = 0;
+    this.pairs = this.updates = this.faceRounds = this.stalls = this.thaws = 0;
+    this.reachLeft = Infinity;
     while (history[History.iterations] < this.settings.maxIterations) {
       if (!Number.isFinite(work.double(Solid.energy))) break;
       if (!factor.prepare(isStale)) break;
@@ -89,6 +103,7 @@ export class Minimiser {
         const lacksUpdates = factor.unmatched >= Math.max(this.pairs, 1);
         isStale = age > 0 && (lacksUpdates || doubt > MOST_OVERSTIFFNESS);
         if (isStale || (this.updates === 0 && this.updateContacts())) continue;
+        if (this.addMissedFaces()) continue;
         work.combine(Vector.move, Vector.move, -1, Vector.direction);
         return doubt * correction <= MOST_SLACK * tolerance;
       }
@@ -104,18 +119,36 @@ export class Minimiser {
       const isSlow = age > factorCost || scale < SHORT_STEP;
       isStale = scale === 0 || age > MOST_AGE * factorCost || (isSlow && factor.hasDeparted());
       const isFree = work.word(Solid.isFrozen) === 0 && work.word(Solid.hasCreases) > 0;
-      if (isFree && scale < 0.5 && scale * correction < STALL * size && ++stalls === MOST_STALLS) {
-        // The slope of a grid or a mesh jumps, and a vertex that belongs in such a crease would
-        // zigzag across it for ever.
-        work.exports.softBodyFreeze(work.address, 10 * STALL * size);
-        work.exports.softBodyAddContacts(work.address);
-        this.pairs = 0;
-      } else if (scale === 0 && age === 1 && !isFree) {
-        return isClose;
-      }
+      if (isFree && scale < 0.5 && scale * correction < STALL * size) this.stall();
+      else if (scale === 0 && age === 1 && !isFree) return isClose;
+      else this.travel(scale * correction);
       this.updateContacts();
     }
     return false;
+  }
+
+  /**
+   * The slope of a grid or a mesh jumps, and a vertex that belongs in such a crease would zigzag
+   * across it for ever. So after a few stalls the obstacles are frozen into planes.
+   */
+  private stall(): void {
+    const { exports, address, layout } = this.work;
+    if (++this.stalls < MOST_STALLS) return;
+    this.reachLeft = FROZEN_REACH * layout.size;
+    exports.softBodyFreeze(address, this.reachLeft);
+    exports.softBodyAddContacts(address);
+    this.pairs = 0;
+  }
+
+  /** Thaws the obstacles when the move has left the place where they were frozen. */
+  private travel(distance: number): void {
+    const { work } = this;
+    this.reachLeft -= distance;
+    if (this.reachLeft > 0 || this.thaws++ >= MOST_THAWS) return;
+    this.reachLeft = Infinity;
+    this.stalls = this.pairs = 0;
+    work.setWord(Solid.isFrozen, 0);
+    work.exports.softBodyEvaluate(work.address);
   }
 
   /** Brings what lags behind the move up to date. False if it was. */
@@ -123,7 +156,7 @@ export class Minimiser {
     const { work } = this;
     const { exports, address } = work;
     if (this.updates >= MOST_UPDATES) return false;
-    const hasFaces = this.settings.surfaceContact && work.word(Solid.isFrozen) === 0;
+    const hasFaces = this.settings.surfaceContact && this.doFacesFollow();
     if (hasFaces) {
       exports.softBodyMeasureFaces(address);
       exports.softBodyAddContacts(address);
@@ -136,6 +169,20 @@ export class Minimiser {
     if (!hasSlipped && !hasFaces) return false;
     this.updates++;
     return hasSlipped > 0;
+  }
+
+  private doFacesFollow(): boolean {
+    return this.updates < FACE_UPDATES && this.work.word(Solid.isFrozen) === 0;
+  }
+
+  /** False if there were none. */
+  private addMissedFaces(): boolean {
+    const { exports, address } = this.work;
+    if (!this.settings.surfaceContact || this.doFacesFollow()) return false;
+    if (this.faceRounds++ >= FACE_ROUNDS || !exports.softBodyAddMissedFaces(address)) return false;
+    exports.softBodyAddContacts(address);
+    this.pairs = 0;
+    return true;
   }
 
   private addPair(): void {

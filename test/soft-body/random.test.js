@@ -18,7 +18,8 @@ import {
   vector,
 } from './support.js';
 
-const SEEDS = range(Number(process.env.CAROM_SEEDS ?? 16));
+/** The later ones have contacts found in a line search, faces that turn far, and an early stall. */
+const SEEDS = [...range(16), 25, 46, 55, 86];
 
 /** The same scene for any `scale`, which is the length of a metre in the scene's own unit. */
 function sceneOf(seed, scale = 1) {

@@ -64,6 +64,31 @@ export const scenes = {
       );
     },
   },
+  'soft body: two jellies with every option': {
+    hash: 'b06d71fb',
+    run({ boxMesh, SoftBody }, pack) {
+      // Enough elements and vertices to be shared among threads.
+      const lower = boxMesh({ shape: [9, 3, 9], max: [0.8, 0.2, 0.8] });
+      const upper = boxMesh({ shape: [7, 4, 7], min: [0.13, 0.21, 0.07], max: [0.6, 0.45, 0.6] });
+      const first = lower.position.length / 3;
+      const pebble = { type: 'sphere', center: [0.45, -0.04, 0.35], radius: 0.03, kinematic: true };
+      const body = new SoftBody(pack, {
+        dim: 3,
+        position: [...lower.position, ...upper.position],
+        elements: [...lower.elements, ...upper.elements.map((vertex) => vertex + first)],
+        ...RUBBER,
+        material: 'calibrated',
+        damping: 0.002,
+        friction: 0.5,
+        order: 2,
+        selfCollision: true,
+        surfaceContact: true,
+        gravity: [1, -9.81, 0],
+        obstacles: [{ type: 'plane', point: [0, 0, 0], normal: [0, 1, 0] }, pebble],
+      });
+      return run(body, 4, () => (pebble.center[1] += 0.005));
+    },
+  },
   'soft body: a cube with a coarse grid': {
     hash: '83bcccc4',
     run({ boxMesh, SoftBody }, pack) {
