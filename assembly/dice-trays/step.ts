@@ -21,6 +21,8 @@ const COARSEST: f32 = 1.0 / 16;
 /** A slice is about the time in which a die falls by half its gauge, or flies this many gauges. */
 const GAUGES_FLOWN: f32 = 32;
 const MOST_SLICES: f32 = 1024;
+/** Speed alone adds no more, so that an absurd one cannot stall a step. */
+const MOST_FOR_SPEED: f32 = 32;
 
 /** Each slice of a long step has its own budget of work. */
 function sliceOf(world: World): f32 {
@@ -29,7 +31,8 @@ function sliceOf(world: World): f32 {
   for (let index = 0; index < world.dieCount; index++) {
     const die = world.die(index);
     const falling = sqrt<f32>(norm(die.gravity) / die.gauge);
-    rate = maximum<f32>(rate, falling + norm(die.velocity) / (GAUGES_FLOWN * die.gauge));
+    const flying = norm(die.velocity) / (GAUGES_FLOWN * die.gauge);
+    rate = maximum<f32>(rate, falling + minimum<f32>(MOST_FOR_SPEED / dt, flying));
   }
   return maximum<f32>(dt / MOST_SLICES, <f32>1 / rate);
 }

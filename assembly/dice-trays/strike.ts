@@ -72,7 +72,8 @@ function affordableShare(world: World): f32 {
     recoil += inner(die.kick, die.solvedSpin - die.spin) / die.inverseInertia;
   }
   const work = workAfter - recoil;
-  return recoil > 0 ? maximum<f32>(0, (<f32>-2 * work) / recoil) : 1;
+  // The maximum also makes 0 of a NaN from a solve that has diverged.
+  return recoil == 0 ? 1 : maximum<f32>(0, (<f32>-2 * work) / recoil);
 }
 
 /**
@@ -92,6 +93,7 @@ export function strike(world: World): void {
     solveImpact(world, -world.record.restitution, tolerance);
     share = affordableShare(world);
   }
+  if (share == 0) return;
   if (!(share < <f32>1 - ROUNDING)) share = 1;
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
     const die = firstOf(world, dice);

@@ -1,6 +1,6 @@
 // Lasting contact: the constant forces under which an island's held points stay on their surfaces.
 import { clamp, maximum, minimum } from '../lanes/lanes';
-import { cross, inner, makeRow, norm, over, Row, times, zeroRow } from '../lanes/rows';
+import { cross, inner, makeRow, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
 import { spinRateOf } from './body';
 import { applyImpulse, preparePatch } from './compliance';
 import { Patch } from './patch';
@@ -23,6 +23,8 @@ const TURNING_TOLERANCE: f32 = 2e-3;
 const BLUNTNESS: f32 = 0.03;
 /** As a share of the still speed. It is below the speed at which a die can fall asleep. */
 const SLOWEST_PIVOT: f32 = 0.01;
+/** A solve that multiplies the squared speeds by more than this has diverged, as in a wedge. */
+const IMPLAUSIBLE: f32 = 16;
 
 /** Engages the points that are near and slow, and says whether there are any. */
 @inline export function engageHeld(world: World): bool {
@@ -52,6 +54,16 @@ const SLOWEST_PIVOT: f32 = 0.01;
 }
 
 /**
+ * How much too fast a die that a turning base carries would be, were its arc taken to first order.
+ * The next order is a half of the turn squared, and a parabola needs a twelfth more than an arc.
+ */
+@inline function overrunOf(patch: Patch, span: f32): Row {
+  const spin = patch.base.spin;
+  const carried = cross(spin, patch.die.position - patch.base.position);
+  return times(carried, <f32>(5.0 / 12) * square(spin) * span * span);
+}
+
+/**
  * The solver sees the geometry of the middle of the span, and gives the velocities at its end. Each
  * point's target there closes in one more span the gap that it has in the middle. An overlap opens
  * no faster than in `settlingTime`.
@@ -69,10 +81,15 @@ function aim(world: World, patch: Patch, span: f32, settlingTime: f32): void {
     const curving = inner(patch.normal, swerve) + inner(normalRate, velocity);
     const gap = point.gap + point.rate * lead;
     const excess = gap - clamp<f32>(gap, -slack, slack);
-    point.target = -excess / (excess > 0 ? span : settlingTime) - curving * lead;
+    let target = -excess / (excess > 0 ? span : settlingTime);
+    // A force that slowed a rising point gently would lift it, and could keep a die rocking.
+    const overlap = maximum<f32>(0, -point.gap);
+    if (point.rate > 0) target = minimum<f32>(target, overlap / lead - point.rate);
+    point.target = target - curving * lead;
     swerves += swerve;
   }
-  const drift = patch.frame.applyTransposed(times(swerves, lead / <f32>patch.engagedCount));
+  const meanSwerve = times(swerves, lead / <f32>patch.engagedCount);
+  const drift = patch.frame.applyTransposed(meanSwerve + overrunOf(patch, span));
   patch.slidingTarget = makeRow(-drift.x, -drift.y, 0);
 }
 
@@ -84,6 +101,32 @@ function resistPivoting(world: World, patch: Patch): void {
   const limit = BLUNTNESS * frictionOf(world, patch) * patch.push.x;
   const twist = clamp<f32>(-rate / patch.slidingByGrip.z.z, -limit, limit);
   applyImpulse(patch, zeroRow(), makeRow(0, 0, twist));
+}
+
+/** Sets the solved velocities to those of a span with no contact. */
+function fallFreely(world: World, span: f32): void {
+  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+    const die = firstOf(world, dice);
+    die.solvedVelocity = die.velocity + times(die.gravity, span);
+    die.solvedSpin = die.spin + times(spinRateOf(die), span);
+    die.kick = zeroRow();
+  }
+}
+
+/** Whether the solver has left no die much faster than the island was, or would be by falling. */
+function isPlausible(world: World, span: f32): bool {
+  const tray = world.tray;
+  let before: f32 = 0;
+  let after: f32 = 0;
+  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+    const die = firstOf(world, dice);
+    const carried = tray.velocityAt(die.position);
+    const reach = die.radius * die.radius;
+    before += square(die.velocity - carried) + square(die.spin - tray.spin) * reach;
+    after += square(die.solvedVelocity - carried) + square(die.solvedSpin - tray.spin) * reach;
+  }
+  const gain = world.pull * span + world.stillSpeed;
+  return after <= IMPLAUSIBLE * (before + gain * gain * <f32>popcnt(world.island));
 }
 
 /**
@@ -113,12 +156,7 @@ export function support(world: World, limit: f32): f32 {
   const longest = maximum<f32>(world.leastSpan, minimum<f32>(fallTime, SUPPORTED_TURN / turnRate));
   // Equal parts, since a short one at the end would cost as much as a long one.
   const span = limit > longest ? limit / ceil<f32>(limit / longest) : limit;
-  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
-    const die = firstOf(world, dice);
-    die.solvedVelocity = die.velocity + times(die.gravity, span);
-    die.solvedSpin = die.spin + times(spinRateOf(die), span);
-    die.kick = zeroRow();
-  }
+  fallFreely(world, span);
   for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
     if (patch.engagedCount == 0) continue;
     aim(world, patch, span, maximum<f32>(span, fallTime));
@@ -129,13 +167,17 @@ export function support(world: World, limit: f32): f32 {
   for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
     if (patch.engagedCount > 0 && patch.bearerCount == 1) resistPivoting(world, patch);
   }
+  // After a failure the dice fall a little, and the next visit starts afresh.
+  const isSolved = isPlausible(world, span);
+  if (!isSolved) fallFreely(world, span);
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
     const die = firstOf(world, dice);
     die.acceleration = over(die.solvedVelocity - die.velocity, span);
     die.torque = over(die.kick, span);
     forgetForces(world, die);
   }
-  for (let patch = world.firstPatch; isShared && patch != world.endPatch; patch = patch.next) {
+  if (!(isShared && isSolved)) return span;
+  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
     if (patch.engagedCount > 0) keepForce(world, patch, span);
   }
   return span;

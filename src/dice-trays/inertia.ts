@@ -40,8 +40,7 @@ export function centreOfMass(points: readonly Vector[], faces: readonly Loop[]):
 function inertiaOf(points: readonly Vector[], faces: readonly Loop[]): Vector[] {
   const parts = tetrahedraOf(points, faces, ORIGIN);
   const total = volumeOf(parts);
-  // Over a tetrahedron, the mean of r·rᵀ is (Σ c·cᵀ + s·sᵀ) / 20, where s is the sum of its corners
-  // c.
+  // Over a tetrahedron with the corners c, whose sum is s, r·rᵀ averages (Σ c·cᵀ + s·sᵀ) / 20.
   const moments = AXES.map((_, axis) =>
     parts
       .flatMap(({ corners, volume }) =>

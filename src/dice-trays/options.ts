@@ -23,7 +23,7 @@ import {
 } from '../arguments/values.js';
 import type { Storage } from '../system/storage.js';
 import { allocate, type Layout } from './layout.js';
-import { packSpheres, placeDie, radiusOf, stopTray, upOf } from './placing.js';
+import { briefly, packSpheres, placeDie, radiusOf, stopTray, upOf } from './placing.js';
 import { Shapes, type Polyhedron } from './polyhedron.js';
 import { writeShape } from './shape-record.js';
 import type { DiceTray, DiceTraysOptions, TrayDie } from './types.js';
@@ -139,7 +139,7 @@ class Builder {
     const centres = packSpheres(radii, axes.map((each) => 2 * half[each]) as Vector);
     if (!centres) {
       throw new RangeError(
-        `${NAME}: dice[${unplaced}] does not fit: it has no position, and the tray's ${dice.length} dice are not all free to turn within halfExtents [${half.subarray(0, 3)}]`,
+        `${NAME}: dice[${unplaced}] does not fit: it has no position, and the tray's ${dice.length} dice are not all free to turn within halfExtents [${briefly(half.subarray(0, 3))}]`,
       );
     }
     return centres.map((centre) => {
@@ -155,16 +155,16 @@ class Builder {
     const misfit: TrayMisfit = this.storage.exports.traysMisfit(batch.words.byteOffset, tray);
     if (misfit === TrayMisfit.none) return;
     const place = batch.word(0, TrayBatch.misfit);
-    const inside = `it must be inside halfExtents [${halfExtents}]`;
+    const inside = `it must be inside halfExtents [${briefly(Array.from(halfExtents))}]`;
     const problem = {
       [TrayMisfit.tooLarge]: `does not fit: ${inside}`,
       [TrayMisfit.outside]: `does not fit where it starts, outside its tray: ${inside}`,
       [TrayMisfit.overlapping]: `does not fit where it starts: it overlaps dice[${batch.word(0, TrayBatch.otherMisfit)}]; leave out each position to have the dice placed`,
     }[misfit];
-    const short = (value: number): number => Number(value.toPrecision(6));
-    const position = vectorAt(live.position, first + place).map(short);
+    const radius = briefly([radiusOf(this.layout, first + place)]);
+    const position = briefly(vectorAt(live.position, first + place));
     throw new RangeError(
-      `${NAME}: dice[${place}] ${problem}, got a die of radius ${short(radiusOf(this.layout, first + place))} at [${position}]`,
+      `${NAME}: dice[${place}] ${problem}, got a die of radius ${radius} at [${position}]`,
     );
   }
 }

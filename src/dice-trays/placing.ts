@@ -38,6 +38,10 @@ export function diceOf({ trays }: Layout, tray: number): number[] {
 export const radiusOf = ({ shapes, dice }: Layout, die: number): number =>
   shapes[die].radius * dice.float(die, DieRecord.size);
 
+/** For a message: without the digits that f32 adds. */
+export const briefly = (values: Iterable<number>): string =>
+  Array.from(values, (value) => Number(value.toPrecision(6))).join(', ');
+
 /** The axis of a tray, and its sign, that points most nearly against gravity. Without any, +y. */
 export function upOf({ live, gravity }: Layout, tray: number): { axis: number; sign: number } {
   const pull = rotate(inverseOf(rotationAt(live.trayRotation, tray)), vectorAt(gravity, 0));

@@ -83,6 +83,14 @@ function polyhedronOf(key: string, points: readonly Vector[]): Polyhedron | unde
   return { key, corners, faces, readings, radius: Math.max(...corners.map(lengthOf)) };
 }
 
+type StandardName = keyof typeof STANDARD_CORNERS;
+/** Kept, since a server may build a system for each room. */
+const standardShapes: Partial<Record<StandardName, Polyhedron>> = {};
+
+function standardShape(name: StandardName): Polyhedron {
+  return (standardShapes[name] ??= polyhedronOf(name, STANDARD_CORNERS[name]()) as Polyhedron);
+}
+
 function distinctPoints(call: string, given: unknown): Vector[] {
   const numbers = copyVectors(call, 'shape.points', given, 3);
   const points = new Map<string, Vector>();
@@ -118,9 +126,8 @@ export class Shapes {
 
   private make(shape: unknown): Polyhedron {
     const { call } = this;
-    if (typeof shape === 'string' && Object.keys(STANDARD_CORNERS).includes(shape)) {
-      return polyhedronOf(shape, STANDARD_CORNERS[shape as 'd6']()) as Polyhedron;
-    }
+    if (typeof shape === 'string' && Object.keys(STANDARD_CORNERS).includes(shape))
+      return standardShape(shape as StandardName);
     if (typeof shape !== 'object' || shape === null || Array.isArray(shape))
       throw wrongValue(call, 'shape', SHAPES_ALLOWED, shape, 'string');
     SHAPE_KEYS.check(call, 'shape', shape);

@@ -1,7 +1,7 @@
 // The throw that a seed stands for. Stored seeds rely on it, so the order of its draws is fixed.
 import { TrayRecord } from '../../build/generated/bindings.js';
 import type { Layout } from './layout.js';
-import { diceOf, packSpheres, radiusOf, upOf, type DieStart } from './placing.js';
+import { briefly, diceOf, packSpheres, radiusOf, upOf, type DieStart } from './placing.js';
 import { randomFrom, type Random } from './random.js';
 import {
   AXES,
@@ -68,7 +68,7 @@ export function drawThrow(
   ).find(Boolean);
   if (!centres) {
     throw new RangeError(
-      `${call}: tray ${tray} has no room to throw its ${dice.length} dice, each of which must be free to turn; its halfExtents are [${half.subarray(0, 3)}]`,
+      `${call}: tray ${tray} has no room to throw its ${dice.length} dice, each of which must be free to turn; its halfExtents are [${briefly(half.subarray(0, 3))}]`,
     );
   }
   const width = Math.max(...centres.map((centre, place) => centre[2] + radii[place]));

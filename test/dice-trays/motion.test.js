@@ -388,6 +388,18 @@ describe('a tray that moves', () => {
     }
   });
 
+  test('carries a die round with no creep, as a turntable', () => {
+    const position = [0.05, FLOOR + SIDE / 2, 0];
+    const system = run(build([lying({ position })]), 5);
+    let angle = 0;
+    for (let step = 1; step <= 600; step++) {
+      angle += Math.min(4, step / 30) / 60;
+      system.trayRotation.set(turn([0, 1, 0], angle));
+      system.step(1 / 60);
+    }
+    expectClose(unrotate(at(system.trayRotation, 0, 4), at(system.position, 0)), position, 2e-4);
+  });
+
   test('strikes a die at (1 + e) times its speed', () => {
     const system = build([cube({ position: [-0.1, 0, 0] })], { gravity: [0, 0, 0] });
     system.trayPosition[0] = 2 / 60;

@@ -174,6 +174,15 @@ describe('a roll', () => {
     expect(cockedWith({ allowLeaning: true })).toBeGreaterThan(0);
   });
 
+  test.each([
+    ['lively, slippery d12s', 200, Array(3).fill(standard('d12')), 0.8, 0.1, HALF],
+    ['rough dice in a crowded tray', 40, [...set(), ...set()], 0.2, 0.9, [0.05, 0.06, 0.04]],
+  ])('of %s always ends', (_, count, dice, restitution, friction, halfExtents) => {
+    const system = buildMany(count, dice, { restitution, friction, halfExtents });
+    for (let tray = 0; tray < count; tray++) system.roll(tray, 100000 + tray);
+    expect(everyDie(run(system, 600)).filter((die) => !system.isResting(die))).toEqual([]);
+  });
+
   test('uses no function of Math that engines round differently', () => {
     const inexact = 'random sin cos tan asin acos atan atan2 exp log log2 pow hypot cbrt'.split(
       ' ',

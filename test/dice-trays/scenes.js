@@ -54,11 +54,11 @@ function play(system, steps, beforeStep) {
 
 export const scenes = {
   'sets of dice thrown from seeds': {
-    hash: 'd4b231ba',
+    hash: '30b51184',
     run: (carom, pack) => play(thrownSets(carom, pack, 17), 50),
   },
   'a chosen roll in a tray that is then shaken and tilted': {
-    hash: '2f2a1e33',
+    hash: '46404016',
     run({ DiceTrays }, pack) {
       const dice = SHAPES.map((shape) => standard(shape));
       const system = new DiceTrays(pack, { trays: [{ halfExtents: HALF, dice }], ...FELT });
