@@ -1,5 +1,6 @@
 // The network as a graph: its pieces, and each particle's nearest two pins along rods. Both are
 // found afresh after a pin changes or a spring is cut.
+import { maximum, minimum } from '../lanes/lanes';
 import { floatAt, indexAt, setFloat, setIndex } from '../lanes/lists';
 import { pieceAt } from './falling';
 import { Network } from './records';
@@ -10,6 +11,23 @@ import { Network } from './records';
   other: i32;
   /** A rod's rest length. It is infinite for any other spring, and negative once cut. */
   length: f32;
+  /** Two `LinkWing`s. */
+  firstBase: i32;
+  firstOpposite: i32;
+  secondBase: i32;
+  secondOpposite: i32;
+
+  @inline wingAt(side: i32): LinkWing {
+    const first = changetype<usize>(this) + offsetof<SpringLink>('firstBase');
+    return changetype<LinkWing>(first + <usize>side * offsetof<LinkWing>());
+  }
+}
+
+/** A triangle of rods beside a link. */
+@unmanaged class LinkWing {
+  /** The links to its third corner from the link's own end, or −1, and from its other end. */
+  base: i32;
+  opposite: i32;
 }
 
 /** An entry of a binary heap, which has the least length on top. */
@@ -130,6 +148,51 @@ function findPieces(network: Network): void {
   return true;
 }
 
+/** A slot's entry for a pin, if that is among its first `finals`, or else −1. */
+@inline function finalEntry(network: Network, slot: i32, pin: i32): i32 {
+  const finals = load<u8>(network.touched + <usize>slot);
+  if (finals > 0 && indexAt(network.tetherPins, slot) == pin) return slot;
+  const second = slot + network.slotCount;
+  return finals > 1 && indexAt(network.tetherPins, second) == pin ? second : -1;
+}
+
+/**
+ * The farthest that corner c of a rigid triangle can be from a pin, if a and b are at most `toA`
+ * and `toB` from it: its distance when all lie flat, with the pin beyond the side ab. It is
+ * infinite if that line misses the side. In f64, since the pin may be thousands of sides away.
+ */
+@inline function acrossTriangle(toA: f64, toB: f64, ab: f64, ac: f64, bc: f64): f32 {
+  // With a at the origin and b along x, each times 2·ab.
+  const side = 2 * ab * ab;
+  const pinX = toA * toA - toB * toB + ab * ab;
+  const cornerX = ac * ac - bc * bc + ab * ab;
+  const below = sqrt(2 * side * toA * toA - pinX * pinX);
+  const above = sqrt(2 * side * ac * ac - cornerX * cornerX);
+  const height = below + above;
+  const crossing = pinX * above + cornerX * below;
+  if (!(crossing > 0 && crossing < side * height)) return Infinity;
+  return <f32>(sqrt((cornerX - pinX) * (cornerX - pinX) + height * height) / (2 * ab));
+}
+
+/** The shortest way from an entry's pin over one of its links, or across a triangle beside that. */
+@inline function lengthBeyond(network: Network, entry: i32, link: SpringLink): f32 {
+  const length = floatAt(network.tetherLengths, entry);
+  const pin = indexAt(network.tetherPins, entry);
+  let shortest = length + link.length;
+  for (let side = 0; side < 2; side++) {
+    const wing = link.wingAt(side);
+    if (wing.base < 0) break;
+    const base = linkAt(network, wing.base);
+    const beside = finalEntry(network, base.other, pin);
+    const opposite = linkAt(network, wing.opposite).length;
+    if (beside < 0 || base.length < 0 || opposite < 0) continue;
+    const besideLength = floatAt(network.tetherLengths, beside);
+    const across = acrossTriangle(length, besideLength, base.length, link.length, opposite);
+    shortest = minimum<f32>(shortest, across);
+  }
+  return maximum<f32>(length, shortest);
+}
+
 /** Dijkstra's search, from all pins at once. */
 function findTethers(network: Network): void {
   const queue = network.queue;
@@ -159,8 +222,11 @@ function findTethers(network: Network): void {
     const end = indexAt(network.linkStarts, slot + 1);
     for (let at = indexAt(network.linkStarts, slot); at < end; at++) {
       const link = linkAt(network, at);
-      const further = length + link.length;
-      if (link.length >= 0 && offer(network, link.other, pin, further, entry, at))
+      if (link.length < 0 || link.length == Infinity) continue;
+      if (load<u8>(finals + <usize>link.other) == 2 || finalEntry(network, link.other, pin) >= 0)
+        continue;
+      const further = lengthBeyond(network, entry, link);
+      if (offer(network, link.other, pin, further, entry, at))
         enqueue(queue, ++size, link.other, further);
     }
   }

@@ -19,6 +19,7 @@ import type { Model } from './options.js';
 import { orderOf, type Order, type PartOrder } from './order.js';
 import { planPart, type Colour, type Plan } from './plan.js';
 import { PackRecord } from './record.js';
+import { findWings } from './wings.js';
 
 const ROW_BYTES = 16;
 /** An entry of the queue in assembly/spring-network/paths.ts. */
@@ -241,6 +242,12 @@ export class Layout {
     record.link(Network.linkStarts, storage.u32(linkEnds.starts));
     this.reserve(Network.links, linkCount * SpringLink.byteLength);
     for (let link = 0; link < linkCount; link++) this.writeLink(link, true);
+    const { words } = storage.core;
+    const links = record.word(Network.links);
+    findWings(this.model, this.order.slots, linkEnds).forEach((value, at) => {
+      const link = links + (at >> 2) * SpringLink.byteLength;
+      words[((link + SpringLink.firstBase) >> 2) + (at & 3)] = value;
+    });
     // Each end of a rod offers at most two ways to the other.
     this.reserve(Network.queue, (slotCount + 4 * rodCount + 2) * WAITING_BYTES);
     record.link(Network.pieceIndices, storage.i32(slotCount));
