@@ -22,6 +22,7 @@ import { Particle, ParticleHistory, ParticleLayout } from './particles';
   tethersEnd: usize;
   /** Whether the user has moved one of a tile's free particles since the last step. */
   wasMoved: i32;
+  hasMovingPin: i32;
   /** When last measured: the worst rod's strain, and whether a spring is past breaking. */
   strain: f32;
   isOverstrained: i32;
@@ -164,6 +165,9 @@ import { Particle, ParticleHistory, ParticleLayout } from './particles';
   strain: f32;
   startStrain: f32;
   isOverstrained: i32;
+  /** Whether one of its pins moves in this step, or an obstacle while none has a mass. */
+  isDriven: i32;
+  mayBearBody: i32;
   /** The direct solver's largest load, as trees.ts defines it. */
   load: f32;
 

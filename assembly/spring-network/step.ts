@@ -2,7 +2,7 @@
 // stage, so a substep has few of them.
 import { maximum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { anyObstacleYields } from '../obstacles/table';
+import { anyObstacleMoves, anyObstacleYields } from '../obstacles/table';
 import { parallelFor, Task } from '../threads/team';
 import { surveyObstacles, touchObstacles } from './contacts';
 import { listNearTriangles, touchFaces } from './faces';
@@ -130,8 +130,12 @@ function begin(part: NetworkPart): void {
   part.load = 0;
   part.startStrain = 0;
   runStages(part, Job.load);
-  for (let tile = 0; tile < indexAt(part.phases, 1); tile++)
+  part.mayBearBody = anyObstacleYields();
+  part.isDriven = anyObstacleMoves() && !part.mayBearBody;
+  for (let tile = 0; tile < indexAt(part.phases, 1); tile++) {
     if (part.patchAt(tile).wasMoved) part.wasMoved = true;
+    if (part.patchAt(tile).hasMovingPin) part.isDriven = true;
+  }
   runStages(part, Job.survey | Job.prepare);
   part.isStale = false;
   if (part.network.selfCollision) beginSelfCollision(part.network);

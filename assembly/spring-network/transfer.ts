@@ -61,6 +61,7 @@ export function loadTile(part: NetworkPart, tile: Patch): void {
   const toMove = part.h * part.h;
   const zero = zeroRow();
   tile.wasMoved = false;
+  tile.hasMovingPin = false;
   for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot++) {
     store<u8>(network.touched + <usize>slot, 0);
     const item = indexAt(network.items, slot);
@@ -77,6 +78,7 @@ export function loadTile(part: NetworkPart, tile: Patch): void {
     let memory = times(history.acceleration, toMove);
     if (inverseMass == 0) {
       shift = times(velocity, -network.dt);
+      if (lanesLess(zero, absolute(velocity))) tile.hasMovingPin = true;
       memory = zero;
     } else if (lanesLess(zero, absolute(start - history.position))) {
       shift = zero;

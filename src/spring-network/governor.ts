@@ -7,6 +7,10 @@ export interface Outcome {
   /** The strain that the user left, if they moved a particle. */
   readonly startStrain: number;
   readonly load: number;
+  /** Whether a pin moved, or an obstacle that nothing can stop. */
+  readonly isDriven: boolean;
+  /** Whether an obstacle has a mass, which may be too heavy to move much in one step. */
+  readonly mayBearBody: boolean;
 }
 
 /** The rates that a step may have. They are equal if the user gave `substeps`. */
@@ -38,6 +42,12 @@ const MOST_LOAD = 0.6;
 const OVERLOAD = 1;
 /** Rates rise at once and fall slowly, so that few steps are tried twice. */
 const MOST_RISE = 1.5;
+/**
+ * A rate that is multiplied by q multiplies the energy in stretched rods by q². Unless q is gentle,
+ * q times the last step's strain may be at most this, or half of what an attempt has just found.
+ */
+const STIFFENED_STRAIN = 0.02;
+const GENTLE_RISE = 1.15;
 const FALL = 0.98;
 const PAUSE_STEPS = 30;
 /** Rates are compared again once the strain has changed by this factor. */
@@ -55,6 +65,18 @@ export class Governor {
   private isDecided = false;
   private verdict: { strain: number; isForced: boolean } | undefined;
   private wasOverloaded = false;
+  private lastRate = Infinity;
+  private lastStrain = 0;
+  /** The most that the rate may rise to in this step. */
+  private ceiling = Infinity;
+
+  /** Comes before `open`. The rate is infinite before the first step. */
+  follow(lastRate: number, lastStrain: number): void {
+    this.lastRate = lastRate;
+    this.lastStrain = lastStrain;
+    this.ceiling = GENTLE_RISE * lastRate;
+    this.allowStrain(STIFFENED_STRAIN);
+  }
 
   /** `direct` is undefined if the direct solver cannot be used. */
   open(swept: Range, direct: Range | undefined): void {
@@ -72,6 +94,7 @@ export class Governor {
 
   /** Returns whether the step must be tried again, as `rate` and `isDirect` now say. */
   review(outcome: Outcome): boolean {
+    if (outcome.strain > MOST_STRAIN) this.allowStrain(outcome.strain / 2);
     if (this.isDirect) return this.reviewDirect(outcome);
     return !this.isDecided && this.reviewSwept(outcome);
   }
@@ -80,7 +103,8 @@ export class Governor {
   close({ strain, startStrain, load }: Outcome): void {
     const { state, verdict } = this;
     const isDisturbed = startStrain > MOST_STRAIN;
-    state[Kept.calmSteps] = isDisturbed ? PAUSE_STEPS : Math.max(0, state[Kept.calmSteps] - 1);
+    const calmLeft = strain < MOST_STRAIN / 2 ? 0 : Math.max(0, state[Kept.calmSteps] - 1);
+    state[Kept.calmSteps] = isDisturbed ? PAUSE_STEPS : calmLeft;
     state[Kept.sweptSteps] = this.wasOverloaded
       ? PAUSE_STEPS
       : Math.max(0, state[Kept.sweptSteps] - 1);
@@ -96,17 +120,24 @@ export class Governor {
     if (state[Kept.isForced]) change = 0;
     else if (demand > 1 && mayRise) change = Math.min(MOST_RISE, 1.05 * Math.sqrt(demand));
     else if (demand < 0.6) change = FALL;
-    state[Kept.rate] = Math.min(this.range.most, this.rate * change);
+    state[Kept.rate] = this.rate * change;
   }
 
   private setRate(rate: number): void {
-    const { least, most } = this.range;
-    this.rate = Math.max(least, Math.min(most, rate));
+    this.rate = Math.max(this.range.least, Math.min(this.most, rate));
+  }
+
+  private allowStrain(strain: number): void {
+    this.ceiling = Math.max(this.ceiling, (this.lastRate * strain) / this.lastStrain);
+  }
+
+  private get most(): number {
+    return Math.min(this.range.most, this.ceiling);
   }
 
   /** Raises the rate to meet a demand, and returns whether it could. */
   private raise(demand: number): boolean {
-    if (1.1 * this.rate >= this.range.most) return false;
+    if (1.1 * this.rate >= this.most) return false;
     this.setRate(this.rate * Math.max(2, Math.min(4, Math.sqrt(demand))));
     return true;
   }
@@ -125,11 +156,13 @@ export class Governor {
    * Rods may be long because of a load, which more substeps bear, or because pins or obstacles hold
    * them so, when more would only store energy. Trying two rates tells which.
    */
-  private reviewSwept({ strain, startStrain }: Outcome): boolean {
+  private reviewSwept({ strain, startStrain, isDriven, mayBearBody }: Outcome): boolean {
     const { state, trial, rate } = this;
     if (trial) {
       const [low, high] = trial.rate < rate ? [trial, { rate, strain }] : [{ rate, strain }, trial];
-      const hasHelped = high.strain < low.strain * Math.sqrt(low.rate / high.rate);
+      // With nothing to drive them, rods that began the step unstretched can only have met a load.
+      const isLoaded = trial.rate < rate && !isDriven;
+      const hasHelped = isLoaded || high.strain < low.strain * Math.sqrt(low.rate / high.rate);
       const chosen = hasHelped ? high : low;
       this.verdict = { strain: chosen.strain, isForced: !hasHelped };
       this.trial = undefined;
@@ -137,6 +170,7 @@ export class Governor {
         hasHelped &&
         chosen.rate === rate &&
         strain > MOST_STRAIN &&
+        this.most >= 2 * rate &&
         this.raise(strain / AIMED_STRAIN)
       ) {
         this.trial = chosen;
@@ -150,7 +184,11 @@ export class Governor {
     const isNews = strain > NEWS * judged || (state[Kept.isForced] > 0 && NEWS * strain < judged);
     const isCalming = state[Kept.calmSteps] > 0 || startStrain > MOST_STRAIN;
     if (strain < MOST_STRAIN || !isNews || isCalming) return false;
-    if (!this.raise(strain / AIMED_STRAIN)) this.setRate(0);
+    // Only rates that are well apart tell anything. Failing that, the rate climbs until they are.
+    const isLoad = !isDriven && (mayBearBody || strain > NEWS * this.lastStrain);
+    if (this.most >= 2 * rate) this.raise(strain / AIMED_STRAIN);
+    else if (rate >= 2 * this.range.least && !isLoad) this.setRate(0);
+    else this.verdict = { strain: 0, isForced: false };
     if (this.rate !== rate) this.trial = { rate, strain };
     return this.rate !== rate;
   }

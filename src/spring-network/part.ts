@@ -113,6 +113,7 @@ export class Part {
       this.hasRods ? Math.min(pace.affordable, MOST_SWEPT_RATE) : 0,
     );
     const direct = rangeOf(pace.xpbd, Math.min(pace.affordable / DIRECT_WORK, MOST_DIRECT_RATE));
+    governor.follow(1 / this.last[Last.firmH], this.last[Last.strain]);
     governor.open(swept, this.hasRods && this.order.isForest ? direct : undefined);
     // The direct solver cannot be made soft, which a step far briefer than the last ones needs.
     const h = dt / this.substepsAt(governor.rate, dt);
@@ -176,6 +177,8 @@ export class Part {
       strain: Math.min(record.float(NetworkPart.strain), 1e30),
       startStrain: record.float(NetworkPart.startStrain),
       load: record.float(NetworkPart.load),
+      mayBearBody: record.word(NetworkPart.mayBearBody) > 0,
+      isDriven: record.word(NetworkPart.isDriven) > 0,
     };
   }
 
