@@ -66,28 +66,37 @@ function treeOf(
   return buildTree(tree, count);
 }
 
-function shareVertex(search: PairSearch, first: i32, second: i32): bool {
+/** An item with fewer than three corners has its last one again. */
+@inline function hasCorner(items: usize, corners: i32, item: i32, vertex: i32): i32 {
+  return (
+    (<i32>(vertex == cornerOf(items, corners, item, 0))) |
+    (<i32>(vertex == cornerOf(items, corners, item, corners >> 1))) |
+    (<i32>(vertex == cornerOf(items, corners, item, corners - 1)))
+  );
+}
+
+/** Without branches, which would be wrong half the time. */
+@inline function shareVertex(search: PairSearch, first: i32, second: i32): bool {
   const isSelf = search.secondCorners == 0;
-  if (isSelf && !search.first) return false;
   const others = isSelf ? search.first : search.second;
   const otherCorners = isSelf ? search.firstCorners : search.secondCorners;
+  let shared = 0;
   for (let corner = 0; corner < search.firstCorners; corner++) {
     const vertex = cornerOf(search.first, search.firstCorners, first, corner);
-    for (let other = 0; other < otherCorners; other++)
-      if (vertex == cornerOf(others, otherCorners, second, other)) return true;
+    shared |= hasCorner(others, otherCorners, second, vertex);
   }
-  return false;
+  return shared != 0;
 }
 
 @inline function report(search: PairSearch, first: usize, second: usize): void {
-  if (shareVertex(search, itemOf(first), itemOf(second))) return;
   const count = search.count;
   if (count < search.capacity) {
     const pair = search.pairs + ((<usize>count) << 3);
     store<i32>(pair, itemOf(first));
     store<i32>(pair, itemOf(second), 4);
   }
-  if (count < i32.MAX_VALUE) search.count = count + 1;
+  if (count < i32.MAX_VALUE)
+    search.count = count + <i32>!shareVertex(search, itemOf(first), itemOf(second));
 }
 
 /** Pairs an item, whose box is given, with all under `node`. */

@@ -1,26 +1,19 @@
 // Keeps a network from passing through itself. Each pair stays on the side where it began the
 // substep, so the thickness may be far less than a substep's travel, and a tangle is left as it is.
 import { maximum, minimum } from '../lanes/lanes';
+import { floatAt } from '../lanes/lists';
 import { inner, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
-import { closestOnSegment } from '../proximity/closest';
 import { Particle, withoutW, withW } from './particles';
 import { Network, NetworkPart } from './records';
 import { brakingOf } from './response';
-import {
-  gapAlong,
-  rowAt,
-  SelfCollision,
-  setRowAt,
-  SurfacePair,
-  updatePairs,
-  weigh,
-  weightsOf,
-} from './self-pairs';
+import { partBalls } from './self-balls';
+import { gapAlong, weigh, weightsOf } from './self-pairs';
+import { updatePairs } from './self-paths';
+import { DANGER, moveVertex, rowAt, SelfCollision, setRowAt, SurfacePair } from './self-records';
 
 /** The share of an overlap that a substep takes out. It gives no velocity. */
 const RECOVERY: f32 = 0.2;
-/** The pairs are gone through again while one has closed by more than this share of its gap. */
-const DANGER: f32 = 0.3;
+/** The pairs are gone through again while one is in danger. */
 const MOST_PASSES = 24;
 /** How often a pair is measured on its way in, so that one which only passes by is not stopped. */
 const MOST_ADVANCES = 4;
@@ -29,78 +22,10 @@ const MOST_ADVANCES = 4;
   return particle.start - self.origin + particle.shift;
 }
 
-@inline function addTo(rows: usize, vertex: i32, row: Row): void {
-  setRowAt(rows, vertex, rowAt(rows, vertex) + row);
-}
-
-/** `stop` becomes velocity, and `push` is the whole move. Both are for a unit of `share`. */
-@inline function moveVertex(
-  self: SelfCollision,
-  vertex: i32,
-  share: f32,
-  stop: Row,
-  push: Row,
-): void {
-  addTo(self.current, vertex, times(push, share));
-  addTo(self.kicks, vertex, times(stop, share));
-}
-
-/** The move that stops a pair which closed by `closed` too much, with its friction. */
-@inline function stopOf(
-  network: Network,
-  pair: SurfacePair,
-  other: i32,
-  normal: Row,
-  motion: Row,
-  closed: f32,
-): Row {
-  if (closed <= 0) return zeroRow();
-  const friction = (network.particleAt(pair.a).friction + network.particleAt(other).friction) / 2;
-  return times(normal, closed) + brakingOf(-motion, normal, friction, closed);
-}
-
-/** Returns whether the pair was in danger. */
-@inline function partBalls(
-  network: Network,
-  self: SelfCollision,
-  pair: SurfacePair,
-  recovery: f32,
-): bool {
-  const a = rowAt(self.current, pair.a);
-  const b = rowAt(self.current, pair.b);
-  const gap = pair.parting.w;
-  const start = withoutW(rowAt(self.previous, pair.a) - rowAt(self.previous, pair.b));
-  const end = withoutW(a - b);
-  const motion = end - start;
-  if (square(end) >= gap * gap) {
-    // Only a pair that has come nearest on the way can have passed through.
-    if (inner(end, motion) <= 0 || square(motion) < gap * gap * <f32>0.25) return false;
-    if (square(start + times(motion, closestOnSegment(-start, motion))) >= gap * gap) return false;
-  }
-  const inverseMasses = a.w + b.w;
-  if (inverseMasses == 0) return false;
-  const distance = norm(start);
-  const normal = distance > 0 ? over(start, distance) : withoutW(pair.parting);
-  const ends = inner(normal, end);
-  const kept = minimum<f32>(gap, distance);
-  const stop = stopOf(network, pair, pair.b, normal, motion, kept - ends);
-  const overlap = maximum<f32>(0, gap - maximum<f32>(kept, ends));
-  const push = stop + times(normal, recovery * overlap);
-  moveVertex(self, pair.a, a.w / inverseMasses, stop, push);
-  moveVertex(self, pair.b, -b.w / inverseMasses, stop, push);
-  return kept - ends > DANGER * gap;
-}
-
 /**
- * The same for a vertex and a triangle, or two edges, that their last direction no longer parts.
+ * Parts a vertex and a triangle, or two edges, and returns whether they were in danger.
  */
-function partFaces(
-  network: Network,
-  self: SelfCollision,
-  pair: SurfacePair,
-  isEdges: bool,
-  recovery: f32,
-): bool {
+function partFaces(self: SelfCollision, pair: SurfacePair, isEdges: bool, recovery: f32): bool {
   const gap = pair.parting.w;
   const endA = rowAt(self.current, pair.a);
   const endB = rowAt(self.current, pair.b);
@@ -142,21 +67,22 @@ function partFaces(
   const freest = maximum<f32>(maximum<f32>(endA.w, endB.w), maximum<f32>(endC.w, endD.w));
   if (give <= <f32>0.01 * freest) return false;
   const kept = minimum<f32>(gap, distance);
-  const stop = stopOf(network, pair, pair.c, normal, motion, kept - ends);
-  const push = stop + times(normal, recovery * (gap - maximum<f32>(kept, ends)));
+  const closed = maximum<f32>(0, kept - ends);
+  const friction = (floatAt(self.frictions, pair.a) + floatAt(self.frictions, pair.c)) / 2;
+  const stop = times(normal, closed) + brakingOf(-motion, normal, friction, closed);
+  const overlap = gap - maximum<f32>(kept, ends);
+  const push = stop + times(normal, recovery * overlap);
   moveVertex(self, pair.a, shares.x / give, stop, push);
   moveVertex(self, pair.b, shares.y / give, stop, push);
   moveVertex(self, pair.c, shares.z / give, stop, push);
   moveVertex(self, pair.d, shares.w / give, stop, push);
-  return kept - ends > DANGER * maximum<f32>(kept, <f32>0.1 * gap);
+  return closed > DANGER * maximum<f32>(kept, <f32>0.1 * gap);
 }
 
 /** Returns whether any pair was in danger. */
-function passOver(network: Network, self: SelfCollision, recovery: f32): bool {
-  let isInDanger = false;
-  for (let index = 0, end = self.ballsEnd; index < end; index++)
-    if (partBalls(network, self, self.pairAt(index), recovery)) isInDanger = true;
-  for (let index = self.ballsEnd, end = self.pairCount; index < end; index++) {
+function passOver(self: SelfCollision, recovery: f32): bool {
+  let isInDanger = partBalls(self, recovery);
+  for (let index = 0, end = self.pairCount; index < end; index++) {
     const pair = self.pairAt(index);
     const isEdges = index >= self.trianglesEnd;
     const a = rowAt(self.current, pair.a);
@@ -164,7 +90,7 @@ function passOver(network: Network, self: SelfCollision, recovery: f32): bool {
     const c = rowAt(self.current, pair.c);
     const d = rowAt(self.current, pair.d);
     if (gapAlong(pair.parting, isEdges, a, b, c, d) >= pair.parting.w) continue;
-    if (partFaces(network, self, pair, isEdges, recovery)) isInDanger = true;
+    if (partFaces(self, pair, isEdges, recovery)) isInDanger = true;
   }
   return isInDanger;
 }
@@ -173,8 +99,8 @@ function passOver(network: Network, self: SelfCollision, recovery: f32): bool {
 export function beginSelfCollision(network: Network): void {
   const self = changetype<SelfCollision>(network.selfCollision);
   self.origin = network.particleAt(0).start;
-  self.horizon = self.age = 0;
-  self.mostFound = self.mostPairs = 0;
+  self.age = 0;
+  self.mostFound = self.mostBalls = self.mostPairs = 0;
   for (let vertex = 0; vertex < self.count; vertex++)
     setRowAt(self.previous, vertex, placeOf(self, network.particleAt(vertex)));
 }
@@ -188,9 +114,8 @@ export function collideWithSelf(part: NetworkPart): void {
     setRowAt(self.kicks, vertex, zeroRow());
   }
   updatePairs(self, part.substeps - part.substep);
-  let isInDanger = passOver(network, self, RECOVERY);
-  for (let pass = 1; isInDanger && pass < MOST_PASSES; pass++)
-    isInDanger = passOver(network, self, 0);
+  let isInDanger = passOver(self, RECOVERY);
+  for (let pass = 1; isInDanger && pass < MOST_PASSES; pass++) isInDanger = passOver(self, 0);
   const inverseH = <f32>1 / part.h;
   for (let vertex = 0; vertex < self.count; vertex++) {
     const particle = network.particleAt(vertex);

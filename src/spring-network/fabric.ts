@@ -1,8 +1,14 @@
 // What self-collision needs to know of the fabric at rest. It all comes from the springs' rest
 // lengths, so a cloth may start folded, or tangled.
-import { listOf, type Lists } from './graph.js';
+import { listOf } from './graph.js';
 import type { Layout } from './layout.js';
 import type { Surface } from './surface.js';
+
+/** Lists of slots, each filled up to a multiple of four with −1. */
+interface Neighbours {
+  readonly starts: Uint32Array;
+  readonly items: Float32Array;
+}
 
 /** Arrays have an entry a slot, or a triangle of the surface. */
 export interface Fabric {
@@ -11,7 +17,7 @@ export interface Fabric {
   /** Undefined if every particle is in a triangle and no triangle is covered. */
   readonly ballRadii: Float32Array | undefined;
   readonly hemGaps: Float32Array;
-  readonly neighbours: Lists;
+  readonly neighbours: Neighbours;
   /** 1 for a triangle that the balls at its corners cover. */
   readonly isCovered: Uint8Array;
   /** The usual distance between particles, and their usual radius. */
@@ -23,15 +29,21 @@ export interface Fabric {
 const LEAST_RADIUS = 0.01;
 /** What is joined keeps this share of the shortest spring apart, if the thickness is more. */
 const HEM_GAP = 0.1;
-/** No ball can pass between those at the corners of a triangle with edges of so many radii. */
-const LONGEST_COVERED = 3.3;
+/**
+ * Balls of this share of a triangle's longest edge, at its corners, let no vertex or edge through.
+ */
+const COVERING = Math.SQRT1_2 / 2;
+/** Beyond edges of so many radii, two sheets of such balls could not lie a thickness apart. */
+const LONGEST_COVERED = 4;
+/** Stiffness over mass, in 1/s², from which a spring stretches little more than a swept rod. */
+const FIRM = 1e6;
 /** Particles within so many radii along the springs may overlap when the fabric lies flat. */
 const NEIGHBOURLY = 3;
 
 const meanOf = (values: Float32Array): number =>
   values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length);
 
-function findNeighbours(layout: Layout, surface: Surface, radii: Float32Array): Lists {
+function findNeighbours(layout: Layout, surface: Surface, radii: Float32Array): Neighbours {
   const { springs, restLength, count } = layout.model;
   const { slots } = layout.order;
   const joined = Array.from({ length: count }, () => new Set<number>());
@@ -59,14 +71,18 @@ function findNeighbours(layout: Layout, surface: Surface, radii: Float32Array): 
     }
   });
   const starts = new Uint32Array(count + 1);
-  joined.forEach((found, slot) => (starts[slot + 1] = starts[slot] + found.size));
-  const items = new Uint32Array(starts[count]);
-  joined.forEach((found, slot) => items.set(Uint32Array.from(found).sort(), starts[slot]));
+  joined.forEach(
+    (found, slot) => (starts[slot + 1] = starts[slot] + 4 * Math.ceil(found.size / 4)),
+  );
+  const items = new Float32Array(starts[count]).fill(-1);
+  joined.forEach((found, slot) => items.set([...found], starts[slot]));
   return { starts, items };
 }
 
 export function fabricOf(layout: Layout, surface: Surface): Fabric {
-  const { count, radius, restLength, stiffness } = layout.model;
+  const { count, mass, radius, restLength, springs, stiffness } = layout.model;
+  const isFirm = (spring: number): boolean =>
+    stiffness[spring] >= FIRM * Math.min(mass[springs[2 * spring]], mass[springs[2 * spring + 1]]);
   const shortest = new Float32Array(count).map((_, slot) =>
     listOf(layout.linkEnds, slot).reduce(
       (least, end) => Math.min(least, restLength[end >> 1]),
@@ -83,16 +99,16 @@ export function fabricOf(layout: Layout, surface: Surface): Fabric {
     const corners = surface.corners.subarray(3 * triangle, 3 * triangle + 3);
     for (const slot of corners) isInTriangle[slot] = 1;
     const edges = [0, 1, 2].map((edge) => surface.springsAlong(triangle, edge));
-    const rods = edges.filter((along) => along.some((spring) => stiffness[spring] === Infinity));
-    // Springs could stretch until there is room between the balls.
-    if (rods.length < 2 || edges.some((along) => along.length === 0)) continue;
+    const firm = edges.filter((along) => along.some(isFirm));
+    // Soft springs could stretch until there is room between the balls.
+    if (firm.length < 2 || edges.some((along) => along.length === 0)) continue;
     const longest = Math.max(...edges.flat().map((spring) => restLength[spring]));
     if (corners.some((slot) => longest > LONGEST_COVERED * radii[slot])) continue;
     isCovered[triangle] = 1;
     // Sheets of balls nestle, so these are larger, and the sheets lie a thickness apart on average.
     for (const slot of corners) {
-      const covering = Math.sqrt(radii[slot] * radii[slot] + (longest * longest) / 32);
-      ballRadii[slot] = Math.max(ballRadii[slot], covering);
+      const nestling = Math.sqrt(radii[slot] * radii[slot] + (longest * longest) / 32);
+      ballRadii[slot] = Math.max(ballRadii[slot], nestling, COVERING * longest);
     }
   }
   const hasBalls = isCovered.includes(1) || isInTriangle.includes(0);

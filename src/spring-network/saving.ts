@@ -70,7 +70,7 @@ export function snapshotsOf(model: Model): Snapshots {
 }
 
 export function save(simulation: Simulation, snapshots: Snapshots): Uint8Array<ArrayBuffer> {
-  const { layout, parts, cuts, loads } = simulation;
+  const { layout, parts, cuts, loads, collider } = simulation;
   return snapshots.write({
     position: layout.position,
     velocity: layout.velocity,
@@ -86,6 +86,7 @@ export function save(simulation: Simulation, snapshots: Snapshots): Uint8Array<A
     tension: loads.tension,
     pinForce: loads.pinForce,
     pace: Float32Array.from(parts.flatMap(({ last, governor }) => [...last, ...governor.state])),
+    fullness: collider && Float32Array.from(layout.order.slots, (slot) => collider.fullness[slot]),
     ...simulation.tracker.sections(),
   });
 }
@@ -130,7 +131,7 @@ function readAdditions(simulation: Simulation, reader: SnapshotReader): Addition
 }
 
 export function restore(simulation: Simulation, reader: SnapshotReader): void {
-  const { model, layout, pins, parts, tracker } = simulation;
+  const { model, layout, pins, parts, tracker, collider } = simulation;
   const vectors = (name: string): Float32Array => reader.f32(name, model.position.length);
   const position = vectors('position');
   const velocity = vectors('velocity');
@@ -140,6 +141,7 @@ export function restore(simulation: Simulation, reader: SnapshotReader): void {
   const acceleration = vectors('acceleration');
   const pinned = reader.u32('pinned', model.count);
   const { gravity, wind, cut, broken, loads, pace } = readAdditions(simulation, reader);
+  const fullness = collider ? reader.f32('fullness', model.count) : new Float32Array(0);
   const obstacles = tracker.read(reader);
   reader.end();
   const isGood =
@@ -147,6 +149,7 @@ export function restore(simulation: Simulation, reader: SnapshotReader): void {
     [cut, broken].every((list) => list.every((spring) => spring < model.restLength.length)) &&
     [lastPosition, acceleration].every((section) => section.every(Number.isFinite)) &&
     leftOver.every((value) => Math.abs(value) <= COMPONENT.most) &&
+    fullness.every((share) => share >= 0 && share <= 1) &&
     pace.every((value) => value >= 0 && value < Infinity);
   if (!isGood) reader.refuse(DAMAGED);
 
@@ -166,5 +169,7 @@ export function restore(simulation: Simulation, reader: SnapshotReader): void {
     last.set(own.subarray(0, Last.length));
     governor.state.set(own.subarray(Last.length));
   });
+  if (collider)
+    layout.order.slots.forEach((slot, particle) => (collider.fullness[slot] = fullness[particle]));
   tracker.restore(obstacles);
 }

@@ -1,5 +1,5 @@
-// The memory of self-collision, as assembly/spring-network/self-pairs.ts describes.
-import { Network, SelfCollision, SurfacePair } from '../../build/generated/bindings.js';
+// The memory of self-collision, as assembly/spring-network/self-records.ts describes.
+import { BallPair, Network, SelfCollision, SurfacePair } from '../../build/generated/bindings.js';
 import { fabricOf } from './fabric.js';
 import { countUp, groupBy } from './graph.js';
 import type { Layout } from './layout.js';
@@ -11,6 +11,9 @@ import type { Surface } from './surface.js';
  */
 const SKIN_OF_SPACING = 0.15;
 const SKIN_OF_RADIUS = 0.5;
+/** With balls alone, the skin and the longest path, in radii. */
+const BALL_SKIN = 0.3;
+const BALL_PATH = 0.5;
 /** For each particle. Only a cloth that is crushed to a point has more, and those are left out. */
 const MOST_FOUND = 2048;
 const MOST_PAIRS = 512;
@@ -50,6 +53,8 @@ class Room {
 }
 
 export class SelfCollider {
+  /** A float a slot, as `SelfCollision` describes. */
+  readonly fullness: Float32Array;
   private readonly record: PackRecord;
   private readonly rooms: Room[];
   /** The surface's triangles that balls do not cover. */
@@ -76,16 +81,28 @@ export class SelfCollider {
     record.link(SelfCollision.pathStarts, storage.f32(4 * count));
     record.link(SelfCollision.pathEnds, storage.f32(4 * count));
     if (fabric.ballRadii) record.link(SelfCollision.ballRadii, storage.f32(fabric.ballRadii));
+    this.fullness = record.link(SelfCollision.fullness, storage.f32(count));
+    record.link(SelfCollision.room, storage.f32(count));
     record.link(SelfCollision.radii, storage.f32(fabric.radii));
     record.link(SelfCollision.hemGaps, storage.f32(fabric.hemGaps));
+    const frictions = Float32Array.from(layout.items, (item) => layout.model.friction[item] ?? 0);
+    record.link(SelfCollision.frictions, storage.f32(frictions));
     record.link(SelfCollision.neighbourStarts, storage.u32(fabric.neighbours.starts));
-    record.link(SelfCollision.neighbours, storage.u32(fabric.neighbours.items));
-    const skin = Math.max(SKIN_OF_SPACING * fabric.spacing, SKIN_OF_RADIUS * fabric.radius);
-    record.setFloat(SelfCollision.skin, skin);
-    record.setFloat(SelfCollision.longestPath, Math.max(fabric.spacing, 2 * fabric.radius));
+    record.link(SelfCollision.neighbours, storage.f32(fabric.neighbours.items));
 
     const isOpen = (triangle: number): boolean => !fabric.isCovered[triangle];
     this.open = countUp(fabric.isCovered.length).filter(isOpen);
+    // A search of faces is dear, so it looks far ahead. One of balls grows with the cube of that.
+    const skin =
+      this.open.length > 0
+        ? Math.max(SKIN_OF_SPACING * fabric.spacing, SKIN_OF_RADIUS * fabric.radius)
+        : BALL_SKIN * fabric.radius;
+    const longestPath =
+      this.open.length > 0
+        ? Math.max(fabric.spacing / 2, fabric.radius)
+        : BALL_PATH * fabric.radius;
+    record.setFloat(SelfCollision.fullSkin, skin);
+    record.setFloat(SelfCollision.longestPath, longestPath);
     const sides = countUp(surface.corners.length).filter((side) => isOpen(Math.floor(side / 3)));
     const byHigh = groupBy(sides, count, (side) => this.highEnd(side));
     this.sides = groupBy(byHigh.items, count, (side) => this.lowEnd(side)).items;
@@ -103,7 +120,13 @@ export class SelfCollider {
       capacity: SelfCollision.pairCapacity,
       needed: SelfCollision.mostPairs,
     };
+    const balls = {
+      address: SelfCollision.balls,
+      capacity: SelfCollision.ballCapacity,
+      needed: SelfCollision.mostBalls,
+    };
     this.rooms = [
+      new Room(layout, record, balls, BallPair.byteLength, MOST_PAIRS * count),
       new Room(layout, record, found, 8, MOST_FOUND * count),
       new Room(layout, record, pairs, SurfacePair.byteLength, MOST_PAIRS * count),
     ];
@@ -135,9 +158,9 @@ export class SelfCollider {
 
   /** Returns whether the last attempt lacked room, which it now has. */
   grow(): boolean {
-    const [found, pairs] = this.rooms;
-    const hasGrown = found.grow();
-    return pairs.grow() || hasGrown;
+    let hasGrown = false;
+    for (const room of this.rooms) if (room.grow()) hasGrown = true;
+    return hasGrown;
   }
 
   private nextCorner(side: number): number {

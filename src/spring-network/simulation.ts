@@ -30,7 +30,7 @@ export class Simulation {
   readonly solver: 'verlet' | 'xpbd';
   readonly gravity: Float32Array;
   readonly wind: Float32Array;
-  private readonly collider: SelfCollider | undefined;
+  readonly collider: SelfCollider | undefined;
   /** Undefined from a step until they are asked for. */
   private knownLoads: Loads | undefined;
 

@@ -1,0 +1,137 @@
+// The working memory of self-collision, which src/spring-network/self-collision.ts lays out.
+//
+// A triangle that is small beside the thickness is covered by balls at its corners, which cost far
+// less to keep apart. The others are open: vertices are kept from them, and edges from their edges.
+import { lanesLess } from '../lanes/fours';
+import { absolute } from '../lanes/lanes';
+import { indexAt } from '../lanes/lists';
+import { Row, times } from '../lanes/rows';
+
+/** A pair is in danger if it has closed by more than this share of its gap too much. */
+export const DANGER: f32 = 0.3;
+
+/** A vertex (a) and a triangle, or two edges. */
+@unmanaged export class SurfacePair {
+  /** The last direction that parted the first from the second. Its w is the distance to keep. */
+  parting: Row;
+  a: i32;
+  b: i32;
+  c: i32;
+  d: i32;
+}
+
+/** Two vertices that may touch as balls. It is one row, so that four can be transposed. */
+@unmanaged export class BallPair {
+  a: i32;
+  b: i32;
+  /** The distance to keep. */
+  gap: f32;
+  friction: f32;
+}
+
+/** A network with one has a single part, whose first `count` slots are its vertices. */
+@unmanaged export class SelfCollision {
+  /** Positions are taken from here, which keeps their digits. */
+  origin: Row;
+  /** The mean move of a substep, at the last search. Paths leave it out. */
+  meanMove: Row;
+  count: i32;
+  /**
+   * Rows, one a vertex: where it began the substep, and where it is, with its inverse mass in w.
+   */
+  previous: usize;
+  current: usize;
+  /** The part of its contacts' pushes that becomes velocity. */
+  kicks: usize;
+  /** The path that the last search foresaw for it. */
+  pathStarts: usize;
+  pathEnds: usize;
+  /** Floats, one a vertex. `ballRadii` is 0 if there are no balls. */
+  ballRadii: usize;
+  radii: usize;
+  /** The distance to keep from what it is joined to. */
+  hemGaps: usize;
+  frictions: usize;
+  /** As self-growth.ts describes. Of all this, only `fullness` lasts from step to step. */
+  fullness: usize;
+  room: usize;
+  /**
+   * Each vertex's neighbours in the fabric, in the manner of `Network.links`. They are floats, and
+   * each list is filled up to whole rows with −1.
+   */
+  neighbourStarts: usize;
+  neighbours: usize;
+  /** The open triangles that are not torn, and their edges. */
+  triangles: usize;
+  triangleCount: i32;
+  edges: usize;
+  edgeCount: i32;
+  /** How far a vertex may stray from its path, now and at most, and how long a path should be. */
+  skin: f32;
+  fullSkin: f32;
+  longestPath: f32;
+  /** The substeps that the paths cover, and how many of those are past. */
+  horizon: i32;
+  age: i32;
+
+  /** `networkSearchBytes` of working space. */
+  work: usize;
+  /** Room for what one search finds, and for what is kept of both. */
+  found: usize;
+  foundCapacity: i32;
+  pairs: usize;
+  pairCapacity: i32;
+  balls: usize;
+  ballCapacity: i32;
+  /** The most that there have been of each in this step, even if they did not fit. */
+  mostBalls: i32;
+  mostFound: i32;
+  mostPairs: i32;
+  ballCount: i32;
+  /** Vertices and triangles come first among the pairs, and then edges. */
+  trianglesEnd: i32;
+  pairCount: i32;
+
+  @inline ballsAt(index: i32): BallPair {
+    return changetype<BallPair>(this.balls + <usize>index * offsetof<BallPair>());
+  }
+
+  @inline pairAt(index: i32): SurfacePair {
+    return changetype<SurfacePair>(this.pairs + <usize>index * offsetof<SurfacePair>());
+  }
+}
+
+@inline export function rowAt(rows: usize, vertex: i32): Row {
+  return load<Row>(rows + ((<usize>vertex) << 4));
+}
+
+@inline export function setRowAt(rows: usize, vertex: i32, row: Row): void {
+  store<Row>(rows + ((<usize>vertex) << 4), row);
+}
+
+@inline export function areNeighbours(self: SelfCollision, vertex: i32, other: i32): bool {
+  const sought = f32x4.splat(<f32>other);
+  const end = indexAt(self.neighbourStarts, vertex + 1);
+  let matches = 0;
+  for (let at = indexAt(self.neighbourStarts, vertex); at < end; at += 4) {
+    const four = load<v128>(self.neighbours + ((<usize>at) << 2));
+    matches |= lanesLess(absolute(four - sought), f32x4.splat(0.5));
+  }
+  return matches != 0;
+}
+
+@inline function addTo(rows: usize, vertex: i32, row: Row): void {
+  setRowAt(rows, vertex, rowAt(rows, vertex) + row);
+}
+
+/** `stop` becomes velocity, and `push` is the whole move. Both are for a unit of `share`. */
+@inline export function moveVertex(
+  self: SelfCollision,
+  vertex: i32,
+  share: f32,
+  stop: Row,
+  push: Row,
+): void {
+  addTo(self.current, vertex, times(push, share));
+  addTo(self.kicks, vertex, times(stop, share));
+}
