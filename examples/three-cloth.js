@@ -3,6 +3,7 @@
 import {
   createPack,
   FixedClock,
+  lumpedMass,
   meshSprings,
   SpringNetwork,
   unweld,
@@ -21,31 +22,38 @@ const { position, triangles, remap } = weldMesh({
   triangles: geometry.index?.array,
 });
 const particles = Array.from({ length: position.length / 3 }, (_, particle) => particle);
-const cloth = new SpringNetwork(createPack(), {
+const pack = createPack();
+const cloth = new SpringNetwork(pack, {
   dim: 3,
   position,
   ...meshSprings({ triangles, stretch: 500, bend: 1 }),
-  mass: 0.002,
-  drag: 0.001,
+  triangles,
+  mass: lumpedMass(pack, { dim: 3, position, triangles, density: 0.3 }),
+  airDensity: 1.2,
   gravity: [0, -9.81, 0],
   pinned: particles.filter((particle) => position[3 * particle + 2] === 0),
 });
 
 const mesh = new THREE.Mesh(geometry, new THREE.MeshNormalMaterial({ side: THREE.DoubleSide }));
 mesh.frustumCulled = false;
-const camera = new THREE.PerspectiveCamera(50, innerWidth / innerHeight);
+const camera = new THREE.PerspectiveCamera(50);
 camera.position.set(1.5, 0.8, 2.5);
 camera.lookAt(0, 0.4, 0);
 const renderer = new THREE.WebGLRenderer();
-renderer.setSize(innerWidth, innerHeight);
 document.body.append(renderer.domElement);
+function resize() {
+  renderer.setSize(innerWidth, innerHeight);
+  camera.aspect = innerWidth / innerHeight;
+  camera.updateProjectionMatrix();
+}
+resize();
+addEventListener('resize', resize);
 
 const clock = new FixedClock();
 const timer = new THREE.Timer();
 const normals = new Float32Array(position.length);
 renderer.setAnimationLoop((now) => {
-  for (const particle of particles)
-    cloth.force[3 * particle + 2] = 0.006 * Math.sin(now / 400 + particle / 30);
+  cloth.wind = [Math.sin(now / 900), 0, 3 + 2 * Math.sin(now / 400)];
   for (let steps = clock.advance(timer.update().getDelta()); steps > 0; steps--)
     cloth.step(clock.dt);
   vertexNormals({ position: cloth.position, triangles, out: normals });

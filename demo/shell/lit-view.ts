@@ -31,6 +31,8 @@ export class LitView {
   readonly scene = new THREE.Scene();
   /** The vertex that the pointer holds, and where it wants it. */
   grab: { vertex: number; target: THREE.Vector3 } | undefined;
+  /** While it is on, a drag draws strokes, from one ray to the next, and grabs nothing. */
+  onStroke: { isOn(): boolean; draw(from: THREE.Ray, to: THREE.Ray): void } | undefined;
   private readonly camera = new THREE.PerspectiveCamera(35, 1, 0.1, 50);
   private readonly output: ReturnType<typeof createRenderer>;
   private readonly surface: THREE.Mesh;
@@ -40,7 +42,7 @@ export class LitView {
   constructor(
     context: Context,
     private readonly position: Float32Array,
-    private readonly triangles: Uint32Array,
+    private triangles: Uint32Array,
     material: THREE.Material,
   ) {
     this.output = createRenderer(context, true);
@@ -66,6 +68,13 @@ export class LitView {
 
   get geometry(): THREE.BufferGeometry {
     return this.surface.geometry;
+  }
+
+  /** Draws only these triangles, which are no more than there were at first. */
+  setTriangles(triangles: Uint32Array): void {
+    this.triangles = triangles;
+    this.geometry.index!.set(triangles).needsUpdate = true;
+    this.geometry.setDrawRange(0, triangles.length);
   }
 
   add(geometry: THREE.BufferGeometry, material: THREE.Material): THREE.Mesh {
@@ -113,8 +122,11 @@ export class LitView {
       );
       return caster.ray;
     };
+    let stroke: THREE.Ray | undefined;
     onDrag(canvas, aim, {
-      down: () => {
+      down: (ray) => {
+        stroke = this.onStroke?.isOn() ? ray.clone() : undefined;
+        if (stroke) return true;
         this.geometry.computeBoundingSphere();
         const vertex = caster.intersectObject(this.surface)[0]?.face?.a;
         if (vertex === undefined) return false;
@@ -125,6 +137,8 @@ export class LitView {
         );
       },
       move: (ray) => {
+        if (stroke) this.onStroke?.draw(stroke, ray);
+        stroke?.copy(ray);
         if (this.grab)
           ray
             .intersectPlane(plane, this.grab.target)
