@@ -36,7 +36,7 @@ function drape(side, springOptions) {
 }
 
 /**
- * The same network with its particles numbered at random, which leaves no whole rows to load.
+ * The same network with its particles numbered at random.
  * @param {Drape} options
  * @returns {Drape}
  */
@@ -136,3 +136,4 @@ table['numbered at random'] = await measure(renumbered(drape(100)), 1, 120);
 table['no rods'] = await measure(drape(100, { stretch: 500 }), 1, 60);
 table['rope with 10,000 times a node at its end'] = await measure(heavyRope, 1, 120);
 console.table(table);
+await import('./setup.js');

@@ -24,6 +24,12 @@ test.each([
     /obstacles\[0\]\.radius/,
   ],
   [{ solver: 'euler' }, RangeError, /solver/],
+  [{ triangles: [0, 1, 2] }, RangeError, /dim must be 3 with triangles/],
+  [{ triangles: [0, 1, 7] }, RangeError, /triangles\[2\].*got 7/],
+  [{ airDensity: 1.2 }, RangeError, /airDensity.*triangles/],
+  [{ wind: [1, NaN] }, RangeError, /wind\[1\]/],
+  [{ breakStrain: [1, -1, 1] }, RangeError, /breakStrain\[1\]/],
+  [{ selfCollision: 1 }, TypeError, /selfCollision/],
   [{ substeps: 0 }, RangeError, /substeps/],
   [{ stifness: 1 }, TypeError, /stifness is an unknown key/],
 ])('refuses %j', (change, Type, message) =>

@@ -19,6 +19,31 @@ function play(network, steps, each) {
   return [network.position, network.velocity];
 }
 
+function crumple(carom, pack, radius) {
+  const { dim, position, triangles } = carom.clothMesh({
+    shape: [6, 12],
+    across: [0.25, 0, 0],
+    down: [0.02, 0.55, 0.03],
+  });
+  const network = new carom.SpringNetwork(pack, {
+    dim,
+    position,
+    triangles,
+    radius,
+    ...carom.meshSprings({ triangles, stretch: Infinity }),
+    velocity: position.map((value, entry) => (entry % 3 === 1 ? -8 * value : 0)),
+    mass: 0.001,
+    gravity: DOWN,
+    friction: 0.4,
+    selfCollision: true,
+    wind: [1, 0, -2],
+    airDensity: 1.2,
+    substeps: 6,
+    obstacles: [{ type: 'box', center: [0, -1.03, 0], halfExtents: [0.2, 1, 1] }],
+  });
+  return play(network, 16, (step) => network.cut(7 * step));
+}
+
 export const scenes = {
   'cloth of rods on a moving sphere': {
     hash: '6e4d3d75',
@@ -54,6 +79,15 @@ export const scenes = {
       return play(network, 8, (step) => network.force.fill(0.001 * (step & 1)));
     },
   },
+  ...Object.fromEntries(
+    [
+      ['thick', 0.02, '19af0bc9'],
+      ['thin', 0.002, 'ec35b66d'],
+    ].map(([name, radius, hash]) => [
+      `${name} cloth that is blown onto itself, and cut`,
+      { hash, run: (carom, pack) => crumple(carom, pack, radius) },
+    ]),
+  ),
   'a tangle of stiff springs and slack rods': {
     hash: '0ae53dc8',
     run(carom, pack) {

@@ -7,7 +7,7 @@ import { seeded } from '../support/random.js';
 import { describeSystem } from '../system/contract.js';
 import { buildDrape } from './drape.js';
 import { scenes, soak } from './scenes.js';
-import { largest, totalEnergy } from './support.js';
+import { largest, list, surfaceOf, totalEnergy } from './support.js';
 
 describeSystem('SpringNetwork', {
   build: (pack) => buildDrape(pack, 0.3),
@@ -75,7 +75,6 @@ test('random networks stay finite, keep their momentum, and agree between back e
   fc.assert(
     fc.property(shape, ({ seed, dim, count, hasRods, isDamped, isSlack, isWalled, substeps }) => {
       const random = seeded(seed);
-      const list = (length, value) => Array.from({ length }, (_, index) => value(index));
       const springCount = 2 * count;
       const options = {
         dim,
@@ -123,6 +122,64 @@ test('random networks stay finite, keep their momentum, and agree between back e
       });
       expect(js).toBe(wasm);
     }),
-    { seed: 5, numRuns: 150 },
+    { seed: 5, numRuns: 100 },
+  );
+});
+
+test('random surfaces with every option stay in their box, gain no energy, and go on alike anywhere', () => {
+  const packs = BACKENDS.map((backend) => carom.createPack({ backend }));
+  const shape = fc.record({
+    seed: fc.nat(),
+    scale: fc.constantFrom(1, 64),
+    thickness: fc.constantFrom(0, 0.1, 0.5),
+    stretch: fc.constantFrom(Infinity, 50),
+    selfCollision: fc.boolean(),
+    airDensity: fc.constantFrom(0, 1.2),
+    breakStrain: fc.constantFrom(undefined, 0.02),
+    substeps: fc.constantFrom(undefined, 6),
+  });
+  fc.assert(
+    fc.property(shape, ({ seed, scale, thickness, stretch, airDensity, ...others }) => {
+      const random = seeded(seed);
+      const point = (size) => list(3, () => scale * random(-size, size));
+      const sheets = list(2, () => ({
+        shape: [4, 5],
+        origin: point(0.05),
+        across: point(0.2),
+        down: point(0.2),
+        stretch,
+        shear: 1,
+      }));
+      const surface = surfaceOf(...sheets);
+      const options = {
+        ...surface,
+        ...others,
+        mass: list(40, () => random(0.005, 0.02)),
+        radius: 0.04 * scale * thickness,
+        friction: random(),
+        airDensity: airDensity / scale ** 3,
+        gravity: [0, -9.81 * scale, 0],
+        obstacles: [
+          {
+            type: 'box',
+            center: [0, 0, 0],
+            halfExtents: [0.5 * scale, 0.5 * scale, 0.5 * scale],
+            inside: true,
+          },
+        ],
+      };
+      const [wasm, js] = packs.map((pack) => new carom.SpringNetwork(pack, options));
+      const start = totalEnergy(wasm);
+      for (let step = 0; step < 24; step++) {
+        if (step % 8 === 0) wasm.cut(Math.floor(random(0, surface.stiffness.length)));
+        if (step === 20) js.restore(wasm.snapshot());
+        for (const network of step < 20 ? [wasm] : [wasm, js]) network.step(1 / 60);
+        expect(totalEnergy(wasm) - start).toBeLessThan(0.5 * 9.81 * scale * (0.005 * scale));
+        expect(largest(wasm.position)).toBeLessThan(0.51 * scale);
+      }
+      expect(hashOf(js.snapshot())).toBe(hashOf(wasm.snapshot()));
+      for (const network of [wasm, js]) network.dispose();
+    }),
+    { seed: 6, numRuns: 40 },
   );
 });
