@@ -390,6 +390,16 @@ export function scoutEdge(body: Solid, surface: Skin, firstIndex: i32, secondInd
   return isNear;
 }
 
+/** Whether an end of the edge is behind a face too, with a much shorter way out than this gap. */
+function isDetour(surface: Skin, edge: SkinEdge, gap: f32, depth: f32): bool {
+  for (let end = 0; end < 2; end++) {
+    const vertex = <i32>((end == 0 ? edge.a : edge.b) / VERTEX);
+    const isBehind = load<f32>(surface.nearest + 4 * <usize>vertex) < 0;
+    if (isBehind && !isWayOut(surface, vertex, gap, depth)) return true;
+  }
+  return false;
+}
+
 export function meetEdge(body: Solid, surface: Skin, firstIndex: i32, secondIndex: i32): void {
   const first = edgeAt(surface, firstIndex);
   const second = edgeAt(surface, secondIndex);
@@ -399,6 +409,8 @@ export function meetEdge(body: Solid, surface: Skin, firstIndex: i32, secondInde
   const depth = depthAcross(body, first, second);
   if (!isWayOut(surface, body.count + firstIndex, startGap, depth)) return;
   if (!isWayOut(surface, body.count + secondIndex, startGap, depth)) return;
+  if (isDetour(surface, first, startGap, depth) || isDetour(surface, second, startGap, depth))
+    return;
   const share = meetingOf(startGap, endGap);
   const weights = weightsAcross(body, first, second, share);
   const normal = normalAcross(body, first, second, share, startNormal);
