@@ -46,7 +46,12 @@ const WORKER_MAIN = `(sayUp) => {
   };
 }`;
 
+/**
+ * How long a worker may take to start or to load a subject. It is counted in turns of a timer, not
+ * by the clock, since a busy caller cannot hear an answer that has long been given.
+ */
 const START_TIMEOUT_MS = 20_000;
+const START_TURN_MS = 1000;
 /**
  * A blocked caller hears no events, so a worker that finishes nothing for this long counts as lost.
  */
@@ -168,9 +173,8 @@ export class Team {
   }
 
   private async whenLoaded(): Promise<void> {
-    const deadline = Date.now() + START_TIMEOUT_MS;
-    while (this.isLoading()) {
-      if (Date.now() > deadline) this.fail('A worker stopped answering');
+    for (let waitedMs = 0; this.isLoading(); waitedMs++) {
+      if (waitedMs > START_TIMEOUT_MS) this.fail('A worker stopped answering');
       await new Promise((resolve) => setTimeout(resolve, 1));
     }
   }
@@ -180,10 +184,14 @@ export class Team {
     const onDown = (cause: string): void => {
       this.fail(`A worker ${starting > 0 ? 'failed to start' : 'stopped'} (${cause})`);
     };
-    const timer = setTimeout(onDown, START_TIMEOUT_MS, 'it gave no answer');
+    let waitedMs = 0;
+    const timer = setInterval(() => {
+      waitedMs += START_TURN_MS;
+      if (waitedMs >= START_TIMEOUT_MS) onDown('it gave no answer');
+    }, START_TURN_MS);
     this.started = new Promise((resolve) => {
       this.settle = () => {
-        clearTimeout(timer);
+        clearInterval(timer);
         resolve();
       };
     });
