@@ -3,27 +3,13 @@
 import { SearchCall } from '../../build/generated/bindings.js';
 import { checkPoint } from '../arguments/arrays.js';
 import { wrongValue } from '../arguments/errors.js';
-import type { Floats, Numbers, Scalars } from '../arguments/types.js';
+import type { Floats, Numbers } from '../arguments/types.js';
 import { checkNumber, FINITE, obeys, type Rule } from '../arguments/values.js';
 import { aligned } from '../pack/arena.js';
 import type { Call } from '../pack/call.js';
 import { STREAM_AT, STREAM_BYTES } from '../pack/layout.js';
 import type { Operand, OperandSpec } from '../pack/operand.js';
-
-/** What {@link findPairs} and {@link separate} both take. An item is a disc or a sphere. @public */
-export interface SearchArguments {
-  /** Floats in a vector: 1, 2 or 3. */
-  dim: number;
-  /** m. 0 is a point. */
-  radius: Scalars;
-  /** The items that take part, each once, such as the result of an ECS query. All by default. */
-  indices?: Numbers | undefined;
-  /**
-   * Wraps space: its length along each axis in m, or one length for all. An axis of length
-   * `Infinity` or 0 does not wrap.
-   */
-  period?: Scalars | undefined;
-}
+import type { SearchArguments } from './types.js';
 
 /** Keeps every address in the working memory under 2³². */
 const MOST_ITEMS = 2 ** 25;

@@ -11,8 +11,8 @@ import {
   RADIUS_OPERAND,
   runSearch,
   Scratch,
-  type SearchArguments,
 } from './search.js';
+import type { SearchArguments } from './types.js';
 
 /** Arguments of {@link separate}. @public */
 export interface SeparateArguments extends SearchArguments {
