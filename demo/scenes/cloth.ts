@@ -14,7 +14,7 @@ const WEIGHT = 0.5;
 const BALL_RADIUS = 0.4;
 const FASTEST_PULL = 6;
 /** Unseen walls keep what blows loose over the floor. */
-const ROOM = [1.5, 1.2, 1.5];
+const ROOM = [1.1, 1.2, 1.1];
 const settings = { resolution: 40, wind: 2, pinned: true, selfCollision: true, tool: 'hand' };
 
 function stripes(): THREE.Texture {

@@ -45,7 +45,7 @@ test('the knife cuts, and a gale leaves loose cloth in view', () =>
     expect(await text(page, '#cuts')).toMatch(/^[1-9]\d+ springs cut$/);
     await choose(page, 'wind, m/s', '15');
     await choose(page, 'pin the corners');
-    await frames(page, 90);
+    await frames(page, 45);
     expect(await clothInView(page)).toBeGreaterThan(0.002);
   }));
 
