@@ -12,8 +12,8 @@ import type { Surface } from './surface.js';
 const SKIN_OF_SPACING = 0.15;
 const SKIN_OF_RADIUS = 0.5;
 /** With balls alone, the skin and the longest path, in radii. */
-const BALL_SKIN = 0.3;
-const BALL_PATH = 0.5;
+const BALL_SKIN = 0.2;
+const BALL_PATH = 0.3;
 /** For each particle. Only a cloth that is crushed to a point has more, and those are left out. */
 const MOST_FOUND = 2048;
 const MOST_PAIRS = 512;

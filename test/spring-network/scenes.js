@@ -81,7 +81,7 @@ export const scenes = {
   },
   ...Object.fromEntries(
     [
-      ['thick', 0.02, '19af0bc9'],
+      ['thick', 0.02, '36389c33'],
       ['thin', 0.002, 'ec35b66d'],
     ].map(([name, radius, hash]) => [
       `${name} cloth that is blown onto itself, and cut`,
