@@ -47,6 +47,11 @@ const enum Job {
  * substeps the shifts are made small again.
  */
 const MOST_UNREBASED = 64;
+/**
+ * Tethers to two pins undo each other's error within a substep. Weakened for a substep far briefer
+ * than the last ones, only one of them would pull, so below this relaxation they wait.
+ */
+const LEAST_TETHERED: f32 = 0.25;
 /** At this load the direct solver has failed, and the attempt is given up. */
 const OVERLOAD: f32 = 1;
 
@@ -76,7 +81,7 @@ function runPatches(context: usize, begin: i32, end: i32): void {
     if (jobs & Job.finish) {
       if (!part.isDirect) sweepBack(part, patch);
       react(part, patch);
-      pullTethers(part, patch, part.relaxation, <f32>1 / h);
+      if (part.relaxation > LEAST_TETHERED) pullTethers(part, patch, part.relaxation, <f32>1 / h);
     }
     if (jobs & Job.touch) touchObstacles(part, patch, (jobs & Job.land) != 0);
     if (jobs & Job.note)

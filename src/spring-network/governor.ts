@@ -36,6 +36,8 @@ export const enum Kept {
 /** The strain to aim for, and that at which a step is tried again. */
 const AIMED_STRAIN = 0.008;
 const MOST_STRAIN = 0.04;
+/** Less than this may be rounding. */
+const LEAST_STRAIN = 1e-4;
 const AIMED_LOAD = 0.2;
 const MOST_LOAD = 0.6;
 /** As in assembly/spring-network/step.ts. */
@@ -48,6 +50,8 @@ const MOST_RISE = 1.5;
  */
 const STIFFENED_STRAIN = 0.02;
 const GENTLE_RISE = 1.15;
+/** A falling rate gives the rods no energy, so the first step has this many times the least. */
+const HEAD_START = 4;
 const FALL = 0.98;
 const PAUSE_STEPS = 30;
 /** Rates are compared again once the strain has changed by this factor. */
@@ -96,6 +100,7 @@ export class Governor {
   review(outcome: Outcome): boolean {
     if (outcome.strain > MOST_STRAIN) this.allowStrain(outcome.strain / 2);
     if (this.isDirect) return this.reviewDirect(outcome);
+    if (this.wantsHeadStart(outcome)) return this.raise(HEAD_START * HEAD_START);
     return !this.isDecided && this.reviewSwept(outcome);
   }
 
@@ -140,6 +145,15 @@ export class Governor {
     if (1.1 * this.rate >= this.most) return false;
     this.setRate(this.rate * Math.max(2, Math.min(4, Math.sqrt(demand))));
     return true;
+  }
+
+  /** Rods that do not start at their lengths would only be thrown the harder. */
+  private wantsHeadStart({ strain, startStrain }: Outcome): boolean {
+    const isFirstAttempt = this.lastRate === Infinity && this.rate === this.range.least;
+    const isLoaded = strain > startStrain + LEAST_STRAIN && strain < MOST_STRAIN;
+    return (
+      isFirstAttempt && !this.isDecided && !this.trial && isLoaded && startStrain < AIMED_STRAIN
+    );
   }
 
   private reviewDirect({ strain, load }: Outcome): boolean {

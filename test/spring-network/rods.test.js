@@ -73,13 +73,7 @@ test('a rope of tension-only rods piles up, and does not bounce when it snaps ta
 test.each([0.02, 0.1])(
   'undamped cloth with rigid shear springs stays bounded at a pitch of %s m',
   (pitch) => {
-    // Left to itself, the network takes more substeps as the rods stretch, which draws the cloth
-    // up.
-    for (const [substeps, gain] of [
-      [5, 0.001],
-      [18, 0.001],
-      [undefined, 0.003],
-    ]) {
+    for (const substeps of [undefined, 5, 18]) {
       const network = build({
         ...sheet(30, pitch, { shear: Infinity }),
         pinned: [0, 29],
@@ -87,7 +81,7 @@ test.each([0.02, 0.1])(
         substeps,
       });
       const swing = 0.9 * G * 29 * pitch;
-      run(network, 5, () => expect(totalEnergy(network)).toBeLessThan(gain * swing));
+      run(network, 5, () => expect(totalEnergy(network)).toBeLessThan(0.001 * swing));
       expect(largest(network.position)).toBeLessThan(1.6 * 29 * pitch);
     }
   },
@@ -99,10 +93,9 @@ test('hanging cloth comes to rest, and a very brief step does not throw it', () 
     8,
   );
   expect(largest(network.velocity)).toBeLessThan(2e-3);
-  const load = Math.hypot(...network.forceOnPin(0));
   for (const dt of [1e-4, 1e-6, 1e-9, 1e-30]) network.step(dt);
-  // Well under what a pin's whole load could do to one particle in that time.
-  expect(largest(network.velocity)).toBeLessThan((0.2 * load * 1e-4) / 0.001);
+  // No more than the weight of 200 particles could do to one of them in that time.
+  expect(largest(network.velocity)).toBeLessThan(200 * G * 1e-4);
 });
 
 test('the order and direction in which springs are listed make no difference', () => {
@@ -164,10 +157,12 @@ test.each([
     const mass = Array.from({ length: count }, (_, particle) =>
       particle < count - 1 ? 0.01 : load,
     );
-    const network = rope({ ...chain(count - 1, [2 / (count - 1), 0, 0]), mass, substeps: 500 });
-    let most = 0;
-    run(network, 6, () => (most = Math.max(most, totalEnergy(network))));
-    expect(most / (load * G * 2)).toBeLessThan(0.005);
+    for (const substeps of [undefined, 500]) {
+      const network = rope({ ...chain(count - 1, [2 / (count - 1), 0, 0]), mass, substeps });
+      let most = 0;
+      run(network, 6, () => (most = Math.max(most, totalEnergy(network))));
+      expect(most / (load * G * 2)).toBeLessThan(0.005);
+    }
   },
 );
 
