@@ -87,11 +87,54 @@ import { acceleration, accelerationOfItem, inverseMassOf, nextPosition } from '.
   }
 }
 
+@inline function fallPart(
+  width: i32,
+  part: i32,
+  position: usize,
+  previous: usize,
+  accelerated: v128,
+  ratio: v128,
+  reach: v128,
+): void {
+  if (part >= width) return;
+  const now = v128.load(position + 16 * part);
+  const travel = now - v128.load(previous + 16 * part);
+  v128.store(position + 16 * part, nextPosition(now, travel * ratio, accelerated, reach));
+  v128.store(previous + 16 * part, now);
+}
+
+/** With one mass and nothing but gravity, as in most position-based engines, all fall alike. */
+@inline function fallFours(
+  call: VerletCall,
+  axis: i32,
+  width: i32,
+  begin: i32,
+  end: i32,
+): void {
+  const ratio = ratioOf(call);
+  const reach = reachOf(call);
+  const noForce = splat<v128>(0);
+  const inverse = inverseMassOf(v128.load(call.mass.x));
+  const accelerated0 = acceleration(noForce, inverse, gravityLanes(call, axis, width, 0));
+  const accelerated1 = acceleration(noForce, inverse, gravityLanes(call, axis, width, 1));
+  const accelerated2 = acceleration(noForce, inverse, gravityLanes(call, axis, width, 2));
+  let previous = addressOf(call.previous, axis, begin);
+  const last = addressOf(call.position, axis, end);
+  for (let at = addressOf(call.position, axis, begin); at < last; at += 16 * width) {
+    fallPart(width, 0, at, previous, accelerated0, ratio, reach);
+    fallPart(width, 1, at, previous, accelerated1, ratio, reach);
+    fallPart(width, 2, at, previous, accelerated2, ratio, reach);
+    previous += 16 * width;
+  }
+}
+
 function advanceWide(context: usize, axis: i32, width: i32, begin: i32, end: i32): void {
   if (IS_WIDE) {
     const call = changetype<VerletCall>(context);
     const hasDrag = hasDragIn(call);
-    if (width == 3 && !hasDrag) advanceFours(call, axis, 3, false, begin, end);
+    if (!hasDrag && !isArray(call.force) && !isArray(call.mass))
+      fallFours(call, axis, width, begin, end);
+    else if (width == 3 && !hasDrag) advanceFours(call, axis, 3, false, begin, end);
     else if (width == 2 && !hasDrag) advanceFours(call, axis, 2, false, begin, end);
     else advanceFours(call, axis, width, hasDrag, begin, end);
   }
