@@ -64,7 +64,8 @@ const GROUP = 4;
       lead++;
       other += 4;
       isInRun = i32x4.lt_s(v128.load(other - column), stopCells);
-    } while (v128.any_true(isInRun) && list < full);
+      if (list >= full) break;
+    } while (i32x4.bitmask(isInRun) != 0);
     if (list >= full) break;
     lead = 1;
   }

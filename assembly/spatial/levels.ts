@@ -203,7 +203,7 @@ function shapeLevel(level: Level, box: Box, dim: i32, margin: f32): void {
   const scale = <f32>0.499 / maximum(level.mostRadius * (<f32>1 + margin), <f32>1 / LARGEST_RADIUS);
   level.scale = makeRow(scale, scale, scale);
   if (tryUnfolded(level, box, dim, 4, 2 * count)) return;
-  if (tryUnfolded(level, box, dim, 2, 2 * count)) return;
+  if (tryUnfolded(level, box, dim, 2, 3 * count)) return;
   if (!tryUnfolded(level, box, dim, 1, CELLS_EACH * count)) fold(level, count);
 }
 

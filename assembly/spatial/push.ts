@@ -203,43 +203,49 @@ function clashesOfRounds(at: usize): i32 {
   setRow(atB3, 0, b3 - offset3 * laneOf(pushB, 3));
 }
 
-@inline function pushWindow(call: SeparateCall, dim: i32, isAlike: bool, window: usize): void {
+@inline function pushWindowIn(
+  call: SeparateCall,
+  dim: i32,
+  isAlike: bool,
+  window: usize,
+  end: usize,
+): void {
   const moved = call.moved;
   const strength = splat<v128>(call.strength);
   const diameter = splat<v128>(floatAt(GRID.radii, 0) * 2);
-  let clashing = 0;
-  for (let tile: usize = 0; tile < WINDOW / TILE; tile++)
-    clashing |= clashesOfRounds(window + tile * TILE) << (ROUNDS * <i32>tile);
+  const tiles = (end - window) / TILE;
+  // A byte a tile, and in it a bit a round.
+  let clashing: u64 = 0;
+  for (let tile: usize = 0; tile < tiles; tile++)
+    clashing |= (<u64>clashesOfRounds(window + tile * TILE)) << (<u64>tile * ROUNDS);
+  const tilesEnd = window + tiles * TILE;
   for (let round = 0; round < ROUNDS; round++) {
     let clashesAhead = clashing >> round;
     let at = window + <usize>(4 * round);
-    do {
+    for (; at < tilesEnd; at += TILE) {
       if (clashesAhead & 1) pushSingly(call, at, at + TILE);
       else pushFour(call, dim, isAlike, moved, strength, diameter, at);
       clashesAhead >>= ROUNDS;
-      at += TILE;
-    } while (at < window + WINDOW);
+    }
+    if (at < end) pushSingly(call, at, end);
   }
 }
 
-function pushWholeWindow(call: SeparateCall, window: usize): void {
-  const isAlike = GRID.radiusStride == 0 && !isArray(call.mass) && !isPeriodic(call.period);
-  if (GRID.dim == 2 && isAlike) pushWindow(call, 2, true, window);
-  else if (GRID.dim == 2) pushWindow(call, 2, false, window);
-  else if (isAlike) pushWindow(call, 3, true, window);
-  else pushWindow(call, 3, false, window);
+function pushWindow(call: SeparateCall, window: usize, end: usize): void {
+  if (IS_WIDE) {
+    const isAlike = GRID.radiusStride == 0 && !isArray(call.mass) && !isPeriodic(call.period);
+    if (GRID.dim == 2 && isAlike) pushWindowIn(call, 2, true, window, end);
+    else if (GRID.dim == 2) pushWindowIn(call, 2, false, window, end);
+    else if (isAlike) pushWindowIn(call, 3, true, window, end);
+    else pushWindowIn(call, 3, false, window, end);
+  } else {
+    for (let round = 0; round < ROUNDS; round++) pushSingly(call, window + <usize>(4 * round), end);
+  }
 }
 
 /** A `TakePairs` whose context is the call. */
 export function pushPairs(context: usize, list: usize, count: i32): void {
-  const call = changetype<SeparateCall>(context);
   const end = list + <usize>(4 * count);
-  let window = list;
-  if (IS_WIDE) {
-    for (; window + WINDOW <= end; window += WINDOW) pushWholeWindow(call, window);
-  }
-  for (; window < end; window += WINDOW) {
-    for (let round = 0; round < ROUNDS; round++)
-      pushSingly(call, window + <usize>(4 * round), min(window + WINDOW, end));
-  }
+  for (let window = list; window < end; window += WINDOW)
+    pushWindow(changetype<SeparateCall>(context), window, min(window + WINDOW, end));
 }

@@ -9,7 +9,7 @@ export const SPARE_PAIRS = 1024;
  * Every batch but the last has a multiple of this many pairs. Nothing else about where batches end
  * is the same in both back ends.
  */
-const WINDOW_PAIRS = 128;
+const WINDOW_PAIRS = 256;
 export const WINDOW: usize = 4 * WINDOW_PAIRS;
 /** Bytes from a pair's first sphere to its second. */
 export const SECOND: usize = 4 * (FULL_PAIRS + SPARE_PAIRS) + 64;

@@ -90,7 +90,8 @@ function largestLevel(grid: SphereGrid): Level {
     const radii = rowOf(radius, <usize>item * radiusStride);
     const isOfLevel = both(lessOrEqual(leastRadius, radii), lessOrEqual(radii, mostRadius));
     const isFinite = equal(sum - sum, zeroRow());
-    othersEnd = appendLanes<v128>(othersEnd, item, maskBits(both(isOfLevel, isFinite)) ^ 15);
+    const misfits = maskBits(both(isOfLevel, isFinite)) ^ 15;
+    if (misfits != 0) othersEnd = appendLanes<v128>(othersEnd, item, misfits);
   }
   for (let at = others; at < othersEnd; at += 4)
     setIndex(cells, load<i32>(at), findAnyCell(grid, load<i32>(at)));

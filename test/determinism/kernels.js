@@ -141,7 +141,7 @@ export const scenes = {
     },
   },
   'findPairs and separate': {
-    hash: 'c724066a',
+    hash: '149f64e4',
     run({ findPairs, separate }, pack) {
       const { floats, mass } = inputs(pack);
       const radius = floats(1, 0.2, 0.6);
