@@ -145,7 +145,8 @@ export function worstOverlap(position) {
  * @param {Carom} carom
  * @param {Pack} pack
  * @param {{ count?: number, width?: number }} [options]
- * @returns {{ ms: number, overlap: number }[]} By hand, and then with kernels.
+ * @returns {{ ms: number, overlap: number }[]} By hand, and then with kernels. The worst overlap
+ *   varies twofold from frame to frame, so this is its mean over the last second.
  */
 export function raceEngines(carom, pack, options) {
   const frames = 300;
@@ -153,15 +154,19 @@ export function raceEngines(carom, pack, options) {
   const { byHand, byKernels } = buildEngines(carom, pack, options);
   const engines = [byHand, byKernels];
   const times = [0, 0];
+  /** @type {number[][]} */
+  const overlaps = [[], []];
   for (let frame = 0; frame < frames; frame++) {
     engines.forEach((engine, index) => {
       const begin = performance.now();
       engine.frame();
       if (frame >= warming) times[index] += performance.now() - begin;
+      if (frame >= frames - 60 && frame % 5 === 4)
+        overlaps[index].push(worstOverlap(engine.position));
     });
   }
-  return engines.map(({ position }, index) => ({
+  return overlaps.map((samples, index) => ({
     ms: times[index] / (frames - warming),
-    overlap: worstOverlap(position),
+    overlap: samples.reduce((sum, value) => sum + value) / samples.length,
   }));
 }

@@ -35,7 +35,7 @@ function printEngines() {
     { count: 1000, width: 60 },
     { count: 100, width: 20 },
   ];
-  console.log('\nA whole Verlet engine, in ms a frame. Overlap is the worst at the end, in radii.');
+  console.log('\nA whole Verlet engine, in ms a frame. Overlap is the worst in a frame, in radii.');
   console.table(
     scenes.map((scene) => {
       const [byHand, byKernels] = raceEngines(carom, pack, scene);
