@@ -24,7 +24,7 @@ import { holdPair, holdSurface } from './held';
 import { armOf } from './patches';
 import { report } from './report';
 import { LANDING_SHARE, TOUCH } from './touch';
-import { addWear, carry, Wear } from './wear';
+import { addWear, carry, stick, Wear } from './wear';
 import { hasSpin, WORLD } from './world';
 
 /** Of a surface's speed. With this, a ball is carried through half a turn before it is spent. */
@@ -175,10 +175,11 @@ function landOnBall(ball: Ball, other: Ball): void {
 }
 
 /**
- * A free ball follows a jammed one, unless it is the heavier; any ball follows an immovable one.
+ * A free ball follows a jammed one, unless it is the heavier; any ball follows an immovable one,
+ * or one that is stuck to a surface.
  */
 function mustFollow(ball: Ball, other: Ball): bool {
-  if (other.has(Flag.immovable)) return true;
+  if (other.has(Flag.immovable) || other.wear >= <f32>Wear.stuck) return true;
   return other.has(Flag.jammed) && !ball.has(Flag.jammed) && ball.mass <= other.mass;
 }
 
@@ -233,7 +234,8 @@ function carryAlong(ball: Ball, surfaceVelocity: Row, isTurning: bool): void {
   const repeats = maximum<f32>(0, ball.wear - <f32>Wear.worn);
   const lead = isTurning ? LEAD_SHARE * repeats * norm(surfaceVelocity) : <f32>0;
   const sliding = ball.velocity - times(normal, closing + lead);
-  carry(ball, WORLD.eventsLeft < 0 ? surfaceVelocity : sliding, 0);
+  if (ball.wear > <f32>Wear.spent) stick(ball, surfaceVelocity);
+  else carry(ball, WORLD.eventsLeft < 0 ? surfaceVelocity : sliding, 0);
   if (IMPACT.restitution < 1 || square(surfaceVelocity) > 0) ball.willJam = true;
 }
 

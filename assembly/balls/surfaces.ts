@@ -168,7 +168,7 @@ export function foreseeSurfaces(index: i32): void {
     listNearby(ball, PATH.position, ball.radius + travel);
     if (WORLD.hasSensors) foreseeSensors(index, PATH);
   }
-  if (ball.has(Flag.immovable) || ball.wear > <f32>Wear.crushed) return;
+  if (ball.has(Flag.immovable) || ball.wear >= <f32>Wear.caught) return;
   if (ball.has(Flag.jammed)) allowSinking(ball);
   if (ball.has(Flag.nearBounds)) foreseeWalls(index);
   if (!hasObstacles || NEARBY.solids == 0) return;

@@ -10,8 +10,12 @@ export const enum Wear {
   worn = 6,
   /** It has been carried this way and that so often that it waits where it is. */
   spent = 18,
-  /** Something that moves is crushing it. It heeds nothing. */
+  /** It heeds no other jammed ball. */
   crushed = 24,
+  /** A surface has met it when it was spent, and it moves with that. */
+  stuck = 1 << 20,
+  /** A second one has, so it is caught between them. It waits, and heeds nothing. */
+  caught = 1 << 21,
 }
 
 /**
@@ -41,20 +45,26 @@ const FREE_EVENTS = 1024;
   ball.wear = minimum(ball.wear + wear, <f32>Wear.worn + LEAST_WEAR);
 }
 
-/**
- * Until the slice ends the ball moves with `velocity`, and falls if `falls` is `Flag.falls`. It is
- * owed the difference, so it keeps its momentum.
- */
-export function carry(ball: Ball, velocity: Row, falls: i32): void {
-  if (ball.wear > <f32>Wear.spent) {
-    velocity = zeroRow();
-    falls = 0;
-  }
+/** Until the slice ends, this is the ball's path. It is owed the difference from its last one. */
+function redirect(ball: Ball, velocity: Row, falls: i32): void {
   const fall = (fallOf(ball) - <f32>falls) * (WORLD.span - WORLD.now);
   setOwed(ball, owedTo(ball) + (ball.velocity - velocity + times(WORLD.gravity, fall)));
   ball.velocity = velocity;
   ball.lower(Flag.falls);
   ball.raise(falls | Flag.jammed);
-  ball.wear = maximum(ball.wear, <f32>Wear.worn) + 1;
   ball.turns++;
+}
+
+/** The ball moves with `velocity`, and falls if `falls` is `Flag.falls`, unless it is spent. */
+export function carry(ball: Ball, velocity: Row, falls: i32): void {
+  if (ball.wear <= <f32>Wear.spent) redirect(ball, velocity, falls);
+  else redirect(ball, ball.wear < <f32>Wear.stuck ? zeroRow() : ball.velocity, 0);
+  ball.wear = maximum(ball.wear, <f32>Wear.worn) + 1;
+}
+
+/** For a spent ball. If it waited, a surface that moves would pass through it. */
+export function stick(ball: Ball, surfaceVelocity: Row): void {
+  const isCaught = ball.wear >= <f32>Wear.stuck;
+  redirect(ball, isCaught ? zeroRow() : surfaceVelocity, 0);
+  ball.wear = <f32>(isCaught ? Wear.caught : Wear.stuck);
 }

@@ -109,6 +109,19 @@ describe.each([2, 3])('in %sD', (dim) => {
     },
   );
 
+  test.each([1, 20])(
+    'balls that a press at %s m/s crushes stay this side of a thin wall',
+    (speed) => {
+      const halfExtents = point(dim, 0.005, 9, 9);
+      const press = { type: 'box', center: point(dim, -0.5, 0), halfExtents, kinematic: true };
+      const obstacles = [press, { type: 'box', center: point(dim, 0.005, 0), halfExtents }];
+      const position = list(3, (index) => point(dim, -0.1 - 0.12 * index, 0)).flat();
+      const balls = makeBalls({ dim, position, radius: 0.05, restitution: 0.3, obstacles });
+      drive(balls, 1, (time) => (press.center[0] = Math.min(-0.12, speed * time - 0.5)));
+      for (let index = 0; index < 3; index++) expect(balls.position[dim * index]).toBeLessThan(0);
+    },
+  );
+
   test('a bumper gives back more than it gets', () => {
     const bumper = { type: 'sphere', center: point(dim, 2, 0), radius: 0.5, restitution: 1.5 };
     const ball = makeBalls({
