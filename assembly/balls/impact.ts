@@ -4,7 +4,7 @@ import { velocityChange } from '../impact/law';
 import { clamp, maximum, minimum } from '../lanes/lanes';
 import { floatAt } from '../lanes/lists';
 import { cross, inner, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
-import { addReaction, pushObstacle, yieldAlong } from '../obstacles/reactions';
+import { addReaction, strikeObstacle, yieldAlong } from '../obstacles/reactions';
 import { frictionWith, obstacleAt, restitutionWith } from '../obstacles/table';
 import { inverseMassOf } from '../verlet/law';
 import {
@@ -276,7 +276,7 @@ export function collideWithSurface(ball: Ball, code: i32, surfaceVelocity: Row):
   if (IMPACT.isLanding && yielding == 0) impulse += times(land(ball), ball.mass);
   if (obstacle >= 0) addReaction(obstacle, point, impulse);
   if (yielding > 0) {
-    pushObstacle(obstacle, point, impulse, time);
+    strikeObstacle(obstacle, point, impulse, time);
     surfaceVelocity += times(normal, inner(impulse, normal) * yielding);
   }
   if (IMPACT.isPressed || IMPACT.isLanding) holdSurface(ball, normal);

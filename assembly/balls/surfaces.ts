@@ -4,11 +4,16 @@ import { indexAt, setIndex } from '../lanes/lists';
 import { norm, Row, times, zeroRow } from '../lanes/rows';
 import { findTriangles, meshHitAt } from '../obstacles/mesh';
 import { toWorld } from '../obstacles/motion';
-import { Shape } from '../obstacles/obstacle';
 import { askMesh } from '../obstacles/point';
 import { SURFACE_POINT_BYTES, SurfacePoint } from '../obstacles/surface';
 import { BALL_PATH_BYTES, BallPath, sweepBall } from '../obstacles/sweep';
-import { anyObstacleMoves, anyObstacleYields, Obstacle, obstacleAt } from '../obstacles/table';
+import {
+  anyObstacleMoves,
+  anyObstacleYields,
+  isMesh,
+  Obstacle,
+  obstacleAt,
+} from '../obstacles/table';
 import { Ball, ballAt, fallOf, Flag, roundingOf, travelUntil, velocityAt } from './ball';
 import {
   alongFace,
@@ -98,7 +103,7 @@ function foreseeWalls(index: i32): void {
  * have to rule out every triangle that it rolls over, and a look every half radius is far quicker.
  */
 function rollsClear(ball: Ball, mesh: Obstacle): bool {
-  if (mesh.shape != Shape.mesh || mesh.isMoving || mesh.inverseMass > 0) return false;
+  if (!isMesh(mesh) || mesh.isMoving || mesh.inverseMass > 0) return false;
   const way = times(ball.velocity, WORLD.span);
   const looks = ceil(norm(way) / (LOOK_SHARE * ball.radius));
   if (looks > MOST_LOOKS) return false;

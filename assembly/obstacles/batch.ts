@@ -20,7 +20,7 @@ import {
 import { readAcross, Row, square, times, writeAcross } from '../lanes/rows';
 import { isOpenMesh } from './bounds';
 import { poseAt } from './motion';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { coreOf, measureMesh, measurePosed } from './point';
 import {
   PROBE_DISTANCE,

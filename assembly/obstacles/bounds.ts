@@ -3,7 +3,7 @@ import { absolute, maximum, minimum } from '../lanes/lanes';
 import { makeRow, norm, Row, times, zeroRow } from '../lanes/rows';
 import { MeshHeader } from './mesh';
 import { toWorld } from './motion';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { extentOfGrid, overhangOfGrid } from './samples';
 import { roundingAt } from './surface';
 import { Obstacle, TABLE } from './table';

@@ -4,7 +4,7 @@ import { makeRow, norm, over, Row, zeroRow } from '../lanes/rows';
 import { threadScratch } from '../pack/memory';
 import { addressOf, isArray, KernelCall, loadAxis, Operand, storeAxis } from '../pack/operand';
 import { parallelFor } from '../threads/team';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { greatestAxis } from './quads';
 import { castAtMesh, castRay } from './rays';
 import { SurfacePoint } from './surface';

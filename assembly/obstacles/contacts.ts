@@ -5,7 +5,7 @@ import { Row } from '../lanes/rows';
 import { findExit, isJoinable, measureLeg } from './exits';
 import { findTriangles, meshHitAt } from './mesh';
 import { poseAt } from './motion';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import {
   answerWithHit,
   askMesh,

@@ -3,7 +3,7 @@
 import { absolute } from '../lanes/lanes';
 import { inner, Row, square, times } from '../lanes/rows';
 import { poseAt, toLocal } from './motion';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { closeAnswer, faceNormal, faceOffset, nearestFace, openAnswer } from './point';
 import { greatestAxis } from './quads';
 import { Scratch, scratchAt } from './scratch';

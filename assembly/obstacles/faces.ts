@@ -5,7 +5,7 @@ import { indexAt } from '../lanes/lists';
 import { cross, inner, makeRow, norm, Row, square, times } from '../lanes/rows';
 import { measureTriangle } from './mesh';
 import { poseAt, shareAlong, toWorld } from './motion';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { askMesh, listFeatures, measureMesh, measurePosed } from './point';
 import { Scratch, scratchAt } from './scratch';
 import { copySurfacePoint, SurfacePoint } from './surface';

@@ -1,6 +1,6 @@
 export { CastCall, castRays } from './cast';
 export { KeptPose, KeptPoses, PoseKnown } from './kept';
-export { ObstacleRecord, ObstacleTable, Shape } from './obstacle';
+export { Shape } from './shape';
 export { prepareObstacles } from './prepare';
 export { ReactionSums } from './reactions';
 export { Obstacle, TableHeader, TableLayout, Travel } from './table';

@@ -1,5 +1,6 @@
 // The poses that a system keeps from one step to the next.
-import { Shape } from './obstacle';
+import { Row } from '../lanes/rows';
+import { Shape } from './shape';
 import { Pose } from './table';
 
 export const enum PoseKnown {
@@ -12,12 +13,20 @@ export const enum PoseKnown {
 }
 
 @unmanaged export class KeptPose extends Pose {
+  /** How far an obstacle with a mass had yielded from this pose, and by what rotation vector. */
+  shift: Row;
+  turn: Row;
+  /** Its velocity and spin as given, averaged over the last steps in which it was pushed. */
+  meanVelocity: Row;
+  meanSpin: Row;
+  /** 1 if it was pushed in the last step. It then fades to 0. */
+  pushed: f32;
   shape: Shape;
   known: PoseKnown;
 }
 
 export const enum KeptPoses {
-  stride = 96,
+  stride = 160,
 }
 
 @inline export function keptAt(poses: usize, index: i32): KeptPose {

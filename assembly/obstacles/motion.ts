@@ -2,8 +2,9 @@
 // turns at a steady rate, and each end of a capsule travels by itself.
 import { clamp, maximum, minimum } from '../lanes/lanes';
 import { cross, inner, makeRow, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { Scratch, scratchAt } from './scratch';
+import { SurfacePoint } from './surface';
 import { Obstacle, obstacleAt, Pose, TABLE } from './table';
 
 const PI: f32 = <f32>Math.PI;
@@ -19,6 +20,12 @@ export function angleOf(sine: f32, cosine: f32): f32 {
   for (let power: f32 = 9; power > 0; power -= 2) series = <f32>1 / power - squared * series;
   const acute = <f32>8 * eighth * series;
   return cosine < 0 ? PI - acute : acute;
+}
+
+/** The rotation vector of a turn, from its axis times its sine, and its cosine. */
+export function rotationOf(sineAxis: Row, cosine: f32): Row {
+  const sine = norm(sineAxis);
+  return sine > 0 ? times(sineAxis, angleOf(sine, cosine) / sine) : zeroRow();
 }
 
 /** The quaternion of a rotation vector, which is cut to one whole turn. */
@@ -115,4 +122,38 @@ export function bodyVelocity(obstacle: Obstacle, pose: Pose, point: Row): Row {
 export function velocityOfSurface(index: i32, point: Row, normal: Row, time: f32): Row {
   const obstacle = obstacleAt(index);
   return surfaceVelocity(obstacle, poseAt(obstacle, time), point, normal);
+}
+
+/**
+ * `found` was measured from `point` at `time`. This makes it the same tangent plane at a later
+ * time, as the obstacle has carried it, measured from a later point.
+ */
+export function carrySurface(
+  found: SurfacePoint,
+  point: Row,
+  time: f32,
+  laterPoint: Row,
+  laterTime: f32,
+): void {
+  const obstacle = obstacleAt(found.obstacle);
+  const seconds = laterTime - time;
+  const pose = poseAt(obstacle, time);
+  const onSurface = point - times(found.normal, found.distance);
+  let pivot = pose.position;
+  let velocity = obstacle.velocity;
+  let rotation = obstacle.shape == Shape.sphere ? zeroRow() : times(obstacle.spin, seconds);
+  if (obstacle.shape == Shape.capsule) {
+    const span = pose.direction;
+    const share = shareAlong(span, onSurface - pivot);
+    pivot += times(span, share);
+    velocity += times(obstacle.spanRate, share);
+    const laterSpan = span + times(obstacle.spanRate, seconds);
+    rotation = rotationOf(cross(span, laterSpan), inner(span, laterSpan));
+  }
+  const quaternion = quaternionOf(rotation);
+  const carried = pivot + times(velocity, seconds) + turned(onSurface - pivot, quaternion);
+  found.normal = turned(found.normal, quaternion);
+  found.distance = inner(laterPoint - carried, found.normal);
+  found.velocity = velocityOfSurface(found.obstacle, carried, found.normal, laterTime);
+  found.curvature = 0;
 }

@@ -3,7 +3,7 @@
 // the test leaves idle.
 import { dot, lengthSquared, less, maskBits } from '../lanes/lanes';
 import { Row, times } from '../lanes/rows';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { quadOf } from './quads';
 import { Scratch, scratchAt } from './scratch';
 import { reachSquared } from './screen';

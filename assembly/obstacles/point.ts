@@ -12,7 +12,7 @@ import {
   meshQuery,
 } from './mesh';
 import { poseAt, shareAlong, surfaceVelocity, toLocal, toWorld } from './motion';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { greatestAxis } from './quads';
 import { sampleGrid } from './samples';
 import { roundingAt, SurfacePoint } from './surface';

@@ -1,9 +1,10 @@
 // Completes the table for a step: motion from the last poses, bounds, and the tree.
-import { cross, inner, makeRow, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
+import { cross, inner, makeRow, over, Row, square, times, zeroRow } from '../lanes/rows';
 import { everyAxis, FEW, findBounds } from './bounds';
+import { resumeYield } from './coupling';
 import { keptAt, KeptPose, PoseKnown } from './kept';
-import { angleOf, copyPose } from './motion';
-import { Shape } from './obstacle';
+import { copyPose, rotationOf } from './motion';
+import { Shape } from './shape';
 import { sameRows } from './quads';
 import { clearReaction } from './reactions';
 import { isSolidBox, Obstacle, obstacleAt, Pose, TABLE, Travel } from './table';
@@ -11,12 +12,6 @@ import { updateTree } from './tree';
 
 /** With `Travel.plain`, an obstacle that would have to go faster, in m/s, has been put there. */
 const FASTEST_PLAIN: f64 = 50;
-
-/** The rotation vector of a turn, from its axis times its sine, and its cosine. */
-function rotationOf(sineAxis: Row, cosine: f32): Row {
-  const sine = norm(sineAxis);
-  return sine > 0 ? times(sineAxis, angleOf(sine, cosine) / sine) : zeroRow();
-}
 
 /** The shorter way round from one orientation to the other. */
 function turnBetween(from: Pose, to: Obstacle): Row {
@@ -31,7 +26,6 @@ function turnBetween(from: Pose, to: Obstacle): Row {
 }
 
 function findMotion(obstacle: Obstacle, last: KeptPose): void {
-  if (last.shape != obstacle.shape) return;
   const velocity = over(obstacle.position - last.position, TABLE.dt);
   if (obstacle.travel == Travel.plain) {
     const isSlow = <f64>square(velocity) <= FASTEST_PLAIN * FASTEST_PLAIN;
@@ -75,13 +69,20 @@ function findMotion(obstacle: Obstacle, last: KeptPose): void {
 function prepareOne(index: i32): void {
   const obstacle = obstacleAt(index);
   clearUnused(obstacle);
-  if (TABLE.lastPoses != 0 && obstacle.travel != Travel.none && obstacle.previous >= 0)
-    findMotion(obstacle, keptAt(TABLE.lastPoses, obstacle.previous));
   if (TABLE.nextPoses != 0) {
     const next = keptAt(TABLE.nextPoses, index);
     copyPose(next, obstacle);
+    next.shift = next.turn = next.meanVelocity = next.meanSpin = zeroRow();
+    next.pushed = 0;
     next.shape = obstacle.shape;
     next.known = TABLE.lastPoses != 0 ? PoseKnown.fully : PoseKnown.atStart;
+  }
+  if (TABLE.lastPoses != 0 && obstacle.travel != Travel.none && obstacle.previous >= 0) {
+    const last = keptAt(TABLE.lastPoses, obstacle.previous);
+    if (last.shape == obstacle.shape) {
+      findMotion(obstacle, last);
+      if (obstacle.inverseMass > 0) resumeYield(obstacle, last, keptAt(TABLE.nextPoses, index));
+    }
   }
   if (TABLE.reactions != 0) clearReaction(index);
   findBounds(obstacle);

@@ -8,7 +8,7 @@ import { BLOCK } from '../pack/memory';
  */
 export const COLUMN: usize = 4 * BLOCK + 64;
 
-// Offsets from the start of a set of probes. The caller fills in the point, and `measure` the rest.
+// Offsets from the start of a set of probes. `measureProbes` fills in all but the point.
 export const PROBE_X: usize = 0;
 export const PROBE_Y: usize = COLUMN;
 export const PROBE_Z: usize = 2 * COLUMN;

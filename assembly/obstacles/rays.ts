@@ -5,7 +5,7 @@ import { leverOf } from './bounds';
 import { findTriangleOnRay, MeshHeader, meshHitAt } from './mesh';
 import { toLocal, toWorld } from './motion';
 import { childIn, entriesOfBall, reciprocalOf, slotOf, TreeNode } from './node';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { askMesh, measureNearest } from './point';
 import { extentOfGrid } from './samples';
 import { Scratch, scratchAt } from './scratch';

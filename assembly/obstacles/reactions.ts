@@ -7,7 +7,7 @@ import { findBounds } from './bounds';
 import { keptAt } from './kept';
 import { MeshHeader } from './mesh';
 import { poseAt, toLocal, toWorld, turnPose } from './motion';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { Obstacle, obstacleAt, Pose, TABLE } from './table';
 import { growTree } from './tree';
 
@@ -129,26 +129,20 @@ export function yieldAlong(index: i32, point: Row, direction: Row, time: f32): f
 }
 
 /**
- * Moves the obstacle's last pose as an impulse would in `seconds`. With `isLasting`, it also keeps
- * the velocity.
+ * Moves the obstacle's last pose for `seconds`, about its centre of mass. With `isLasting`, it also
+ * keeps the velocity.
  */
-function respond(
-  index: i32,
-  point: Row,
-  impulse: Row,
-  time: f32,
+export function displace(
+  obstacle: Obstacle,
+  velocity: Row,
+  spin: Row,
   seconds: f32,
   isLasting: bool,
 ): void {
-  const obstacle = obstacleAt(index);
-  if (obstacle.inverseMass == 0) return;
-  const pose = poseAt(obstacle, time);
-  let spin = spinFrom(obstacle, pose, cross(point - centerOfMass(obstacle, pose), impulse));
-  let velocity = times(impulse, obstacle.inverseMass);
-  let spanRate = zeroRow();
   const isTurned = square(spin) > 0;
+  let spanRate = zeroRow();
   if (obstacle.shape == Shape.capsule) {
-    const span = pose.direction;
+    const span = obstacle.direction;
     spanRate = cross(spin, span);
     velocity -= times(spanRate, 0.5);
     if (square(span) > 0) spin = over(times(span, inner(spin, span)), square(span));
@@ -157,25 +151,58 @@ function respond(
     turnPose(obstacle, obstacle, times(spin, seconds));
   }
   obstacle.position += times(velocity, seconds);
-  if (isLasting) {
-    obstacle.velocity += velocity;
-    obstacle.spin += spin;
-    obstacle.spanRate += spanRate;
-    obstacle.isMoving = TABLE.anyMoves = true;
-    if (isTurned) obstacle.isTurning = true;
-  }
+  if (!isLasting) return;
+  obstacle.velocity += velocity;
+  obstacle.spin += spin;
+  obstacle.spanRate += spanRate;
+  obstacle.isMoving = TABLE.anyMoves = true;
+  if (isTurned) obstacle.isTurning = true;
+}
+
+/** Tells the next step that a push has moved the obstacle off its way. */
+export function noteYield(index: i32, shift: Row, turn: Row): void {
+  const next = keptAt(TABLE.nextPoses, index);
+  next.shift += shift;
+  next.turn += turn;
+  next.pushed = 1;
+}
+
+/** Moves the obstacle as an impulse would in `seconds`. With `isNoted`, the next step is told. */
+function respond(
+  index: i32,
+  point: Row,
+  impulse: Row,
+  time: f32,
+  seconds: f32,
+  isLasting: bool,
+  isNoted: bool,
+): void {
+  const obstacle = obstacleAt(index);
+  if (obstacle.inverseMass == 0) return;
+  const pose = poseAt(obstacle, time);
+  const spin = spinFrom(obstacle, pose, cross(point - centerOfMass(obstacle, pose), impulse));
+  const velocity = times(impulse, obstacle.inverseMass);
+  displace(obstacle, velocity, spin, seconds, isLasting);
+  if (isNoted) noteYield(index, times(velocity, seconds), times(spin, seconds));
   findBounds(obstacle);
   growTree(obstacle);
 }
 
 /**
- * An obstacle with a mass moves by an impulse from `time` on. Not for tasks. It records nothing.
+ * An obstacle with a mass moves by an impulse from `time` on. Not for tasks. It adds no reaction.
  */
 export function pushObstacle(index: i32, point: Row, impulse: Row, time: f32): void {
-  respond(index, point, impulse, time, TABLE.dt - time, true);
+  respond(index, point, impulse, time, TABLE.dt - time, true, true);
+}
+
+/**
+ * The same for a bounce, which the next step forgets. To steer back from each would heat a gas.
+ */
+export function strikeObstacle(index: i32, point: Row, impulse: Row, time: f32): void {
+  respond(index, point, impulse, time, TABLE.dt - time, true, false);
 }
 
 /** The same for a correction of position, which leaves no velocity. */
 export function shiftObstacle(index: i32, point: Row, massTimesShift: Row, time: f32): void {
-  respond(index, point, massTimesShift, time, 1, false);
+  respond(index, point, massTimesShift, time, 1, false, true);
 }

@@ -11,7 +11,6 @@ export const enum Scratch {
   meshQuery = 256,
   /** Surface points. */
   trial = 512,
-  suspect = 576,
   witness = 640,
   rayHit = 704,
   faceTrial = 768,

@@ -4,7 +4,7 @@ import { dot, LANES, lengthSquared, less, maskBits, splat } from '../lanes/lanes
 import { loadStrided, xOfRows, yOfRows, zOfRows } from '../lanes/layout';
 import { appendLanes } from '../lanes/lists';
 import { addressOf, loadAxis, Operand } from '../pack/operand';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { Obstacle } from './table';
 import { PROBE_DISTANCE, PROBE_X, PROBE_Y, PROBE_Z } from './probes';
 

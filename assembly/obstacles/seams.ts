@@ -4,7 +4,7 @@ import { absolute } from '../lanes/lanes';
 import { inner, norm, Row, times } from '../lanes/rows';
 import { findTriangles, meshHitAt } from './mesh';
 import { poseAt, toLocal } from './motion';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { askMesh, featureCount, measurePosed } from './point';
 import { Scratch, scratchAt } from './scratch';
 import { SurfacePoint } from './surface';
@@ -109,11 +109,4 @@ export function liesOnSeam(contact: SurfacePoint, point: Row, time: f32): bool {
 @inline export function isBackOfTriangle(contact: SurfacePoint): bool {
   const obstacle = obstacleAt(contact.obstacle);
   return obstacle.shape == Shape.mesh && !contact.isEdge && meshHitAt(0).isBehind;
-}
-
-/** Whether a ball at a point is not to feel a feature: it is hidden, or a triangle's back. */
-export function isSeam(index: i32, feature: i32, point: Row, time: f32): bool {
-  const suspect = scratchAt<SurfacePoint>(Scratch.suspect);
-  measurePosed(index, poseAt(obstacleAt(index), time), feature, point, true, suspect);
-  return isBackOfTriangle(suspect) || liesOnSeam(suspect, point, time);
 }

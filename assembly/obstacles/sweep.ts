@@ -6,7 +6,7 @@ import { clampRow, inner, norm, Row, times, zeroRow } from '../lanes/rows';
 import { leverOf } from './bounds';
 import { findNearestTriangle, MeshHeader, meshHitAt, MOST_MESH_HITS } from './mesh';
 import { poseAt } from './motion';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { askMesh, featureCount, listFeatures, measurePosed } from './point';
 import { extentOfGrid } from './samples';
 import { Scratch, scratchAt } from './scratch';

@@ -2,14 +2,14 @@
 // prepare.ts works out the rest.
 import { Row } from '../lanes/rows';
 import { Address } from '../pack/memory';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 
 export const enum TableLayout {
   capacity = 4096,
   /** Bytes from `Address.obstacles` to the table's header, its first record, and its tree. */
-  header = 0x80000,
-  records = 0x80080,
-  tree = 0x1c0080,
+  header = 0,
+  records = 0x80,
+  tree = 0x140080,
   /** Bytes from one record to the next. */
   stride = 320,
 }
@@ -97,6 +97,10 @@ export const enum Travel {
   travelsByDefault: bool;
   dim: i32;
   dt: f32;
+  /** For coupling.ts: the share of the way to its aim that an obstacle makes up in a step. */
+  catchUp: f32;
+  /** And how many steps ahead it aims. */
+  lead: f32;
   /** Arrays of `KeptPose`: one to read, and one to fill. Either may be 0. */
   lastPoses: usize;
   nextPoses: usize;
@@ -154,4 +158,8 @@ export const TABLE = changetype<TableHeader>(<usize>Address.obstacles + TableLay
 
 @inline export function isHollowBox(obstacle: Obstacle): bool {
   return obstacle.shape == Shape.box && obstacle.side < 0;
+}
+
+@inline export function isMesh(obstacle: Obstacle): bool {
+  return obstacle.shape == Shape.mesh;
 }

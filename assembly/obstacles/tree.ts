@@ -17,7 +17,7 @@ import {
   TO_HIGH,
   TreeNode,
 } from './node';
-import { Shape } from './obstacle';
+import { Shape } from './shape';
 import { Quad } from './quads';
 import { Scratch, scratchAt } from './scratch';
 import { roundingAt } from './surface';

@@ -1,6 +1,7 @@
 // A stage's list of contacts. Each is a plane that a point of the body is to stay in front of: a
 // vertex or a point of a face against an obstacle, or the offset between two points of the body.
 import { inner, Row, times } from '../lanes/rows';
+import { SurfacePoint } from '../obstacles/surface';
 import { Block } from './block';
 import { massAt, rowAt, Solid, Vector, wordOf } from './body';
 import { moveOfYielder, Yielder } from './yielding';
@@ -53,7 +54,13 @@ export const NO_OBSTACLE = -1;
   curvature: f32;
   /** The trace of its Hessian when the border last went without a part of it. */
   waived: f32;
-  padding: i32;
+  /** `startGap` as it was last measured. */
+  measuredGap: f32;
+  /** The vertex's path struck this plane, which stands for the obstacle until the stage ends. */
+  isStruck: i32;
+  padding0: i32;
+  padding1: i32;
+  padding2: i32;
 
   @inline vertexAt(corner: i32): usize {
     return load<usize>(
@@ -87,9 +94,25 @@ export const GRIP_BYTES: usize = offsetof<Grip>();
 
 /** The least cosine between the normals of a grip and a contact that carries it on. */
 const SAME_SURFACE: f32 = 0.7;
+/** Normals with a lower cosine are those of an obstacle's near and far sides. */
+export const OPPOSED: f32 = -0.25;
 
 @inline export function latestContactOf(body: Solid, vertex: usize): SoftContact {
   return load<SoftContact>(wordOf(body.latestContacts, vertex));
+}
+
+/** Whether the vertex has struck this surface of an obstacle, or the one opposite. */
+export function isStruckAlong(body: Solid, vertex: usize, found: SurfacePoint): bool {
+  for (
+    let contact = latestContactOf(body, vertex);
+    changetype<usize>(contact);
+    contact = contact.next
+  ) {
+    if (!contact.isStruck || contact.obstacle != found.obstacle) continue;
+    const cosine = inner(contact.normal, found.normal);
+    if (cosine > SAME_SURFACE || cosine < OPPOSED) return true;
+  }
+  return false;
 }
 
 /** What a vertex's contact stiffness is in proportion to. */
@@ -183,6 +206,8 @@ export function keepGrips(body: Solid): void {
     grip.normal = contact.normal;
     grip.force = contact.force;
     grip.point = contact.point;
+    // Backward Euler gives a whole impulse first, and moves afterwards.
+    if (!body.isSecondOrder) grip.point -= relativeRow(body, Vector.move, contact);
     grip.vertex = contact.vertex0;
     grip.mark = contact.mark;
     grip.obstacle = contact.obstacle;

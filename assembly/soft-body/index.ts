@@ -5,6 +5,7 @@ export { Chunk, ElementGroup, Front, Link, Piece, Solid, Solver, Tree, Vector } 
 export { Border, BorderTerm } from './border';
 export { SoftContact, Grip, softBodyClearContacts, softBodyCountTouching } from './contact';
 export { softBodyUpdateFriction } from './contact-forces';
+export { softBodyCatchCrossings } from './crossings';
 export { softBodyRememberStrains } from './elements';
 export { softBodyAddMissedFaces, softBodyMeasureFaces } from './faces';
 export { softBodyAudit } from './ledger';
@@ -25,4 +26,4 @@ export { softBodyBegin } from './state';
 export { SkinEdge, SkinFace, Skin } from './surface';
 export { softBodyDeparture, softBodyFindTurns } from './turning';
 export { softBodyCombine, softBodyInner, softBodyLargest } from './vectors';
-export { softBodyDismissYielders, Yielder } from './yielding';
+export { softBodyDismissYielders, softBodyReportYields, Yielder } from './yielding';

@@ -27,6 +27,7 @@ import {
   SoftContact,
   CONTACT_BYTES,
   contactMassOf,
+  isStruckAlong,
   latestContactOf,
   NO_OBSTACLE,
 } from './contact';
@@ -52,7 +53,7 @@ export const SURVEY = changetype<Survey>(memory.data(offsetof<Survey>(), 16));
 /**
  * Vertices that share a search for obstacles. Neighbours in the solver's order lie close together.
  */
-const RUN: usize = 64;
+export const RUN: usize = 64;
 /**
  * Where the obstacles near a run are listed in the scratch, and which of its vertices they reach.
  */
@@ -74,6 +75,8 @@ const MOST_OVER_YIELDER: f32 = 300;
  * The depth behind an open mesh from which a body at rest is still put out, as a share of its size.
  */
 const OPEN_DEPTH: f32 = 0.05;
+/** The rounding error of a gap, as a share of its contact's lever. */
+const LEVER_ROUNDING: f32 = 4e-7;
 /** The least cosine between the normals of one contact at two measurings. */
 const SAME_CONTACT: f32 = 0.5;
 
@@ -147,15 +150,25 @@ export function setPlane(
   const normal = found.normal;
   const yielder = enrolYielder(body, index);
   const timeLeft = <f32>body.time - SURVEY.time;
-  contact.normal = normal;
   contact.point = probe;
   contact.curvature = timeLeft == 0 ? found.curvature : 0;
   contact.yielder = yielder;
   if (obstacle.isRough || !obstacle.isPlain) body.hasCreases = 1;
   contact.friction = frictionWith(index, body.friction);
-  contact.startGap = found.distance + inner(normal, toOrigin - times(found.velocity, timeLeft));
+  let startGap = found.distance + inner(normal, toOrigin - times(found.velocity, timeLeft));
   if (changetype<usize>(yielder))
-    contact.startGap -= inner(normal, moveOfYielder(body, Vector.origin, yielder, probe));
+    startGap -= inner(normal, moveOfYielder(body, Vector.origin, yielder, probe));
+
+  // A depth is rounded like the distance to the obstacle's own point, which may be far larger.
+  // Taking each new rounding would keep the forces, and so the caps on friction, from settling.
+  contact.lever = inner(f32x4.abs(normal), f32x4.abs(probe - obstacle.position));
+  const turn = norm(normal - contact.normal);
+  const change = abs(startGap - contact.measuredGap) + turn * (norm(toOrigin) + body.size);
+  if (isNew || !(change <= LEVER_ROUNDING * contact.lever)) {
+    contact.normal = normal;
+    contact.measuredGap = startGap;
+  }
+  contact.startGap = contact.measuredGap;
 
   contact.surfaceVelocity = found.velocity;
   if (obstacle.isMoving && !body.isSecondOrder && timeLeft == 0) {
@@ -170,8 +183,6 @@ export function setPlane(
   }
   if (isNew) contact.stuckMove = stuckMoveOf(body, contact);
 
-  // A depth is rounded like the distance to the obstacle's own point, which may be far larger.
-  contact.lever = inner(f32x4.abs(normal), f32x4.abs(probe - obstacle.position));
   const gravity = max(norm(readRow(body.gravity, body.dim)), LEAST_GRAVITY);
   const stiffness = minimum<f32>(body.contactStiffness, (MOST_LEVERED * gravity) / contact.lever);
   contact.stiffness = contactWeight<f32>(stiffness, contactMassOf(body, contact), -1);
@@ -201,7 +212,7 @@ function touchVertex(
   const contacts = findContacts(list, count, probe, reach, depth, SURVEY.time);
   for (let place = 0; place < contacts; place++) {
     const found = contactAt(place);
-    if (!isWithinMargin(body, found, toMoved)) continue;
+    if (!isWithinMargin(body, found, toMoved) || isStruckAlong(body, vertex, found)) continue;
     const contact = claimContact(body, vertex, vertex, found);
     if (changetype<usize>(contact)) setPlane(body, contact, found, probe, toOrigin);
   }
@@ -285,7 +296,8 @@ export function releaseContacts(body: Solid, areFaces: bool): void {
   for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES) {
     const contact = changetype<SoftContact>(at);
     const isFace = contact.vertexCount > 1;
-    if (contact.obstacle != NO_OBSTACLE && isFace == areFaces) contact.startGap = Infinity;
+    if (contact.obstacle != NO_OBSTACLE && isFace == areFaces && !contact.isStruck)
+      contact.startGap = Infinity;
   }
 }
 

@@ -3,7 +3,7 @@
 // how far turned. The second is scaled so that both have the obstacle's mass.
 import { cross, inner, makeRow, over, Row, times, uniformRow, zeroRow } from '../lanes/rows';
 import { poseAt } from '../obstacles/motion';
-import { centerOfMass, spinFrom } from '../obstacles/reactions';
+import { centerOfMass, noteYield, spinFrom } from '../obstacles/reactions';
 import { obstacleAt } from '../obstacles/table';
 import { Block, diagonalise } from './block';
 import { addRowAt, rowAt, setRowAt, Solid, Vector, vectorOf, VERTEX, verticesEnd } from './body';
@@ -135,6 +135,15 @@ export function scaleYielders(body: Solid): void {
   for (let at = verticesEnd(body); at < body.vectorBytes; at += VERTEX) {
     const root = sqrt(rowAt(body, Vector.weight, at).x);
     setRowAt(body, Vector.direction, at, over(rowAt(body, Vector.direction, at), root));
+  }
+}
+
+/** After the step's last stage. */
+export function softBodyReportYields(body: Solid): void {
+  for (let index = 0; index < body.yielderCount; index++) {
+    const yielder = yielderAt(body, index);
+    const turn = yielder.times(rowAt(body, Vector.origin, yielder.offset + VERTEX));
+    noteYield(yielder.obstacle, rowAt(body, Vector.origin, yielder.offset), turn);
   }
 }
 

@@ -1,7 +1,7 @@
 // The shortest move that takes a point into several half spaces at once. Pushing it out of each in
 // turn would let it sink into a narrow wedge.
 import { maximum } from '../lanes/lanes';
-import { cross, inner, Row, square, times, zeroRow } from '../lanes/rows';
+import { cross, inner, makeRow, Row, square, times, zeroRow } from '../lanes/rows';
 import { ContactScratch, scratchFor } from './scratch';
 
 /** One surface that a particle is near. */
@@ -16,6 +16,12 @@ import { ContactScratch, scratchFor } from './scratch';
   least: f32;
   /** The move is the sum of each `normal` times this, which is never negative. */
   push: f32;
+  /** How far a wall with a mass gives way, for each unit of `push`. */
+  give: f32;
+  /** It was found by a sweep, and stands for its whole obstacle. */
+  isStruck: i32;
+  padding0: i32;
+  padding1: i32;
 }
 
 /** Beyond this many times the deepest, the walls are as good as parallel, and it has no way out. */
@@ -46,7 +52,8 @@ function accept(count: i32, deepest: f32): bool {
   let isRight = square(move) <= longest * longest;
   for (let index = 0; isRight && index < count; index++) {
     const wall = halfSpaceAt(index);
-    isRight = wall.push >= 0 && inner(wall.normal, move) >= wall.least - deepest * <f32>1e-3;
+    const opened = inner(wall.normal, move) + wall.give * wall.push;
+    isRight = wall.push >= 0 && opened >= wall.least - deepest * <f32>1e-3;
   }
   if (!isRight) clearPushes(count);
   return isRight;
@@ -54,14 +61,32 @@ function accept(count: i32, deepest: f32): bool {
 
 function pushFromTwo(a: HalfSpace, b: HalfSpace): bool {
   const cosine = inner(a.normal, b.normal);
-  const sineSquared = square(cross(a.normal, b.normal));
-  if (sineSquared < LEAST_VOLUME * LEAST_VOLUME) return false;
-  a.push = (a.least - cosine * b.least) / sineSquared;
-  b.push = (b.least - cosine * a.least) / sineSquared;
+  const determinant = square(cross(a.normal, b.normal)) + (a.give + b.give + a.give * b.give);
+  if (determinant < LEAST_VOLUME * LEAST_VOLUME) return false;
+  a.push = (a.least * (b.give + 1) - cosine * b.least) / determinant;
+  b.push = (b.least * (a.give + 1) - cosine * a.least) / determinant;
+  return true;
+}
+
+/** Cramer's rule. It squares the volume, so walls that do not give are better off without it. */
+function pushFromThreeThatGive(a: HalfSpace, b: HalfSpace, c: HalfSpace): bool {
+  const ab = inner(a.normal, b.normal);
+  const ac = inner(a.normal, c.normal);
+  const bc = inner(b.normal, c.normal);
+  const rowA = makeRow(a.give + 1, ab, ac);
+  const rowB = makeRow(ab, b.give + 1, bc);
+  const rowC = makeRow(ac, bc, c.give + 1);
+  const least = makeRow(a.least, b.least, c.least);
+  const determinant = inner(rowA, cross(rowB, rowC));
+  if (!(determinant > LEAST_VOLUME * LEAST_VOLUME)) return false;
+  a.push = inner(least, cross(rowB, rowC)) / determinant;
+  b.push = inner(least, cross(rowC, rowA)) / determinant;
+  c.push = inner(least, cross(rowA, rowB)) / determinant;
   return true;
 }
 
 function pushFromThree(a: HalfSpace, b: HalfSpace, c: HalfSpace): bool {
+  if (a.give + b.give + c.give > 0) return pushFromThreeThatGive(a, b, c);
   const acrossA = cross(b.normal, c.normal);
   const acrossB = cross(c.normal, a.normal);
   const acrossC = cross(a.normal, b.normal);
@@ -83,7 +108,7 @@ export function findPushes(count: i32): void {
   if (deepest == 0) return;
   for (let a = 0; a < count; a++) {
     if (halfSpaceAt(a).least != deepest) continue;
-    halfSpaceAt(a).push = deepest;
+    halfSpaceAt(a).push = deepest / (halfSpaceAt(a).give + 1);
     if (accept(count, deepest)) return;
   }
   for (let a = 0; a < count; a++)
@@ -97,6 +122,7 @@ export function findPushes(count: i32): void {
   // It is squeezed, so each wall takes a turn.
   for (let index = 0; index < count; index++) {
     const wall = halfSpaceAt(index);
-    wall.push = maximum<f32>(0, wall.least - inner(wall.normal, sumOfPushes(count)));
+    wall.push =
+      maximum<f32>(0, wall.least - inner(wall.normal, sumOfPushes(count))) / (wall.give + 1);
   }
 }

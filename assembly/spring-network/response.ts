@@ -20,6 +20,11 @@ import { Particle, withoutW } from './particles';
 import { NetworkPart } from './records';
 import { ContactScratch, scratchFor } from './scratch';
 
+/** With less, the two pushes on a particle that is squeezed would cancel to rounding. */
+const LEAST_GIVE: f32 = 1e-4;
+/** A corner has three walls. */
+const MOST_STRIKES = 3;
+
 /**
  * Impulses on one obstacle, summed here because recording each would take longer than the contact.
  */
@@ -137,6 +142,7 @@ function addWall(count: i32, found: SurfacePoint, depth: f32): void {
   wall.velocity = found.velocity;
   wall.obstacle = found.obstacle;
   wall.depth = depth;
+  wall.isStruck = 0;
 }
 
 /** Puts the surface that the particle's path struck in the place of that obstacle's walls. */
@@ -158,6 +164,7 @@ function addStruckWall(part: NetworkPart, particle: Particle, obstacleCount: i32
     if (halfSpaceAt(index).obstacle == found.obstacle) halfSpaceAt(index).depth = -f32.MAX_VALUE;
   const closing = inner(found.velocity - velocity, found.normal);
   addWall(count, found, particle.radius - found.distance + closing * (part.time - struck));
+  halfSpaceAt(count).isStruck = 1;
   return count + 1;
 }
 
@@ -177,31 +184,23 @@ function findWalls(part: NetworkPart, particle: Particle, obstacleCount: i32, re
   return mayHaveCrossed ? addStruckWall(part, particle, obstacleCount, count) : count;
 }
 
-/** The particle's share of closing a gap with an obstacle that may have a mass. */
-function shareAgainst(part: NetworkPart, particle: Particle, wall: HalfSpace, along: Row): f32 {
-  if (!anyObstacleYields()) return 1;
-  const yielding = yieldAlong(wall.obstacle, particle.position, along, part.time);
-  return particle.inverseMass / (particle.inverseMass + yielding);
+/** How far an obstacle with a mass gives way to a push, over how far the particle does. */
+function giveOf(part: NetworkPart, particle: Particle, wall: HalfSpace, along: Row): f32 {
+  if (!anyObstacleYields()) return 0;
+  const give =
+    yieldAlong(wall.obstacle, particle.position, along, part.time) / particle.inverseMass;
+  return give > 0 ? maximum<f32>(give, LEAST_GIVE) : 0;
 }
 
-/**
- * Any surfaces, among the first `obstacleCount` of the scratch's list. Returns whether it touched.
- */
-export function pressOnAll(
-  part: NetworkPart,
-  particle: Particle,
-  obstacleCount: i32,
-  reach: f32,
-  isSettling: bool,
-): bool {
-  const count = findWalls(part, particle, obstacleCount, reach);
+function pressOnWalls(part: NetworkPart, particle: Particle, count: i32, isSettling: bool): bool {
   const point = particle.position;
   const mass = <f32>1 / particle.inverseMass;
   let hasTouched = false;
   let move = zeroRow();
   for (let index = 0; index < count; index++) {
     const wall = halfSpaceAt(index);
-    wall.least = wall.depth * shareAgainst(part, particle, wall, wall.normal);
+    wall.give = giveOf(part, particle, wall, wall.normal);
+    wall.least = wall.depth;
     if (wall.depth > 0) hasTouched = true;
   }
   if (!isSettling) {
@@ -217,8 +216,7 @@ export function pressOnAll(
   for (let index = 0; index < count; index++) {
     const wall = halfSpaceAt(index);
     const approach = inner(wall.velocity - particle.velocity, wall.normal);
-    const stopped = stoppingSpeed(wall.depth, approach, part.h, isSettling);
-    wall.least = stopped * shareAgainst(part, particle, wall, wall.normal);
+    wall.least = stoppingSpeed(wall.depth, approach, part.h, isSettling);
   }
   findPushes(count);
   particle.velocity += sumOfPushes(count);
@@ -228,9 +226,9 @@ export function pressOnAll(
     const slip = withoutW(wall.velocity - particle.velocity);
     const sideways = slip - times(wall.normal, inner(slip, wall.normal));
     const speed = norm(sideways);
-    const share: f32 = speed > 0 ? shareAgainst(part, particle, wall, over(sideways, speed)) : 1;
+    const give: f32 = speed > 0 ? giveOf(part, particle, wall, over(sideways, speed)) : 0;
     const friction = frictionWith(wall.obstacle, particle.friction);
-    const braking = brakingOf(times(sideways, share), wall.normal, friction, wall.push);
+    const braking = brakingOf(over(sideways, give + 1), wall.normal, friction, wall.push);
     particle.velocity += braking;
     move += times(braking, part.h);
     const impulse = times(times(wall.normal, wall.push) + braking, -mass);
@@ -238,5 +236,36 @@ export function pressOnAll(
     if (anyObstacleYields()) pushObstacle(wall.obstacle, point, impulse, part.time);
   }
   if (!isSettling) particle.shift += move;
+  return hasTouched;
+}
+
+/**
+ * A particle that a wall has turned aside may have gone through another, and one whose centre was
+ * in a solid has seen only the way out.
+ */
+function mayHaveMissed(particle: Particle, count: i32): bool {
+  for (let index = 0; index < count; index++) {
+    const wall = halfSpaceAt(index);
+    if (wall.isStruck || (particle.radius > 0 && wall.depth >= particle.radius)) return true;
+  }
+  return false;
+}
+
+/**
+ * Any surfaces, among the first `obstacleCount` of the scratch's list. Returns whether it touched.
+ */
+export function pressOnAll(
+  part: NetworkPart,
+  particle: Particle,
+  obstacleCount: i32,
+  reach: f32,
+  isSettling: bool,
+): bool {
+  let hasTouched = false;
+  for (let strikes = 0; strikes < MOST_STRIKES; strikes++) {
+    const count = findWalls(part, particle, obstacleCount, reach);
+    if (pressOnWalls(part, particle, count, isSettling)) hasTouched = true;
+    if (isSettling || !mayHaveMissed(particle, count)) break;
+  }
   return hasTouched;
 }

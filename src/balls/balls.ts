@@ -106,6 +106,8 @@ export class Balls {
       this.obstacles = new ObstacleTracker(storage, 'Balls', options.obstacles, {
         dim,
         hasSensors: true,
+        // Any brisker, and a piston would heat a gas.
+        steering: { catchUp: 0.15, lead: 0 },
       });
       this.roster = new Roster(storage, record, settings, values);
       this.held = new HeldContacts(storage, record, settings);

@@ -52,12 +52,15 @@ function writeGiven(
     obstacle;
   if (isSet(call, 'inside', inside)) floats[(record + Field.side) >> 2] = -1;
   if (isSet(call, 'sensor', sensor)) words[(record + Field.isSensor) >> 2] = 1;
+  if (mass !== undefined) {
+    floats[(record + Field.inverseMass) >> 2] = 1 / checkNumber(call, 'mass', mass, MASS);
+    // It cannot yield as a body would unless its velocity is known.
+    words[(record + Field.travel) >> 2] = Travel.kinematic;
+  }
   if (kinematic !== undefined)
     words[(record + Field.travel) >> 2] = checkBoolean(call, 'kinematic', kinematic)
       ? Travel.kinematic
       : Travel.none;
-  if (mass !== undefined)
-    floats[(record + Field.inverseMass) >> 2] = 1 / checkNumber(call, 'mass', mass, MASS);
   if (friction !== undefined)
     floats[(record + Field.friction) >> 2] = checkNumber(call, 'friction', friction, NOT_NEGATIVE);
   if (restitution !== undefined)

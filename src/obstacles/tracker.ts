@@ -15,8 +15,24 @@ import type { SnapshotReader } from '../system/snapshot-reader.js';
 import type { Storage } from '../system/storage.js';
 import { HEADER, recordAt, writeTable } from './load.js';
 import { matchObstacles } from './matching.js';
-import { readSaved, restorePoses, Saved, savePoses } from './saved.js';
+import {
+  readSaved,
+  restorePoses,
+  Saved,
+  type SavedObstacles,
+  savePoses,
+  saveYields,
+} from './saved.js';
 import type { Obstacle, Reaction } from './types.js';
+
+/** How an obstacle with a mass steers for its body's pose: see assembly/obstacles/coupling.ts. */
+export interface Steering {
+  readonly catchUp: number;
+  readonly lead: number;
+}
+
+/** With more of either, a light body rocks on a stiff load. With a lead under ½, swings grow. */
+const STEERING: Steering = { catchUp: 0.3, lead: 0.7 };
 
 export interface TrackerOptions {
   readonly dim: number;
@@ -24,6 +40,7 @@ export interface TrackerOptions {
   readonly travelsByDefault?: boolean;
   /** The system sees sensors, and obstacles whose group or mask is empty. */
   readonly hasSensors?: boolean;
+  readonly steering?: Steering;
 }
 
 /** For so many of its latest snapshots, a system remembers which object each pose belongs to. */
@@ -78,6 +95,9 @@ export class ObstacleTracker {
     words[(HEADER + TableHeader.nextPoses) >> 2] = this.nextPoses;
     words[(HEADER + TableHeader.reactions) >> 2] = this.reactions;
     words[(HEADER + TableHeader.travelsByDefault) >> 2] = this.options.travelsByDefault ? 1 : 0;
+    const { catchUp, lead } = this.options.steering ?? STEERING;
+    floats[(HEADER + TableHeader.catchUp) >> 2] = catchUp;
+    floats[(HEADER + TableHeader.lead) >> 2] = lead;
     this.storage.exports.prepareObstacles();
     return count;
   }
@@ -123,9 +143,9 @@ export class ObstacleTracker {
   }
 
   /** For `Snapshots.write`. */
-  sections(): { obstacles: Float32Array | undefined } {
+  sections(): Record<keyof SavedObstacles, Float32Array | undefined> {
     const count = this.last.length;
-    if (count === 0) return { obstacles: undefined };
+    if (count === 0) return { obstacles: undefined, obstacleYields: undefined };
     const saved = savePoses(this.storage.core, this.lastPoses, count);
     for (let index = 0; index < count; index++)
       saved.set(this.reactionAt(index), index * Saved.length + Saved.reaction);
@@ -134,19 +154,23 @@ export class ObstacleTracker {
     owners.delete(key);
     owners.set(key, this.last);
     if (owners.size > REMEMBERED_SNAPSHOTS) owners.delete(owners.keys().next().value);
-    return { obstacles: saved };
+    return {
+      obstacles: saved,
+      obstacleYields: saveYields(this.storage.core, this.lastPoses, count),
+    };
   }
 
-  /** Takes and checks a snapshot's section, for `restore`. */
-  read(reader: SnapshotReader): Float32Array {
+  /** Takes and checks a snapshot's sections, for `restore`. */
+  read(reader: SnapshotReader): SavedObstacles {
     const saved = readSaved(reader);
-    this.reserve(saved.length / Saved.length);
+    this.reserve(saved.obstacles.length / Saved.length);
     return saved;
   }
 
-  restore(saved: Float32Array): void {
+  restore(sections: SavedObstacles): void {
+    const saved = sections.obstacles;
     const count = saved.length / Saved.length;
-    restorePoses(this.storage.core, this.lastPoses, saved);
+    restorePoses(this.storage.core, this.lastPoses, sections);
     this.restored = saved;
     const owners = this.owners?.get(checksum(bytesOf(saved)));
     this.last = owners?.length === count ? owners : this.ownersByPose(count);

@@ -17,7 +17,7 @@ export interface ObstacleOptions {
   surfaceVelocity?: Numbers | undefined;
   /**
    * kg, of a body that another engine moves. Within a step the obstacle yields as a uniform solid
-   * of that mass would, so that its reaction can be fed back stably.
+   * of that mass would, so that its reaction can be fed back stably. It implies `kinematic`.
    */
   mass?: number | undefined;
   /** Coulomb's μ for contacts with this obstacle, in place of the system's own. */

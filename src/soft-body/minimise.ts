@@ -29,6 +29,8 @@ export const ENERGY_NOISE = 2e-6;
 /** Friction follows the iterations so often, the later times by halves. */
 const MOST_UPDATES = 30;
 const FULL_UPDATES = 12;
+/** It follows this many whole steps at most. After that it waits for each minimum. */
+const EAGER_UPDATES = 6;
 /**
  * The faces' contacts follow them so often. At a sharp corner they may jump to and fro for ever, so
  * after that they stay, and more are added for some rounds where a solution has sunk between them.
@@ -73,6 +75,7 @@ export class Minimiser {
     /** Iterations since the factor was made, counting from 1 if that was earlier. */
     let age = 1;
     let slack = 1;
+    let isEager = true;
     this.pairs = this.updates = this.faceRounds = this.stalls = this.thaws = 0;
     this.reachLeft = Infinity;
     while (history[History.iterations] < this.settings.maxIterations) {
@@ -102,7 +105,7 @@ export class Minimiser {
         const doubt = factor.overstiffness();
         const lacksUpdates = factor.unmatched >= Math.max(this.pairs, 1);
         isStale = age > 0 && (lacksUpdates || doubt > MOST_OVERSTIFFNESS);
-        if (isStale || (this.updates === 0 && this.updateContacts())) continue;
+        if (isStale || ((!isEager || this.updates === 0) && this.updateContacts(true))) continue;
         if (this.addMissedFaces()) continue;
         work.combine(Vector.move, Vector.move, -1, Vector.direction);
         return doubt * correction <= MOST_SLACK * tolerance;
@@ -122,7 +125,10 @@ export class Minimiser {
       if (isFree && scale < 0.5 && scale * correction < STALL * size) this.stall();
       else if (scale === 0 && age === 1 && !isFree) return isClose;
       else this.travel(scale * correction);
-      this.updateContacts();
+      // The normal forces after a shortened step are far from the solution's. Caps on friction that
+      // chased them would never settle.
+      isEager &&= scale === 1 && this.updates < EAGER_UPDATES;
+      this.updateContacts(isEager);
     }
     return false;
   }
@@ -152,7 +158,7 @@ export class Minimiser {
   }
 
   /** Brings what lags behind the move up to date. False if it was. */
-  private updateContacts(): boolean {
+  private updateContacts(withFriction: boolean): boolean {
     const { work } = this;
     const { exports, address } = work;
     if (this.updates >= MOST_UPDATES) return false;
@@ -161,14 +167,12 @@ export class Minimiser {
       exports.softBodyMeasureFaces(address);
       exports.softBodyAddContacts(address);
     }
-    const hasSlipped = exports.softBodyUpdateFriction(
-      address,
-      this.updates < FULL_UPDATES ? 1 : 0.5,
-    );
+    const share = this.updates < FULL_UPDATES ? 1 : 0.5;
+    const hasSlipped = withFriction && exports.softBodyUpdateFriction(address, share) > 0;
     if (hasSlipped) exports.softBodyAddContacts(address);
     if (!hasSlipped && !hasFaces) return false;
     this.updates++;
-    return hasSlipped > 0;
+    return hasSlipped;
   }
 
   private doFacesFollow(): boolean {

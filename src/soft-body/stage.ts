@@ -55,8 +55,7 @@ export class StageSolver {
     let balancings = 0;
     let searches = 0;
     while (isConverged) {
-      const mayHaveMissed = this.selfCollision && searches++ < MOST_SEARCHES;
-      if (!(mayHaveMissed && exports.softBodyMeetItself(address, 1) > 0)) {
+      if (!(searches++ < MOST_SEARCHES && this.findMissed())) {
         if (balancings++ === MOST_BALANCINGS) break;
         const shift = exports.softBodyBalance(address) / layout.size;
         const angle = exports.softBodyBalanceSpin(address);
@@ -70,6 +69,13 @@ export class StageSolver {
     exports.softBodyTouch(address);
     exports.softBodySettleForces(address);
     return isConverged;
+  }
+
+  /** Adds the contacts that the solution has gone past, and returns whether there were any. */
+  private findMissed(): boolean {
+    const { exports, address } = this.work;
+    if (exports.softBodyCatchCrossings(address) > 0) return true;
+    return this.selfCollision && exports.softBodyMeetItself(address, 1) > 0;
   }
 
   /** Evaluates the point to start from, and returns whether it needs a new factor. */

@@ -61,8 +61,8 @@ export class Stepper {
     this.outcome = { iterations: 0, converged: true };
     work.clear(Vector.pinForce);
     let stored = this.order === 2 || this.substeps > 1 ? this.storedAtStart() : 0;
-    // An obstacle with a mass starts where its own engine put it, as deep in the body as it yielded
-    // in the last step. A shorter stage would push it out too fast.
+    // An obstacle with a mass changes its velocity at the start of each step. A body that kept its
+    // bounce would rattle against it.
     const isCoupled = work.word(Solid.yielderCount) > 0;
     work.exports.softBodyDismissYielders(work.address);
     work.setWord(Solid.isSecondOrder, this.order === 2 && !isCoupled ? 1 : 0);
@@ -75,6 +75,7 @@ export class Stepper {
       }
     }
     if (this.order === 2) this.contactEnergy = Math.fround(work.double(Solid.contactEnergy)) || 0;
+    work.exports.softBodyReportYields(work.address);
     work.exports.softBodyDismissYielders(work.address);
     return this.outcome;
   }

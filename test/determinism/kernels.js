@@ -1,4 +1,5 @@
 // A fixed run of each kernel, on enough items to be shared among threads.
+import { blob, star } from '../collision-mesh/samples.js';
 import { sampleObstacles } from '../obstacles/samples.js';
 import { randomFloats, seeded } from '../support/random.js';
 
@@ -95,6 +96,32 @@ export const scenes = {
           ...outputs,
         });
         return [Float64Array.of(energy, count, maxDepth), ...Object.values(outputs)];
+      }),
+  },
+  castRays: {
+    hash: '06f21508',
+    run: ({ castRays, CollisionMesh, contact }, pack) =>
+      [2, 3].flatMap((dim) => {
+        const random = seeded(dim);
+        const floats = (width, size) => randomFloats(random, 2000 * width, -size, size);
+        const shape = dim === 2 ? star(7) : blob(6, ([x, y]) => 0.8 + 0.3 * x * y);
+        // Engines round a sine differently, but not by this much.
+        shape.position = shape.position.map((value) => Math.round(1000 * value + 0.123) / 1000);
+        const mesh = { type: 'mesh', mesh: new CollisionMesh(pack, shape) };
+        const [origin, direction, normal] = [3, 1, 0].map((size) => floats(dim, size));
+        const [thin, thick, distance] = [0, 0, 0].map(() => floats(1, 0));
+        const rays = { dim, origin, direction, obstacles: [mesh, ...sampleObstacles(dim)] };
+        castRays(pack, { ...rays, distance: thin, normal });
+        castRays(pack, { ...rays, distance: thick, radius: 0.1 });
+        contact(pack, {
+          dim,
+          position: origin,
+          mass: 1,
+          stiffness: 1,
+          obstacles: [mesh],
+          distance,
+        });
+        return [thin, thick, normal, distance];
       }),
   },
   verletStep: {

@@ -40,7 +40,7 @@ export const scenes = {
     },
   },
   'soft body: a scrambled cube on a slope': {
-    hash: '02c28971',
+    hash: '9b5850e2',
     run({ boxMesh, SoftBody }, pack) {
       const random = seeded(1);
       const obstacles = [{ type: 'plane', point: [0, 0, 0], normal: [0.2, 1, 0.1] }];
@@ -65,7 +65,7 @@ export const scenes = {
     },
   },
   'soft body: two jellies with every option': {
-    hash: 'b06d71fb',
+    hash: 'd67e47bd',
     run({ boxMesh, SoftBody }, pack) {
       // Enough elements and vertices to be shared among threads.
       const lower = boxMesh({ shape: [9, 3, 9], max: [0.8, 0.2, 0.8] });
