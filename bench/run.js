@@ -9,6 +9,7 @@ const PARTS = [
   'spatial',
   'pack',
   'threads',
+  'obstacles',
   'balls',
   'spring-network',
   'soft-body',
