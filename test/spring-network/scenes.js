@@ -65,7 +65,7 @@ export const scenes = {
     },
   },
   'damped Verlet cloth in the wind': {
-    hash: 'e3badeae',
+    hash: '30137a3c',
     run(carom, pack) {
       const obstacles = [{ type: 'box', center: [0.5, -0.21, 0.5], halfExtents: [0.2, 0.2, 0.2] }];
       const network = new carom.SpringNetwork(pack, {
@@ -82,14 +82,14 @@ export const scenes = {
   ...Object.fromEntries(
     [
       ['thick', 0.02, '36389c33'],
-      ['thin', 0.002, 'ec35b66d'],
+      ['thin', 0.002, '72fff03c'],
     ].map(([name, radius, hash]) => [
       `${name} cloth that is blown onto itself, and cut`,
       { hash, run: (carom, pack) => crumple(carom, pack, radius) },
     ]),
   ),
   'a tangle of stiff springs and slack rods': {
-    hash: '0ae53dc8',
+    hash: 'e20f2c78',
     run(carom, pack) {
       const random = seeded(5);
       const count = 3200;
