@@ -46,6 +46,20 @@ test('a light rope bears 80 kg', () => {
   expect(network.fellShort).toBe(false);
 });
 
+test.each([2, 80, 500])("a rope bridge carries another engine's ball of %i kg", (mass) => {
+  const ball = { type: 'sphere', center: [3, 0.6], radius: 0.5, kinematic: true, mass };
+  const network = bridge({ friction: 0.5, obstacles: [ball] });
+  const velocity = [0, 0];
+  for (let step = 0; step < 600; step++) {
+    velocity[1] -= G / 60;
+    ball.center = ball.center.map((value, axis) => value + velocity[axis] / 60);
+    network.step(1 / 60);
+    network.reactionOn(ball).force.forEach((force, axis) => (velocity[axis] += force / 60 / mass));
+  }
+  expectClose(ball.center[1], -0.45, 0.06);
+  expectClose(network.reactionOn(ball).force[1], mass * G, 0, 0.05);
+});
+
 test('a tablecloth comes to rest unstretched', () => {
   const cloth = sheet(40, 0.05);
   const table = { type: 'box', center: [0, -0.6, 0], halfExtents: [0.6, 0.02, 0.6] };
