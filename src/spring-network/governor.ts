@@ -105,7 +105,7 @@ export class Governor {
   }
 
   /** The step is taken. */
-  close({ strain, startStrain, load }: Outcome): void {
+  close({ strain, startStrain, load, mayBearBody }: Outcome): void {
     const { state, verdict } = this;
     const isDisturbed = startStrain > MOST_STRAIN;
     const calmLeft = strain < MOST_STRAIN / 2 ? 0 : Math.max(0, state[Kept.calmSteps] - 1);
@@ -121,10 +121,12 @@ export class Governor {
     }
     const demand = Math.max(strain / AIMED_STRAIN, load / AIMED_LOAD);
     const mayRise = this.isDirect || state[Kept.calmSteps] === 0;
+    // A rate that fell between a body's bounces, and rose in each, would keep it bouncing.
+    const isBetweenBounces = mayBearBody && demand <= 0.02;
     let change = 1;
     if (state[Kept.isForced]) change = 0;
     else if (demand > 1 && mayRise) change = Math.min(MOST_RISE, 1.05 * Math.sqrt(demand));
-    else if (demand < 0.6) change = FALL;
+    else if (demand < 0.6 && !isBetweenBounces) change = FALL;
     state[Kept.rate] = this.rate * change;
   }
 
