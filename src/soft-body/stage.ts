@@ -74,8 +74,20 @@ export class StageSolver {
   /** Adds the contacts that the solution has gone past, and returns whether there were any. */
   private findMissed(): boolean {
     const { exports, address } = this.work;
-    if (exports.softBodyCatchCrossings(address) > 0) return true;
+    if (this.hasLeftItsPlanes() || exports.softBodyCatchCrossings(address) > 0) return true;
     return this.selfCollision && exports.softBodyMeetItself(address, 1) > 0;
+  }
+
+  /** Whether a solve against frozen planes has slid along them, and deep into an obstacle. */
+  private hasLeftItsPlanes(): boolean {
+    const { work } = this;
+    if (work.word(Solid.isFrozen) === 0) return false;
+    const allowed = 2 * work.float(Solid.contactDepth) + 10 * STALL * work.layout.size;
+    work.setWord(Solid.isFrozen, 0);
+    work.exports.softBodyTouch(work.address);
+    if (work.float(Solid.contactDepth) > allowed) return true;
+    work.setWord(Solid.isFrozen, 1);
+    return false;
   }
 
   /** Evaluates the point to start from, and returns whether it needs a new factor. */

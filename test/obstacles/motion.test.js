@@ -84,7 +84,7 @@ describe.each(LOADS)('$kind in $dim D', ({ kind, dim }) => {
       const angle = rate * DT * (rate < 10 ? 3 : 1);
       struck.run(angle / rate, { before: (time) => Object.assign(bat, bats[type](rate * time)) });
       const [along, over] = turned(struck.center, -angle);
-      expect(over).toBeGreaterThan(at[1] - HALF);
+      expect(over).toBeGreaterThan(bat.radius ?? 0.02);
       expectClose(turned(struck.velocity, -angle)[1] / (rate * along), 1.4, 0.6);
     });
   });

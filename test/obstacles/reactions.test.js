@@ -126,6 +126,8 @@ describe.each(LOADS)('$kind in $dim D', ({ kind, dim }) => {
       });
       under.run(2, { before: body.before, after: () => body.push(under) });
       const restingAt = obstacle.center[1];
+      const momentum = () => mass * body.velocity[1] + MASS * under.velocity[1];
+      const before = momentum();
       let meanForce = 0;
       under.run(1, {
         before: body.before,
@@ -136,7 +138,7 @@ describe.each(LOADS)('$kind in $dim D', ({ kind, dim }) => {
         },
       });
       expectClose(restingAt, 2 * HALF + 0.1, 0.03);
-      expectClose(meanForce, -(MASS + mass) * G, 0, 0.01);
+      expectClose(meanForce + momentum() - before, -(MASS + mass) * G, 0, 0.01);
     });
   });
 

@@ -172,7 +172,9 @@ describe.each(LOADS)('$kind in $dim D', ({ kind, dim }) => {
     };
     test.each(Object.keys(wedges))('of %s, it is held on both sides', (name) => {
       const obstacles = wedges[name]();
-      const wedged = load({ at: [0, HALF / Math.sin(half) + 0.2, 0], obstacles });
+      // Substeps that shorten while rods are squeezed add energy, which is no fault of the wedge.
+      const steady = kind === 'SpringNetwork of rods' ? { substeps: 40 } : {};
+      const wedged = load({ at: [0, HALF / Math.sin(half) + 0.2, 0], obstacles, ...steady });
       const clearances = () => normals.map((normal) => wedged.clearance((at) => dot(at, normal)));
       const start = wedged.energy;
       wedged.run(2, {
