@@ -89,7 +89,7 @@ export function describeSystem(
     test.runIf(fixture)('a damaged snapshot of format version 1 does no harm', () => {
       const pack = createPack();
       const good = readFileSync(fixture);
-      expectForgeriesHarmless({ name, pack, build: () => build(pack), good, dt, runs: 100 });
+      expectForgeriesHarmless({ pack, build: () => build(pack), good, dt, runs: 100 });
     });
 
     test('another system in the same pack makes no difference', () => {

@@ -23,7 +23,7 @@ const damage = fc.array(fc.tuple(fc.nat(), word), { minLength: 1, maxLength: 3 }
  * A forgery of `good` is refused whole, or else steps without a trap. It spares the rest of the
  * pack, and restoring `good` cures it.
  */
-export function expectForgeriesHarmless({ name, pack, build, good, dt, runs }) {
+export function expectForgeriesHarmless({ pack, build, good, dt, runs }) {
   function stepFromGood(system) {
     system.restore(good);
     system.step(dt);
@@ -44,7 +44,7 @@ export function expectForgeriesHarmless({ name, pack, build, good, dt, runs }) {
       for (let step = 0; step < 3; step++) system.step(dt);
     } catch (error) {
       expect(error).toBeInstanceOf(RangeError);
-      expect(error.message).toMatch(new RegExp(`^${name}\\.`));
+      expect(error.message).toMatch(/^[A-Z]\w+\.(restore|step): /);
       if (!isRestored) expect(system.snapshot()).toEqual(before);
     }
     expect(neighbour.some(Boolean)).toBe(false);

@@ -68,6 +68,6 @@ describe.each(Object.keys(SYSTEMS))('snapshots of %s', (name) => {
 
   test('do no harm when they are damaged under a checksum that matches', () => {
     const build = () => running(name, pack, 2);
-    expectForgeriesHarmless({ name, pack, build, good, dt: 1 / 60, runs: 500 });
+    expectForgeriesHarmless({ pack, build, good, dt: 1 / 60, runs: 500 });
   });
 });
