@@ -23,5 +23,10 @@ export default [
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },
-  { files: ['assembly/**/*.ts'], processor: withoutDecorators },
+  {
+    files: ['assembly/**/*.ts'],
+    processor: withoutDecorators,
+    // AssemblyScript wants a callback to declare every parameter, used or not.
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }] },
+  },
 ];

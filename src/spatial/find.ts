@@ -18,7 +18,7 @@ import type { SearchArguments } from './types.js';
 export interface FindPairsArguments extends SearchArguments {
   /** The centres, in m. */
   position: Vectors;
-  /** Gets as many pairs as it has room for: a0, b0, a1, b1, …, each with a < b. */
+  /** Gets as many pairs as it has room for: a0, b0, a1, b1, …, each with the lower index first. */
   out: Uint32Array | Int32Array | Uint16Array;
 }
 

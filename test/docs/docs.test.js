@@ -28,9 +28,22 @@ test.each(blocks)('block $index of $page runs, and prints what it says', async (
   expect((await runModule(code)).split('\n')).toEqual(expect.arrayContaining(promised));
 });
 
-test.each(PAGES)('the links of %s lead to files', (page) => {
-  const targets = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(
-    ([, target]) => target,
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.*)$/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
   );
-  expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
+
+test.each(PAGES)('the links of %s lead to files and headings', (page) => {
+  const links = [...read(page).matchAll(/\]\((?!https?:)([^)\s]+)\)/g)].map(([, link]) => link);
+  function isDead(link) {
+    const [path, anchor] = link.split('#');
+    const target = path ? join(dirname(page), path) : page;
+    if (!existsSync(join(ROOT, target))) return true;
+    return anchor !== undefined && !anchorsOf(target).includes(anchor);
+  }
+  expect(links.filter(isDead)).toEqual([]);
 });
