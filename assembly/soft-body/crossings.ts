@@ -60,6 +60,8 @@ function catchVertex(body: Solid, vertex: usize, index: i32, probe: usize): bool
   PATH.begin = maximum<f32>(0, SURVEY.time - seconds);
   PATH.tolerance = LEAST_TRAVEL * body.size;
   measureNearest(index, start, SURVEY.depth, PATH.begin, FOUND);
+  // One that starts inside a still obstacle was pressed or put there, and the penalty decides.
+  if (FOUND.distance < 0 && !obstacleAt(index).isMoving) return false;
   if (FOUND.distance < PATH.tolerance)
     start += times(FOUND.normal, PATH.tolerance - FOUND.distance);
   PATH.position = start;
