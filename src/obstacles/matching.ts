@@ -1,5 +1,7 @@
 // Tells which obstacle of the last step each one of this step is.
 
+type FindTwin = (index: number, isTaken: Uint8Array) => number;
+
 /**
  * Fills `previous` with each obstacle's index in `last`, or −1. An object is itself wherever it
  * stands. In a list of the same length, a fresh object takes over from one that has left its slot.
@@ -9,7 +11,7 @@ export function matchObstacles(
   list: readonly object[],
   last: readonly (object | undefined)[],
   previous: Int32Array,
-  findTwin?: (index: number, isTaken: Uint8Array) => number,
+  findTwin?: FindTwin,
 ): boolean {
   let strays = 0;
   for (let index = 0; index < list.length; index++) {
@@ -17,8 +19,17 @@ export function matchObstacles(
     previous[index] = isInPlace ? index : -1;
     if (!isInPlace) strays++;
   }
-  if (strays === 0) return list.length !== last.length;
+  const haveStraysMoved = strays > 0 && placeStrays(list, last, previous, findTwin);
+  return haveStraysMoved || list.length !== last.length;
+}
 
+/** Kept apart, since its closures would make garbage in every step. */
+function placeStrays(
+  list: readonly object[],
+  last: readonly (object | undefined)[],
+  previous: Int32Array,
+  findTwin?: FindTwin,
+): boolean {
   const slots = new Map(last.map((obstacle, slot) => [obstacle, slot]));
   const isTaken = new Uint8Array(last.length);
   const matchStrays = (find: (index: number) => number): void => {
@@ -30,5 +41,5 @@ export function matchObstacles(
   matchStrays((index) => slots.get(list[index]) ?? -1);
   if (findTwin) matchStrays((index) => findTwin(index, isTaken));
   if (list.length === last.length) matchStrays((index) => (isTaken[index] ? -1 : index));
-  return list.length !== last.length || list.some((_, index) => previous[index] !== index);
+  return list.some((_, index) => previous[index] !== index);
 }

@@ -108,8 +108,10 @@ export class ObstacleTracker {
     this.lastPoses = this.nextPoses;
     this.nextPoses = lastPoses;
     this.restored = undefined;
-    if (this.isRenumbered || list.some((obstacle, index) => obstacle !== last[index]))
-      this.last = [...list];
+    let isSame = !this.isRenumbered;
+    for (let index = 0; isSame && index < list.length; index++)
+      isSame = list[index] === last[index];
+    if (!isSame) this.last = [...list];
     this.storage.core.returnBorrowed();
   }
 

@@ -142,7 +142,7 @@ export class SoftBody {
       count: work.exports.softBodyCountTouching(work.address),
       maxDepth: work.float(Solid.contactDepth),
     };
-    return { ...outcome, contact };
+    return { iterations: outcome.iterations, converged: outcome.converged, contact };
   }
 
   /** The potential energy is that of elasticity, gravity, contact and the pins' springs. */

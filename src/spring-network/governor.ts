@@ -15,8 +15,8 @@ export interface Outcome {
 
 /** The rates that a step may have. They are equal if the user gave `substeps`. */
 export interface Range {
-  readonly least: number;
-  readonly most: number;
+  least: number;
+  most: number;
 }
 
 /** The entries of `Governor.state`. */

@@ -57,6 +57,16 @@ export class Part {
   private readonly hasTensionOnly: boolean;
   /** Of the attempt that is set up. */
   private firmH = 0;
+  // These three are reused, so that a step makes no garbage.
+  private readonly measured = {
+    strain: 0,
+    startStrain: 0,
+    load: 0,
+    mayBearBody: false,
+    isDriven: false,
+  };
+  private readonly swept: Range = { least: 0, most: 0 };
+  private readonly direct: Range = { least: 0, most: 0 };
 
   constructor(
     private readonly layout: Layout,
@@ -101,18 +111,14 @@ export class Part {
 
   /** Begins a step. `gravity` is its size, and `highest` the most substeps a second allowed. */
   open(dt: number, solver: 'verlet' | 'xpbd', gravity: number, highest: number): void {
-    const { pace, governor } = this;
-    const given = this.layout.model.substeps;
-    const rangeOf = (least: number, most: number): Range =>
-      given
-        ? { least: given / BRIEF_STEP, most: given / BRIEF_STEP }
-        : { least, most: Math.max(least, Math.min(most, highest)) };
+    const { pace, governor, swept, direct } = this;
     const forWeight = Math.min(pace.affordable, pace.forWeight * Math.sqrt(gravity));
-    const swept = rangeOf(
-      Math.max(pace[solver], forWeight),
-      this.hasRods ? Math.min(pace.affordable, MOST_SWEPT_RATE) : 0,
-    );
-    const direct = rangeOf(pace.xpbd, Math.min(pace.affordable / DIRECT_WORK, MOST_DIRECT_RATE));
+    swept.least = Math.max(pace[solver], forWeight);
+    swept.most = this.hasRods ? Math.min(pace.affordable, MOST_SWEPT_RATE, highest) : 0;
+    direct.least = pace.xpbd;
+    direct.most = Math.min(pace.affordable / DIRECT_WORK, MOST_DIRECT_RATE, highest);
+    this.settle(swept);
+    this.settle(direct);
     governor.follow(1 / this.last[Last.firmH], this.last[Last.strain]);
     governor.open(swept, this.hasRods && this.order.isForest ? direct : undefined);
     // The direct solver cannot be made soft, which a step far briefer than the last ones needs.
@@ -171,15 +177,21 @@ export class Part {
     this.springScale = projectsSprings ? this.rodScale : 1 / dt;
   }
 
+  /** Puts a range's ends in order, or closes it on the substeps that the user gave. */
+  private settle(range: Range): void {
+    const given = this.layout.model.substeps;
+    if (given) range.least = range.most = given / BRIEF_STEP;
+    else range.most = Math.max(range.least, range.most);
+  }
+
   private outcome(): Outcome {
-    const { record } = this;
-    return {
-      strain: Math.min(record.float(NetworkPart.strain), 1e30),
-      startStrain: record.float(NetworkPart.startStrain),
-      load: record.float(NetworkPart.load),
-      mayBearBody: record.word(NetworkPart.mayBearBody) > 0,
-      isDriven: record.word(NetworkPart.isDriven) > 0,
-    };
+    const { record, measured } = this;
+    measured.strain = Math.min(record.float(NetworkPart.strain), 1e30);
+    measured.startStrain = record.float(NetworkPart.startStrain);
+    measured.load = record.float(NetworkPart.load);
+    measured.mayBearBody = record.word(NetworkPart.mayBearBody) > 0;
+    measured.isDriven = record.word(NetworkPart.isDriven) > 0;
+    return measured;
   }
 
   /**

@@ -18,7 +18,13 @@ test.each(['balls', 'spring-network', 'soft-body', 'dice', 'dice-trays'])(
     const garbage = (heap() - start) / 60000;
     gc();
     console.log(JSON.stringify({ packGrowth: pack.bytesInUse - bytes, heapGrowth: heap() - start, garbage }));`,
-      ['--expose-gc', '--min-semi-space-size=256', '--max-semi-space-size=256'],
+      // Optimised code counts as heap, so it must not arrive late on a busy machine.
+      [
+        '--no-concurrent-recompilation',
+        '--expose-gc',
+        '--min-semi-space-size=256',
+        '--max-semi-space-size=256',
+      ],
     );
     expect(packGrowth).toBe(0);
     expect(heapGrowth).toBeLessThan(200_000);
