@@ -13,7 +13,7 @@ import { Ball, ballAt, bodyAt, withoutW } from './ball';
 import { Contact } from './batches';
 import { regionAt } from './regions';
 import { pushBodies } from './exchange';
-import { isNull, PATCH_BYTES, Support, SUPPORT_BYTES } from './support';
+import { isNull, Support, SUPPORT_BYTES } from './support';
 import { hasSpin, resistsRolling, WORLD } from './world';
 
 /** A ball that goes less far than this in a slice, in radii, finds any surface flat. */
@@ -35,7 +35,11 @@ export function openPatch(support: Support, found: SurfacePoint): void {
   const patch = support.patch;
   const ball = ballAt(support.ball);
   const obstacle = obstacleAt(found.obstacle);
-  memory.fill(changetype<usize>(patch), 0, PATCH_BYTES);
+  patch.moved = zeroRow();
+  patch.spin = zeroRow();
+  patch.impulse = zeroRow();
+  patch.moment = zeroRow();
+  patch.advanced = zeroRow();
   patch.velocity = found.velocity;
   patch.last = found.velocity;
   patch.obstacle = found.obstacle;

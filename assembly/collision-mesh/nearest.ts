@@ -1,10 +1,11 @@
 // Searches round a point.
 import { maximum, minimum } from '../lanes/lanes';
-import { times } from '../lanes/rows';
+import { Row, times } from '../lanes/rows';
 import { MeshHit, meshHitAt, MeshQuery, MOST_MESH_HITS } from '../obstacles/mesh';
 import { childIn, slotOf, squaredGaps, TreeNode } from '../obstacles/node';
 import { bitsAtMost, leastOf, Quad, quadOf, whereLess } from '../obstacles/quads';
 import { roundingAt } from '../obstacles/surface';
+import { LEAVES_AT_ONCE, measureLeaf, readHit, squaredDistanceOf } from './leaf';
 import { leadsInside, snapToCorner } from './side';
 import {
   laneScratch,
@@ -18,8 +19,8 @@ import {
 } from './tree';
 import { measureInto, squaredDistances } from './triangle';
 
-/** Leaves that a search lists before it measures them. */
-const LEAVES_AT_ONCE: usize = 8;
+/** Nodes that a search opens together. */
+const NODES_AT_ONCE: usize = 4;
 
 /** Finite, so that the empty lanes of a node are always out of reach. */
 @inline function squaredLimit(reach: f32): f32 {
@@ -33,20 +34,29 @@ function farthestHit(): MeshHit {
   return farthest;
 }
 
-/** Adds a leaf's triangles within `limit` to `count` hits, and returns their new number. */
-@inline function addLeaf(query: MeshQuery, last: i32, limit: Quad, count: i32): i32 {
-  const mesh = changetype<MeshTree>(query.mesh);
-  const used = (2 << (last & 3)) - 1;
-  const distances = squaredDistances(leafOf(mesh, last), query.point, mesh.dim);
-  for (let lanes = bitsAtMost(distances, limit) & used; lanes != 0; lanes &= lanes - 1) {
-    const triangle = (last & ~3) + ctz(lanes);
-    if (count < MOST_MESH_HITS) {
-      measureInto(query, triangle, meshHitAt(count++));
-      continue;
-    }
-    const farthest = farthestHit();
-    const isNearer = bitsAtMost(distances, quadOf(farthest.distance * farthest.distance));
-    if (isNearer & (1 << ctz(lanes))) measureInto(query, triangle, farthest);
+/**
+ * Adds the listed leaves' triangles within `limit` to `count` hits, and returns their new number.
+ * All are measured first, so that no mispredicted branch comes between one leaf and the next.
+ */
+@inline function addLeaves(
+  query: MeshQuery,
+  leaves: usize,
+  end: usize,
+  limit: Quad,
+  count: i32,
+): i32 {
+  let entries = 0;
+  for (let at = leaves, place = 0; at < end; at += 4, place++) {
+    const last = load<i32>(at);
+    const used = (2 << (last & 3)) - 1;
+    entries |= (bitsAtMost(measureLeaf(query, last, place), limit) & used) << (4 * place);
+  }
+  for (; entries != 0; entries &= entries - 1) {
+    const entry = ctz(entries);
+    const isFull = count == MOST_MESH_HITS;
+    const hit = isFull ? farthestHit() : meshHitAt(count++);
+    if (!isFull || squaredDistanceOf(entry) <= hit.distance * hit.distance)
+      readHit(query, entry, hit);
   }
   return count;
 }
@@ -62,6 +72,36 @@ function farthestHit(): MeshHit {
   return load<i32>(leaf) | load<i32>(leaf, 64) | load<i32>(leaf, 128);
 }
 
+/**
+ * Replaces each node among the top few entries by its children within `limit`, and returns the new
+ * top. One node at a time would wait for each to arrive from memory.
+ */
+@inline function openNodes(bottom: usize, top: usize, point: Row, limit: Quad): usize {
+  const taken = laneScratch();
+  const bytes = min<usize>(top - bottom, NODES_AT_ONCE * 4);
+  top -= bytes;
+  store<i32>(taken, load<i32>(top));
+  store<i32>(taken, load<i32>(top, 4), 4);
+  store<i32>(taken, load<i32>(top, 8), 8);
+  store<i32>(taken, load<i32>(top, 12), 12);
+  for (let at = taken; at < taken + bytes; at += 4) {
+    const child = load<i32>(at);
+    if (child < 0) {
+      store<i32>(top, child);
+      top += 4;
+      continue;
+    }
+    const node = changetype<TreeNode>(child);
+    const gaps = squaredGaps(node, quadOf(point.x), quadOf(point.y), quadOf(point.z));
+    const lanes = bitsAtMost(gaps, limit);
+    top = pushIf(top, node, lanes, 0);
+    top = pushIf(top, node, lanes, 1);
+    top = pushIf(top, node, lanes, 2);
+    top = pushIf(top, node, lanes, 3);
+  }
+  return top;
+}
+
 export function findWithin(query: MeshQuery): i32 {
   const mesh = changetype<MeshTree>(query.mesh);
   const point = query.point;
@@ -73,23 +113,17 @@ export function findWithin(query: MeshQuery): i32 {
   for (let top = bottom + 4; top > bottom;) {
     let leavesEnd = leaves;
     while (top > bottom && leavesEnd < bottom) {
-      const child = load<i32>((top -= 4));
+      const child = load<i32>(top - 4);
       if (child < 0) {
+        top -= 4;
         store<i32>(leavesEnd, ~child);
         leavesEnd += 4;
         if (IS_WIDE) store<i32>(laneScratch(), fetchLeaf(changetype<usize>(leafOf(mesh, ~child))));
-        continue;
+      } else {
+        top = openNodes(bottom, top, point, limit);
       }
-      const node = changetype<TreeNode>(child);
-      const gaps = squaredGaps(node, quadOf(point.x), quadOf(point.y), quadOf(point.z));
-      const lanes = bitsAtMost(gaps, limit);
-      top = pushIf(top, node, lanes, 0);
-      top = pushIf(top, node, lanes, 1);
-      top = pushIf(top, node, lanes, 2);
-      top = pushIf(top, node, lanes, 3);
     }
-    for (let at = leaves; at < leavesEnd; at += 4)
-      count = addLeaf(query, load<i32>(at), limit, count);
+    count = addLeaves(query, leaves, leavesEnd, limit, count);
     if (count == MOST_MESH_HITS) limit = quadOf(farthestHit().distance * farthestHit().distance);
   }
   return count;

@@ -1,5 +1,6 @@
 // All the contacts of one point, with seams left out. Each is a half space to hold the point out
 // of, so corners, wedges and creases hold.
+import { minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { Row } from '../lanes/rows';
 import { findExit, isJoinable, measureLeg } from './exits';
@@ -15,7 +16,7 @@ import {
   measurePosed,
 } from './point';
 import { Scratch, scratchAt } from './scratch';
-import { hides } from './seams';
+import { hides, liesUnder } from './seams';
 import { copySurfacePoint, SURFACE_POINT_BYTES, SurfacePoint } from './surface';
 import { obstacleAt } from './table';
 
@@ -44,13 +45,34 @@ const MOST_CANDIDATES = 60;
  * Hidden contacts hide others too: each inner edge of a mesh has only its own neighbours to tell on
  * it.
  */
-function isHiddenAmong(contact: SurfacePoint, count: i32, point: Row, time: f32): bool {
+@inline function isHiddenAmong(contact: SurfacePoint, count: i32, point: Row, time: f32): bool {
   for (let place = 0; place < count; place++) {
     const cover = contactAt(place);
-    if (cover == contact || !hides(cover, contact, point, time)) continue;
+    // Most pairs are ruled out without a call. Only a face hides a face.
+    const mayHide = contact.isEdge ? liesUnder(cover, contact) : !cover.isEdge;
+    if (!mayHide || cover == contact) continue;
+    const isSameObstacle = cover.obstacle == contact.obstacle;
+    if (!(contact.isEdge && isSameObstacle) && !hides(cover, contact, point, time)) continue;
     if (outranks(cover, contact) || !hides(contact, cover, point, time)) return true;
   }
   return false;
+}
+
+@inline function nearestAmong(count: i32): SurfacePoint {
+  let nearest = 0;
+  let least = contactAt(0).distance;
+  for (let place = 1; place < count; place++) {
+    const distance = contactAt(place).distance;
+    nearest = select(place, nearest, distance < least);
+    least = minimum<f32>(least, distance);
+  }
+  return contactAt(nearest);
+}
+
+/** A short cut: most of the edges that a mesh offers are hidden by its nearest face. */
+@inline function isSeamBeside(face: SurfacePoint, contact: SurfacePoint): bool {
+  const isOutranked = contact.isEdge && !face.isEdge && face.obstacle == contact.obstacle;
+  return isOutranked && liesUnder(face, contact);
 }
 
 function hideFarthest(count: i32): void {
@@ -65,10 +87,11 @@ function hideFarthest(count: i32): void {
 
 /** Takes out the seams, and then the farthest until `most` are left. Returns how many are. */
 function sift(count: i32, most: i32, point: Row, time: f32): i32 {
+  const nearest = nearestAmong(count);
   let left = 0;
   for (let place = 0; place < count; place++) {
     const contact = contactAt(place);
-    contact.isHidden = isHiddenAmong(contact, count, point, time);
+    contact.isHidden = isSeamBeside(nearest, contact) || isHiddenAmong(contact, count, point, time);
     if (!contact.isHidden) left++;
   }
   for (; left > most; left--) hideFarthest(count);

@@ -127,7 +127,7 @@ export function askMesh(obstacle: Obstacle, pose: Pose, point: Row, reach: f32):
   return query;
 }
 
-export function answerWithHit(
+@inline export function answerWithHit(
   index: i32,
   pose: Pose,
   point: Row,

@@ -20,7 +20,8 @@ export const enum Scratch {
   faceSearch = 1056,
   treeStack = 1152,
   rayStack = 1280,
-  meshStack = 1536,
+  meshWays = 1536,
+  meshStack = 2304,
 
   contacts = 4096,
   meshHits = 8192,

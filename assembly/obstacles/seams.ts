@@ -31,18 +31,28 @@ function heightOfBox(box: Obstacle, cover: SurfacePoint, point: Row, time: f32):
   return inner(pose.position - point, cover.normal) + cover.distance + half;
 }
 
+@inline function slackOf(cover: SurfacePoint, contact: SurfacePoint): f32 {
+  return cover.rounding + contact.rounding + FLUSH * abs(contact.distance);
+}
+
+/** Whether a contact on an edge lies on or under the tangent plane of `cover`, and is no nearer. */
+@inline export function liesUnder(cover: SurfacePoint, contact: SurfacePoint): bool {
+  const slack = slackOf(cover, contact);
+  const rise = cover.distance - contact.distance * inner(cover.normal, contact.normal);
+  return !((cover.distance > contact.distance + slack) | (rise > slack));
+}
+
 /**
  * Whether a point that is held out of `cover` has no need of `contact`. Of two contacts that are
  * the same, each hides the other.
  */
 export function hides(cover: SurfacePoint, contact: SurfacePoint, point: Row, time: f32): bool {
   const obstacle = obstacleAt(contact.obstacle);
-  const slack = cover.rounding + contact.rounding + FLUSH * abs(contact.distance);
-  const alignment = inner(cover.normal, contact.normal);
+  const slack = slackOf(cover, contact);
   if (cover.distance > contact.distance + slack) return false;
   if (contact.isEdge) {
-    if (cover.distance - contact.distance * alignment > slack) return false;
-  } else if (alignment > PARALLEL) {
+    if (!liesUnder(cover, contact)) return false;
+  } else if (inner(cover.normal, contact.normal) > PARALLEL) {
     if (cover.isEdge || contact.distance > cover.distance + slack) return false;
   } else {
     // A point that has sunk into one box is level with the side of the next.

@@ -192,6 +192,15 @@ function sweepFeature(
   return Infinity;
 }
 
+/** Lists the triangles that a stretch of the path may touch, which are all near its middle. */
+function listAlong(index: i32, path: BallPath, time: f32, seconds: f32, speed: f32): i32 {
+  const middle = time + seconds * 0.5;
+  const reach =
+    path.radius + path.tolerance + speed * maximum<f32>(middle - time, time + seconds - middle);
+  const triangles = scratchAt<usize>(Scratch.features);
+  return listFeatures(index, positionOn(path, middle), reach, middle, triangles, MOST_MESH_HITS);
+}
+
 /** Takes the path in stretches that are short enough for the triangles near each to be listed. */
 function sweepMesh(index: i32, path: BallPath, end: f32, hasBacks: bool, out: SurfacePoint): f32 {
   const obstacle = obstacleAt(index);
@@ -215,24 +224,10 @@ function sweepMesh(index: i32, path: BallPath, end: f32, hasBacks: bool, out: Su
       }
       seconds = stride / speed;
     }
-    let count = listFeatures(
-      index,
-      point,
-      touching + speed * seconds,
-      time,
-      triangles,
-      MOST_MESH_HITS,
-    );
+    let count = listAlong(index, path, time, seconds, speed);
     for (let tries = 0; count == MOST_MESH_HITS && tries < 4; tries++) {
       seconds *= 0.5;
-      count = listFeatures(
-        index,
-        point,
-        touching + speed * seconds,
-        time,
-        triangles,
-        MOST_MESH_HITS,
-      );
+      count = listAlong(index, path, time, seconds, speed);
     }
     const until = seconds < end - time ? time + maximum<f32>(time * 1.2e-7, seconds) : end;
     let first: f32 = Infinity;
