@@ -10,6 +10,12 @@ const entry = (label, engine, options = {}) => ({ label, engine, options });
 
 const CAROM = entry('carom', 'carom');
 const TWO_THREADS = entry('carom, 2 threads', 'carom', { threads: 2 });
+/** @type {(substeps: number) => Entry[]} Cloth is compared at equal stretch, then as it comes. */
+const clothRows = (substeps) => [
+  entry(`carom, ${substeps} substeps`, 'carom', { substeps }),
+  entry('carom, the same on 2 threads', 'carom', { substeps, threads: 2 }),
+  entry('carom, defaults', 'carom'),
+];
 const BOX2D = entry('Box2D v3', 'box2d');
 const JOLT = entry('Jolt', 'jolt');
 const RAPIER = entry('Rapier', 'rapier');
@@ -34,16 +40,13 @@ export const LINEUPS = {
   ],
   terrain: [CAROM, TWO_THREADS, entry('Havok', 'havok')],
   garment: [
-    CAROM,
-    TWO_THREADS,
+    ...clothRows(27),
     entry('Jolt, 40 substeps, tethers', 'jolt', { substeps: 40, tethers: 2 }),
     entry('Jolt, 10 substeps, tethers', 'jolt', { substeps: 10, tethers: 2 }),
   ],
   drape: [
-    CAROM,
-    TWO_THREADS,
+    ...clothRows(12),
     entry('plain JS, 15 substeps', 'plain', { substeps: 15 }),
-    entry('plain JS, 20 substeps', 'plain', { substeps: 20 }),
     entry('Rapier', 'rapier', { unit: 0.4 }),
   ],
   dice3d: [
@@ -61,8 +64,7 @@ export const LINEUPS = {
   gas3d: [CAROM, TWO_THREADS, JOLT, RAPIER, PLAIN],
   pile2d: [CAROM, TWO_THREADS, BOX2D, RAPIER],
   cloth: [
-    CAROM,
-    TWO_THREADS,
+    ...clothRows(8),
     entry('Jolt, 10 substeps, tethers', 'jolt', { substeps: 10, tethers: 1 }),
     RAPIER,
     entry('plain JS, 10 substeps', 'plain', { substeps: 10 }),

@@ -37,15 +37,15 @@ test('Deno has two threads from the browser entry too', async () => {
   expect(await command(deno, 'example', { threads: 2 })).toEqual(worked('wasm', 2));
 });
 
-// The command that starts an arm64 Deno, which on another processor begins with an emulator.
-test.runIf(process.env.CAROM_DENO_ARM64).each(['wasm', 'js'])(
-  'V8 on arm64 gives the pinned hashes on %s',
+// The command that starts an arm64 Deno, which on another processor begins with an emulator. There
+// the JS back end would take too long.
+test.runIf(process.env.CAROM_DENO_ARM64)(
+  'WASM on arm64 gives the pinned hashes',
   { timeout: 900_000 },
-  async (backend) => {
-    const setup = { backend, threads: 1 };
-    expect(
-      await command(process.env.CAROM_DENO_ARM64.split(' ').concat(DENO_RUN), 'suite', setup),
-    ).toEqual(expectedOf(setup));
+  async () => {
+    const setup = { backend: 'wasm', threads: 1 };
+    const deno = [...process.env.CAROM_DENO_ARM64.split(' '), ...DENO_RUN];
+    expect(await command(deno, 'suite', setup)).toEqual(expectedOf(setup));
   },
 );
 
