@@ -1,6 +1,6 @@
 // Which particles touch obstacles. Each has a clearance for the step, and only those that have used
 // it up are measured, a chunk at a time, against the obstacles that are near that chunk.
-import { lanesAtMost } from '../lanes/fours';
+import { lanesAtMost, largestOfFour } from '../lanes/fours';
 import { absolute, lengthSquared, maximum, minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
 import { norm, readAcross, Row, square, times, writeAcross, zeroRow } from '../lanes/rows';
@@ -12,7 +12,7 @@ import { ROUNDING } from '../obstacles/surface';
 import { obstacleAt, obstacleCount } from '../obstacles/table';
 import { listObstacles } from '../obstacles/tree';
 import { threadScratch } from '../pack/memory';
-import { Particle, particleIn, ParticleLayout, withoutW } from './particles';
+import { groupIn, Particle, particleIn, ParticleLayout, withoutW } from './particles';
 import { NetworkPart, Patch } from './records';
 import {
   cameFromBehind,
@@ -64,27 +64,55 @@ export function speedWithin(index: i32, low: Row, high: Row): f32 {
   return obstacle.speed + norm(obstacle.spin) * norm(arm);
 }
 
+/** The squared lengths of one field of a group's particles. */
+@inline function squaresIn(group: usize, field: usize): v128 {
+  const a = particleIn(group, 0).rowAt(field);
+  const b = particleIn(group, 1).rowAt(field);
+  const c = particleIn(group, 2).rowAt(field);
+  const d = particleIn(group, 3).rowAt(field);
+  const x = transposed(a, b, c, d, 0);
+  const y = transposed(a, b, c, d, 1);
+  return lengthSquared(x, y, transposed(a, b, c, d, 2));
+}
+
+/** `count` is of whole groups. */
 function surveyChunk(part: NetworkPart, first: i32, count: i32): void {
   const network = part.network;
   const time = part.timeLeft;
+  const blocks = network.blocks;
+  const items = network.items;
   let low = network.particleAt(first).start;
   let high = low;
-  let fastest: f32 = 0;
-  let radius: f32 = 0;
-  for (let index = 0; index < count; index++) {
-    const particle = network.particleAt(first + index);
+  let speeds = zeroRow();
+  let radii = zeroRow();
+  for (let index = 0; index < count; index += 4) {
+    const group = groupIn(blocks, first + index);
+    const a = particleIn(group, 0).start;
+    let b = particleIn(group, 1).start;
+    let c = particleIn(group, 2).start;
+    let d = particleIn(group, 3).start;
     // A slot that only fills a group stands in the first one's place.
-    const point = indexAt(network.items, first + index) < 0 ? low : particle.start;
-    writeAcross(probeAt(index) + PROBE_X, COLUMN, point);
-    low = minimum<Row>(low, point);
-    high = maximum<Row>(high, point);
-    fastest = maximum<f32>(fastest, square(particle.velocity));
-    radius = maximum<f32>(radius, particle.radius);
+    if (indexAt(items, first + index + 3) < 0) {
+      d = a;
+      if (indexAt(items, first + index + 2) < 0) c = a;
+      if (indexAt(items, first + index + 1) < 0) b = a;
+    }
+    store<v128>(probeAt(index), transposed(a, b, c, d, 0), PROBE_X);
+    store<v128>(probeAt(index), transposed(a, b, c, d, 1), PROBE_X + COLUMN);
+    store<v128>(probeAt(index), transposed(a, b, c, d, 2), PROBE_X + 2 * COLUMN);
+    low = minimum<Row>(low, minimum<Row>(minimum<Row>(a, b), minimum<Row>(c, d)));
+    high = maximum<Row>(high, maximum<Row>(maximum<Row>(a, b), maximum<Row>(c, d)));
+    speeds = maximum<v128>(speeds, squaresIn(group, ParticleLayout.velocity));
+    radii = maximum<v128>(radii, load<v128>(group, ParticleLayout.radius));
   }
+  const fastest = largestOfFour(speeds);
+  const radius = largestOfFour(radii);
   // Any margin is safe, since a particle that goes farther is measured again.
   const travel = (<f32>2 * sqrt<f32>(fastest) + norm(network.gravity) * time) * time;
   const margin = travel + norm(high - low) / 2;
-  for (let index = 0; index < count; index++) closeAt(index).distance = margin;
+  // Until the end, a clearance is a distance and not its square.
+  for (let index = 0; index < count; index += 4)
+    store<v128>(groupIn(blocks, first + index), f32x4.splat(margin), ParticleLayout.clearance);
   const rounding = <f32>4 * ROUNDING * norm(maximum<Row>(absolute(low), absolute(high)));
   const listed = listAround(low, high, margin + radius);
   for (let place = 0; place < listed; place++) {
@@ -93,15 +121,19 @@ function surveyChunk(part: NetworkPart, first: i32, count: i32): void {
     const trust: f32 = obstacle.inverseMass > 0 ? 0 : obstacle.isRough ? 0.25 : 0.99;
     const nearer = speedWithin(listedAt(place), low, high) * time + rounding;
     measureProbes(listedAt(place), part.time, threadScratch, count, margin + radius + nearer);
-    for (let index = 0; index < count; index++) {
-      const distance = load<f32>(probeAt(index), PROBE_DISTANCE);
-      const gap = distance - network.particleAt(first + index).radius;
-      closeAt(index).distance = minimum<f32>(closeAt(index).distance, gap * trust - nearer);
+    for (let index = 0; index < count; index += 4) {
+      const group = groupIn(blocks, first + index);
+      const distance = load<v128>(probeAt(index), PROBE_DISTANCE);
+      const gap = distance - load<v128>(group, ParticleLayout.radius);
+      const free = gap * f32x4.splat(trust) - f32x4.splat(nearer);
+      const least = minimum<v128>(load<v128>(group, ParticleLayout.clearance), free);
+      store<v128>(group, least, ParticleLayout.clearance);
     }
   }
-  for (let index = 0; index < count; index++) {
-    const free = maximum<f32>(0, closeAt(index).distance);
-    network.particleAt(first + index).clearance = free * free;
+  for (let index = 0; index < count; index += 4) {
+    const group = groupIn(blocks, first + index);
+    const free = maximum<v128>(zeroRow(), load<v128>(group, ParticleLayout.clearance));
+    store<v128>(group, free * free, ParticleLayout.clearance);
   }
 }
 
@@ -197,17 +229,12 @@ function touchChunk(part: NetworkPart, count: i32, isSettling: bool): void {
 export function touchObstacles(part: NetworkPart, tile: Patch, isSettling: bool): void {
   if (obstacleCount() == 0) return;
   const network = part.network;
+  const blocks = network.blocks;
   let count = 0;
   openReactions();
   for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot += 4) {
-    const group = network.groupOf(slot);
-    const a = particleIn(group, 0).shift;
-    const b = particleIn(group, 1).shift;
-    const c = particleIn(group, 2).shift;
-    const d = particleIn(group, 3).shift;
-    const x = transposed(a, b, c, d, 0);
-    const y = transposed(a, b, c, d, 1);
-    const moved = lengthSquared(x, y, transposed(a, b, c, d, 2));
+    const group = groupIn(blocks, slot);
+    const moved = squaresIn(group, ParticleLayout.shift);
     let lanes = lanesAtMost(load<v128>(group, ParticleLayout.clearance), moved);
     if (!lanes) continue;
     for (; lanes; lanes &= lanes - 1)

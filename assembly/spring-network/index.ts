@@ -1,5 +1,5 @@
 export { prepareObstacles } from '../obstacles/prepare';
-export { Bundle, BundleDetail, BundleLayout } from './bundles';
+export { Bundle, BundleDetail, BundleLayout, BundleRun } from './bundles';
 export { networkSpringEnergy } from './energy';
 export { NetworkPiece } from './falling';
 export { ParticleHistory, ParticleLayout } from './particles';

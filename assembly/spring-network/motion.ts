@@ -3,7 +3,7 @@
 import { maximum } from '../lanes/lanes';
 import { Row, times, uniformRow, zeroRow } from '../lanes/rows';
 import { drift, kick } from '../verlet/law';
-import { Particle, particleIn, ParticleLayout } from './particles';
+import { groupIn, Particle, particleIn, ParticleLayout } from './particles';
 import { NetworkPart, Patch } from './records';
 
 /**
@@ -60,12 +60,13 @@ export function kickAndDrift(part: NetworkPart, tile: Patch, kickTime: f32, drif
   const isDetailed = network.hasForce || part.hasDrag;
   if (isDetailed) kickInDetail(part, tile, kickTime);
   const fall = isDetailed ? zeroRow() : times(network.gravity, kickTime);
-  const time = uniformRow(driftTime, 3);
+  const time: v128 = uniformRow(driftTime, 3);
   const warmth = uniformRow(part.warmth, 3);
   const echo = uniformRow(part.echo / part.h, 3);
   const willProject = !part.isVerlet;
-  const end = network.groupOf(tile.endSlot);
-  for (let at = network.groupOf(tile.firstSlot); at < end; at += ParticleLayout.groupBytes) {
+  const blocks = network.blocks;
+  for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot += 4) {
+    const at = groupIn(blocks, slot);
     advance(particleIn(at, 0), fall, time, warmth, echo, willProject);
     advance(particleIn(at, 1), fall, time, warmth, echo, willProject);
     advance(particleIn(at, 2), fall, time, warmth, echo, willProject);
@@ -85,9 +86,10 @@ export function kickAndDrift(part: NetworkPart, tile: Patch, kickTime: f32, drif
  */
 export function react(part: NetworkPart, tile: Patch): void {
   const network = part.network;
-  const inverseH = uniformRow(<f32>1 / part.h, 3);
-  const end = network.groupOf(tile.endSlot);
-  for (let at = network.groupOf(tile.firstSlot); at < end; at += ParticleLayout.groupBytes) {
+  const inverseH: v128 = uniformRow(<f32>1 / part.h, 3);
+  const blocks = network.blocks;
+  for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot += 4) {
+    const at = groupIn(blocks, slot);
     takeUp(particleIn(at, 0), inverseH);
     takeUp(particleIn(at, 1), inverseH);
     takeUp(particleIn(at, 2), inverseH);

@@ -2,24 +2,26 @@
 import { Row } from '../lanes/rows';
 
 /**
- * Four particles make a group, which has a cache line for each field. A sweep then reads nothing
- * but shifts, and the odd number of lines spreads them over the cache.
+ * Four particles make a group, which has a cache line for each field, and 32 groups make a block.
+ * A block keeps each field's lines together, so a pass fetches only the fields that it uses.
+ * A spare line after each field spreads them over the cache.
  */
 export const enum ParticleLayout {
   shift = 0,
-  velocity = 64,
-  memory = 128,
-  start = 192,
-  acceleration = 256,
-  forDampers = 320,
+  velocity = 2112,
+  memory = 4224,
+  start = 6336,
+  acceleration = 8448,
+  forDampers = 10560,
   /** These four have a lane a particle. */
-  clearance = 384,
-  radius = 400,
-  friction = 416,
-  drag = 432,
+  clearance = 12672,
+  radius = 12688,
+  friction = 12704,
+  drag = 12720,
   /** The w of `shift` and of `velocity`, which a spring finds beside the row that it changes. */
   inverseMass = 12,
-  groupBytes = 448,
+  blockSlots = 128,
+  blockBytes = 14784,
 }
 
 /** 1D and 2D networks have zeros on the axes that they lack. */
@@ -126,6 +128,18 @@ export const enum ParticleLayout {
   leftOver: Row;
   /** The last projection's move, as an acceleration. */
   acceleration: Row;
+}
+
+/** `blocks` is the address of a network's first block. */
+@inline export function particleOf(blocks: usize, slot: i32): Particle {
+  const block = <usize>slot / ParticleLayout.blockSlots;
+  const place = <usize>slot % ParticleLayout.blockSlots;
+  return changetype<Particle>(blocks + block * ParticleLayout.blockBytes + (place << 4));
+}
+
+/** `slot` is the first of the group. */
+@inline export function groupIn(blocks: usize, slot: i32): usize {
+  return changetype<usize>(particleOf(blocks, slot));
 }
 
 @inline export function particleIn(group: usize, lane: i32): Particle {

@@ -4,7 +4,7 @@ import { absolute, lengthSquared, maximum, minimum, squareRoot } from '../lanes/
 import { zeroRow } from '../lanes/rows';
 import { transposed } from '../lanes/transpose';
 import { SHORTEST } from '../springs/law';
-import { Bundle, BundleDetail, BundleLayout } from './bundles';
+import { Bundle, BundleDetail, BundleLayout, BundleRun } from './bundles';
 import { ParticleLayout } from './particles';
 import { NetworkPart, Patch } from './records';
 
@@ -42,6 +42,19 @@ function setProjectedGains(part: NetworkPart, bundle: Bundle, detail: BundleDeta
   detail.strainScale = keepWhereLess(zero, isRod, scale);
 }
 
+@inline function haveInverseMass(bundle: Bundle, lane: i32, value: f32): bool {
+  return bundle.firstAt(lane).inverseMass == value && bundle.secondAt(lane).inverseMass == value;
+}
+
+function sharedInverseMassOf(run: BundleRun): f32 {
+  const shared = changetype<Bundle>(run.begin).firstAt(0).inverseMass;
+  for (let at = run.begin; at < run.end; at += BundleLayout.stride) {
+    for (let lane = 0; lane < 4; lane++)
+      if (!haveInverseMass(changetype<Bundle>(at), lane, shared)) return 0;
+  }
+  return shared;
+}
+
 function setGains(part: NetworkPart, patch: Patch): void {
   const h = f32x4.splat(part.h);
   for (let at = patch.springs; at < patch.end; at += BundleLayout.stride) {
@@ -53,6 +66,10 @@ function setGains(part: NetworkPart, patch: Patch): void {
       bundle.gain = detail.stiffness * h;
       detail.dampingGain = detail.damping * h + bundle.gain * f32x4.splat(part.lag);
     }
+  }
+  for (let at = patch.springRuns; at < patch.endRuns; at += offsetof<BundleRun>()) {
+    const run = changetype<BundleRun>(at);
+    run.sharedInverseMass = sharedInverseMassOf(run);
   }
 }
 

@@ -1,7 +1,7 @@
 // The working memory of a network, which src/spring-network/ lays out.
 import { indexAt } from '../lanes/lists';
 import { Row } from '../lanes/rows';
-import { Particle, ParticleHistory, ParticleLayout } from './particles';
+import { groupIn, Particle, ParticleHistory, particleOf } from './particles';
 
 /** Bundles that one thread takes in order: those within a tile, or those of a seam between two. */
 @unmanaged export class Patch {
@@ -9,9 +9,13 @@ import { Particle, ParticleHistory, ParticleLayout } from './particles';
   springs: usize;
   rods: usize;
   end: usize;
+  /** The same, as addresses of `BundleRun`s. */
+  springRuns: usize;
+  rodRuns: usize;
+  endRuns: usize;
   /**
-   * The rods that the sweep back must meet again. The first and the last colour of all would only
-   * repeat themselves.
+   * The runs of rods that the sweep back must meet again. The first and the last colour of all
+   * would only repeat themselves.
    */
   firstMirrored: usize;
   endMirrored: usize;
@@ -40,7 +44,7 @@ import { Particle, ParticleHistory, ParticleLayout } from './particles';
   velocity: usize;
   force: usize;
   hasForce: i32;
-  groups: usize;
+  blocks: usize;
   histories: usize;
   /** A float a slot. */
   inverseMasses: usize;
@@ -91,11 +95,11 @@ import { Particle, ParticleHistory, ParticleLayout } from './particles';
   selfCollision: usize;
 
   @inline groupOf(slot: i32): usize {
-    return this.groups + <usize>(slot >> 2) * ParticleLayout.groupBytes;
+    return groupIn(this.blocks, slot & ~3);
   }
 
   @inline particleAt(slot: i32): Particle {
-    return changetype<Particle>(this.groupOf(slot) + ((<usize>(slot & 3)) << 4));
+    return particleOf(this.blocks, slot);
   }
 
   @inline historyAt(slot: i32): ParticleHistory {

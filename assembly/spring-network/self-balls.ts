@@ -12,7 +12,7 @@ import { flush, openSink, SECOND } from '../spatial/sink';
 import { sortSpheres } from '../spatial/sort';
 import { searchWithinLevels } from '../spatial/within';
 import { SHORTEST } from '../springs/law';
-import { areNeighbours, BallPair, DANGER, moveVertex, rowAt, SelfCollision } from './self-records';
+import { BallPair, DANGER, isListed, moveVertex, rowAt, SelfCollision } from './self-records';
 
 const GRID = changetype<SphereGrid>(memory.data(offsetof<SphereGrid>(), 64));
 
@@ -33,15 +33,18 @@ export function ballSearchBytes(count: i32): usize {
 function keepStrangers(context: usize, list: usize, count: i32): void {
   const self = changetype<SelfCollision>(context);
   const last = self.ballCapacity - 1;
+  const entries = GRID.entries;
+  const starts = self.neighbourStarts;
+  const neighbours = self.neighbours;
   let kept = self.ballCount;
   for (let at = list; at < list + <usize>(4 * count); at += 4) {
-    const a = entryAt(GRID.entries, load<i32>(at)).item;
-    const b = entryAt(GRID.entries, load<i32>(at, SECOND)).item;
+    const a = entryAt(entries, load<i32>(at)).item;
+    const b = entryAt(entries, load<i32>(at, SECOND)).item;
     // Written either way and then counted or not, since a branch would be wrong half the time.
     const pair = self.ballsAt(min(kept, last));
     pair.a = a;
     pair.b = b;
-    kept += <i32>!areNeighbours(self, a, b);
+    kept += <i32>!isListed(starts, neighbours, a, b);
   }
   self.ballCount = min(kept, i32.MAX_VALUE >> 1);
 }

@@ -116,13 +116,13 @@ export function collideWithSelf(part: NetworkPart): void {
   updatePairs(self, part.substeps - part.substep);
   let isInDanger = passOver(self, RECOVERY);
   for (let pass = 1; isInDanger && pass < MOST_PASSES; pass++) isInDanger = passOver(self, 0);
-  const inverseH = <f32>1 / part.h;
-  for (let vertex = 0; vertex < self.count; vertex++) {
+  const inverseH: v128 = f32x4.splat(<f32>1 / part.h);
+  for (let vertex = 0, count = self.count; vertex < count; vertex++) {
     const particle = network.particleAt(vertex);
     const place = rowAt(self.current, vertex);
     const kick = rowAt(self.kicks, vertex);
     particle.shift += place - placeOf(self, particle);
-    particle.velocity += times(kick, inverseH);
+    particle.velocity += kick * inverseH;
     setRowAt(self.previous, vertex, place);
     if (square(kick) > 0) network.markTouched(vertex);
   }

@@ -41,7 +41,7 @@ function foresee(self: SelfCollision, most: i32): void {
 function hasLeftPath(self: SelfCollision): bool {
   if (self.age > self.horizon) return true;
   const share = <f32>self.age / <f32>self.horizon;
-  const carried = times(self.meanMove, <f32>self.age);
+  const carried: v128 = times(self.meanMove, <f32>self.age);
   const farthest = STRAYING * self.skin;
   for (let vertex = 0; vertex < self.count; vertex++) {
     const start = rowAt(self.pathStarts, vertex);
@@ -53,7 +53,7 @@ function hasLeftPath(self: SelfCollision): bool {
 
 /** Balls need less: their pairs hold while each stays in the sphere round its whole path. */
 function hasLeftSphere(self: SelfCollision): bool {
-  const carried = times(self.meanMove, <f32>self.age);
+  const carried: v128 = times(self.meanMove, <f32>self.age);
   for (let vertex = 0; vertex < self.count; vertex++) {
     const start = rowAt(self.pathStarts, vertex);
     const half = times(rowAt(self.pathEnds, vertex) - start, 0.5);

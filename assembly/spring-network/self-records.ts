@@ -2,10 +2,10 @@
 //
 // A triangle that is small beside the thickness is covered by balls at its corners, which cost far
 // less to keep apart. The others are open: vertices are kept from them, and edges from their edges.
-import { lanesLess } from '../lanes/fours';
-import { absolute } from '../lanes/lanes';
+import { lanesAtMost } from '../lanes/fours';
+import { minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { Row, times } from '../lanes/rows';
+import { Row, times, zeroRow } from '../lanes/rows';
 
 /** A pair is in danger if it has closed by more than this share of its gap too much. */
 export const DANGER: f32 = 0.3;
@@ -109,15 +109,25 @@ export const DANGER: f32 = 0.3;
   store<Row>(rows + ((<usize>vertex) << 4), row);
 }
 
-@inline export function areNeighbours(self: SelfCollision, vertex: i32, other: i32): bool {
+/** `starts` and `neighbours` are those of a `SelfCollision`. */
+@inline export function isListed(
+  starts: usize,
+  neighbours: usize,
+  vertex: i32,
+  other: i32,
+): bool {
   const sought = f32x4.splat(<f32>other);
-  const end = indexAt(self.neighbourStarts, vertex + 1);
-  let matches = 0;
-  for (let at = indexAt(self.neighbourStarts, vertex); at < end; at += 4) {
-    const four = load<v128>(self.neighbours + ((<usize>at) << 2));
-    matches |= lanesLess(absolute(four - sought), f32x4.splat(0.5));
+  const end = indexAt(starts, vertex + 1);
+  let nearest = f32x4.splat(1);
+  for (let at = indexAt(starts, vertex); at < end; at += 4) {
+    const apart = load<v128>(neighbours + ((<usize>at) << 2)) - sought;
+    nearest = minimum<v128>(nearest, apart * apart);
   }
-  return matches != 0;
+  return lanesAtMost(nearest, zeroRow()) != 0;
+}
+
+@inline export function areNeighbours(self: SelfCollision, vertex: i32, other: i32): bool {
+  return isListed(self.neighbourStarts, self.neighbours, vertex, other);
 }
 
 @inline function addTo(rows: usize, vertex: i32, row: Row): void {

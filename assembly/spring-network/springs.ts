@@ -4,15 +4,28 @@
 import { dropWhereLess } from '../lanes/fours';
 import { dot, lengthSquared, maximum, squareRoot } from '../lanes/lanes';
 import { transposed } from '../lanes/transpose';
+import { threadScratch } from '../pack/memory';
 import { SHORTEST, tension } from '../springs/law';
-import { Bundle, BundleDetail, BundleLayout, moveEnds } from './bundles';
+import { Bundle, BundleDetail, BundleLayout, BundleRun, moveEnds } from './bundles';
 import { ParticleLayout } from './particles';
 import { NetworkPart, Patch } from './records';
 
-/** Bundles from `from`, a `stride` at a time, until `to`. They need no detail. */
-@inline function pullPlain(from: usize, to: usize, stride: isize, field: usize): void {
-  const shortest = f32x4.splat(SHORTEST);
-  for (let at = from; at != to; at += stride) {
+/** What a bundle of the current run is about to do. These lie in the thread's scratch. */
+@unmanaged class PlannedPull {
+  /** Second end − first end. */
+  x: v128;
+  y: v128;
+  z: v128;
+  length: v128;
+  pull: v128;
+}
+
+/** Bundles from `at`, a `stride` at a time, until `end`. */
+function measureRun(at: usize, end: usize, stride: isize): void {
+  // Loaded, since V8 would build a constant again at every turn.
+  const shortest = v128.load32_splat(memory.data<f32>([SHORTEST]));
+  let entry = threadScratch;
+  do {
     const bundle = changetype<Bundle>(at);
     const a = bundle.across(ParticleLayout.shift, 0);
     const b = bundle.across(ParticleLayout.shift, 1);
@@ -21,20 +34,66 @@ import { NetworkPart, Patch } from './records';
     const x = bundle.spanX + transposed(a, b, c, d, 0);
     const y = bundle.spanY + transposed(a, b, c, d, 1);
     const z = bundle.spanZ + transposed(a, b, c, d, 2);
+    const planned = changetype<PlannedPull>(entry);
+    planned.x = x;
+    planned.y = y;
+    planned.z = z;
     const length = maximum(shortest, squareRoot(lengthSquared(x, y, z)));
     const pull = bundle.gain * (length - bundle.restLength);
     bundle.pulls += pull;
-    const scale = pull / length;
-    moveEnds(bundle, field, scale * x, scale * y, scale * z);
+    planned.length = length;
+    planned.pull = pull;
+    entry += offsetof<PlannedPull>();
+    at += stride;
+  } while (at != end);
+}
+
+@inline function applyRun(
+  at: usize,
+  end: usize,
+  stride: isize,
+  field: usize,
+  isEven: bool,
+  shared: f32,
+): void {
+  const inverseMass = f32x4.splat(shared);
+  let entry = threadScratch;
+  do {
+    const planned = changetype<PlannedPull>(entry);
+    const scale = planned.pull / planned.length;
+    const x = scale * planned.x;
+    const y = scale * planned.y;
+    const z = scale * planned.z;
+    const bundle = changetype<Bundle>(at);
+    if (isEven) moveEnds(bundle, field, x * inverseMass, y * inverseMass, z * inverseMass, true);
+    else moveEnds(bundle, field, x, y, z, false);
+    entry += offsetof<PlannedPull>();
+    at += stride;
+  } while (at != end);
+}
+
+/**
+ * A run that needs no detail is measured in one loop and applied in another. A single loop would
+ * wait for each root and division.
+ */
+@inline function pullPlain(
+  from: usize,
+  to: usize,
+  stride: isize,
+  field: usize,
+  shared: f32,
+): void {
+  measureRun(from, to, stride);
+  if (shared > 0) applyRun(from, to, stride, field, true, shared);
+  else applyRun(from, to, stride, field, false, 0);
+}
+
+function pullPlainForces(patch: Patch): void {
+  for (let at = patch.springRuns; at < patch.rodRuns; at += offsetof<BundleRun>()) {
+    const run = changetype<BundleRun>(at);
+    const shared = run.sharedInverseMass;
+    pullPlain(run.begin, run.end, BundleLayout.stride, ParticleLayout.velocity, shared);
   }
-}
-
-function pullPlainForces(from: usize, to: usize): void {
-  pullPlain(from, to, BundleLayout.stride, ParticleLayout.velocity);
-}
-
-function projectPlain(from: usize, to: usize, stride: isize): void {
-  pullPlain(from, to, stride, ParticleLayout.shift);
 }
 
 /** The same with dampers, springs that go slack, and a share of the whole pull. */
@@ -81,7 +140,7 @@ function pullInDetail(
     pull = f32x4.splat(share) * dropWhereLess(stretch, detail.least, maximum(pull, detail.least));
     bundle.pulls += pull;
     const scale = pull / length;
-    moveEnds(bundle, field, scale * x, scale * y, scale * z);
+    moveEnds(bundle, field, scale * x, scale * y, scale * z, false);
   }
 }
 
@@ -102,17 +161,21 @@ export function applyForces(part: NetworkPart, patch: Patch): void {
       isDamped,
       share,
     );
-  else pullPlainForces(springs, rods);
+  else pullPlainForces(patch);
 }
 
+/** `begin` and `end` are addresses of runs. */
 function project(part: NetworkPart, begin: usize, end: usize, isBack: bool, isDamped: bool): void {
-  if (begin >= end) return;
+  const runBytes = offsetof<BundleRun>();
   const stride: isize = isBack ? -BundleLayout.stride : BundleLayout.stride;
-  const from = isBack ? end + stride : begin;
-  const to = isBack ? begin + stride : end;
-  if (isDamped || part.hasTensionOnly)
-    pullInDetail(part, from, to, stride, ParticleLayout.shift, isDamped, 1);
-  else projectPlain(from, to, stride);
+  for (let done: usize = 0; begin + done < end; done += runBytes) {
+    const run = changetype<BundleRun>(isBack ? end - done - runBytes : begin + done);
+    const from = isBack ? run.end + stride : run.begin;
+    const to = isBack ? run.begin + stride : run.end;
+    if (isDamped || part.hasTensionOnly)
+      pullInDetail(part, from, to, stride, ParticleLayout.shift, isDamped, 1);
+    else pullPlain(from, to, stride, ParticleLayout.shift, run.sharedInverseMass);
+  }
 }
 
 /**
@@ -120,14 +183,15 @@ function project(part: NetworkPart, begin: usize, end: usize, isBack: bool, isDa
  * has complex eigenvalues, which feed an undamped cloth until it blows up.
  */
 export function sweepForward(part: NetworkPart, patch: Patch): void {
-  if (part.projectsSprings) project(part, patch.springs, patch.rods, false, part.hasDampers != 0);
-  if (!part.isDirect) project(part, patch.rods, patch.end, false, false);
+  if (part.projectsSprings)
+    project(part, patch.springRuns, patch.rodRuns, false, part.hasDampers != 0);
+  if (!part.isDirect) project(part, patch.rodRuns, patch.endRuns, false, false);
 }
 
 export function sweepBack(part: NetworkPart, patch: Patch): void {
   if (part.projectsSprings) {
-    if (!part.isDirect) project(part, patch.rods, patch.end, true, false);
-    project(part, patch.springs, patch.rods, true, part.hasDampers != 0);
+    if (!part.isDirect) project(part, patch.rodRuns, patch.endRuns, true, false);
+    project(part, patch.springRuns, patch.rodRuns, true, part.hasDampers != 0);
   } else if (!part.isDirect) {
     project(part, patch.firstMirrored, patch.endMirrored, true, false);
   }

@@ -3,6 +3,7 @@ import {
   Bundle,
   BundleDetail,
   BundleLayout,
+  BundleRun,
   Network,
   NetworkPart,
   NetworkPiece,
@@ -37,6 +38,11 @@ export interface TetherArrays {
 const bundlesIn = (colours: Colour[]): number =>
   colours.reduce((count, colour) => count + Math.ceil(colour.length / 4), 0);
 
+const RUN_SPRINGS = 4 * BundleLayout.longestRun;
+
+const runsIn = (colours: Colour[]): number =>
+  colours.reduce((count, colour) => count + Math.ceil(colour.length / RUN_SPRINGS), 0);
+
 export class Layout {
   readonly record: PackRecord;
   readonly order: Order;
@@ -57,9 +63,10 @@ export class Layout {
   readonly position: Float32Array;
   readonly velocity: Float32Array;
   readonly force: Float32Array;
-  private readonly groups: number;
+  private readonly blocks: number;
   private readonly histories: number;
   private nextBundle: number;
+  private nextRun: number;
 
   constructor(
     readonly storage: Storage<SpringNetworkExports>,
@@ -76,19 +83,20 @@ export class Layout {
     record.setWord(Network.slotCount, slotCount);
     this.items = record.link(Network.items, storage.i32(slotCount)).fill(-1);
     this.inverseMasses = record.link(Network.inverseMasses, storage.f32(slotCount));
-    this.groups = this.reserve(Network.groups, (slotCount / 4) * ParticleLayout.groupBytes);
+    const blockCount = Math.ceil(slotCount / ParticleLayout.blockSlots);
+    this.blocks = this.reserve(Network.blocks, blockCount * ParticleLayout.blockBytes);
     this.histories = this.reserve(Network.histories, slotCount * ParticleHistory.byteLength);
     this.reserve(Network.touched, slotCount);
     this.writeParticles();
 
     const taken = new Int32Array(count);
     const plans = parts.map((part) => planPart(model, this.ends, slots, part, taken));
-    const bundleCount = plans
-      .flatMap(({ phases }) => phases.flat())
-      .reduce((sum, patch) => sum + bundlesIn(patch.springs) + bundlesIn(patch.rods), 0);
-    this.toDetail = bundleCount * BundleLayout.stride;
+    const patches = plans.flatMap(({ phases }) => phases.flat());
+    const colours = patches.flatMap((patch) => [...patch.springs, ...patch.rods]);
+    this.toDetail = bundlesIn(colours) * BundleLayout.stride;
     record.setWord(Network.toDetail, this.toDetail);
     this.nextBundle = storage.bytes(2 * this.toDetail);
+    this.nextRun = storage.bytes(runsIn(colours) * BundleRun.byteLength);
     this.lanes = new Uint32Array(springs.length / 2);
     this.partRecords = parts.map((part, index) => this.writePart(part, plans[index]));
     this.linkEnds = groupBy(this.ends.items, slotCount, (end) => slots[springs[end]]);
@@ -107,7 +115,9 @@ export class Layout {
 
   addressOf(particle: number): number {
     const slot = this.order.slots[particle];
-    return this.groups + (slot >> 2) * ParticleLayout.groupBytes + (slot & 3) * ROW_BYTES;
+    const block = Math.floor(slot / ParticleLayout.blockSlots);
+    const place = slot % ParticleLayout.blockSlots;
+    return this.blocks + block * ParticleLayout.blockBytes + place * ROW_BYTES;
   }
 
   /** Where a field of a particle's history begins, in the pack's floats. */
@@ -167,7 +177,7 @@ export class Layout {
     const { floats } = this.storage.core;
     const { position, radius, friction, drag } = this.model;
     this.order.slots.forEach((slot, particle) => {
-      const lane = this.groups + (slot >> 2) * ParticleLayout.groupBytes + 4 * (slot & 3);
+      const lane = this.addressOf(particle) - (slot & 3) * ROW_BYTES + 4 * (slot & 3);
       this.items[slot] = particle;
       floats[(lane + ParticleLayout.radius) >> 2] = radius[particle];
       floats[(lane + ParticleLayout.friction) >> 2] = friction[particle];
@@ -176,11 +186,22 @@ export class Layout {
     this.writeHistory(ParticleHistory.position, position);
   }
 
-  /** Returns where the colour begins. */
+  /** Returns the address of the colour's first run. */
   private writeColour(colour: Colour): number {
+    const firstRun = this.nextRun;
+    for (let first = 0; first < colour.length; first += RUN_SPRINGS) {
+      const run = new PackRecord(this.storage, this.nextRun);
+      run.setWord(BundleRun.begin, this.nextBundle);
+      this.writeBundles(colour.slice(first, first + RUN_SPRINGS));
+      run.setWord(BundleRun.end, this.nextBundle);
+      this.nextRun += BundleRun.byteLength;
+    }
+    return firstRun;
+  }
+
+  private writeBundles(colour: Colour): void {
     const { floats, words } = this.storage.core;
     const { springs, restLength, tensionOnly } = this.model;
-    const begin = this.nextBundle;
     for (let first = 0; first < colour.length; first += 4) {
       for (let lane = 0; lane < 4; lane++) {
         const at = this.nextBundle + 4 * lane;
@@ -198,7 +219,6 @@ export class Layout {
       }
       this.nextBundle += BundleLayout.stride;
     }
-    return begin;
   }
 
   private writePart({ particles, firstSlot }: PartOrder, { tileSlots, phases }: Plan): PackRecord {
@@ -211,14 +231,17 @@ export class Layout {
     patches.forEach(({ springs, rods }, index) => {
       const patch = new PackRecord(storage, first + index * Patch.byteLength);
       patch.setWord(Patch.springs, this.nextBundle);
+      patch.setWord(Patch.springRuns, this.nextRun);
       for (const colour of springs) this.writeColour(colour);
-      const bounds = [...rods.map((colour) => this.writeColour(colour)), this.nextBundle];
+      patch.setWord(Patch.rods, this.nextBundle);
+      const bounds = [...rods.map((colour) => this.writeColour(colour)), this.nextRun];
       const firstMirrored = index < phases[0].length ? 1 : 0;
       const endMirrored = index >= lastPhaseStart ? rods.length - 1 : rods.length;
-      patch.setWord(Patch.rods, bounds[0]);
+      patch.setWord(Patch.rodRuns, bounds[0]);
+      patch.setWord(Patch.endRuns, this.nextRun);
       patch.setWord(Patch.end, this.nextBundle);
-      patch.setWord(Patch.firstMirrored, bounds[firstMirrored] ?? this.nextBundle);
-      patch.setWord(Patch.endMirrored, bounds[endMirrored] ?? this.nextBundle);
+      patch.setWord(Patch.firstMirrored, bounds[firstMirrored] ?? this.nextRun);
+      patch.setWord(Patch.endMirrored, bounds[endMirrored] ?? this.nextRun);
       patch.setWord(Patch.firstSlot, Math.min(firstSlot + index * tileSlots, endSlot));
       patch.setWord(Patch.endSlot, Math.min(firstSlot + (index + 1) * tileSlots, endSlot));
     });
