@@ -1,25 +1,44 @@
 // Keeps a network from passing through itself. Each pair stays on the side where it began the
 // substep, so the thickness may be far less than a substep's travel, and a tangle is left as it is.
+import { lanesLess } from '../lanes/fours';
 import { maximum, minimum } from '../lanes/lanes';
 import { floatAt } from '../lanes/lists';
-import { inner, norm, over, Row, square, times, zeroRow } from '../lanes/rows';
-import { Particle, withoutW, withW } from './particles';
+import { inner, norm, over, Row, times, zeroRow } from '../lanes/rows';
+import { Particle, particleOf, withoutW, withW } from './particles';
 import { Network, NetworkPart } from './records';
 import { brakingOf } from './response';
-import { partBalls } from './self-balls';
+import { partBalls } from './self-ball-contacts';
 import { gapAlong, weigh, weightsOf } from './self-pairs';
 import { updatePairs } from './self-paths';
-import { DANGER, moveVertex, rowAt, SelfCollision, setRowAt, SurfacePair } from './self-records';
+import { rowAt, SelfCollision, setRowAt, SurfacePair } from './self-records';
 
 /** The share of an overlap that a substep takes out. It gives no velocity. */
 const RECOVERY: f32 = 0.2;
+/** A pair is in danger if it has closed by more than this share of its gap too much. */
+const DANGER: f32 = 0.3;
 /** The pairs are gone through again while one is in danger. */
 const MOST_PASSES = 24;
 /** How often a pair is measured on its way in, so that one which only passes by is not stopped. */
 const MOST_ADVANCES = 4;
 
-@inline function placeOf(self: SelfCollision, particle: Particle): Row {
-  return particle.start - self.origin + particle.shift;
+@inline function placeOf(origin: Row, particle: Particle): Row {
+  return particle.start - origin + particle.shift;
+}
+
+@inline function addTo(rows: usize, vertex: i32, row: Row): void {
+  setRowAt(rows, vertex, rowAt(rows, vertex) + row);
+}
+
+/** `stop` becomes velocity, and `push` is the whole move. Both are for a unit of `share`. */
+@inline function moveVertex(
+  self: SelfCollision,
+  vertex: i32,
+  share: f32,
+  stop: Row,
+  push: Row,
+): void {
+  addTo(self.current, vertex, times(push, share));
+  addTo(self.kicks, vertex, times(stop, share));
 }
 
 /**
@@ -102,28 +121,48 @@ export function beginSelfCollision(network: Network): void {
   self.age = 0;
   self.mostFound = self.mostBalls = self.mostPairs = 0;
   for (let vertex = 0; vertex < self.count; vertex++)
-    setRowAt(self.previous, vertex, placeOf(self, network.particleAt(vertex)));
+    setRowAt(self.previous, vertex, placeOf(self.origin, network.particleAt(vertex)));
+}
+
+function loadVertices(network: Network, self: SelfCollision): void {
+  const blocks = network.blocks;
+  const origin: v128 = self.origin;
+  const current = self.current;
+  const kicks = self.kicks;
+  for (let vertex = 0, count = self.count; vertex < count; vertex++) {
+    setRowAt(current, vertex, placeOf(origin, particleOf(blocks, vertex)));
+    setRowAt(kicks, vertex, zeroRow());
+  }
+}
+
+function saveVertices(network: Network, self: SelfCollision, h: f32): void {
+  const blocks = network.blocks;
+  const touched = network.touched;
+  const origin = self.origin;
+  const previous = self.previous;
+  const current = self.current;
+  const kicks = self.kicks;
+  const inverseH: v128 = f32x4.splat(<f32>1 / h);
+  for (let vertex = 0, count = self.count; vertex < count; vertex++) {
+    const particle = particleOf(blocks, vertex);
+    const place = rowAt(current, vertex);
+    const kick = rowAt(kicks, vertex);
+    particle.shift += place - placeOf(origin, particle);
+    particle.velocity += kick * inverseH;
+    setRowAt(previous, vertex, place);
+    // Which vertices were kicked is too random for a branch.
+    const mark = touched + <usize>vertex;
+    store<u8>(mark, load<u8>(mark) | lanesLess(zeroRow(), kick * kick));
+  }
 }
 
 /** The last thing in a substep, so that nothing undoes it before the next one begins. */
 export function collideWithSelf(part: NetworkPart): void {
   const network = part.network;
   const self = changetype<SelfCollision>(network.selfCollision);
-  for (let vertex = 0; vertex < self.count; vertex++) {
-    setRowAt(self.current, vertex, placeOf(self, network.particleAt(vertex)));
-    setRowAt(self.kicks, vertex, zeroRow());
-  }
+  loadVertices(network, self);
   updatePairs(self, part.substeps - part.substep);
   let isInDanger = passOver(self, RECOVERY);
   for (let pass = 1; isInDanger && pass < MOST_PASSES; pass++) isInDanger = passOver(self, 0);
-  const inverseH: v128 = f32x4.splat(<f32>1 / part.h);
-  for (let vertex = 0, count = self.count; vertex < count; vertex++) {
-    const particle = network.particleAt(vertex);
-    const place = rowAt(self.current, vertex);
-    const kick = rowAt(self.kicks, vertex);
-    particle.shift += place - placeOf(self, particle);
-    particle.velocity += kick * inverseH;
-    setRowAt(self.previous, vertex, place);
-    if (square(kick) > 0) network.markTouched(vertex);
-  }
+  saveVertices(network, self, part.h);
 }

@@ -2,6 +2,7 @@
 // for as long as all keep to theirs.
 import { clamp, maximum, minimum } from '../lanes/lanes';
 import { norm, over, square, times, zeroRow } from '../lanes/rows';
+import { withW } from './particles';
 import { ballSearchBytes, findBalls } from './self-balls';
 import { fitGaps } from './self-growth';
 import { faceSearchBytes, findFacePairs } from './self-pairs';
@@ -33,7 +34,10 @@ function foresee(self: SelfCollision, most: i32): void {
     const start = rowAt(self.previous, vertex);
     const move = rowAt(self.current, vertex) - start - meanMove;
     setRowAt(self.pathStarts, vertex, start);
-    setRowAt(self.pathEnds, vertex, start + times(move, <f32>self.horizon));
+    const path = times(move, <f32>self.horizon);
+    const half = times(path, 0.5);
+    setRowAt(self.pathEnds, vertex, start + path);
+    setRowAt(self.spheres, vertex, withW(start + half, norm(half)));
   }
 }
 
@@ -54,12 +58,13 @@ function hasLeftPath(self: SelfCollision): bool {
 /** Balls need less: their pairs hold while each stays in the sphere round its whole path. */
 function hasLeftSphere(self: SelfCollision): bool {
   const carried: v128 = times(self.meanMove, <f32>self.age);
-  for (let vertex = 0; vertex < self.count; vertex++) {
-    const start = rowAt(self.pathStarts, vertex);
-    const half = times(rowAt(self.pathEnds, vertex) - start, 0.5);
-    const farthest = norm(half) + STRAYING * self.skin;
-    if (square(rowAt(self.current, vertex) - carried - start - half) > farthest * farthest)
-      return true;
+  const spheres = self.spheres;
+  const current = self.current;
+  const straying = STRAYING * self.skin;
+  for (let vertex = 0, count = self.count; vertex < count; vertex++) {
+    const sphere = rowAt(spheres, vertex);
+    const farthest = sphere.w + straying;
+    if (square(rowAt(current, vertex) - carried - sphere) > farthest * farthest) return true;
   }
   return false;
 }

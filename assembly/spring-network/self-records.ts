@@ -5,10 +5,7 @@
 import { lanesAtMost } from '../lanes/fours';
 import { minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { Row, times, zeroRow } from '../lanes/rows';
-
-/** A pair is in danger if it has closed by more than this share of its gap too much. */
-export const DANGER: f32 = 0.3;
+import { Row, zeroRow } from '../lanes/rows';
 
 /** A vertex (a) and a triangle, or two edges. */
 @unmanaged export class SurfacePair {
@@ -46,6 +43,8 @@ export const DANGER: f32 = 0.3;
   /** The path that the last search foresaw for it. */
   pathStarts: usize;
   pathEnds: usize;
+  /** The middle of that path, with half its length in w. */
+  spheres: usize;
   /** Floats, one a vertex. `ballRadii` is 0 if there are no balls. */
   ballRadii: usize;
   radii: usize;
@@ -61,6 +60,9 @@ export const DANGER: f32 = 0.3;
    */
   neighbourStarts: usize;
   neighbours: usize;
+  /** A `BallPair` for each two neighbours that keep some distance all the same. */
+  braces: usize;
+  braceCount: i32;
   /** The open triangles that are not torn, and their edges. */
   triangles: usize;
   triangleCount: i32;
@@ -81,6 +83,7 @@ export const DANGER: f32 = 0.3;
   foundCapacity: i32;
   pairs: usize;
   pairCapacity: i32;
+  /** After its pairs, it has a word for each, to list those that touch. */
   balls: usize;
   ballCapacity: i32;
   /** The most that there have been of each in this step, even if they did not fit. */
@@ -128,20 +131,4 @@ export const DANGER: f32 = 0.3;
 
 @inline export function areNeighbours(self: SelfCollision, vertex: i32, other: i32): bool {
   return isListed(self.neighbourStarts, self.neighbours, vertex, other);
-}
-
-@inline function addTo(rows: usize, vertex: i32, row: Row): void {
-  setRowAt(rows, vertex, rowAt(rows, vertex) + row);
-}
-
-/** `stop` becomes velocity, and `push` is the whole move. Both are for a unit of `share`. */
-@inline export function moveVertex(
-  self: SelfCollision,
-  vertex: i32,
-  share: f32,
-  stop: Row,
-  push: Row,
-): void {
-  addTo(self.current, vertex, times(push, share));
-  addTo(self.kicks, vertex, times(stop, share));
 }

@@ -2,13 +2,8 @@
 // lengths, so a cloth may start folded, or tangled.
 import { listOf } from './graph.js';
 import type { Layout } from './layout.js';
+import { findNeighbours, type Neighbours } from './neighbours.js';
 import type { Surface } from './surface.js';
-
-/** Lists of slots, each filled up to a multiple of four with −1. */
-interface Neighbours {
-  readonly starts: Uint32Array;
-  readonly items: Float32Array;
-}
 
 /** Arrays have an entry a slot, or a triangle of the surface. */
 export interface Fabric {
@@ -37,47 +32,9 @@ const COVERING = Math.SQRT1_2 / 2;
 const LONGEST_COVERED = 4;
 /** Stiffness over mass, in 1/s², from which a spring stretches little more than a swept rod. */
 const FIRM = 1e6;
-/** Particles within so many radii along the springs may overlap when the fabric lies flat. */
-const NEIGHBOURLY = 3;
 
 const meanOf = (values: Float32Array): number =>
   values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length);
-
-function findNeighbours(layout: Layout, surface: Surface, radii: Float32Array): Neighbours {
-  const { springs, restLength, count } = layout.model;
-  const { slots } = layout.order;
-  const joined = Array.from({ length: count }, () => new Set<number>());
-  surface.corners.forEach((slot, at) => {
-    const next = surface.corners[at - (at % 3) + ((at + 1) % 3)];
-    joined[slot].add(next);
-    joined[next].add(slot);
-  });
-  joined.forEach((found, slot) => {
-    const distances = new Map([[slot, 0]]);
-    // A map is also walked through what is added to it, and here a shorter way is added anew.
-    for (const [from, distance] of distances) {
-      for (const end of listOf(layout.linkEnds, from)) {
-        const other = slots[springs[end ^ 1]];
-        const further = distance + restLength[end >> 1];
-        const isNear = further < NEIGHBOURLY * Math.max(radii[slot], radii[other]);
-        if (isNear || from === slot) {
-          found.add(other);
-          joined[other].add(slot);
-        }
-        if (!isNear || further >= (distances.get(other) ?? Infinity)) continue;
-        distances.delete(other);
-        distances.set(other, further);
-      }
-    }
-  });
-  const starts = new Uint32Array(count + 1);
-  joined.forEach(
-    (found, slot) => (starts[slot + 1] = starts[slot] + 4 * Math.ceil(found.size / 4)),
-  );
-  const items = new Float32Array(starts[count]).fill(-1);
-  joined.forEach((found, slot) => items.set([...found], starts[slot]));
-  return { starts, items };
-}
 
 export function fabricOf(layout: Layout, surface: Surface): Fabric {
   const { count, mass, radius, restLength, springs, stiffness } = layout.model;
@@ -116,7 +73,7 @@ export function fabricOf(layout: Layout, surface: Surface): Fabric {
     radii,
     ballRadii: hasBalls ? ballRadii : undefined,
     hemGaps: shortest.map((length) => HEM_GAP * length),
-    neighbours: findNeighbours(layout, surface, ballRadii),
+    neighbours: findNeighbours(layout, surface, ballRadii, isFirm),
     isCovered,
     spacing: meanOf(shortest.filter((length) => length < Infinity)),
     radius: meanOf(radii),

@@ -3,6 +3,7 @@ import { BallPair, Network, SelfCollision, SurfacePair } from '../../build/gener
 import { fabricOf } from './fabric.js';
 import { countUp, groupBy } from './graph.js';
 import type { Layout } from './layout.js';
+import type { Brace } from './neighbours.js';
 import type { PackRecord } from './record.js';
 import type { Surface } from './surface.js';
 
@@ -52,6 +53,19 @@ class Room {
   }
 }
 
+function writeBraces({ storage }: Layout, record: PackRecord, braces: Brace[]): void {
+  const words = storage.u32((braces.length * BallPair.byteLength) / 4);
+  const view = new DataView(words.buffer, words.byteOffset, words.byteLength);
+  braces.forEach(({ a, b, gap }, index) => {
+    const at = index * BallPair.byteLength;
+    view.setInt32(at + BallPair.a, a, true);
+    view.setInt32(at + BallPair.b, b, true);
+    view.setFloat32(at + BallPair.gap, gap, true);
+  });
+  record.link(SelfCollision.braces, words);
+  record.setWord(SelfCollision.braceCount, braces.length);
+}
+
 export class SelfCollider {
   /** A float a slot, as `SelfCollision` describes. */
   readonly fullness: Float32Array;
@@ -80,7 +94,11 @@ export class SelfCollider {
     record.link(SelfCollision.kicks, storage.f32(4 * count));
     record.link(SelfCollision.pathStarts, storage.f32(4 * count));
     record.link(SelfCollision.pathEnds, storage.f32(4 * count));
-    if (fabric.ballRadii) record.link(SelfCollision.ballRadii, storage.f32(fabric.ballRadii));
+    record.link(SelfCollision.spheres, storage.f32(4 * count));
+    if (fabric.ballRadii) {
+      record.link(SelfCollision.ballRadii, storage.f32(fabric.ballRadii));
+      writeBraces(layout, record, fabric.neighbours.braces);
+    }
     this.fullness = record.link(SelfCollision.fullness, storage.f32(count));
     record.link(SelfCollision.room, storage.f32(count));
     record.link(SelfCollision.radii, storage.f32(fabric.radii));
@@ -126,7 +144,7 @@ export class SelfCollider {
       needed: SelfCollision.mostBalls,
     };
     this.rooms = [
-      new Room(layout, record, balls, BallPair.byteLength, MOST_PAIRS * count),
+      new Room(layout, record, balls, BallPair.byteLength + 4, MOST_PAIRS * count),
       new Room(layout, record, found, 8, MOST_FOUND * count),
       new Room(layout, record, pairs, SurfacePair.byteLength, MOST_PAIRS * count),
     ];

@@ -81,7 +81,7 @@ export const scenes = {
   },
   ...Object.fromEntries(
     [
-      ['thick', 0.02, '36389c33'],
+      ['thick', 0.02, 'c5939b1d'],
       ['thin', 0.002, '72fff03c'],
     ].map(([name, radius, hash]) => [
       `${name} cloth that is blown onto itself, and cut`,

@@ -261,3 +261,59 @@ test('without triangles, the particles of a coiling rope keep apart', () => {
   ).flat();
   expect(Math.min(...gaps)).toBeGreaterThan(0.019);
 });
+
+describe('neighbours in a thick fabric', () => {
+  const square = (stiffness, force) => {
+    const network = build({
+      dim: 3,
+      position: [0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0],
+      springs: [0, 1, 1, 2, 2, 3, 3, 0, 0, 2, 1, 3],
+      stiffness: [Infinity, Infinity, Infinity, Infinity, stiffness, stiffness],
+      triangles: [0, 1, 3, 1, 2, 3],
+      mass: 0.01,
+      drag: 0.05,
+      radius: 0.6,
+      selfCollision: true,
+    });
+    network.force.set([force, force, 0, 0, 0, 0, -force, -force, 0]);
+    return network;
+  };
+
+  test('a cell with soft diagonals is not crushed until one is shorter than a side', () => {
+    const network = run(square(0.01, 0.1), 2);
+    expectClose(distance(network.position, 0, 2), 1, 0.01);
+  });
+
+  test('a cell that nothing loads keeps its shape', () => {
+    const network = run(square(0.01, 0), 1);
+    expectClose(distance(network.position, 0, 2), Math.SQRT2, 1e-6);
+  });
+
+  test.each([0, 1, 2])('a cloth with bending springs does not fold through itself (%i)', (seed) => {
+    const surface = surfaceOf({
+      shape: [24, 40],
+      origin: [0, 1, 0],
+      across: [0.575, 0, 0],
+      down: [0, 0.975, 0],
+      stretch: Infinity,
+      shear: 10,
+      bend: 0.5,
+    });
+    const position = surface.position.map((value, entry, all) =>
+      entry % 3 === 2 ? 0.02 * Math.sin(20 * all[entry - 1] + 2 * all[entry - 2] + seed) : value,
+    );
+    const network = build({
+      ...surface,
+      position,
+      mass: 1.25e-4,
+      radius: 0.01,
+      friction: 0.5,
+      gravity: DOWN,
+      obstacles: [FLOOR],
+      selfCollision: true,
+    });
+    run(network, 0.5);
+    const counts = list(4, () => crossingsOf(run(network, 0.15), surface.triangles));
+    expect(counts).toEqual([0, 0, 0, 0]);
+  });
+});
