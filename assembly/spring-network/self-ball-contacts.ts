@@ -1,5 +1,5 @@
-// The law of self-contacts.ts for vertices as balls, four pairs at a time. Most pairs that may touch
-// do not, and which ones do is too random for a branch, so those are listed first.
+// The law of self-contacts.ts for vertices as balls, four pairs at a time. Most pairs that may
+// touch do not, and which ones do is too random for a branch, so those are listed first.
 import { coulombShare } from '../contact/friction';
 import { keepWhereLess, lanesLess } from '../lanes/fours';
 import { clamp, dot, lengthSquared, maximum, minimum, squareRoot } from '../lanes/lanes';

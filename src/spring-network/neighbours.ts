@@ -21,7 +21,7 @@ export interface Neighbours {
 
 /** Particles within so many radii along the springs may overlap when the fabric lies flat. */
 const NEIGHBOURLY = 3;
-/** The ends of a soft spring keep this share of its length: a square's diagonal stays a side long. */
+/** A soft spring's ends keep this share of its length: a square's diagonal stays a side long. */
 const JOINED_SHARE = Math.SQRT1_2;
 /** Others keep this share of the way along the springs, which may be far from straight. */
 const DISTANT_SHARE = 0.4;
