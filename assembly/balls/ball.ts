@@ -95,7 +95,6 @@ export const enum Flag {
   /** Over the slice, as far as that is known. The ball turns by it. */
   meanSpin: Row;
   /** See rebound.ts. */
-  island: i32;
   release: f32;
   push: f32;
   /** The obstacle that bears its island's weight, or −1. */

@@ -37,7 +37,6 @@ export function loadBodies(_region: i32, begin: i32, end: i32): void {
     body.inverseMass = inverseMassOf<f32>(ball.mass);
     ledger.shift = zeroRow();
     ledger.lastSpin = body.spin;
-    ledger.island = index;
     ledger.release = 0;
     ledger.push = 0;
   }

@@ -17,7 +17,8 @@ import { holdIfEased } from './ease';
 import { SLACK_SHARE } from './envelopes';
 import { fetchHeld } from './fetch';
 import { hold, partnerTowards } from './held';
-import { gainOf, takenBackOf } from './rebound';
+import { forestOf, islandOf, partIslands } from './islands';
+import { gainOf, joinPushed, takenBackOf } from './rebound';
 import { regionAt } from './regions';
 import { hasSpin, resistsRolling, WORLD } from './world';
 
@@ -41,15 +42,18 @@ const STILL_SHARE: f32 = 1.0 / 1024;
   if (spreads || b.has(Flag.dead)) b.willJam = true;
 }
 
-export function forgetHeld(_region: i32, begin: i32, end: i32): void {
+/** Forgets the held contacts and the islands that `saveContacts` finds afresh. */
+export function prepareSaving(_region: i32, begin: i32, end: i32): void {
+  partIslands(begin, end);
   fetchHeld(begin, end);
   for (let index = begin; index < end; index++) setIndex(WORLD.heldCount, ballAt(index).item, 0);
 }
 
-/** Marks the balls that were pushed, and holds the contacts that are still loaded. */
+/** Marks and joins the balls that were pushed, and holds the contacts that are still loaded. */
 export function saveContacts(index: i32): void {
   const region = regionAt(index);
   const rate = <f32>1 / WORLD.substep;
+  const forest = forestOf(index);
   const hasEased = WORLD.easePasses > 0;
   let load: f64 = 0;
   let weightedStrain: f64 = 0;
@@ -71,6 +75,7 @@ export function saveContacts(index: i32): void {
         ballAt(second).raise(Flag.owed);
         spreadJam(contact, a, ballAt(second));
       }
+      joinPushed(forest, contact);
       if (!(contact.impulse > 0)) continue;
       const force = contact.impulse * rate;
       load += force;
@@ -104,7 +109,7 @@ export function takePaths(_region: i32, begin: i32, end: i32): void {
       continue;
     }
     const takenBack = takenBackOf(index);
-    if (ledger.island != index) ledger.bearer = ledgerAt(ledger.island).bearer;
+    if (islandOf(index) != index) ledger.bearer = ledgerAt(islandOf(index)).bearer;
     const spin = solvedSpinOf(index);
     const velocity = withoutW(body.last - times(gainOf(index), takenBack));
     const searched =

@@ -5,6 +5,7 @@ import { anyObstacleYields } from '../obstacles/table';
 import { ledgerAt } from './ball';
 import { fillBatches, loadBodies } from './contacts';
 import { easeOverlaps } from './ease';
+import { islandOf } from './islands';
 import {
   advanceImpulse,
   correctImpulse,
@@ -17,7 +18,7 @@ import {
 import { measureRebounds, takenBackOf } from './rebound';
 import { forRegions, forRegionsInTurn } from './regions';
 import { chooseContacts, planBatches } from './resting';
-import { forgetHeld, saveContacts, takePaths } from './results';
+import { prepareSaving, saveContacts, takePaths } from './results';
 import { advanceBodies, solveRegion } from './solver';
 import { followLoads, planSubsteps } from './substeps';
 import { Support } from './support';
@@ -58,7 +59,7 @@ function runYieldingSubsteps(count: i32): void {
 function reportReaction(support: Support): void {
   reportPatch(support, <f32>1 - takenBackOf(support.ball));
   if (inner(support.patch.impulse, WORLD.gravity) > 0)
-    ledgerAt(ledgerAt(support.ball).island).bearer = support.patch.obstacle;
+    ledgerAt(islandOf(support.ball)).bearer = support.patch.obstacle;
 }
 
 export function settleContacts(): void {
@@ -80,7 +81,7 @@ export function settleContacts(): void {
   if (yields) runYieldingSubsteps(substeps);
   else runSubsteps(substeps);
   WORLD.now = 0;
-  forRegionsInTurn(saveContacts, forgetHeld);
+  forRegionsInTurn(saveContacts, prepareSaving);
   followLoads();
   measureRebounds();
   if (WORLD.hasPatches) forPatches(reportReaction);

@@ -88,7 +88,10 @@ export const enum BallLimits {
   cellVisitors: usize;
   /** A column: each region's list of the balls that are fast or near a surface. */
   watched: usize;
-  /** Three columns: the colours that each ball has in even regions, in odd ones and in the last. */
+  /**
+   * Three columns: the colours that each ball has in even regions, in odd ones and in the last.
+   * After the solver, the first two hold the islands.
+   */
   colorMasks: usize;
   /** Three columns of `pairColumn` bytes: a pair's first ball, its second, and its colour. */
   pairs: usize;

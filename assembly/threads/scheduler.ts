@@ -5,7 +5,7 @@
 import { TEAM, Team } from './team';
 
 // Each is some tens of microseconds: longer than the gap between two stages of a step, far shorter
-// than a frame.
+// than a frame. Longer spins gain little, and cost much where threads outnumber the free cores.
 const WORKER_SPINS = 60000;
 const CALLER_SPINS = 20000;
 
