@@ -3,15 +3,17 @@
 import { lanesAtMost, largestOfFour } from '../lanes/fours';
 import { absolute, lengthSquared, maximum, minimum } from '../lanes/lanes';
 import { indexAt } from '../lanes/lists';
-import { norm, readAcross, Row, square, times, writeAcross, zeroRow } from '../lanes/rows';
+import { norm, Row, square, times, writeAcross, zeroRow } from '../lanes/rows';
 import { transposed } from '../lanes/transpose';
 import { measureProbes } from '../obstacles/batch';
+import { isJoinable } from '../obstacles/exits';
 import { surfaceVelocityAt } from '../obstacles/point';
-import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X } from '../obstacles/probes';
+import { COLUMN, PROBE_DISTANCE, PROBE_X } from '../obstacles/probes';
 import { ROUNDING } from '../obstacles/surface';
 import { obstacleAt, obstacleCount } from '../obstacles/table';
 import { listObstacles } from '../obstacles/tree';
 import { threadScratch } from '../pack/memory';
+import { CHUNK, Close, closeAt, forgetNearest, keepNearest } from './nearest';
 import { groupIn, Particle, particleIn, ParticleLayout, withoutW } from './particles';
 import { NetworkPart, Patch } from './records';
 import {
@@ -23,23 +25,6 @@ import {
   pressOnOne,
 } from './response';
 import { ContactScratch, scratchFor } from './scratch';
-
-/** Particles that are measured together. They are neighbours, so their box is small. */
-const CHUNK = 64;
-
-/** A particle of the chunk, and the obstacle that is nearest to it. */
-@unmanaged class Close {
-  normal: Row;
-  slot: i32;
-  obstacle: i32;
-  distance: f32;
-  /** From the second nearest. */
-  nextDistance: f32;
-}
-
-@inline function closeAt(index: i32): Close {
-  return changetype<Close>(scratchFor(ContactScratch.chunk) + <usize>index * offsetof<Close>());
-}
 
 @inline export function probeAt(index: i32): usize {
   return threadScratch + ((<usize>index) << 2);
@@ -144,18 +129,6 @@ export function surveyObstacles(part: NetworkPart, tile: Patch): void {
     surveyChunk(part, first, min(CHUNK, tile.endSlot - first));
 }
 
-@inline function keepNearest(obstacle: i32, count: i32): void {
-  for (let index = 0; index < count; index++) {
-    const close = closeAt(index);
-    const distance = load<f32>(probeAt(index), PROBE_DISTANCE);
-    close.nextDistance = minimum<f32>(close.nextDistance, maximum<f32>(distance, close.distance));
-    if (!(distance < close.distance)) continue;
-    close.distance = distance;
-    close.obstacle = obstacle;
-    close.normal = readAcross(probeAt(index) + PROBE_NORMAL_X, COLUMN);
-  }
-}
-
 /** `travel` bounds how far the particle and any obstacle have closed in this substep. */
 @inline function touch(
   part: NetworkPart,
@@ -170,7 +143,9 @@ export function surveyObstacles(part: NetworkPart, tile: Patch): void {
   const depth = depthOf(particle, close.distance, normal);
   const reach = travel + <f32>2 * maximum<f32>(0, depth);
   const isAlone = close.nextDistance > particle.radius + reach;
-  if (isAlone && obstacle.isPlain && obstacle.inverseMass == 0) {
+  // A join matters only where it covers the way out, and what is that near has been measured.
+  const isPlain = obstacle.isPlain || (isJoinable(obstacle) && close.distance > -travel);
+  if (isAlone && isPlain && obstacle.inverseMass == 0) {
     let surfaceVelocity = zeroRow();
     if (obstacle.isMoving || obstacle.hasConveyor) {
       const onSurface = particle.position - times(normal, close.distance);
@@ -195,16 +170,13 @@ function touchChunk(part: NetworkPart, count: i32, isSettling: bool): void {
   let speeds = zeroRow();
   let radius: f32 = 0;
   for (let index = 0; index < count; index++) {
-    const close = closeAt(index);
-    const particle = network.particleAt(close.slot);
+    const particle = network.particleAt(closeAt(index).slot);
     const point = particle.position;
     writeAcross(probeAt(index) + PROBE_X, COLUMN, point);
     low = minimum<Row>(low, point);
     high = maximum<Row>(high, point);
     speeds = maximum<Row>(speeds, absolute(particle.velocity));
     radius = maximum<f32>(radius, particle.radius);
-    close.distance = Infinity;
-    close.nextDistance = Infinity;
   }
   const rounding = <f32>4 * ROUNDING * norm(maximum<Row>(absolute(low), absolute(high)));
   let travel = norm(speeds) * part.h + rounding;
@@ -213,6 +185,7 @@ function touchChunk(part: NetworkPart, count: i32, isSettling: bool): void {
   for (let place = 0; place < listed; place++)
     fastest = maximum<f32>(fastest, speedWithin(listedAt(place), low, high));
   travel += fastest * part.h;
+  forgetNearest(count);
   for (let place = 0; place < listed; place++) {
     measureProbes(listedAt(place), part.time, threadScratch, count, radius + <f32>2 * travel);
     keepNearest(listedAt(place), count);

@@ -101,6 +101,14 @@ describe.each(SOLVERS)('%s', (solver) => {
     expect(largest(network.velocity)).toBe(0);
   });
 
+  test.each([0, 0.01])('a particle of radius %d beside a join leaves by the top', (radius) => {
+    // Its nearest face is the one that the other box covers.
+    const obstacles = [-1, 1].map((x) => ({ type: 'box', center: [x, -1], halfExtents: [1, 1] }));
+    const network = particle([-0.1, -0.3], { radius, obstacles, substeps: 1 });
+    network.step(1 / 600);
+    expectClose(network.position, [-0.1, radius], 1e-5);
+  });
+
   test('a pin inside an obstacle is left alone', () => {
     const network = run(
       particle([0, 0.5], {
