@@ -39,7 +39,7 @@ export function partIslands(begin: i32, end: i32): void {
   setIndex(forest, max(rootA, rootB), min(rootA, rootB));
 }
 
-/** Once all regions have joined their balls, merges the forests and points each ball at its root. */
+/** Once all regions are done, merges the forests and points each ball at its root. */
 export function mergeIslands(): void {
   const even = WORLD.colorMasks;
   const odd = even + WORLD.column;
