@@ -5,15 +5,24 @@ import { indexAt, setIndex } from '../lanes/lists';
 import { WORLD } from './world';
 
 /** A column of each ball's parent. The colours' masks have served by now, and lend their memory. */
+@inline function evenForest(): usize {
+  return WORLD.colorMasks;
+}
+
+@inline function oddForest(): usize {
+  return evenForest() + WORLD.column;
+}
+
+/** The last region works alone, so it can use the even one. */
 @inline export function forestOf(region: i32): usize {
   const isOdd = (region & 1) == 1 && region < WORLD.regionCount;
-  return isOdd ? WORLD.colorMasks + WORLD.column : WORLD.colorMasks;
+  return isOdd ? oddForest() : evenForest();
 }
 
 /** Makes each of the balls [begin, end) an island. */
 export function partIslands(begin: i32, end: i32): void {
-  const even = WORLD.colorMasks;
-  const odd = even + WORLD.column;
+  const even = evenForest();
+  const odd = oddForest();
   for (let index = begin; index < end; index++) {
     setIndex(even, index, index);
     setIndex(odd, index, index);
@@ -41,8 +50,8 @@ export function partIslands(begin: i32, end: i32): void {
 
 /** Once all regions are done, merges the forests and points each ball at its root. */
 export function mergeIslands(): void {
-  const even = WORLD.colorMasks;
-  const odd = even + WORLD.column;
+  const even = evenForest();
+  const odd = oddForest();
   const count = WORLD.count;
   for (let index = 0; index < count; index++) joinIslands(even, index, indexAt(odd, index));
   // A ball's parent comes before it, and so points at the root by now.
@@ -52,5 +61,5 @@ export function mergeIslands(): void {
 
 /** The first ball of this one's island, after `mergeIslands`. */
 @inline export function islandOf(index: i32): i32 {
-  return indexAt(WORLD.colorMasks, index);
+  return indexAt(evenForest(), index);
 }

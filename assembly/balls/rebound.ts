@@ -4,7 +4,7 @@
 // shrink alike, so momentum is kept, and the balls keep the places that they have reached.
 import { clamp } from '../lanes/lanes';
 import { Row, square, times } from '../lanes/rows';
-import { ballAt, bodyAt, Flag, indexOfBody, isBall, ledgerAt, solvedSpinOf } from './ball';
+import { ballAt, bodyAt, Flag, isBall, ledgerAt, solvedSpinOf } from './ball';
 import { Contact } from './batches';
 import { islandOf, joinIslands, mergeIslands } from './islands';
 import { forRegions } from './regions';
@@ -15,11 +15,14 @@ import { hasSpin, WORLD } from './world';
   return bodyAt(index).last - (ballAt(index).velocity + times(WORLD.gravity, WORLD.span));
 }
 
-/** For a contact that has pushed two bodies, of which the first is a ball. */
-@inline export function joinPushed(forest: usize, contact: Contact): void {
+/** For a contact that has pushed the bodies `first`, which is a ball, and `second`. */
+@inline export function joinPushed(
+  forest: usize,
+  contact: Contact,
+  first: i32,
+  second: i32,
+): void {
   if (contact.a.inverseMass == 0 || contact.b.inverseMass == 0) return;
-  const first = indexOfBody(contact.a);
-  const second = indexOfBody(contact.b);
   // An obstacle with mass has had its share, which cannot be taken back.
   if (isBall(second)) joinIslands(forest, first, second);
   else ledgerAt(first).push = Infinity;

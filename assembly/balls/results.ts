@@ -75,7 +75,7 @@ export function saveContacts(index: i32): void {
         ballAt(second).raise(Flag.owed);
         spreadJam(contact, a, ballAt(second));
       }
-      joinPushed(forest, contact);
+      joinPushed(forest, contact, first, second);
       if (!(contact.impulse > 0)) continue;
       const force = contact.impulse * rate;
       load += force;

@@ -46,7 +46,6 @@ function keepStrangers(context: usize, list: usize, count: i32): void {
 /** Adds the braces that may come down to their gaps. */
 function keepBraces(self: SelfCollision): void {
   const spheres = self.spheres;
-  const balls = self.balls;
   const last = self.ballCapacity - 1;
   const skins = self.skin * 2;
   const end = self.braces + <usize>self.braceCount * offsetof<BallPair>();
@@ -56,7 +55,7 @@ function keepBraces(self: SelfCollision): void {
     const a = rowAt(spheres, brace.a);
     const b = rowAt(spheres, brace.b);
     const reach = brace.gap + (a + b).w + skins;
-    const pair = changetype<BallPair>(balls + <usize>min(kept, last) * offsetof<BallPair>());
+    const pair = self.ballsAt(min(kept, last));
     pair.a = brace.a;
     pair.b = brace.b;
     pair.gap = brace.gap;

@@ -4,7 +4,7 @@ import { fabricOf } from './fabric.js';
 import { countUp, groupBy } from './graph.js';
 import type { Layout } from './layout.js';
 import type { Brace } from './neighbours.js';
-import type { PackRecord } from './record.js';
+import { PackRecord } from './record.js';
 import type { Surface } from './surface.js';
 
 /**
@@ -55,12 +55,11 @@ class Room {
 
 function writeBraces({ storage }: Layout, record: PackRecord, braces: Brace[]): void {
   const words = storage.u32((braces.length * BallPair.byteLength) / 4);
-  const view = new DataView(words.buffer, words.byteOffset, words.byteLength);
   braces.forEach(({ a, b, gap }, index) => {
-    const at = index * BallPair.byteLength;
-    view.setInt32(at + BallPair.a, a, true);
-    view.setInt32(at + BallPair.b, b, true);
-    view.setFloat32(at + BallPair.gap, gap, true);
+    const pair = new PackRecord(storage, words.byteOffset + index * BallPair.byteLength);
+    pair.setWord(BallPair.a, a);
+    pair.setWord(BallPair.b, b);
+    pair.setFloat(BallPair.gap, gap);
   });
   record.link(SelfCollision.braces, words);
   record.setWord(SelfCollision.braceCount, braces.length);
