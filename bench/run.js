@@ -4,19 +4,20 @@ import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
-const PARTS = [
-  'kernels',
-  'spatial',
-  'pack',
-  'threads',
-  'obstacles',
-  'balls',
-  'spring-network',
-  'soft-body',
-  'elasticity',
-  'dice',
-  'dice-trays',
-];
+const SCRIPTS = {
+  kernels: 'kernels/run.js',
+  spatial: 'kernels/spatial/run.js',
+  pack: 'core/pack/run.js',
+  threads: 'core/threads/run.js',
+  obstacles: 'collision/obstacles/run.js',
+  balls: 'systems/balls/run.js',
+  'spring-network': 'systems/spring-network/run.js',
+  'soft-body': 'systems/soft-body/run.js',
+  elasticity: 'kernels/elasticity/run.js',
+  dice: 'systems/dice/run.js',
+  'dice-trays': 'systems/dice-trays/run.js',
+};
+const PARTS = Object.keys(SCRIPTS);
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 const unknown = chosen.find((part) => !PARTS.includes(part));
 if (unknown) {
@@ -26,9 +27,7 @@ if (unknown) {
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`);
 for (const part of chosen) {
-  execFileSync(
-    process.execPath,
-    [fileURLToPath(new URL(part === 'kernels' ? 'kernels.js' : `${part}/run.js`, import.meta.url))],
-    { stdio: 'inherit' },
-  );
+  execFileSync(process.execPath, [fileURLToPath(new URL(SCRIPTS[part], import.meta.url))], {
+    stdio: 'inherit',
+  });
 }

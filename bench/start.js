@@ -1,8 +1,8 @@
 // npm start Checks known figures on the SIMD path, and races the three hot kernels, and a whole
 // engine made of kernels, against plain loops.
 import * as carom from 'carom';
-import { printExperiment } from './soft-body/experiment.js';
-import { raceEngines } from './spatial/engine.js';
+import { printExperiment } from './systems/soft-body/experiment.js';
+import { raceEngines } from './kernels/spatial/engine.js';
 import { bestOfRounds, buildRace, HEADLINE_KERNELS } from './support/cases.js';
 import { rounded } from './support/format.js';
 

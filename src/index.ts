@@ -1,9 +1,9 @@
 // The entry point for browsers, and for every host that is not Node or Bun.
 import { coreCode } from '../build/generated/code.js';
-import { createPackOn } from './pack/create.js';
-import type { Pack, PackOptions } from './pack/types.js';
-import { wasm } from './pack/wasm.js';
-import { webWorkers } from './threads/web.js';
+import { createPackOn } from './core/pack/create.js';
+import type { Pack, PackOptions } from './core/pack/types.js';
+import { wasm } from './core/pack/wasm.js';
+import { webWorkers } from './core/threads/web.js';
 
 export * from './api.js';
 

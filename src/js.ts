@@ -1,7 +1,7 @@
 // `carom/js`: the same API with neither the loader nor WASM, for hosts such as React Native.
 import { coreCode } from '../build/generated/code.js';
-import { createPackOn } from './pack/create.js';
-import type { Pack, PackOptions } from './pack/types.js';
+import { createPackOn } from './core/pack/create.js';
+import type { Pack, PackOptions } from './core/pack/types.js';
 
 export * from './api.js';
 

@@ -1,9 +1,9 @@
 // The entry point for Node and Bun. It is the only one that reaches their built-in modules.
 import { coreCode } from '../build/generated/code.js';
-import { createPackOn } from './pack/create.js';
-import type { Pack, PackOptions } from './pack/types.js';
-import { wasm } from './pack/wasm.js';
-import { nodeWorkers } from './threads/node.js';
+import { createPackOn } from './core/pack/create.js';
+import type { Pack, PackOptions } from './core/pack/types.js';
+import { wasm } from './core/pack/wasm.js';
+import { nodeWorkers } from './core/threads/node.js';
 
 export * from './api.js';
 

@@ -1,5 +1,6 @@
 // Builds build/ from assembly/ and src/. A module or a stage is made again only when its inputs
 // have changed. `--no-types` leaves out the declarations, which no test or benchmark needs.
+// `--checked` adds build/checked, whose WASM asserts its invariants, for the tests.
 import { createHash } from 'node:crypto';
 import {
   existsSync,
@@ -12,7 +13,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { writeSources, writeWholeBinary } from './generate.js';
+import { writeCheckedSource, writeSources, writeWholeBinary } from './generate.js';
 import { listModules, sourcesOf } from './modules.js';
 import { run } from './run.js';
 
@@ -62,12 +63,14 @@ async function stage(name, inputs, action) {
 
 /**
  * @param {import('./modules.js').Module} module
+ * @param {'compile' | 'compileChecked'} job
  * @returns {Promise<import('./generate.js').Built>}
  */
-async function compiled(module) {
+async function compiled(module, job) {
   const { devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const settings = [
-    module,
+    module.page,
+    job,
     process.env.CAROM_NAMES,
     devDependencies.assemblyscript,
     devDependencies.binaryen,
@@ -75,8 +78,8 @@ async function compiled(module) {
   const file = `${CACHE}/${module.name}-${digestOf([...sourcesOf(module), ...COMPILER], settings)}.json`;
   if (!existsSync(file)) {
     // The compiler takes a second to load, so a build with nothing to compile does without it.
-    const { compile } = await import('./compile.js');
-    writeFileSync(file, JSON.stringify(await compile(module)));
+    const compiler = await import('./compile.js');
+    writeFileSync(file, JSON.stringify(await compiler[job](module)));
   }
   return { ...module, ...JSON.parse(readFileSync(file, 'utf8')) };
 }
@@ -89,6 +92,19 @@ async function writeDist(modules) {
     writeWholeBinary(modules, 'build/dist/carom.wasm'),
     import('./bundle.js').then(({ bundle }) => bundle()),
   ]);
+}
+
+/** @param {import('./generate.js').Built[]} modules */
+async function writeChecked(modules) {
+  /** @type {import('./generate.js').Built[]} */
+  const checked = [];
+  for (const module of modules) checked.push(await compiled(module, 'compileChecked'));
+  writeCheckedSource(checked);
+  await stage(
+    'checked',
+    ['src', 'build/generated/bindings.ts', 'build/generated/code.checked.js'],
+    () => import('./bundle.js').then(({ bundleChecked }) => bundleChecked()),
+  );
 }
 
 async function declareTypes() {
@@ -106,12 +122,13 @@ try {
     mkdirSync(folder, { recursive: true });
   /** @type {import('./generate.js').Built[]} */
   const modules = [];
-  for (const module of listModules()) modules.push(await compiled(module));
+  for (const module of listModules()) modules.push(await compiled(module, 'compile'));
   writeSources(modules);
   await Promise.all([
     stage('dist', ['src', 'build/generated/bindings.ts', 'build/generated/code.js'], () =>
       writeDist(modules),
     ),
+    process.argv.includes('--checked') && writeChecked(modules),
     process.argv.includes('--no-types') ||
       stage('types', ['src', 'build/generated/bindings.ts', 'tsconfig.json'], declareTypes),
   ]);

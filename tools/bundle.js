@@ -8,7 +8,7 @@ import typescript from 'typescript';
  * Folders with no subject's code in them. All entry points share them, so a pack from one works
  * with the kernels of another.
  */
-const SHARED = /[\\/](src[\\/](arguments|pack|threads)[\\/]|bindings\.ts$)/;
+const SHARED = /[\\/](src[\\/]core[\\/](arguments|pack|threads)[\\/]|bindings\.ts$)/;
 
 /**
  * Each entry point gets its own copy of the subjects, with only the back ends that it offers.
@@ -97,6 +97,26 @@ async function bundleCommonJs() {
       `module.exports = { ...require('./entries.cjs').entry${index} };\n`,
     ),
   );
+}
+
+/** The entry point for Node, with the checked build's code in place of the shipped code. */
+export async function bundleChecked() {
+  /** @type {import('esbuild').Plugin} */
+  const checkedCode = {
+    name: 'checked-code',
+    setup({ onResolve }) {
+      onResolve({ filter: /generated\/code\.js$/ }, () => ({
+        path: resolve('build/generated/code.checked.js'),
+      }));
+    },
+  };
+  await build({
+    ...COMMON,
+    plugins: [checkedCode],
+    entryPoints: ['src/node.ts'],
+    format: 'esm',
+    outfile: 'build/checked/carom.js',
+  });
 }
 
 export async function bundle() {

@@ -1,5 +1,5 @@
-// Compiles one module twice: to WASM with four lanes, and to JS with one.
-import { writeFileSync } from 'node:fs';
+// Compiles one module: to WASM with four lanes, to JS with one, and to WASM with its assertions.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
 import { fallbackSource } from './fallback.js';
@@ -19,6 +19,17 @@ import RotateLoops from './transforms/rotate-loops.js';
  * @property {string[]} functions The signatures of its exports.
  * @property {string[]} declarations Its enums and record layouts.
  */
+
+/**
+ * The compiler's own `noAssert` would still evaluate each condition. It compiles nothing of what
+ * follows `false &&`.
+ * @param {string} file
+ * @returns {string | null}
+ */
+function readWithoutAssertions(file) {
+  if (!existsSync(file)) return null;
+  return readFileSync(file, 'utf8').replace(/\bassert\(/g, 'false && $&');
+}
 
 /**
  * @param {import('./modules.js').Module} module
@@ -41,6 +52,7 @@ async function compileTarget({ name, entries, page, tableBase }, target, transfo
     [...entries, '--target', target, '--outFile', 'module.wasm', ...place.map(String)],
     {
       transforms: [Operators, PropagateConstants, ...transforms],
+      ...(target !== 'checked' && { readFile: readWithoutAssertions }),
       writeFile: (_, contents) => void (binary = /** @type {Uint8Array<ArrayBuffer>} */ (contents)),
     },
   );
@@ -93,4 +105,13 @@ export async function compile(module) {
     functions: bindings.functions,
     declarations: bindings.declarations,
   };
+}
+
+/**
+ * @param {import('./modules.js').Module} module
+ * @returns {Promise<Pick<Compiled, 'binary'>>}
+ */
+export async function compileChecked(module) {
+  const binary = await compileTarget(module, 'checked', [new Bindings(), RotateLoops, KeepNames]);
+  return { binary: Buffer.from(binary).toString('base64') };
 }

@@ -50,7 +50,7 @@ function binarySource(module) {
 }
 
 /**
- * Each module as a `Code` of src/pack/code.ts.
+ * Each module as a `Code` of src/core/pack/code.ts.
  * @param {Built[]} modules
  * @param {('wasm' | 'js')[]} backends
  * @returns {string}
@@ -110,7 +110,7 @@ export function writeSources(all) {
   writeFileSync(
     `${FOLDER}/code.d.ts`,
     [
-      "import type { Code } from '../../src/pack/code.js';",
+      "import type { Code } from '../../src/core/pack/code.js';",
       "import type * as bindings from './bindings.js';",
       ...modules.map(
         ({ name }) => `export const ${camelCase(name)}Code: Code<bindings.${exportsType(name)}>;`,
@@ -118,6 +118,11 @@ export function writeSources(all) {
       '',
     ].join('\n'),
   );
+}
+
+/** @param {Built[]} all With the binaries of the checked build. */
+export function writeCheckedSource(all) {
+  writeFileSync(`${FOLDER}/code.checked.js`, codeSource(all.filter(hasCode), ['wasm', 'js']));
 }
 
 /**

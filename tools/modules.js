@@ -5,7 +5,7 @@ import { posix } from 'node:path';
 
 /**
  * @typedef {object} Module
- * @property {string} name Its folder in assembly/, or 'core'.
+ * @property {string} name Its subject's folder, or 'core'.
  * @property {string[]} entries The files that list its exports.
  * @property {number} page The page of memory that holds its static data.
  * @property {number} tableBase Its first slot in the function table.
@@ -13,25 +13,39 @@ import { posix } from 'node:path';
 
 export const PAGE_BYTES = 65536;
 export const TABLE_SLOTS = 128;
-const CORE_SUBJECTS = ['lanes', 'pack', 'threads'];
+/** The subjects of this layer make one module together. */
+const CORE = 'assembly/core';
 
-/** @type {(subject: string) => string} */
-const entryOf = (subject) => `assembly/${subject}/index.ts`;
+/** @type {(folder: string) => string[]} */
+const foldersIn = (folder) =>
+  readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => `${folder}/${name}`)
+    .sort();
+
+/**
+ * The files that list the exports of a layer's subjects.
+ * @type {(layer: string) => string[]}
+ */
+const entriesOf = (layer) =>
+  foldersIn(layer)
+    .map((subject) => `${subject}/index.ts`)
+    .filter(existsSync);
 
 /** @returns {Module[]} The core comes first. */
 export function listModules() {
-  const subjects = readdirSync('assembly')
-    .sort()
-    .filter((subject) => !CORE_SUBJECTS.includes(subject) && existsSync(entryOf(subject)));
+  const subjects = foldersIn('assembly')
+    .filter((layer) => layer !== CORE)
+    .flatMap(entriesOf);
   const modules = [
-    { name: 'core', entries: CORE_SUBJECTS.map(entryOf) },
-    ...subjects.map((name) => ({ name, entries: [entryOf(name)] })),
+    { name: 'core', entries: entriesOf(CORE) },
+    ...subjects.map((entry) => ({ name: posix.basename(posix.dirname(entry)), entries: [entry] })),
   ];
   const mostModules = Number(
-    /mostModules = (\d+)/.exec(readFileSync('assembly/pack/memory.ts', 'utf8'))?.[1],
+    /mostModules = (\d+)/.exec(readFileSync('assembly/core/pack/memory.ts', 'utf8'))?.[1],
   );
   if (!(modules.length <= mostModules))
-    throw new Error('assembly/pack/memory.ts has no room for so many modules');
+    throw new Error('assembly/core/pack/memory.ts has no room for so many modules');
   return modules.map((module, index) => ({
     ...module,
     page: 1 + index,

@@ -1,5 +1,5 @@
-// JS has no vectors, so in the JS back end each `Row` (assembly/lanes/rows.ts) is split into four
-// floats. A row is then a plain value in both back ends, with the same bits.
+// JS has no vectors, so in the JS back end each `Row` (assembly/core/lanes/rows.ts) is split into
+// four floats. A row is then a plain value in both back ends, with the same bits.
 //
 // It works on Binaryen's flat form, in which every operand is a local or a constant and every
 // result goes to a local of its own.
@@ -10,7 +10,7 @@ import binaryen from 'assemblyscript/binaryen';
 const LANES = [0, 1, 2, 3];
 /**
  * Rows cross a call in memory, from this address on: JS engines would box each float.
- * assembly/pack/memory.ts leaves room.
+ * assembly/core/pack/memory.ts leaves room.
  */
 const PASSED_AT = 64;
 const SAME_IN_EACH_LANE = /^f32x4\.(add|sub|mul|div|neg|abs|sqrt|floor)$/;

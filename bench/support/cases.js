@@ -4,12 +4,12 @@
 // and writes. V8 compiles a closure best while it is the only one of its kind, so each plain loop
 // should be built once a process.
 import { seeded } from '../../test/support/random.js';
-import { cases as contact } from '../contact/cases.js';
-import { cases as elasticity } from '../elasticity/cases.js';
-import { cases as impact } from '../impact/cases.js';
-import { cases as spatial } from '../spatial/cases.js';
-import { cases as springs } from '../springs/cases.js';
-import { cases as verlet } from '../verlet/cases.js';
+import { cases as contact } from '../kernels/contact/cases.js';
+import { cases as elasticity } from '../kernels/elasticity/cases.js';
+import { cases as impact } from '../kernels/impact/cases.js';
+import { cases as spatial } from '../kernels/spatial/cases.js';
+import { cases as springs } from '../kernels/springs/cases.js';
+import { cases as verlet } from '../kernels/verlet/cases.js';
 
 /** @import { Pack } from 'carom' */
 /** @typedef {typeof import('carom')} Carom */

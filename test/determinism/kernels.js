@@ -1,6 +1,6 @@
 // A fixed run of each kernel, on enough items to be shared among threads.
-import { blob, star } from '../collision-mesh/samples.js';
-import { sampleObstacles } from '../obstacles/samples.js';
+import { blob, star } from '../collision/collision-mesh/samples.js';
+import { sampleObstacles } from '../collision/obstacles/samples.js';
 import { randomFloats, seeded } from '../support/random.js';
 
 const COUNT = 70_003;

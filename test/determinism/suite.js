@@ -1,12 +1,12 @@
 // The runs whose hashes must be the same everywhere. Node, Bun and browsers all load this file as
 // it is.
-import { scenes as balls } from '../balls/scenes.js';
-import { scenes as cages } from '../cages/scenes.js';
-import { scenes as diceTrays } from '../dice-trays/scenes.js';
-import { scenes as dice } from '../dice/scenes.js';
-import { scenes as elasticity } from '../elasticity/scenes.js';
-import { scenes as softBody } from '../soft-body/scenes.js';
-import { scenes as springNetwork } from '../spring-network/scenes.js';
+import { scenes as balls } from '../systems/balls/scenes.js';
+import { scenes as cages } from '../geometry/cages/scenes.js';
+import { scenes as diceTrays } from '../systems/dice-trays/scenes.js';
+import { scenes as dice } from '../systems/dice/scenes.js';
+import { scenes as elasticity } from '../kernels/elasticity/scenes.js';
+import { scenes as softBody } from '../systems/soft-body/scenes.js';
+import { scenes as springNetwork } from '../systems/spring-network/scenes.js';
 import { hashOf } from '../support/hash.js';
 import { scenes as kernels } from './kernels.js';
 

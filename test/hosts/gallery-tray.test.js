@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createPack, DiceTrays } from 'carom';
 import { expect, onTestFinished, test } from 'vitest';
-import { SHAPES, standard } from '../dice-trays/scenes.js';
+import { SHAPES, standard } from '../systems/dice-trays/scenes.js';
 import { ROOT } from '../support/process.js';
 import {
   choose,

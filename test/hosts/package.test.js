@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, inject, test } from 'vitest';
-import { bundleOf } from '../../bench/pack/size.js';
+import { bundleOf } from '../../bench/core/pack/size.js';
 import { expectedOf, SETUPS } from '../determinism/suite.js';
 import { ROOT, run } from '../support/process.js';
 import { worked } from './expected.js';

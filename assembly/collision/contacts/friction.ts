@@ -1,0 +1,12 @@
+import { minimum, splat } from '../../core/lanes/lanes';
+
+/** Keeps 0 / 0 away, and is far below any real impulse. */
+const NO_IMPULSE: f32 = 1e-36;
+
+/**
+ * Coulomb's law: the share of a sideways impulse, of size `sideways`, that friction can give beside
+ * `normal`.
+ */
+@inline export function coulombShare<T>(friction: T, normal: T, sideways: T): T {
+  return minimum<T>(splat<T>(1), (friction * normal) / (splat<T>(NO_IMPULSE) + sideways));
+}

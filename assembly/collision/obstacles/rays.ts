@@ -1,0 +1,135 @@
+// Rays and swept balls, against obstacles that stand still.
+import { maximum, minimum } from '../../core/lanes/lanes';
+import { inner, norm, Row, zeroRow } from '../../core/lanes/rows';
+import { leverOf } from './bounds';
+import { findTriangleOnRay, MeshHeader, meshHitAt } from './mesh';
+import { toLocal, toWorld } from './motion';
+import { childIn, entriesOfBall, reciprocalOf, slotOf, TreeNode } from '../../geometry/trees/node';
+import { Shape } from './shape';
+import { askMesh, measureNearest } from './point';
+import { extentOfGrid } from './samples';
+import { Scratch, scratchAt } from './scratch';
+import { copySurfacePoint, ROUNDING, SurfacePoint } from './surface';
+import { BallPath, sweepObstacle } from './sweep';
+import { meetsGroups, Obstacle, obstacleAt } from './table';
+import { rootOfTree } from './tree';
+
+/** Stands for no limit, and still has a square in f32. */
+const FARTHEST: f32 = 1e18;
+/** A ray that leans towards a surface by less than this angle runs along it. */
+const GRAZING: f32 = 1e-6;
+
+/** A ray that starts in a solid ends at once, facing back. */
+@inline function stopAtOrigin(index: i32, direction: Row, out: SurfacePoint): f32 {
+  out.obstacle = index;
+  out.normal = -direction;
+  return 0;
+}
+
+/** It fills in only the normal and the obstacle. */
+export function castAtMesh(
+  index: i32,
+  origin: Row,
+  direction: Row,
+  limit: f32,
+  out: SurfacePoint,
+): f32 {
+  const obstacle = obstacleAt(index);
+  const isClosed = changetype<MeshHeader>(obstacle.data).isClosed;
+  // The side from which it first meets a closed mesh, however far on, tells whether it starts
+  // inside.
+  const query = askMesh(obstacle, obstacle, origin, isClosed ? FARTHEST : limit);
+  query.direction = toLocal(obstacle, direction);
+  const isHit = findTriangleOnRay(query);
+  const hit = meshHitAt(0);
+  if (isClosed && (isHit ? hit.isBehind : obstacle.side < 0)) {
+    // Rounding can show a ray that grazes the outline the back of a triangle first.
+    measureNearest(index, origin, 0, 0, out);
+    if (out.distance < 0) return stopAtOrigin(index, direction, out);
+    askMesh(obstacle, obstacle, origin, limit).direction = toLocal(obstacle, direction);
+    if (!findTriangleOnRay(query)) return Infinity;
+  } else if (!isHit || hit.distance > limit) {
+    return Infinity;
+  }
+  out.obstacle = index;
+  out.normal = toWorld(obstacle, hit.normal);
+  return hit.distance;
+}
+
+/** A length after which a ball has passed all of an obstacle that it could meet. */
+function lengthPast(obstacle: Obstacle, path: BallPath): f32 {
+  if (obstacle.shape == Shape.plane) return FARTHEST;
+  // A grid's solid may hang over its samples.
+  const sampled = obstacle.shape == Shape.grid ? <f32>2 * norm(extentOfGrid(obstacle)) : <f32>0;
+  const size = sampled + leverOf(obstacle) + norm(obstacle.direction) + obstacle.radius;
+  return (norm(obstacle.position - path.position) + size + path.radius) * 1.01;
+}
+
+function castAtObstacle(index: i32, path: BallPath, limit: f32, out: SurfacePoint): f32 {
+  const obstacle = obstacleAt(index);
+  if (obstacle.shape == Shape.mesh && path.radius == 0)
+    return castAtMesh(index, path.position, path.velocity, limit, out);
+  measureNearest(index, path.position, 0, 0, out);
+  if (out.distance < -out.rounding) return stopAtOrigin(index, path.velocity, out);
+  // The answer must not depend on `limit`, which depends on the order of the tree.
+  const end = minimum<f32>(path.end, lengthPast(obstacle, path));
+  const distance = sweepObstacle(index, path, end, true, out);
+  if (distance == 0 || distance == Infinity) return distance;
+  // One more step of Newton's method takes up the tolerance.
+  const closing = -inner(out.normal, path.velocity);
+  return closing > 0.1
+    ? maximum<f32>(0, distance + (out.distance - path.radius) / closing)
+    : distance;
+}
+
+/**
+ * The distance along a unit direction to the first hit of a ball, or Infinity. Sensors are passed
+ * through. Of `out`, the normal and the obstacle are filled in; of equal hits, the lowest index
+ * wins.
+ */
+export function castRay(
+  origin: Row,
+  direction: Row,
+  radius: f32,
+  maxDistance: f32,
+  group: u32,
+  mask: u32,
+  out: SurfacePoint,
+): f32 {
+  const path = scratchAt<BallPath>(Scratch.rayPath);
+  path.position = origin;
+  path.velocity = direction;
+  path.acceleration = zeroRow();
+  path.radius = radius;
+  path.begin = 0;
+  path.end = minimum<f32>(maxDistance, FARTHEST);
+  path.tolerance = ROUNDING * radius;
+  path.leastClosing = GRAZING;
+
+  const found = scratchAt<SurfacePoint>(Scratch.rayHit);
+  const bottom = scratchAt<usize>(Scratch.rayStack);
+  const entries = scratchAt<usize>(Scratch.rayEntries);
+  const reciprocal = reciprocalOf(direction);
+  let first: f32 = Infinity;
+  store<TreeNode>(bottom, rootOfTree());
+  for (let top = bottom + 4; top > bottom;) {
+    const node = load<TreeNode>((top -= 4));
+    const limit = minimum<f32>(first, path.end);
+    v128.store(entries, entriesOfBall(node, origin, reciprocal, radius, limit * 1.0001));
+    for (let lane = 0; lane < 4; lane++) {
+      if (load<f32>(entries + 4 * lane) == Infinity) continue;
+      const child = childIn(slotOf(node, lane));
+      if (child > 0) {
+        store<i32>(top, child);
+        top += 4;
+      }
+      if (child >= 0 || obstacleAt(~child).isSensor || !meetsGroups(~child, group, mask)) continue;
+      const distance = castAtObstacle(~child, path, limit, found);
+      if (distance > limit || distance > first || (distance == first && ~child > out.obstacle))
+        continue;
+      first = distance;
+      copySurfacePoint(out, found);
+    }
+  }
+  return first;
+}

@@ -1,0 +1,213 @@
+// The contact solver's record of contacts. A batch has four that share no ball, field by field.
+import { readAcross, Row, writeAcross } from '../../core/lanes/rows';
+import { Body } from './ball';
+
+/**
+ * Where each field's four lanes start. A system leaves out the last fields, if it has no use for
+ * them.
+ */
+export const enum BallBatch {
+  a = 0,
+  b = 16,
+  normal = 32,
+  gap = 80,
+  mass = 96,
+  impulse = 112,
+  total = 128,
+  limit = 144,
+  coefficient = 160,
+  friction = 176,
+  torque = 224,
+  inverseRadiusA = 272,
+  inverseRadiusB = 288,
+  inertia = 304,
+  arm = 320,
+  easeA = 336,
+  easeB = 352,
+}
+
+/** Bytes in a batch. */
+export const enum BatchSize {
+  smooth = 160,
+  rough = 224,
+  rolling = 368,
+}
+
+/** Bytes from one field to the next, and from a batch to the end of its lanes. */
+export const FIELD_BYTES: usize = 16;
+
+/** A vector in each lane. */
+@unmanaged export class Axes<T> {
+  @inline get x(): T {
+    return load<T>(changetype<usize>(this));
+  }
+  @inline set x(value: T) {
+    store<T>(changetype<usize>(this), value);
+  }
+  @inline get y(): T {
+    return load<T>(changetype<usize>(this), FIELD_BYTES);
+  }
+  @inline set y(value: T) {
+    store<T>(changetype<usize>(this), value, FIELD_BYTES);
+  }
+  @inline get z(): T {
+    return load<T>(changetype<usize>(this), 2 * FIELD_BYTES);
+  }
+  @inline set z(value: T) {
+    store<T>(changetype<usize>(this), value, 2 * FIELD_BYTES);
+  }
+
+  /** That of the first lane. */
+  @inline get row(): Row {
+    return readAcross(changetype<usize>(this), FIELD_BYTES);
+  }
+  @inline set row(value: Row) {
+    writeAcross(changetype<usize>(this), FIELD_BYTES, value);
+  }
+}
+
+/** One contact if `T` is `f32`, and as many as a `Wide` has lanes if it is that. */
+@unmanaged export class Contacts<T> {
+  /** The first lane's bodies. */
+  @inline get a(): Body {
+    return changetype<Body>(load<usize>(changetype<usize>(this), BallBatch.a));
+  }
+  @inline set a(body: Body) {
+    store<usize>(changetype<usize>(this), changetype<usize>(body), BallBatch.a);
+  }
+  @inline get b(): Body {
+    return changetype<Body>(load<usize>(changetype<usize>(this), BallBatch.b));
+  }
+  @inline set b(body: Body) {
+    store<usize>(changetype<usize>(this), changetype<usize>(body), BallBatch.b);
+  }
+
+  /** From a to b. */
+  @inline get normal(): Axes<T> {
+    return changetype<Axes<T>>(changetype<usize>(this) + BallBatch.normal);
+  }
+
+  /** Before the bodies have moved. */
+  @inline get gap(): T {
+    return load<T>(changetype<usize>(this), BallBatch.gap);
+  }
+  @inline set gap(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.gap);
+  }
+
+  /** The reduced mass; 0 in an empty lane. */
+  @inline get mass(): T {
+    return load<T>(changetype<usize>(this), BallBatch.mass);
+  }
+  @inline set mass(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.mass);
+  }
+
+  /** Along the normal, in the latest substep. */
+  @inline get impulse(): T {
+    return load<T>(changetype<usize>(this), BallBatch.impulse);
+  }
+  @inline set impulse(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.impulse);
+  }
+
+  /** The same, in all substeps so far. */
+  @inline get total(): T {
+    return load<T>(changetype<usize>(this), BallBatch.total);
+  }
+  @inline set total(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.total);
+  }
+
+  /** Until the first substep, the same place holds the overlap that ease.ts is to remove. */
+  @inline get excess(): T {
+    return this.total;
+  }
+  @inline set excess(value: T) {
+    this.total = value;
+  }
+
+  /** And until start.ts has worked that out, the most overlap that a load could explain. */
+  @inline get give(): T {
+    return this.total;
+  }
+  @inline set give(value: T) {
+    this.total = value;
+  }
+
+  /** The most impulse that it gives in a substep. */
+  @inline get limit(): T {
+    return load<T>(changetype<usize>(this), BallBatch.limit);
+  }
+  @inline set limit(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.limit);
+  }
+
+  /** Coulomb's. */
+  @inline get coefficient(): T {
+    return load<T>(changetype<usize>(this), BallBatch.coefficient);
+  }
+  @inline set coefficient(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.coefficient);
+  }
+
+  /** Friction's impulse on b in the latest substep. */
+  @inline get friction(): Axes<T> {
+    return changetype<Axes<T>>(changetype<usize>(this) + BallBatch.friction);
+  }
+
+  /** The angular impulse on b that resisted rolling in the latest substep. */
+  @inline get torque(): Axes<T> {
+    return changetype<Axes<T>>(changetype<usize>(this) + BallBatch.torque);
+  }
+
+  @inline get inverseRadiusA(): T {
+    return load<T>(changetype<usize>(this), BallBatch.inverseRadiusA);
+  }
+  @inline set inverseRadiusA(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.inverseRadiusA);
+  }
+  /** 0 for a surface. */
+  @inline get inverseRadiusB(): T {
+    return load<T>(changetype<usize>(this), BallBatch.inverseRadiusB);
+  }
+  @inline set inverseRadiusB(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.inverseRadiusB);
+  }
+
+  /** The spin that a unit of angular impulse gives each body. */
+  @inline get easeA(): T {
+    return load<T>(changetype<usize>(this), BallBatch.easeA);
+  }
+  @inline set easeA(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.easeA);
+  }
+  @inline get easeB(): T {
+    return load<T>(changetype<usize>(this), BallBatch.easeB);
+  }
+  @inline set easeB(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.easeB);
+  }
+
+  /** The pair's reduced moment of inertia. */
+  @inline get inertia(): T {
+    return load<T>(changetype<usize>(this), BallBatch.inertia);
+  }
+  @inline set inertia(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.inertia);
+  }
+
+  /** The most torque that resists rolling, for each unit of load. */
+  @inline get arm(): T {
+    return load<T>(changetype<usize>(this), BallBatch.arm);
+  }
+  @inline set arm(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.arm);
+  }
+
+  @inline lane(index: usize): Contacts<f32> {
+    return changetype<Contacts<f32>>(changetype<usize>(this) + 4 * index);
+  }
+}
+
+export type Contact = Contacts<f32>;

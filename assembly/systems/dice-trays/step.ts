@@ -1,0 +1,100 @@
+// A step takes each tray from visit to visit, in the order of time.
+import { maximum, minimum } from '../../core/lanes/lanes';
+import { norm } from '../../core/lanes/rows';
+import { parallelFor } from '../../core/threads/team';
+import { advance, Body } from './body';
+import { joinImpacts } from './impacts';
+import { TrayBatch } from './records';
+import { isAllAsleep, isTouchedByUser, loadWorld, storeWorld } from './transfer';
+import { visit } from './visit';
+import { confine } from './walls';
+import { currentWorld, World } from './world';
+
+/** Fewer trays than this stay on one thread. */
+const LEAST_SHARED = 16;
+/**
+ * The least span of a visit grows as the square of the work done in the slice, and at this much
+ * work reaches `COARSEST` of the slice. A throw of five dice does about 30 a slice.
+ */
+const WORK_BUDGET: f32 = 100000;
+const COARSEST: f32 = 1.0 / 16;
+/** A slice is about the time in which a die falls by half its gauge, or flies this many gauges. */
+const GAUGES_FLOWN: f32 = 32;
+const MOST_SLICES: f32 = 1024;
+/** Speed alone adds no more, so that an absurd one cannot stall a step. */
+const MOST_FOR_SPEED: f32 = 32;
+
+/** Each slice of a long step has its own budget of work. */
+function sliceOf(world: World): f32 {
+  const dt = world.batch.dt;
+  let rate = <f32>1 / dt;
+  for (let index = 0; index < world.dieCount; index++) {
+    const die = world.die(index);
+    const falling = sqrt<f32>(norm(die.gravity) / die.gauge);
+    const flying = norm(die.velocity) / (GAUGES_FLOWN * die.gauge);
+    rate = maximum<f32>(rate, falling + minimum<f32>(MOST_FOR_SPEED / dt, flying));
+  }
+  return maximum<f32>(dt / MOST_SLICES, <f32>1 / rate);
+}
+
+@inline function soonestDue(world: World): Body {
+  let soonest = world.die(0);
+  for (let index = 1; index < world.dieCount; index++) {
+    const die = world.die(index);
+    soonest = select(die, soonest, die.due < soonest.due);
+  }
+  return soonest;
+}
+
+function runWorld(world: World): void {
+  const slice = sliceOf(world);
+  let sliceEnd: f64 = 0;
+  for (let die = soonestDue(world); die.due < world.end; die = soonestDue(world)) {
+    world.now = die.due;
+    if (world.now >= sliceEnd) {
+      sliceEnd = world.now + slice;
+      world.work = 1;
+    }
+    const spent = minimum<f32>(1, <f32>world.work / WORK_BUDGET);
+    world.leastSpan = slice * COARSEST * spent * spent;
+    visit(world, die);
+  }
+}
+
+function stepTray(batch: TrayBatch, index: i32, listsImpacts: bool): void {
+  const wakes = isTouchedByUser(batch, index);
+  if (!wakes && isAllAsleep(batch, batch.tray(index))) return;
+  const world = currentWorld();
+  loadWorld(world, batch, index, wakes);
+  world.listsImpacts = listsImpacts;
+  if (world.dieCount > 0) runWorld(world);
+  if (world.isTrayMoving) advance(world.tray, world.end);
+  for (let place = 0; place < world.dieCount; place++) {
+    const die = world.die(place);
+    advance(die, world.end);
+    if (world.isDisturbed) confine(world, die);
+  }
+  storeWorld(world);
+}
+
+function stepTrays(context: usize, begin: i32, end: i32): void {
+  const batch = changetype<TrayBatch>(context);
+  for (let index = begin; index < end; index++) {
+    batch.tray(index).impactCount = 0;
+    stepTray(batch, index, true);
+  }
+}
+
+export function traysStep(batch: TrayBatch): void {
+  parallelFor(stepTrays, changetype<usize>(batch), batch.trayCount, 1, LEAST_SHARED);
+  joinImpacts(batch);
+}
+
+/** Steps one tray, listing no impacts, until its dice sleep. Says whether they did in `steps`. */
+export function traysRehearse(batch: TrayBatch, index: i32, steps: i32): bool {
+  for (let step = 0; step < steps; step++) {
+    stepTray(batch, index, false);
+    if (isAllAsleep(batch, batch.tray(index))) return true;
+  }
+  return false;
+}

@@ -1,0 +1,123 @@
+// A visit brings one die, and all that it touches, to the present; lets their contacts act; and
+// works out when they must be visited next.
+import { maximum, minimum } from '../../core/lanes/lanes';
+import { cross, norm, square, zeroRow } from '../../core/lanes/rows';
+import { advance, Body } from './body';
+import { landingTime } from './clearance';
+import { shouldSlip } from './leaning';
+import { pairTime, touchPair } from './pairs';
+import { PATCH_BYTES } from './patch';
+import { DieStatus } from './records';
+import { settle } from './rest';
+import { strike } from './strike';
+import { engageHeld, support } from './support';
+import { MARGIN, TOUCH } from './tolerances';
+import { touchWalls, wallTime } from './walls';
+import { bitOf, firstOf, withoutFirst, World } from './world';
+
+/** In gauges: the lowest hop of a die that is perfectly elastic, and what inelasticity adds. */
+const LOWEST_HOP: f32 = 1e-4;
+const INELASTIC_HOP: f32 = 5e-3;
+/** As a share of the dice's speed: slower than this is rounding. */
+const ROUNDING: f32 = 1e-5;
+
+/** Finds the island of `first` and its patches, and lets each of its dice fall freely. */
+@inline function gather(world: World, first: Body): void {
+  const everyDie = u32.MAX_VALUE >>> (32 - world.dieCount);
+  let waiting = bitOf(first);
+  world.island = 0;
+  world.endPatch = world.firstPatch;
+  world.endPoint = world.firstPoint;
+  while (waiting != 0) {
+    const die = firstOf(world, waiting);
+    waiting = withoutFirst(waiting);
+    world.island |= bitOf(die);
+    advance(die, world.now);
+    if (!die.isSlow) die.calmTime = 0;
+    die.isSlow = false;
+    if (die.isSlipping) die.isSlipping = shouldSlip(world, die);
+    die.acceleration = die.gravity;
+    die.torque = zeroRow();
+    die.status = DieStatus.flying;
+    die.heldPoints = 0;
+    touchWalls(world, die);
+    for (let others = everyDie & ~world.island; others != 0; others = withoutFirst(others)) {
+      const other = firstOf(world, others);
+      if (touchPair(world, die, other)) waiting |= bitOf(other);
+    }
+  }
+}
+
+/**
+ * Decides which bounces are too low to follow. A heap rattles far more than a lone die, and each
+ * rattle costs a solve of the whole heap, so the tolerances grow with the number of patches.
+ */
+@inline function setThresholds(world: World): void {
+  const tray = world.tray;
+  let pull: f32 = 0;
+  let speedSquared: f32 = 0;
+  let gauge: f32 = Infinity;
+  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+    const die = firstOf(world, dice);
+    const centripetal = cross(tray.spin, cross(tray.spin, die.position - tray.position));
+    pull = maximum<f32>(pull, norm(die.gravity - centripetal) + square(die.spin) * die.radius);
+    speedSquared = maximum<f32>(speedSquared, square(die.velocity));
+    gauge = minimum<f32>(gauge, die.gauge);
+  }
+  const patches = <f32>(
+    ((changetype<usize>(world.endPatch) - changetype<usize>(world.firstPatch)) / PATCH_BYTES)
+  );
+  const inelasticity = <f32>1 - world.record.restitution;
+  const hop = minimum<f32>(MARGIN, (LOWEST_HOP + INELASTIC_HOP * inelasticity) * patches);
+  world.looseness = patches;
+  world.pull = pull;
+  world.gauge = gauge;
+  world.stillSpeed = sqrt<f32>(<f32>2 * pull * hop * gauge) + ROUNDING * sqrt<f32>(speedSquared);
+  world.touchingGap = TOUCH * patches;
+  world.heldGap = maximum<f32>(world.touchingGap, <f32>4 * hop);
+}
+
+/** The time, at most `limit`, until something of the island may land. */
+@inline function nextLanding(world: World, limit: f32): f32 {
+  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
+    limit = landingTime(world, patch, limit);
+  }
+  let others = u32.MAX_VALUE >>> (32 - world.dieCount);
+  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+    const die = firstOf(world, dice);
+    others &= ~bitOf(die);
+    if (die.status != DieStatus.asleep) limit = wallTime(world, die, limit);
+    for (let left = others; left != 0; left = withoutFirst(left)) {
+      const other = firstOf(world, left);
+      if (die.status == DieStatus.asleep && other.status == DieStatus.asleep) continue;
+      limit = pairTime(world, die, other, limit);
+    }
+  }
+  return limit;
+}
+
+export function visit(world: World, first: Body): void {
+  const timeLeft = <f32>(world.end - world.now);
+  let span = timeLeft;
+  if (world.isTrayMoving) advance(world.tray, world.now);
+  gather(world, first);
+  if (world.endPatch != world.firstPatch) {
+    setThresholds(world);
+    strike(world);
+    if (engageHeld(world)) {
+      span = support(world, timeLeft);
+      if (settle(world, span)) span = timeLeft;
+    }
+  }
+  span = nextLanding(world, span);
+  if (!(span >= world.leastSpan)) {
+    span = world.leastSpan;
+    world.isDisturbed = true;
+  }
+  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+    const die = firstOf(world, dice);
+    die.due = span < timeLeft ? world.now + span : world.end;
+    die.separated = 0;
+  }
+  world.work++;
+}

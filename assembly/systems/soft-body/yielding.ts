@@ -1,0 +1,163 @@
+// An obstacle with a mass joins the unknowns when it is first touched, for the rest of the step. It
+// has two rows in each vector: how far it has been pushed from the way that the user gave it, and
+// how far turned. The second is scaled so that both have the obstacle's mass.
+import {
+  cross,
+  inner,
+  makeRow,
+  over,
+  Row,
+  times,
+  uniformRow,
+  zeroRow,
+} from '../../core/lanes/rows';
+import { poseAt } from '../../collision/obstacles/motion';
+import { centerOfMass, noteYield, spinFrom } from '../../collision/obstacles/reactions';
+import { obstacleAt } from '../../collision/obstacles/table';
+import { Block, diagonalise } from './block';
+import { addRowAt, rowAt, setRowAt, Solid, Vector, vectorOf, VERTEX, verticesEnd } from './body';
+
+/** Its own columns are the rotation vectors for a unit of each part of the second row. */
+@unmanaged export class Yielder extends Block {
+  center: Row;
+  /** What the step has added so far, for each of its rows. */
+  velocity: Row;
+  spin: Row;
+  obstacle: i32;
+  /** Of its first row in a vector. */
+  offset: usize;
+  mass: f32;
+  padding: i32;
+}
+
+const AGILITY = changetype<Block>(memory.data(offsetof<Block>(), 16));
+
+@inline export function yielderAt(body: Solid, index: i32): Yielder {
+  return changetype<Yielder>(body.yielders + <usize>index * offsetof<Yielder>());
+}
+
+@inline function velocityAt(yielder: Yielder, row: usize): usize {
+  return changetype<usize>(yielder) + offsetof<Yielder>('velocity') + row;
+}
+
+/** 0 if the obstacle has not been touched in this step, or does not yield. */
+export function yielderOf(body: Solid, obstacle: i32): Yielder {
+  for (let index = 0; index < body.yielderCount; index++)
+    if (yielderAt(body, index).obstacle == obstacle) return yielderAt(body, index);
+  return changetype<Yielder>(0);
+}
+
+/** The motion of the obstacle's matter at a point that its rows of a vector stand for. */
+export function moveOfYielder(body: Solid, vector: Vector, yielder: Yielder, point: Row): Row {
+  const rotation = yielder.times(rowAt(body, vector, yielder.offset + VERTEX));
+  return rowAt(body, vector, yielder.offset) + cross(rotation, point - yielder.center);
+}
+
+/** What a push at a point comes to in the second row. */
+export function spinOfImpulse(yielder: Yielder, point: Row, push: Row): Row {
+  const torque = cross(point - yielder.center, push);
+  return makeRow(inner(yielder.x, torque), inner(yielder.y, torque), inner(yielder.z, torque));
+}
+
+export function addAtYielder(
+  body: Solid,
+  vector: Vector,
+  yielder: Yielder,
+  point: Row,
+  push: Row,
+): void {
+  addRowAt(body, vector, yielder.offset, push);
+  addRowAt(body, vector, yielder.offset + VERTEX, spinOfImpulse(yielder, point, push));
+}
+
+function beginYielder(body: Solid, yielder: Yielder): void {
+  const dt = <f32>body.dt;
+  const lead = <f32>body.lead;
+  const weight = yielder.mass / (dt * dt);
+  const obstacle = obstacleAt(yielder.obstacle);
+  yielder.center = centerOfMass(obstacle, poseAt(obstacle, <f32>body.time));
+  for (let row: usize = 0; row < 2 * VERTEX; row += VERTEX) {
+    const at = yielder.offset + row;
+    const velocity = load<Row>(velocityAt(yielder, row));
+    const leading = velocity + times(rowAt(body, Vector.acceleration, at), lead);
+    const coasting = times(velocity, lead) + times(leading, dt);
+    setRowAt(body, Vector.weight, at, uniformRow(weight, 3));
+    setRowAt(body, Vector.drift, at, times(velocity, lead));
+    setRowAt(body, Vector.load, at, times(coasting, weight));
+    setRowAt(body, Vector.lastMove, at, zeroRow());
+    setRowAt(body, Vector.direction, at, coasting);
+  }
+}
+
+/** The obstacle's unknowns, which it is given if it has a mass and there is room; or else 0. */
+export function enrolYielder(body: Solid, index: i32): Yielder {
+  const obstacle = obstacleAt(index);
+  if (obstacle.inverseMass == 0) return changetype<Yielder>(0);
+  let yielder = yielderOf(body, index);
+  if (changetype<usize>(yielder) || body.yielderCount == body.mostYielders) return yielder;
+  yielder = yielderAt(body, body.yielderCount++);
+  memory.fill(changetype<usize>(yielder), 0, offsetof<Yielder>());
+  yielder.obstacle = index;
+  yielder.offset = body.vectorBytes;
+  yielder.mass = <f32>1 / obstacle.inverseMass;
+  body.vectorBytes += 2 * VERTEX;
+  for (let vector = 0; vector < Vector.count; vector++)
+    memory.fill(vectorOf(body, vector) + yielder.offset, 0, 2 * VERTEX);
+
+  // The columns are a root of the mass times the inverse of the inertia.
+  const pose = poseAt(obstacle, <f32>body.time);
+  AGILITY.x = spinFrom(obstacle, pose, makeRow(yielder.mass, 0, 0));
+  AGILITY.y = spinFrom(obstacle, pose, makeRow(0, yielder.mass, 0));
+  AGILITY.z = spinFrom(obstacle, pose, makeRow(0, 0, yielder.mass));
+  diagonalise(AGILITY, yielder);
+  yielder.x = times(yielder.x, sqrt(max<f32>(AGILITY.x.x, 0)));
+  yielder.y = times(yielder.y, sqrt(max<f32>(AGILITY.y.y, 0)));
+  yielder.z = times(yielder.z, sqrt(max<f32>(AGILITY.z.z, 0)));
+  beginYielder(body, yielder);
+  return yielder;
+}
+
+export function beginYielders(body: Solid): void {
+  for (let index = 0; index < body.yielderCount; index++)
+    beginYielder(body, yielderAt(body, index));
+}
+
+/** `Vector.origin` sums their moves over the step. */
+export function endYielders(body: Solid): void {
+  const dt = <f32>body.dt;
+  for (let index = 0; index < body.yielderCount; index++) {
+    const yielder = yielderAt(body, index);
+    for (let row: usize = 0; row < 2 * VERTEX; row += VERTEX) {
+      const at = yielder.offset + row;
+      const move = rowAt(body, Vector.move, at);
+      const velocity = over(move - rowAt(body, Vector.drift, at), dt);
+      const gained = velocity - load<Row>(velocityAt(yielder, row));
+      setRowAt(body, Vector.acceleration, at, over(gained, dt));
+      addRowAt(body, Vector.origin, at, move);
+      store<Row>(velocityAt(yielder, row), velocity);
+    }
+  }
+}
+
+/** Half of the preconditioner for their rows, whose matrix is their weight. */
+export function scaleYielders(body: Solid): void {
+  for (let at = verticesEnd(body); at < body.vectorBytes; at += VERTEX) {
+    const root = sqrt(rowAt(body, Vector.weight, at).x);
+    setRowAt(body, Vector.direction, at, over(rowAt(body, Vector.direction, at), root));
+  }
+}
+
+/** After the step's last stage. */
+export function softBodyReportYields(body: Solid): void {
+  for (let index = 0; index < body.yielderCount; index++) {
+    const yielder = yielderAt(body, index);
+    const turn = yielder.times(rowAt(body, Vector.origin, yielder.offset + VERTEX));
+    noteYield(yielder.obstacle, rowAt(body, Vector.origin, yielder.offset), turn);
+  }
+}
+
+/** Between steps, the obstacles are the user's again. */
+export function softBodyDismissYielders(body: Solid): void {
+  body.yielderCount = 0;
+  body.vectorBytes = verticesEnd(body);
+}

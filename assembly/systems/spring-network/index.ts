@@ -1,0 +1,13 @@
+export { prepareObstacles } from '../../collision/obstacles/prepare';
+export { Bundle, BundleDetail, BundleLayout, BundleRun } from './bundles';
+export { networkSpringEnergy } from './energy';
+export { NetworkPiece } from './falling';
+export { ParticleHistory, ParticleLayout } from './particles';
+export { networkFindPaths, SpringLink } from './paths';
+export { Network, NetworkPart, Patch } from './records';
+export { networkSearchBytes } from './self-paths';
+export { BallPair, SelfCollision, SurfacePair } from './self-records';
+export { networkAdvance, networkSave } from './step';
+export { Tether } from './tethers';
+export { networkLargestBits } from './transfer';
+export { Grove, TreeJoint, TreeRod } from './trees';

@@ -1,0 +1,198 @@
+// The working memory of a network, which src/systems/spring-network/ lays out.
+import { indexAt } from '../../core/lanes/lists';
+import { Row } from '../../core/lanes/rows';
+import { groupIn, Particle, ParticleHistory, particleOf } from './particles';
+
+/** Bundles that one thread takes in order: those within a tile, or those of a seam between two. */
+@unmanaged export class Patch {
+  /** Addresses of bundles: springs, and then rods. */
+  springs: usize;
+  rods: usize;
+  end: usize;
+  /** The same, as addresses of `BundleRun`s. */
+  springRuns: usize;
+  rodRuns: usize;
+  endRuns: usize;
+  /**
+   * The runs of rods that the sweep back must meet again. The first and the last colour of all
+   * would only repeat themselves.
+   */
+  firstMirrored: usize;
+  endMirrored: usize;
+  /** A tile's slots, which are whole groups. */
+  firstSlot: i32;
+  endSlot: i32;
+  /** The end of a tile's list of tethers. */
+  tethersEnd: usize;
+  /** Whether the user has moved one of a tile's free particles since the last step. */
+  wasMoved: i32;
+  hasMovingPin: i32;
+  /** When last measured: the worst rod's strain, and whether a spring is past breaking. */
+  strain: f32;
+  isOverstrained: i32;
+}
+
+@unmanaged export class Network {
+  gravity: Row;
+  wind: Row;
+  airDensity: f32;
+  dt: f32;
+  dim: i32;
+  slotCount: i32;
+  /** The user's arrays. */
+  position: usize;
+  velocity: usize;
+  force: usize;
+  hasForce: i32;
+  blocks: usize;
+  histories: usize;
+  /** A float a slot. */
+  inverseMasses: usize;
+  /** An i32 a slot: the user's index, or −1 for one that only fills a group. */
+  items: usize;
+  /** A byte a slot: whether it has touched anything in this step. */
+  touched: usize;
+  /** Bytes from a bundle to its detail. */
+  toDetail: usize;
+
+  /** A slot's springs are `links` from its entry of `linkStarts` to the next slot's. */
+  linkStarts: usize;
+  links: usize;
+  /** Working space for the searches of paths.ts. */
+  queue: usize;
+  /** An i32 a slot: which of `pieces` it belongs to. */
+  pieceIndices: usize;
+  pieces: usize;
+  /** Whether any piece has no pin. */
+  hasLoosePiece: i32;
+
+  /** Room for two a group, or 0 if there are no rods. */
+  tethers: usize;
+  /**
+   * Each has an entry for every slot's nearest pin, and then one for its second nearest: the pin's
+   * slot, the distance along rods, and how far the tether has pulled it in this step.
+   */
+  tetherPins: usize;
+  tetherLengths: usize;
+  tetherPulls: usize;
+  /** The entry before it on the way to the pin, and the link that leads from there. */
+  tetherParents: usize;
+  tetherLinks: usize;
+  /** The entries in use, nearest to their pins first. */
+  tetherOrder: usize;
+  tetherCount: i32;
+
+  /** Three slots a triangle, and a byte that is set once it is torn. */
+  triangles: usize;
+  torn: usize;
+  /** Room for an i32 a triangle. */
+  nearTriangles: usize;
+  /** With air: a row a triangle, and each slot's triangles, in the manner of `links`. */
+  sails: usize;
+  fanStarts: usize;
+  fans: usize;
+  /** A `SelfCollision`, or 0. */
+  selfCollision: usize;
+
+  @inline groupOf(slot: i32): usize {
+    return groupIn(this.blocks, slot & ~3);
+  }
+
+  @inline particleAt(slot: i32): Particle {
+    return particleOf(this.blocks, slot);
+  }
+
+  @inline historyAt(slot: i32): ParticleHistory {
+    return changetype<ParticleHistory>(this.histories + <usize>slot * offsetof<ParticleHistory>());
+  }
+
+  @inline cornerOf(triangle: i32, corner: i32): i32 {
+    return indexAt(this.triangles, 3 * triangle + corner);
+  }
+
+  @inline isTorn(triangle: i32): bool {
+    return load<u8>(this.torn + <usize>triangle) != 0;
+  }
+
+  @inline markTouched(slot: i32): void {
+    store<u8>(this.touched + <usize>slot, 1);
+  }
+}
+
+/** Pieces of a network that take their substeps together. No spring joins two parts. */
+@unmanaged export class NetworkPart {
+  network: Network;
+  firstSlot: i32;
+  endSlot: i32;
+  firstTriangle: i32;
+  endTriangle: i32;
+  patches: usize;
+  /**
+   * The first patch of each phase, and one entry more. Phase 0 is the tiles; the patches of a phase
+   * share no particle.
+   */
+  phases: usize;
+  phaseCount: i32;
+  /** If its rods form no loop. */
+  groves: usize;
+  groveCount: i32;
+  hasSprings: i32;
+  hasDampers: i32;
+  hasTensionOnly: i32;
+  hasDrag: i32;
+  canBreak: i32;
+
+  isVerlet: i32;
+  /** Set when the substep is too long for the springs' forces. */
+  projectsSprings: i32;
+  /** Set when the rods are solved as trees, and not by sweeps and tethers. */
+  isDirect: i32;
+  /** Set when the gains no longer fit the substep, the pins or the cuts. */
+  isStale: i32;
+  substeps: i32;
+  /** The length of a substep. */
+  h: f32;
+  /** In s: springs that act as forces are damped by this times their stiffness. */
+  lag: f32;
+  /** The share of a constraint's error that one projection removes. */
+  relaxation: f32;
+  /**
+   * The shares of the last projection that the next substep takes again: to set out from, and as a
+   * kick.
+   */
+  warmth: f32;
+  echo: f32;
+  /** Set before the first step, and by any step that finds a free particle moved. */
+  wasMoved: i32;
+
+  /** The worst rod's strain at the end of the step and, if `wasMoved`, at its start. */
+  strain: f32;
+  startStrain: f32;
+  isOverstrained: i32;
+  /** Whether one of its pins moves in this step, or an obstacle while none has a mass. */
+  isDriven: i32;
+  mayBearBody: i32;
+  /** The direct solver's largest load, as trees.ts defines it. */
+  load: f32;
+
+  /** Substeps that have been begun. */
+  substep: i32;
+  /** The first patch of the current phase, and what is to be done to each. */
+  phaseStart: i32;
+  jobs: i32;
+  nearTriangleCount: i32;
+
+  @inline patchAt(patch: i32): Patch {
+    return changetype<Patch>(this.patches + <usize>patch * offsetof<Patch>());
+  }
+
+  /** From the end of the current substep to the end of the step. */
+  @inline get timeLeft(): f32 {
+    return <f32>(this.substeps - this.substep) * this.h;
+  }
+
+  /** From the start of the step to the end of the current substep. */
+  @inline get time(): f32 {
+    return max<f32>(0, this.network.dt - this.timeLeft);
+  }
+}

@@ -1,0 +1,280 @@
+import { BallsRecord as Field, type BallsExports } from '../../../build/generated/bindings.js';
+import { ballsCode } from '../../../build/generated/code.js';
+import { checkPoint } from '../../core/arguments/arrays.js';
+import { wrongType } from '../../core/arguments/errors.js';
+import type {
+  Numbers,
+  PackFloats,
+  PackIndices,
+  SnapshotBytes,
+} from '../../core/arguments/types.js';
+import {
+  checkInteger,
+  checkNumber,
+  Keys,
+  obeys,
+  orDefault,
+  type Rule,
+} from '../../core/arguments/values.js';
+import { ObstacleTracker } from '../../collision/obstacles/tracker.js';
+import type { Obstacle, Reaction } from '../../collision/obstacles/types.js';
+import { makeDisposable } from '../../core/pack/disposable.js';
+import type { Pack } from '../../core/pack/types.js';
+import { exposeArrays } from '../../core/system/live.js';
+import type { Snapshots } from '../../core/system/snapshots.js';
+import { Storage } from '../../core/system/storage.js';
+import type { Energy } from '../../core/system/types.js';
+import { HeldContacts } from './held.js';
+import { countImpacts, createImpacts } from './impacts.js';
+import { checkFit, readOptions, type Settings } from './options.js';
+import { checkProperty, COORDINATE, PROPERTY_NAMES } from './properties.js';
+import { castBallRay } from './rays.js';
+import { createRecord, floatsOf } from './record.js';
+import { Roster } from './roster.js';
+import { Sensed } from './sensed.js';
+import { snapshotsOf } from './snapshots.js';
+import type { BallImpacts, BallRayArguments, BallRayHit, BallsOptions, NewBall } from './types.js';
+import { reserveWorkingMemory } from './working.js';
+
+const BALL_KEYS = new Keys(PROPERTY_NAMES);
+/** In s. The rates of a shorter step would overflow. */
+const SHORTEST_STEP = 1e-15;
+const STEP: Rule = { least: 0, most: 1e6, text: 'a number from 0 to 1e6' };
+
+/**
+ * Discs or spheres, which may spin and roll. Impacts are found in time and taken in order, and
+ * balls that rest on each other settle. The arrays are live and have room for `capacity` balls; the
+ * first `count` are in use.
+ * @public
+ */
+export class Balls {
+  /** Floats in a vector. */
+  readonly dim: number;
+  /** The most balls that it can hold. */
+  readonly capacity: number;
+  /** Centres in m, interleaved. */
+  declare readonly position: PackFloats;
+  /** m/s, interleaved. */
+  declare readonly velocity: PackFloats;
+  /** m. */
+  declare readonly radius: PackFloats;
+  /** kg. */
+  declare readonly mass: PackFloats;
+  /** From 0 to 1. */
+  declare readonly restitution: PackFloats;
+  /** rad/s in the world's frame: one number a ball in 2D, and three in 3D. Empty without `spin`. */
+  declare readonly angularVelocity: PackFloats;
+  /**
+   * An angle a ball in 2D, in radians, and a quaternion (x, y, z, w) in 3D. Empty without `spin`.
+   */
+  declare readonly rotation: PackFloats;
+  /** Bits. Two things touch if each one's group meets the other's mask. */
+  declare readonly group: PackIndices;
+  /** Bits: the groups that each ball touches. */
+  declare readonly mask: PackIndices;
+  /** A number that stays with each ball through `remove` and snapshots. Read it only. */
+  declare readonly id: PackIndices;
+  /** The impacts of the last step. The object and its arrays are reused. */
+  declare readonly impacts: BallImpacts;
+  /** The same as `dispose`, for `using`. */
+  declare [Symbol.dispose]: () => void;
+
+  private readonly storage: Storage<BallsExports>;
+  private readonly settings: Settings;
+  private readonly snapshots: Snapshots;
+  /** For each property, the one number that the options gave all balls, if they did. */
+  private readonly defaults: (number | undefined)[];
+  declare private record: Uint32Array;
+  declare private liveGravity: Float32Array;
+  declare private obstacles: ObstacleTracker;
+  declare private roster: Roster;
+  declare private held: HeldContacts;
+  declare private sensed: Sensed;
+
+  constructor(pack: Pack, options: BallsOptions) {
+    const storage = new Storage(pack, 'Balls', ballsCode);
+    const { settings, values } = readOptions(options);
+    const { dim } = settings;
+    this.storage = storage;
+    this.settings = settings;
+    this.dim = dim;
+    this.capacity = settings.capacity;
+    this.snapshots = snapshotsOf(settings, values);
+    this.defaults = PROPERTY_NAMES.map((name) => {
+      const value = options[name];
+      return typeof value === 'number' ? value : undefined;
+    });
+    storage.build(() => {
+      const record = createRecord(storage, settings);
+      this.record = record;
+      this.liveGravity = floatsOf(record, Field.gravity, dim);
+      this.obstacles = new ObstacleTracker(storage, 'Balls', options.obstacles, {
+        dim,
+        hasSensors: true,
+        // Any brisker, and a piston would heat a gas.
+        steering: { catchUp: 0.15, lead: 0 },
+      });
+      this.roster = new Roster(storage, record, settings, values);
+      this.held = new HeldContacts(storage, record, settings);
+      this.sensed = new Sensed(storage, record, settings);
+      Object.assign(this, { impacts: createImpacts(storage, record, settings) });
+      reserveWorkingMemory(storage, record, settings);
+    });
+    exposeArrays(this, 'Balls', this.roster.arrays);
+    makeDisposable(this);
+  }
+
+  /** How many balls there are. */
+  get count(): number {
+    return this.roster.count;
+  }
+
+  /** m/s². It may be assigned or written to between steps, and is part of the state. */
+  get gravity(): PackFloats {
+    return this.liveGravity;
+  }
+
+  set gravity(value: Numbers) {
+    const call = 'Balls.gravity';
+    this.storage.open(call);
+    this.liveGravity.set(checkPoint(call, 'gravity', value, this.dim, COORDINATE));
+  }
+
+  /**
+   * Advances by `dt` seconds. A value out of range in the live arrays, such as NaN, is refused
+   * before anything moves.
+   */
+  step(dt: number): void {
+    const call = 'Balls.step';
+    const time = this.storage.openStep(call, dt);
+    const { record, obstacles, count } = this;
+    checkNumber(call, 'dt', dt, STEP);
+    if (time < SHORTEST_STEP) return countImpacts(this.impacts, 0);
+    try {
+      record[Field.obstacleCount >> 2] = obstacles.begin(call, time);
+      record[Field.impactTotal >> 2] = 0;
+      if (obstacles.isRenumbered) {
+        this.checkState(call);
+        this.sensed.renumber(obstacles, count);
+      }
+      if (count === 0 || !this.storage.exports.ballsStep(record.byteOffset, time))
+        this.checkState(call);
+      obstacles.end();
+    } finally {
+      this.storage.core.returnBorrowed();
+    }
+    countImpacts(this.impacts, record[Field.impactTotal >> 2]);
+  }
+
+  /** Adds a ball, and returns its index, which is the old `count`. */
+  add(ball: NewBall): number {
+    const call = 'Balls.add';
+    this.storage.open(call);
+    BALL_KEYS.check(call, 'ball', ball);
+    const values = this.settings.properties.map((property, place) =>
+      checkProperty(call, property, orDefault(ball[property.name], this.defaults[place])),
+    );
+    checkFit(call, 'radius', values[PROPERTY_NAMES.indexOf('radius')][0], this.settings);
+    if (this.count === this.capacity)
+      throw new RangeError(
+        `${call}: there is no room for more than ${this.count} balls; build the system with a larger capacity`,
+      );
+    return this.roster.add(values);
+  }
+
+  /** Removes a ball. The last ball takes its index, and no other index changes. */
+  remove(index: number): void {
+    const call = 'Balls.remove';
+    this.storage.open(call);
+    const last = this.count - 1;
+    if (last < 0) throw new RangeError(`${call}: index must be that of a ball, and there are none`);
+    checkInteger(call, 'index', index, 0, last);
+    this.roster.remove(index);
+    this.held.move(last, index);
+    this.sensed.move(last, index);
+  }
+
+  /** The index of the ball with this `id`, or −1 once it is gone. */
+  indexOf(id: number): number {
+    const call = 'Balls.indexOf';
+    this.storage.open(call);
+    if (typeof id !== 'number') throw wrongType(call, 'id', 'a number', id);
+    return this.roster.indexOf(id);
+  }
+
+  /**
+   * The first ball, wall or obstacle that a ray or a swept ball meets, or null. It passes through
+   * sensors.
+   */
+  castRay(args: BallRayArguments): BallRayHit | null {
+    return castBallRay(this.storage, this.record, this.obstacles, args);
+  }
+
+  /** The mean force and torque that the balls put on one of the obstacles in the last step. */
+  reactionOn(obstacle: Obstacle): Reaction {
+    const call = 'Balls.reactionOn';
+    this.storage.open(call);
+    return this.obstacles.reactionOn(call, obstacle);
+  }
+
+  /**
+   * Kinetic energy includes that of spin. Potential energy is that of gravity, and 0 at the origin.
+   * Immovable balls have no energy.
+   */
+  energy(): Energy {
+    this.storage.open('Balls.energy');
+    const { exports } = this.storage;
+    const address = this.record.byteOffset;
+    return {
+      kinetic: exports.ballsKineticEnergy(address),
+      potential: exports.ballsPotentialEnergy(address),
+    };
+  }
+
+  /** The whole state, for `restore` on any back end. */
+  snapshot(): Uint8Array<ArrayBuffer> {
+    const call = 'Balls.snapshot';
+    this.storage.open(call);
+    this.checkState(call);
+    return this.snapshots.write({
+      ...this.roster.sections(),
+      gravity: this.liveGravity,
+      ...this.held.sections(this.count),
+      ...this.sensed.sections(this.count),
+      ...this.obstacles.sections(),
+    });
+  }
+
+  /**
+   * Returns to a snapshot. The balls and gravity come from it, and the other options must match.
+   */
+  restore(bytes: SnapshotBytes): void {
+    const call = 'Balls.restore';
+    this.storage.open(call);
+    const reader = this.snapshots.open(call, bytes);
+    const roster = this.roster.read(reader);
+    const gravity = reader.version === 1 ? this.settings.gravity : reader.f32('gravity', this.dim);
+    if (!gravity.every((part) => obeys(part, COORDINATE)))
+      reader.refuse('is damaged: its gravity is out of range');
+    const restoreHeld = this.held.read(reader, roster.values.restitution);
+    const restoreSensed = this.sensed.read(reader, roster.count);
+    const obstacles = this.obstacles.read(reader);
+    reader.end();
+    roster.restore();
+    this.liveGravity.set(gravity);
+    restoreHeld();
+    restoreSensed();
+    this.obstacles.restore(obstacles);
+    countImpacts(this.impacts, 0);
+  }
+
+  /** Gives its memory back to the pack. */
+  dispose(): void {
+    this.storage.dispose();
+  }
+
+  private checkState(call: string): void {
+    checkPoint(call, 'gravity', this.liveGravity, this.dim, COORDINATE);
+    this.roster.check(call);
+  }
+}

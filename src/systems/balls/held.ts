@@ -1,0 +1,161 @@
+import {
+  BallLimits,
+  BallsRecord as Field,
+  HeldPartner,
+} from '../../../build/generated/bindings.js';
+import type { Numbers } from '../../core/arguments/types.js';
+import { FINITE, NOT_NEGATIVE, obeys } from '../../core/arguments/values.js';
+import type { PackArray } from '../../core/pack/core.js';
+import type { SnapshotReader } from '../../core/system/snapshot-reader.js';
+import type { Storage } from '../../core/system/storage.js';
+import type { Settings } from './options.js';
+import { floatsOf, setWords } from './record.js';
+
+/** Version 1 called a ball pressed, which was jammed under this restitution, or stalled. */
+const VERSION_1 = { pressed: 1, stalled: 2, bouncy: Math.fround(0.9) };
+
+/** Version 1 named a wall by its number, and an obstacle by its index. */
+function partnerFromVersion1(partner: number): number {
+  if (partner >= 0) return partner;
+  const face = -1 - partner;
+  if (face >= BallLimits.faces) return HeldPartner.anySurface;
+  const steps = [HeldPartner.zero, HeldPartner.zero, HeldPartner.zero] as number[];
+  steps[face >> 1] += face % 2 === 1 ? HeldPartner.scale : -HeldPartner.scale;
+  return ~(steps[0] | (steps[1] << 10) | (steps[2] << 20));
+}
+
+/** What the contact solver remembers between steps. See assembly/systems/balls/held.ts. */
+export class HeldContacts {
+  /** Contacts that one ball can own: as many equal balls as can touch it, in whole lanes. */
+  private readonly slots: number;
+  private readonly loadRate: Float32Array;
+  private readonly jammed: Uint32Array;
+  private readonly counts: Uint32Array;
+  private readonly partners: Int32Array;
+  private readonly forces: Float32Array;
+  /** Three floats a slot, or none in a system that has no use for them. */
+  private readonly frictions: Float32Array;
+  private readonly torques: Float32Array;
+
+  constructor(storage: Storage, record: Uint32Array, settings: Settings) {
+    const { dim, capacity, mayHaveFriction, resistsRolling } = settings;
+    this.slots = dim === 2 ? 8 : 12;
+    const total = capacity * this.slots;
+    this.loadRate = floatsOf(record, Field.loadRate, 1);
+    this.jammed = storage.u32(capacity);
+    this.counts = storage.u32(capacity);
+    // A search always reads twelve.
+    this.partners = storage.i32(total + 4);
+    // A contact that is not held reads zeros from a spare slot before the first.
+    const slotsOf = (width: number): Float32Array =>
+      storage.f32(width * (total + 1)).subarray(width);
+    this.forces = slotsOf(1);
+    this.frictions = mayHaveFriction ? slotsOf(3) : new Float32Array(0);
+    this.torques = resistsRolling ? slotsOf(3) : new Float32Array(0);
+    setWords(record, [
+      [Field.slots, this.slots],
+      [Field.jammed, this.jammed.byteOffset],
+      [Field.heldCount, this.counts.byteOffset],
+      [Field.heldPartner, this.partners.byteOffset],
+      [Field.heldForce, this.forces.byteOffset],
+      [Field.heldFriction, this.frictions.byteOffset],
+      [Field.heldTorque, this.torques.byteOffset],
+    ]);
+  }
+
+  /** Gives ball `to` the memory of ball `from`, which is left with none. */
+  move(from: number, to: number): void {
+    const { slots } = this;
+    const copy = (array: PackArray, width: number): void =>
+      void array.copyWithin(to * width, from * width, (from + 1) * width);
+    copy(this.jammed, 1);
+    copy(this.counts, 1);
+    copy(this.partners, slots);
+    copy(this.forces, slots);
+    copy(this.frictions, 3 * slots);
+    copy(this.torques, 3 * slots);
+    this.jammed[from] = 0;
+    this.counts[from] = 0;
+  }
+
+  sections(count: number): Record<string, PackArray | undefined> {
+    const total = this.counts.reduce((sum, each) => sum + each, 0);
+    const ends = new Int32Array(2 * total);
+    const forces = new Float32Array(4 * total);
+    const torques = this.torques.length > 0 ? new Float32Array(3 * total) : undefined;
+    let contact = 0;
+    for (let ball = 0; ball < count; ball++) {
+      const first = ball * this.slots;
+      for (let slot = first; slot < first + this.counts[ball]; slot++, contact++) {
+        ends[2 * contact] = ball;
+        ends[2 * contact + 1] = this.partners[slot];
+        forces[4 * contact] = this.forces[slot];
+        for (let axis = 0; axis < 3; axis++) {
+          // Adding 0 turns −0 into 0.
+          forces[4 * contact + 1 + axis] = (this.frictions[3 * slot + axis] ?? 0) + 0;
+          if (torques) torques[3 * contact + axis] = this.torques[3 * slot + axis] + 0;
+        }
+      }
+    }
+    return {
+      jammed: this.jammed.subarray(0, count),
+      contactEnds: ends,
+      contactForces: forces,
+      contactTorques: torques,
+      loadRate: this.loadRate,
+    };
+  }
+
+  /**
+   * Takes and checks its sections, for balls of these restitutions. Returns the way to restore
+   * them.
+   */
+  read(reader: SnapshotReader, restitution: Numbers): () => void {
+    const count = restitution.length;
+    const isOld = reader.version === 1;
+    let jammed = reader.u32('jammed', count);
+    let ends = reader.i32('contactEnds');
+    const total = ends.length >> 1;
+    const forces = reader.f32('contactForces', 4 * total);
+    const torques =
+      this.torques.length > 0 ? reader.f32('contactTorques', 3 * total) : new Float32Array(0);
+    const [loadRate] = isOld ? [0] : reader.f32('loadRate', 1);
+    const counts = new Uint32Array(count);
+    const hasRoom = (ball: number): boolean =>
+      ball >= 0 && ball < count && ++counts[ball] <= this.slots;
+    const isSound =
+      ends.length % 2 === 0 &&
+      jammed.every((each) => each <= (isOld ? VERSION_1.stalled : 1)) &&
+      ends.every((ball, entry) => entry % 2 === 1 || hasRoom(ball)) &&
+      forces.every((force, entry) => obeys(force, entry % 4 === 0 ? NOT_NEGATIVE : FINITE)) &&
+      torques.every((torque) => obeys(torque, FINITE)) &&
+      obeys(loadRate, NOT_NEGATIVE);
+    if (!isSound) reader.refuse('is damaged: a contact is out of range');
+    if (isOld) {
+      const jamsAt = (ball: number): number =>
+        restitution[ball] < VERSION_1.bouncy ? VERSION_1.pressed : VERSION_1.stalled;
+      jammed = jammed.map((status, ball) => (status >= jamsAt(ball) ? 1 : 0));
+      ends = ends.map((end, entry) => (entry % 2 === 1 ? partnerFromVersion1(end) : end));
+    }
+    return () => {
+      this.loadRate[0] = loadRate;
+      this.jammed.fill(0).set(jammed);
+      this.restoreContacts(ends, forces, torques);
+    };
+  }
+
+  private restoreContacts(ends: Int32Array, forces: Float32Array, torques: Float32Array): void {
+    this.counts.fill(0);
+    for (let contact = 0; 2 * contact < ends.length; contact++) {
+      const ball = ends[2 * contact];
+      const slot = ball * this.slots + this.counts[ball]++;
+      this.partners[slot] = ends[2 * contact + 1];
+      this.forces[slot] = forces[4 * contact];
+      for (let axis = 0; axis < 3; axis++) {
+        if (this.frictions.length > 0)
+          this.frictions[3 * slot + axis] = forces[4 * contact + 1 + axis];
+        if (this.torques.length > 0) this.torques[3 * slot + axis] = torques[3 * contact + axis];
+      }
+    }
+  }
+}

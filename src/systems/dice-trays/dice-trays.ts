@@ -1,0 +1,176 @@
+import {
+  DieRecord,
+  DieStatus,
+  TrayBatch,
+  type DiceTraysExports,
+} from '../../../build/generated/bindings.js';
+import { diceTraysCode } from '../../../build/generated/code.js';
+import { checkValues } from '../../core/arguments/arrays.js';
+import type { Numbers, PackFloats, SnapshotBytes } from '../../core/arguments/types.js';
+import { checkInteger, FINITE } from '../../core/arguments/values.js';
+import { makeDisposable } from '../../core/pack/disposable.js';
+import type { Pack } from '../../core/pack/types.js';
+import { assignVector, exposeArrays } from '../../core/system/live.js';
+import { Storage } from '../../core/system/storage.js';
+import type { Energy } from '../../core/system/types.js';
+import type { Layout } from './layout.js';
+import { buildTrays, NAME } from './options.js';
+import { jumpTray } from './placing.js';
+import { faceShown, liesFlat } from './reading.js';
+import { roll } from './roll.js';
+import { TraySnapshots } from './snapshot.js';
+import type { DiceTraysOptions, RollOptions, TrayImpacts } from './types.js';
+import { rotationAt, vectorAt } from './vectors.js';
+
+/**
+ * Many independent worlds, each a closed tray of up to 32 convex dice. Dice are counted tray after
+ * tray, and the live arrays may be written to between steps.
+ * @public
+ */
+export class DiceTrays {
+  /** The number of dice, in all trays. */
+  readonly count: number;
+  readonly trayCount: number;
+  /** (x, y, z) of each die's centre of mass, in m. */
+  declare readonly position: PackFloats;
+  /** A quaternion (x, y, z, w) for each die. */
+  declare readonly rotation: PackFloats;
+  /** (x, y, z), in m/s. */
+  declare readonly velocity: PackFloats;
+  /** (x, y, z) on the world's axes, in rad/s. */
+  declare readonly angularVelocity: PackFloats;
+  /**
+   * (x, y, z) of each tray's centre, in m. A tray travels to what is written here during the next
+   * step, and strikes and drags its dice.
+   */
+  declare readonly trayPosition: PackFloats;
+  /** A quaternion for each tray, to which it turns likewise. */
+  declare readonly trayRotation: PackFloats;
+  readonly impacts: TrayImpacts;
+  declare [Symbol.dispose]: () => void;
+
+  private readonly storage: Storage<DiceTraysExports>;
+  private readonly layout: Layout;
+  private readonly snapshots: TraySnapshots;
+
+  constructor(pack: Pack, options: DiceTraysOptions) {
+    const storage = (this.storage = new Storage(pack, NAME, diceTraysCode));
+    const layout = (this.layout = storage.build(() => buildTrays(storage, options)));
+    this.count = layout.dice.count;
+    this.trayCount = layout.trays.count;
+    this.impacts = layout.impacts;
+    this.snapshots = new TraySnapshots(layout);
+    exposeArrays(this, NAME, layout.live);
+    makeDisposable(this);
+  }
+
+  /** (x, y, z), in m/s². It may be assigned or written to between steps. */
+  get gravity(): Float32Array {
+    return this.layout.gravity;
+  }
+
+  set gravity(value: Numbers) {
+    this.storage.open('DiceTrays.gravity');
+    assignVector(NAME, 'gravity', this.layout.gravity, value);
+  }
+
+  /** Advances every tray by `dt`, in s. */
+  step(dt: number): void {
+    const call = 'DiceTrays.step';
+    const time = this.storage.openStep(call, dt);
+    const { batch, gravity, impacts, live } = this.layout;
+    checkValues(call, 'gravity', gravity, FINITE);
+    if (this.storage.core.checks) {
+      for (const [name, array] of Object.entries(live)) checkValues(call, name, array, FINITE);
+    }
+    if (time === 0) return;
+    batch.setFloat(0, TrayBatch.dt, time);
+    this.storage.exports.traysStep(batch.words.byteOffset);
+    impacts.count = batch.word(0, TrayBatch.impactCount);
+    impacts.dropped = batch.word(0, TrayBatch.droppedImpacts);
+  }
+
+  /**
+   * Throws a tray's dice. The throw depends on the seed, and not on where the dice were or on the
+   * other trays. A number stands for its text, so 7 and '7' give the same throw.
+   */
+  roll(tray: number, seed: number | bigint | string, options: RollOptions = {}): void {
+    roll(this.storage.exports, this.layout, this.checkPose('DiceTrays.roll', tray), seed, options);
+  }
+
+  /**
+   * Makes a tray jump to its `trayPosition` and `trayRotation`, with its dice as they lie in it.
+   */
+  placeTray(tray: number): void {
+    jumpTray(this.layout, this.checkPose('DiceTrays.placeTray', tray));
+  }
+
+  /** The number that a die shows, from 1. A d4 is read at its top corner. */
+  faceUp(die: number): number {
+    return faceShown(this.layout, this.checkDie('DiceTrays.faceUp', die)) + 1;
+  }
+
+  /** Whether a die was lying still in its tray at the end of the last step. */
+  isResting(die: number): boolean {
+    const status = this.layout.dice.word(
+      this.checkDie('DiceTrays.isResting', die),
+      DieRecord.status,
+    );
+    return status === DieStatus.asleep || status === DieStatus.riding;
+  }
+
+  /** Whether a die is more than 1° from lying flat on the plane of its tray's floor. */
+  isCocked(die: number): boolean {
+    return !liesFlat(this.layout, this.checkDie('DiceTrays.isCocked', die));
+  }
+
+  /** Of all dice together. The potential is gravity's, from the origin. */
+  energy(): Energy {
+    const { doubles } = this.storage.open('DiceTrays.energy');
+    const batch = this.layout.batch.words.byteOffset;
+    this.storage.exports.traysEnergy(batch);
+    return {
+      kinetic: doubles[(batch + TrayBatch.kinetic) >> 3],
+      potential: doubles[(batch + TrayBatch.potential) >> 3],
+    };
+  }
+
+  /** The state, gravity and the trays' poses included, as bytes that restore on any back end. */
+  snapshot(): Uint8Array {
+    this.storage.open('DiceTrays.snapshot');
+    return this.snapshots.save();
+  }
+
+  /** Takes the state from a snapshot of a system with the same trays, dice and materials. */
+  restore(bytes: SnapshotBytes): void {
+    const call = 'DiceTrays.restore';
+    const { impacts } = this.layout;
+    this.storage.open(call);
+    this.snapshots.restore(call, bytes);
+    impacts.count = impacts.dropped = 0;
+  }
+
+  /** Gives the system's memory back to the pack. Its arrays must not be used afterwards. */
+  dispose(): void {
+    this.storage.dispose();
+  }
+
+  private checkDie(call: string, die: number): number {
+    this.storage.open(call);
+    return checkInteger(call, 'die', die, 0, this.count - 1);
+  }
+
+  /** Checks a tray's index, and what the user may have written that placing its dice relies on. */
+  private checkPose(call: string, tray: number): number {
+    const { gravity, live } = this.layout;
+    this.storage.open(call);
+    checkInteger(call, 'tray', tray, 0, this.trayCount - 1);
+    checkValues(call, 'gravity', gravity, FINITE);
+    const pose = [...vectorAt(live.trayPosition, tray), ...rotationAt(live.trayRotation, tray)];
+    if (pose.every(Number.isFinite)) return tray;
+    const given = `[${vectorAt(live.trayPosition, tray)}] and [${live.trayRotation.subarray(4 * tray, 4 * tray + 4)}]`;
+    throw new RangeError(
+      `${call}: trayPosition and trayRotation of tray ${tray} must be finite, and the rotation not 0, got ${given}`,
+    );
+  }
+}

@@ -1,0 +1,251 @@
+// Goes downhill from the point last evaluated. With a fresh factor an iteration is Newton's; with a
+// kept one it is L-BFGS, started from that factor. All work on the mesh and on vectors is done in
+// assembly/.
+import { Solid, Vector } from '../../../build/generated/bindings.js';
+import { History, type KeptFactor } from './kept-factor.js';
+import type { Settings } from './options.js';
+import type { Workspace } from './workspace.js';
+
+const MEMORY = (Vector.count - Vector.pairs) / 2;
+/** The last correction must be below this share of the body's size. */
+export const TOLERANCE = 7e-7;
+export const MOST_SLACK = 50;
+/** The share of the tolerance that is left to a kept factor before its first update. */
+const UNSCALED = 0.25;
+const MOST_OVERSTIFFNESS = 0.3;
+/** A shortened step below this share of the body's size counts as a stall. */
+export const STALL = 1e-3;
+const MOST_STALLS = 3;
+/** Obstacles within this share of the body's size are frozen after that, and thawed so often. */
+const FROZEN_REACH = 10 * STALL;
+const MOST_THAWS = 4;
+/** A step that is cut below this share of its length tells of a poor preconditioner. */
+const SHORT_STEP = 0.1;
+/** Even if the shape is the same, a factor serves for this many times its own cost at most. */
+const MOST_AGE = 2;
+/** The rounding error of a displacement, and of the energy, as shares of their size. */
+const MOVE_NOISE = 4e-7;
+export const ENERGY_NOISE = 2e-6;
+/** Friction follows the iterations so often, the later times by halves. */
+const MOST_UPDATES = 30;
+const FULL_UPDATES = 12;
+/** It follows this many whole steps at most. After that it waits for each minimum. */
+const EAGER_UPDATES = 6;
+/**
+ * The faces' contacts follow them so often. At a sharp corner they may jump to and fro for ever, so
+ * after that they stay, and more are added for some rounds where a solution has sunk between them.
+ */
+const FACE_UPDATES = 16;
+const FACE_ROUNDS = 8;
+
+const pairAt = (index: number): Vector => Vector.pairs + 2 * (index % MEMORY);
+
+export class Minimiser {
+  private readonly curvatures = new Float64Array(MEMORY);
+  private readonly shares = new Float64Array(MEMORY);
+  /** The pairs of a step and a change in the gradient since the preconditioner last changed. */
+  private pairs = 0;
+  private updates = 0;
+  private faceRounds = 0;
+  private stalls = 0;
+  private thaws = 0;
+  /** How much farther the move may go before it could meet what the frozen planes leave out. */
+  private reachLeft = Infinity;
+
+  constructor(
+    private readonly work: Workspace,
+    private readonly factor: KeptFactor,
+    private readonly settings: Pick<Settings, 'maxIterations' | 'surfaceContact'>,
+  ) {}
+
+  /** Evaluates `lastMove` + scale·`direction`, and returns its energy. */
+  moveBy(scale: number, isBalanced = false): number {
+    const { work } = this;
+    work.combine(Vector.move, Vector.lastMove, scale, Vector.direction);
+    if (isBalanced) work.exports.softBodyBalance(work.address);
+    work.exports.softBodyEvaluate(work.address);
+    return work.double(Solid.energy);
+  }
+
+  /** False if it did not converge. With `isStale` it begins with a new factor. */
+  run(isStale: boolean): boolean {
+    const { work, factor } = this;
+    const { history } = factor;
+    const { size, factorCost } = work.layout;
+    /** Iterations since the factor was made, counting from 1 if that was earlier. */
+    let age = 1;
+    let slack = 1;
+    let isEager = true;
+    this.pairs = this.updates = this.faceRounds = this.stalls = this.thaws = 0;
+    this.reachLeft = Infinity;
+    while (history[History.iterations] < this.settings.maxIterations) {
+      if (!Number.isFinite(work.double(Solid.energy))) break;
+      if (!factor.prepare(isStale)) break;
+      if (factor.isNew) age = 0;
+      if (factor.hasChanged) this.pairs = 0;
+      this.findDirection();
+      history[History.iterations]++;
+      const descent = work.inner(Vector.gradient, Vector.direction);
+      if (!Number.isFinite(descent)) {
+        history[History.factor] = 0;
+        break;
+      }
+
+      const correction = work.largest(Vector.direction);
+      const noise = MOVE_NOISE * work.largest(Vector.shape) + work.float(Solid.contactNoise);
+      const tolerance = Math.max(TOLERANCE * size, noise);
+      // Under great stress, rounding keeps corrections a little above the tolerance, however new
+      // the factor is.
+      const isClose = correction <= MOST_SLACK * tolerance;
+      if (age === 0 && isClose) slack *= 2;
+      // A kept factor that is too stiff hides errors: it needs one update to find its scale, and
+      // one for each contact that has let go.
+      const isScaled = age === 0 || this.pairs > 0;
+      if (correction <= (isScaled ? slack * tolerance : Math.max(noise, UNSCALED * tolerance))) {
+        const doubt = factor.overstiffness();
+        const lacksUpdates = factor.unmatched >= Math.max(this.pairs, 1);
+        isStale = age > 0 && (lacksUpdates || doubt > MOST_OVERSTIFFNESS);
+        if (isStale || ((!isEager || this.updates === 0) && this.updateContacts(true))) continue;
+        if (this.addMissedFaces()) continue;
+        work.combine(Vector.move, Vector.move, -1, Vector.direction);
+        return doubt * correction <= MOST_SLACK * tolerance;
+      }
+
+      work.copy(Vector.lastMove, Vector.move);
+      work.copy(Vector.lastGradient, Vector.gradient);
+      work.setWord(Solid.isSearching, 1);
+      const scale = this.searchLine(descent, Math.min(0.1, (0.1 * tolerance) / correction));
+      work.setWord(Solid.isSearching, 0);
+      if (scale < SHORT_STEP) work.exports.softBodyForgetWaivers(work.address);
+      this.addPair();
+      age++;
+      const isSlow = age > factorCost || scale < SHORT_STEP;
+      isStale = scale === 0 || age > MOST_AGE * factorCost || (isSlow && factor.hasDeparted());
+      const isFree = work.word(Solid.isFrozen) === 0 && work.word(Solid.hasCreases) > 0;
+      if (isFree && scale < 0.5 && scale * correction < STALL * size) this.stall();
+      else if (scale === 0 && age === 1 && !isFree) return isClose;
+      else this.travel(scale * correction);
+      // The normal forces after a shortened step are far from the solution's. Caps on friction that
+      // chased them would never settle.
+      isEager &&= scale === 1 && this.updates < EAGER_UPDATES;
+      this.updateContacts(isEager);
+    }
+    return false;
+  }
+
+  /**
+   * The slope of a grid or a mesh jumps, and a vertex that belongs in such a crease would zigzag
+   * across it for ever. So after a few stalls the obstacles are frozen into planes.
+   */
+  private stall(): void {
+    const { exports, address, layout } = this.work;
+    if (++this.stalls < MOST_STALLS) return;
+    this.reachLeft = FROZEN_REACH * layout.size;
+    exports.softBodyFreeze(address, this.reachLeft);
+    exports.softBodyAddContacts(address);
+    this.pairs = 0;
+  }
+
+  /** Thaws the obstacles when the move has left the place where they were frozen. */
+  private travel(distance: number): void {
+    const { work } = this;
+    this.reachLeft -= distance;
+    if (this.reachLeft > 0 || this.thaws++ >= MOST_THAWS) return;
+    this.reachLeft = Infinity;
+    this.stalls = this.pairs = 0;
+    work.setWord(Solid.isFrozen, 0);
+    work.exports.softBodyEvaluate(work.address);
+  }
+
+  /** Brings what lags behind the move up to date. False if it was. */
+  private updateContacts(withFriction: boolean): boolean {
+    const { work } = this;
+    const { exports, address } = work;
+    if (this.updates >= MOST_UPDATES) return false;
+    const hasFaces = this.settings.surfaceContact && this.doFacesFollow();
+    if (hasFaces) {
+      exports.softBodyMeasureFaces(address);
+      exports.softBodyAddContacts(address);
+    }
+    const share = this.updates < FULL_UPDATES ? 1 : 0.5;
+    const hasSlipped = withFriction && exports.softBodyUpdateFriction(address, share) > 0;
+    if (hasSlipped) exports.softBodyAddContacts(address);
+    if (!hasSlipped && !hasFaces) return false;
+    this.updates++;
+    return hasSlipped;
+  }
+
+  private doFacesFollow(): boolean {
+    return this.updates < FACE_UPDATES && this.work.word(Solid.isFrozen) === 0;
+  }
+
+  /** False if there were none. */
+  private addMissedFaces(): boolean {
+    const { exports, address } = this.work;
+    if (!this.settings.surfaceContact || this.doFacesFollow()) return false;
+    if (this.faceRounds++ >= FACE_ROUNDS || !exports.softBodyAddMissedFaces(address)) return false;
+    exports.softBodyAddContacts(address);
+    this.pairs = 0;
+    return true;
+  }
+
+  private addPair(): void {
+    const { work } = this;
+    const pair = pairAt(this.pairs);
+    work.combine(pair, Vector.move, -1, Vector.lastMove);
+    work.combine(pair + 1, Vector.gradient, -1, Vector.lastGradient);
+    const curvature = work.inner(pair, pair + 1);
+    this.curvatures[this.pairs % MEMORY] = curvature;
+    this.pairs = curvature > 0 ? this.pairs + 1 : 0;
+  }
+
+  /** The two-loop recursion over the latest pairs. The move is to go against the direction. */
+  private findDirection(): void {
+    const { work, pairs, curvatures, shares } = this;
+    const oldest = Math.max(0, pairs - MEMORY);
+    work.copy(Vector.direction, Vector.gradient);
+    for (let index = pairs - 1; index >= oldest; index--) {
+      const share = work.inner(pairAt(index), Vector.direction) / curvatures[index % MEMORY];
+      shares[index % MEMORY] = share;
+      work.combine(Vector.direction, Vector.direction, -share, pairAt(index) + 1);
+    }
+    work.exports.softBodyPrecondition(work.address);
+    for (let index = oldest; index < pairs; index++) {
+      const share = work.inner(pairAt(index) + 1, Vector.direction) / curvatures[index % MEMORY];
+      work.combine(
+        Vector.direction,
+        Vector.direction,
+        shares[index % MEMORY] - share,
+        pairAt(index),
+      );
+    }
+  }
+
+  /**
+   * Goes downhill along the direction, and returns how far, or 0. Where f32 cannot resolve the
+   * energy, the slope decides. A shortened step is lengthened again until the slope flattens, so
+   * that it ends inside the contact that blocked it.
+   */
+  private searchLine(descent: number, shortest: number): number {
+    const { work } = this;
+    const start = work.double(Solid.energy);
+    const noise = ENERGY_NOISE * work.double(Solid.magnitude);
+    let low = 0;
+    let high = 1;
+    for (
+      let scale = 1;
+      descent > 0 && high - low > Math.max(shortest, 1e-9);
+      scale = (low + high) / 2
+    ) {
+      const rise = this.moveBy(-scale) - start;
+      const remaining = work.inner(Vector.gradient, Vector.direction) / descent;
+      const isLower =
+        rise <= -0.01 * scale * descent - noise || (rise <= noise && remaining > -0.9);
+      if (isLower && (scale === 1 || remaining < 0.9)) return scale;
+      if (isLower) low = scale;
+      else high = scale;
+    }
+    this.moveBy(-low);
+    return low;
+  }
+}

@@ -1,0 +1,74 @@
+// Which particles are held.
+import { ParticleHistory } from '../../../build/generated/bindings.js';
+import type { Layout } from './layout.js';
+
+export class Pins {
+  /** 1 for each particle that the user has pinned. */
+  readonly flags: Uint32Array;
+  /** In the user's order. */
+  readonly inverseMass: Float32Array;
+  /** The pinned and the immovable. */
+  held: number[] = [];
+  /** The work of a change is put off until the next step, since pins often change in batches. */
+  private hasChanged = true;
+
+  constructor(private readonly layout: Layout) {
+    const { count, pinned } = layout.model;
+    this.flags = new Uint32Array(count);
+    this.inverseMass = new Float32Array(count);
+    for (const particle of pinned) this.flags[particle] = 1;
+  }
+
+  set(particle: number, flag: number): void {
+    if (this.flags[particle] !== flag) this.hasChanged = true;
+    this.flags[particle] = flag;
+  }
+
+  /** Brings the masses up to date, and returns whether they changed. */
+  refresh(): boolean {
+    if (!this.hasChanged) return false;
+    const { model, order, inverseMasses } = this.layout;
+    this.hasChanged = false;
+    this.held = [];
+    for (let particle = 0; particle < model.count; particle++) {
+      const inverseMass = this.flags[particle] ? 0 : 1 / model.mass[particle];
+      inverseMasses[order.slots[particle]] = this.inverseMass[particle] = inverseMass;
+      if (inverseMass === 0) this.held.push(particle);
+    }
+    return true;
+  }
+
+  /**
+   * Gives each pin the velocity that takes it, in `dt`, from where the last step left it to where
+   * it is now. A pin that was moved along with a free neighbour is part of a teleport, and gets
+   * none.
+   */
+  setVelocities(dt: number): void {
+    const { layout, held } = this;
+    const { dim, springs } = layout.model;
+    const { starts, items } = layout.ends;
+    for (let entry = 0; entry < held.length; entry++) {
+      const pin = held[entry];
+      let travels = this.wasMoved(pin);
+      for (let at = starts[pin]; travels && at < starts[pin + 1]; at++) {
+        const neighbour = springs[items[at] ^ 1];
+        travels = this.inverseMass[neighbour] === 0 || !this.wasMoved(neighbour);
+      }
+      for (let axis = 0; axis < dim; axis++)
+        layout.velocity[dim * pin + axis] = travels ? this.moveOf(pin, axis) / dt : 0;
+    }
+  }
+
+  private moveOf(particle: number, axis: number): number {
+    const { layout } = this;
+    const last =
+      layout.storage.core.floats[layout.historyOf(ParticleHistory.position, particle) + axis];
+    return layout.position[layout.model.dim * particle + axis] - last;
+  }
+
+  private wasMoved(particle: number): boolean {
+    for (let axis = 0; axis < this.layout.model.dim; axis++)
+      if (this.moveOf(particle, axis) !== 0) return true;
+    return false;
+  }
+}
