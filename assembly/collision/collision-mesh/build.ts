@@ -1,7 +1,7 @@
 // The second half of a build: it writes the planned tree into memory of just the right size.
 import { absolute, maximum, minimum } from '../../core/lanes/lanes';
+import { greatestAxis, Quad } from '../../core/lanes/quads';
 import { Row, writeAcross, zeroRow } from '../../core/lanes/rows';
-import { everyAxis } from '../obstacles/bounds';
 import {
   clearNode,
   highOfNode,
@@ -11,7 +11,7 @@ import {
   slotOf,
   TreeNode,
 } from '../../geometry/trees/node';
-import { greatestAxis, Quad } from '../../core/lanes/quads';
+import { everyAxis } from '../obstacles/bounds';
 import { ROUNDING } from '../obstacles/surface';
 import { findNearest, findWithin } from './nearest';
 import { endOfPart, ITEM, LEAF_SIZE, MeshPlan, vertexOf } from './plan';

@@ -1,8 +1,8 @@
 // Measures a leaf's four triangles at once. Each gets the bits that `measureInto` would give it.
 import { clamp, dot, lengthSquared, minimum, squareRoot } from '../../core/lanes/lanes';
+import { bitsAtMost, Quad, quadOf, whereLess } from '../../core/lanes/quads';
 import { over, readAcross } from '../../core/lanes/rows';
 import { MeshHit, MeshQuery } from '../obstacles/mesh';
-import { bitsAtMost, Quad, quadOf, whereLess } from '../../core/lanes/quads';
 import { Scratch, scratchAt } from '../obstacles/scratch';
 import { leafOf, MeshTree } from './tree';
 
@@ -150,7 +150,7 @@ export function measureLeaf(query: MeshQuery, triangle: i32, place: i32): Quad {
   const isBehind = height * query.side < 0;
   const facing = select<f32>(-query.side, query.side, isBehind);
   hit.triangle = ways.firstTriangle + (entry & 3);
-  hit.isBehind = isBehind;
+  hit.isBehind = isBehind & !query.isTwoSided;
   hit.isEdge = isEdge;
   hit.distance = select<f32>(length, abs(height), isEdge);
   hit.normal = over(readAcross(lane, sizeof<Quad>()), select<f32>(length, facing, isEdge));

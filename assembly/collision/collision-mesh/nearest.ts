@@ -1,19 +1,19 @@
 // Searches round a point.
 import { maximum, minimum } from '../../core/lanes/lanes';
-import { Row, times } from '../../core/lanes/rows';
-import { MeshHit, meshHitAt, MeshQuery, MOST_MESH_HITS } from '../obstacles/mesh';
-import { childIn, slotOf, squaredGaps, TreeNode } from '../../geometry/trees/node';
 import { bitsAtMost, leastOf, Quad, quadOf, whereLess } from '../../core/lanes/quads';
+import { Row, times } from '../../core/lanes/rows';
+import { childIn, slotOf, squaredGaps, TreeNode } from '../../geometry/trees/node';
+import { MeshHit, meshHitAt, MeshQuery, MOST_MESH_HITS } from '../obstacles/mesh';
 import { roundingAt } from '../obstacles/surface';
 import { LEAVES_AT_ONCE, measureLeaf, readHit, squaredDistanceOf } from './leaf';
 import { leadsInside, snapToCorner } from './side';
 import {
   laneScratch,
   leafOf,
+  leastLane,
   MeshTree,
   PENDING_BYTES,
   pendingAt,
-  leastLane,
   pushChildren,
   stackBottom,
 } from './tree';
@@ -194,6 +194,7 @@ export function findNearest(query: MeshQuery): i32 {
   if (triangle < 0) return 0;
   const hit = meshHitAt(0);
   measureInto(query, triangle, hit);
+  if (query.isTwoSided) return 1;
   const isDisputed = leastOf(hit.isBehind ? leastInFront : leastBehind) <= limit;
   const mayBeRim = hit.isBehind && hit.isEdge;
   if ((isDisputed || mayBeRim) && hit.distance > query.rounding) settleSide(query, triangle);

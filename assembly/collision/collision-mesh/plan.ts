@@ -3,8 +3,8 @@
 // of the surface-area heuristic.
 import { absolute, maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
-import { cross, inner, makeRow, norm, readRow, Row, times, zeroRow } from '../../core/lanes/rows';
 import { greatestAxis, quadOf, whereLess } from '../../core/lanes/quads';
+import { cross, inner, makeRow, norm, readRow, Row, times, zeroRow } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
 
 /** What src/collision/collision-mesh/ hands over, and gets back. */

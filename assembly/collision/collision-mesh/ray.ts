@@ -2,19 +2,19 @@
 // corners are sheared so that the ray runs along an axis, and two triangles then compute the very
 // same number for the edge that they share, so no ray slips between them.
 import { absolute, maximum, minimum } from '../../core/lanes/lanes';
-import { inner, norm, Row, times } from '../../core/lanes/rows';
-import { meshHitAt, MeshQuery } from '../obstacles/mesh';
-import { childIn, reciprocalOf, slotOf, TO_HIGH, TreeNode } from '../../geometry/trees/node';
 import { bitsAtMost, leastOf, Quad, quadOf, whereLess } from '../../core/lanes/quads';
+import { inner, norm, Row, times } from '../../core/lanes/rows';
+import { childIn, reciprocalOf, slotOf, TO_HIGH, TreeNode } from '../../geometry/trees/node';
+import { meshHitAt, MeshQuery } from '../obstacles/mesh';
 import { areaVector } from './plan';
 import {
   CORNER_BYTES,
   cornerOf,
   leafOf,
+  leastLane,
   MeshTree,
   PENDING_BYTES,
   pendingAt,
-  leastLane,
   pushChildren,
   stackBottom,
 } from './tree';

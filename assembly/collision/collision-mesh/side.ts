@@ -1,6 +1,6 @@
 // Which side of a mesh a point is on, when its nearest point is shared by several triangles. The
 // mesh has no table of neighbours, so they are those that come within rounding of that point.
-import { inner, cross, norm, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
+import { cross, inner, norm, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
 import { meshHitAt, MeshQuery } from '../obstacles/mesh';
 import { angleOf } from '../obstacles/motion';
 import { areaVector } from './plan';

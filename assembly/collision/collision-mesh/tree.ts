@@ -1,10 +1,10 @@
 // A mesh in memory: a tree of four-way nodes, whose leaves hold four triangles side by side.
 // A triangle's number is four times its leaf's, plus its lane.
 import { minimum } from '../../core/lanes/lanes';
-import { readAcross, Row } from '../../core/lanes/rows';
-import { MeshHeader } from '../obstacles/mesh';
-import { childIn, slotOf, TreeNode } from '../../geometry/trees/node';
 import { bitsAtMost, Quad } from '../../core/lanes/quads';
+import { readAcross, Row } from '../../core/lanes/rows';
+import { childIn, slotOf, TreeNode } from '../../geometry/trees/node';
+import { MeshHeader } from '../obstacles/mesh';
 import { Scratch, scratchAt } from '../obstacles/scratch';
 
 @unmanaged export class MeshTree extends MeshHeader {

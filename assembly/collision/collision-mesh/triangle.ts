@@ -1,9 +1,9 @@
 // From a point to a triangle: four at a time for searching, and one for an answer.
 import { clamp, dot, lengthSquared, minimum } from '../../core/lanes/lanes';
+import { Quad, quadOf, whereLess } from '../../core/lanes/quads';
 import { cross, inner, norm, over, Row, square, times } from '../../core/lanes/rows';
 import { MeshHit, meshHitAt, MeshQuery } from '../obstacles/mesh';
 import { shareAlong } from '../obstacles/motion';
-import { Quad, quadOf, whereLess } from '../../core/lanes/quads';
 import { areaVector } from './plan';
 import { cornerOf, laneScratch, Leaf, MeshTree } from './tree';
 
@@ -84,10 +84,11 @@ export function measureInto(query: MeshQuery, triangle: i32, hit: MeshHit): void
   const onB = inner(c - a, turned);
   const onC = -inner(b - a, turned);
   hit.triangle = triangle;
-  hit.isBehind = height * query.side < 0;
+  const isBehind = height * query.side < 0;
+  hit.isBehind = isBehind && !query.isTwoSided;
   hit.isEdge = false;
   hit.distance = abs(height);
-  hit.normal = times(normal, hit.isBehind ? -query.side : query.side);
+  hit.normal = times(normal, isBehind ? -query.side : query.side);
   if (mesh.dim == 3 && onB >= 0 && onC >= 0 && onB + onC <= area) return;
 
   let offset = offsetFromEdge(point, a, b);

@@ -1,4 +1,4 @@
-import { minimum, splat } from '../../core/lanes/lanes';
+import { lesser, minimum, splat } from '../../core/lanes/lanes';
 
 /** Keeps 0 / 0 away, and is far below any real impulse. */
 const NO_IMPULSE: f32 = 1e-36;
@@ -8,5 +8,7 @@ const NO_IMPULSE: f32 = 1e-36;
  * `normal`.
  */
 @inline export function coulombShare<T>(friction: T, normal: T, sideways: T): T {
-  return minimum<T>(splat<T>(1), (friction * normal) / (splat<T>(NO_IMPULSE) + sideways));
+  const share = (friction * normal) / (splat<T>(NO_IMPULSE) + sideways);
+  if (isVector<T>()) return minimum<T>(splat<T>(1), share);
+  else return <T>lesser(1, <f32>share);
 }

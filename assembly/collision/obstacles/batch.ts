@@ -20,9 +20,9 @@ import {
 import { readAcross, Row, square, times, writeAcross } from '../../core/lanes/rows';
 import { isOpenMesh } from './bounds';
 import { poseAt } from './motion';
-import { Shape } from './shape';
 import { coreOf, measureMesh, measurePosed } from './point';
 import {
+  COLUMN,
   PROBE_DISTANCE,
   PROBE_NORMAL_X,
   PROBE_NORMAL_Y,
@@ -31,10 +31,10 @@ import {
   PROBE_Y,
   PROBE_Z,
   storeMeasure,
-  COLUMN,
 } from './probes';
 import { sampleGrid } from './samples';
 import { Scratch, scratchAt } from './scratch';
+import { Shape } from './shape';
 import { SurfacePoint } from './surface';
 import { Obstacle, obstacleAt, Pose, TABLE } from './table';
 

@@ -1,12 +1,13 @@
 // The box that an obstacle stays in for the whole step.
 import { absolute, maximum, minimum } from '../../core/lanes/lanes';
-import { makeRow, norm, Row, times, zeroRow } from '../../core/lanes/rows';
+import { makeRow, norm, Row, square, times, zeroRow } from '../../core/lanes/rows';
 import { MeshHeader } from './mesh';
-import { toWorld } from './motion';
-import { Shape } from './shape';
+import { poseAt, stretchSpeed, toWorld } from './motion';
 import { extentOfGrid, overhangOfGrid } from './samples';
+import { Scratch } from './scratch';
+import { Shape } from './shape';
 import { roundingAt } from './surface';
-import { Obstacle, TABLE } from './table';
+import { Obstacle, obstacleAt, TABLE } from './table';
 
 /** Among no more obstacles than this, finding bounds can cost more than they save. */
 export const FEW = 8;
@@ -22,8 +23,12 @@ function halfExtentsOf(obstacle: Obstacle, half: Row): Row {
   return alongX + alongY + times(absolute<Row>(obstacle.axisZ), half.z);
 }
 
-/** No point of a box or a mesh is farther from its `position`. For other shapes it is 0. */
+/** No point of a box, a mesh or a capsule's axis is farther from its pivot. Else it is 0. */
 export function leverOf(obstacle: Obstacle): f32 {
+  if (obstacle.shape == Shape.capsule) {
+    const longest = norm(obstacle.direction) * max<f32>(1, <f32>1 - obstacle.growth * TABLE.dt);
+    return longest * max(obstacle.pivot, <f32>1 - obstacle.pivot);
+  }
   if (obstacle.shape == Shape.box) return norm(obstacle.size);
   if (obstacle.shape != Shape.mesh) return 0;
   const mesh = changetype<MeshHeader>(obstacle.data);
@@ -47,9 +52,12 @@ export function findBounds(obstacle: Obstacle): void {
   obstacle.speed = 0;
   if (obstacle.isMoving) {
     const lever = leverOf(obstacle) + obstacle.radius;
-    const fastestEnd = max(norm(obstacle.velocity), norm(obstacle.velocity + obstacle.spanRate));
-    obstacle.speed = fastestEnd + norm(obstacle.spin) * lever;
-    swing = minimum<f32>(norm(obstacle.spin) * TABLE.dt, 2) * leverOf(obstacle);
+    const angle = norm(obstacle.spin) * TABLE.dt;
+    obstacle.speed =
+      norm(obstacle.velocity) + norm(obstacle.spin) * lever + abs(stretchSpeed(obstacle));
+    // A capsule's ends are bounded by their chords, and by how far their arcs can leave those.
+    const arc = angle * (angle / 8 + (abs(obstacle.growth) * TABLE.dt) / 4);
+    swing = minimum<f32>(shape == Shape.capsule ? arc : angle, 2) * leverOf(obstacle);
   }
   if (isUnbounded(obstacle)) {
     obstacle.low = everyAxis(-Infinity);
@@ -73,12 +81,22 @@ export function findBounds(obstacle: Obstacle): void {
   let low = minimum<Row>(first, last);
   let high = maximum<Row>(first, last);
   if (shape == Shape.capsule) {
+    const began = poseAt(obstacle, 0, Scratch.otherPose);
+    const firstEnd = began.position + began.direction;
     const lastEnd = last + obstacle.direction;
-    const firstEnd = lastEnd - times(obstacle.velocity + obstacle.spanRate, TABLE.dt);
-    low = minimum<Row>(low, minimum<Row>(firstEnd, lastEnd));
-    high = maximum<Row>(high, maximum<Row>(firstEnd, lastEnd));
+    low = minimum<Row>(minimum<Row>(began.position, last), minimum<Row>(firstEnd, lastEnd));
+    high = maximum<Row>(maximum<Row>(began.position, last), maximum<Row>(firstEnd, lastEnd));
   }
   const margin = half + everyAxis(swing + roundingAt(absolute<Row>(last) + half, zeroRow()));
   obstacle.low = low - margin;
   obstacle.high = high + margin;
+}
+
+/** A bound on the speed of an obstacle's surface within a box. */
+export function speedWithin(index: i32, low: Row, high: Row): f32 {
+  const obstacle = obstacleAt(index);
+  const isEndless = !(square(obstacle.high - obstacle.low) < Infinity);
+  if (!obstacle.isTurning || !isEndless) return obstacle.speed;
+  const arm = maximum<Row>(absolute(low - obstacle.position), absolute(high - obstacle.position));
+  return obstacle.speed + norm(obstacle.spin) * norm(arm);
 }

@@ -1,5 +1,6 @@
 // The `castRays` kernel.
 import { absolute } from '../../core/lanes/lanes';
+import { greatestAxis } from '../../core/lanes/quads';
 import { makeRow, norm, over, Row, zeroRow } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
 import {
@@ -11,9 +12,8 @@ import {
   storeAxis,
 } from '../../core/pack/operand';
 import { parallelFor } from '../../core/threads/team';
-import { Shape } from './shape';
-import { greatestAxis } from '../../core/lanes/quads';
 import { castAtMesh, castRay } from './rays';
+import { Shape } from './shape';
 import { SurfacePoint } from './surface';
 import { obstacleAt, TABLE } from './table';
 

@@ -6,7 +6,6 @@ import { Row } from '../../core/lanes/rows';
 import { findExit, isJoinable, measureLeg } from './exits';
 import { findTriangles, meshHitAt } from './mesh';
 import { poseAt } from './motion';
-import { Shape } from './shape';
 import {
   answerWithHit,
   askMesh,
@@ -17,6 +16,7 @@ import {
 } from './point';
 import { Scratch, scratchAt } from './scratch';
 import { hides, liesUnder } from './seams';
+import { Shape } from './shape';
 import { copySurfacePoint, SURFACE_POINT_BYTES, SurfacePoint } from './surface';
 import { obstacleAt } from './table';
 

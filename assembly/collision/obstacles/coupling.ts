@@ -1,28 +1,44 @@
 // Keeps an obstacle with a mass and another engine's body together. That engine learns of each
 // reaction a step late, so its body has gone on into whatever stopped the obstacle. To start each
 // step from the body's pose would be a jolt every time, and the late force would feed any swing.
-import { cross, norm, over, square, times, zeroRow } from '../../core/lanes/rows';
-import { KeptPose } from './kept';
+import { clamp, NO_DIRECTION } from '../../core/lanes/lanes';
+import { inner, norm, over, Row, times, zeroRow } from '../../core/lanes/rows';
+import { keptAt, KeptPose } from './kept';
 import { displace } from './reactions';
-import { Shape } from './shape';
 import { ROUNDING, roundingAt } from './surface';
-import { Obstacle, TABLE } from './table';
+import { Obstacle, obstacleAt, TABLE } from './table';
 
 /** The share by which the mean velocity follows in a step. Slower swings than that get no help. */
 const FORGETTING: f32 = 0.05;
 /** How much of `pushed` is lost in a step, so that a brief parting does not end the lead. */
 const FADING: f32 = 0.25;
 
+@inline function downward(): Row {
+  return over(TABLE.gravity, norm(TABLE.gravity) + NO_DIRECTION);
+}
+
+/** For an impulse that the obstacle's body will be handed. */
+export function noteFall(index: i32, impulse: Row): void {
+  keptAt(TABLE.nextPoses, index).fall += inner(impulse, downward()) * obstacleAt(index).inverseMass;
+}
+
+/**
+ * The velocity that the body's engine will give it before the next step, if it does as it did last
+ * time. An obstacle that did not have it would have to sink in to bear its weight. Only gravity's
+ * share is counted, since the rest may be the engine's answer to the reaction itself.
+ */
+function weightOf(next: KeptPose, last: KeptPose): Row {
+  return times(downward(), clamp<f32>(next.fall - last.fall, 0, norm(TABLE.gravity) * TABLE.dt));
+}
+
 /**
  * The obstacle starts from where it had yielded to, and steers for the body's pose. While it is
  * pushed, it aims ahead of that by the body's recent gain in velocity, to make up for the delay.
  */
 export function resumeYield(obstacle: Obstacle, last: KeptPose, next: KeptPose): void {
-  const span = obstacle.direction;
-  const velocity = obstacle.velocity + times(obstacle.spanRate, 0.5);
-  let spin = obstacle.spin;
-  if (obstacle.shape == Shape.capsule && square(span) > 0)
-    spin += over(cross(span, obstacle.spanRate), square(span));
+  const velocity = obstacle.velocity;
+  const spin = obstacle.spin;
+  next.fall = inner(velocity, downward());
   const gained = times(velocity - last.meanVelocity, last.pushed);
   const gainedSpin = times(spin - last.meanSpin, last.pushed);
   next.meanVelocity = velocity - times(gained, <f32>1 - FORGETTING);
@@ -38,7 +54,8 @@ export function resumeYield(obstacle: Obstacle, last: KeptPose, next: KeptPose):
     TABLE.catchUp,
   );
   displace(obstacle, last.shift, last.turn, 1, false);
-  displace(obstacle, steering, steeringSpin, TABLE.dt, true);
-  next.shift = last.shift + times(steering, TABLE.dt);
+  const change = steering + times(weightOf(next, last), last.pushed);
+  displace(obstacle, change, steeringSpin, TABLE.dt, true);
+  next.shift = last.shift + times(change, TABLE.dt);
   next.turn = last.turn + times(steeringSpin, TABLE.dt);
 }

@@ -1,13 +1,13 @@
 // The way out for a point that is inside boxes and planes which lie against each other. The nearest
 // face of one of them may lead only into the next, so the way is searched for through up to three.
 import { absolute } from '../../core/lanes/lanes';
+import { greatestAxis } from '../../core/lanes/quads';
 import { inner, Row, square, times } from '../../core/lanes/rows';
 import { poseAt, toLocal } from './motion';
-import { Shape } from './shape';
 import { closeAnswer, faceNormal, faceOffset, nearestFace, openAnswer } from './point';
-import { greatestAxis } from '../../core/lanes/quads';
 import { Scratch, scratchAt } from './scratch';
 import { canCover } from './seams';
+import { Shape } from './shape';
 import { roundingAt, SurfacePoint } from './surface';
 import { isSolidBox, Obstacle, obstacleAt, Pose, TABLE } from './table';
 import { findNeighbours, neighbourAt } from './tree';

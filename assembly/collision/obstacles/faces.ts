@@ -5,9 +5,9 @@ import { indexAt } from '../../core/lanes/lists';
 import { cross, inner, makeRow, norm, Row, square, times } from '../../core/lanes/rows';
 import { measureTriangle } from './mesh';
 import { poseAt, shareAlong, toWorld } from './motion';
-import { Shape } from './shape';
 import { askMesh, listFeatures, measureMesh, measurePosed } from './point';
 import { Scratch, scratchAt } from './scratch';
+import { Shape } from './shape';
 import { copySurfacePoint, SurfacePoint } from './surface';
 import { Obstacle, obstacleAt, Pose, TABLE } from './table';
 

@@ -3,4 +3,4 @@ export { KeptPose, KeptPoses, PoseKnown } from './kept';
 export { Shape } from './shape';
 export { prepareObstacles } from './prepare';
 export { ReactionSums } from './reactions';
-export { Obstacle, TableHeader, TableLayout, Travel } from './table';
+export { Obstacle, TableHeader, TableLayout } from './table';

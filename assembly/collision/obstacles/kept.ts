@@ -4,12 +4,9 @@ import { Shape } from './shape';
 import { Pose } from './table';
 
 export const enum PoseKnown {
-  /** It is the pose at the end of a step. */
-  fully,
-  /** It is the pose that the system was built with, which only `kinematic` travels from. */
-  atStart,
+  fully = 0,
   /** It comes from a version 1 snapshot. */
-  positionOnly,
+  positionOnly = 2,
 }
 
 @unmanaged export class KeptPose extends Pose {
@@ -21,6 +18,8 @@ export const enum PoseKnown {
   meanSpin: Row;
   /** 1 if it was pushed in the last step. It then fades to 0. */
   pushed: f32;
+  /** Its body's speed along gravity, once that has had this step's reaction. */
+  fall: f32;
   shape: Shape;
   known: PoseKnown;
 }

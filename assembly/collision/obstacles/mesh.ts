@@ -45,6 +45,8 @@ export const MOST_MESH_HITS = 384;
   mesh: MeshHeader;
   /** 1, or −1 if the solid is in front of the faces. */
   side: f32;
+  /** An open mesh that stops what comes from either side has nothing behind its faces. */
+  isTwoSided: bool;
   reach: f32;
   /** Nearer than this, the direction from an edge to the point is only rounding. */
   rounding: f32;

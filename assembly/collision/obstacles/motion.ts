@@ -1,19 +1,9 @@
-// Where an obstacle is, and how fast its surface goes, at a time within the step. It travels and
-// turns at a steady rate, and each end of a capsule travels by itself.
+// Where an obstacle is, and how fast its surface goes, at a time within the step. Its pivot travels
+// in a straight line, and it turns about that, both at a steady rate.
 import { clamp, maximum, minimum } from '../../core/lanes/lanes';
-import {
-  cross,
-  inner,
-  makeRow,
-  norm,
-  over,
-  Row,
-  square,
-  times,
-  zeroRow,
-} from '../../core/lanes/rows';
-import { Shape } from './shape';
+import { cross, inner, makeRow, norm, Row, square, times, zeroRow } from '../../core/lanes/rows';
 import { Scratch, scratchAt } from './scratch';
+import { Shape } from './shape';
 import { SurfacePoint } from './surface';
 import { Obstacle, obstacleAt, Pose, TABLE } from './table';
 
@@ -73,12 +63,29 @@ export function turnPose(to: Pose, from: Pose, rotation: Row): void {
   to.axisZ = from.axisZ;
 }
 
+@inline export function pivotOf(obstacle: Obstacle, pose: Pose): Row {
+  return pose.position + times(pose.direction, obstacle.pivot);
+}
+
+/** Gives `to` the obstacle's last pose, with its pivot moved and turned about. */
+@inline export function movePose(
+  to: Pose,
+  obstacle: Obstacle,
+  shift: Row,
+  turn: Row,
+  scale: f32,
+): void {
+  const pivot = pivotOf(obstacle, obstacle) + shift;
+  if (square(turn) > 0) turnPose(to, obstacle, turn);
+  else copyPose(to, obstacle);
+  to.direction = times(to.direction, scale);
+  to.position = pivot - times(to.direction, obstacle.pivot);
+}
+
 function rewind(obstacle: Obstacle, time: f32, pose: Pose): Pose {
-  const left = TABLE.dt - time;
-  copyPose(pose, obstacle);
-  pose.position -= times(obstacle.velocity, left);
-  if (obstacle.shape == Shape.capsule) pose.direction -= times(obstacle.spanRate, left);
-  else if (obstacle.isTurning) turnPose(pose, obstacle, times(obstacle.spin, -left));
+  const seconds = time - TABLE.dt;
+  const scale = obstacle.growth * seconds + 1;
+  movePose(pose, obstacle, times(obstacle.velocity, seconds), times(obstacle.spin, seconds), scale);
   return pose;
 }
 
@@ -107,14 +114,18 @@ function rewind(obstacle: Obstacle, time: f32, pose: Pose): Pose {
 
 /** The velocity of the obstacle's own matter at a point. */
 export function bodyVelocity(obstacle: Obstacle, pose: Pose, point: Row): Row {
-  const offset = point - pose.position;
-  if (obstacle.shape != Shape.capsule) return obstacle.velocity + cross(obstacle.spin, offset);
-  const span = pose.direction;
-  const share = shareAlong(span, offset);
-  const squared = square(span);
-  const swing = squared > 0 ? over(cross(span, obstacle.spanRate), squared) : zeroRow();
-  const onAxis = obstacle.velocity + times(obstacle.spanRate, share);
-  return onAxis + cross(obstacle.spin + swing, offset - times(span, share));
+  const rigid = obstacle.velocity + cross(obstacle.spin, point - pivotOf(obstacle, pose));
+  if (obstacle.growth == 0) return rigid;
+  const share = shareAlong(pose.direction, point - pose.position) - obstacle.pivot;
+  const length = norm(pose.direction);
+  return length > 0
+    ? rigid + times(pose.direction, (share * stretchSpeed(obstacle)) / length)
+    : rigid;
+}
+
+/** How fast a capsule's ends part. */
+@inline export function stretchSpeed(obstacle: Obstacle): f32 {
+  return obstacle.growth * norm(obstacle.direction);
 }
 
 /** The same, and the part of a conveyor's velocity that lies along the surface. */
@@ -149,21 +160,17 @@ export function carrySurface(
   const seconds = laterTime - time;
   const pose = poseAt(obstacle, time);
   const onSurface = point - times(found.normal, found.distance);
-  let pivot = pose.position;
-  let velocity = obstacle.velocity;
-  let rotation = obstacle.shape == Shape.sphere ? zeroRow() : times(obstacle.spin, seconds);
-  if (obstacle.shape == Shape.capsule) {
-    const span = pose.direction;
-    const share = shareAlong(span, onSurface - pivot);
-    pivot += times(span, share);
-    velocity += times(obstacle.spanRate, share);
-    const laterSpan = span + times(obstacle.spanRate, seconds);
-    rotation = rotationOf(cross(span, laterSpan), inner(span, laterSpan));
-  }
-  const quaternion = quaternionOf(rotation);
-  const carried = pivot + times(velocity, seconds) + turned(onSurface - pivot, quaternion);
+  const pivot = pivotOf(obstacle, pose);
+  const isRound = obstacle.shape == Shape.sphere;
+  const quaternion = quaternionOf(isRound ? zeroRow() : times(obstacle.spin, seconds));
+  const carried = pivot + times(obstacle.velocity, seconds) + turned(onSurface - pivot, quaternion);
   found.normal = turned(found.normal, quaternion);
   found.distance = inner(laterPoint - carried, found.normal);
   found.velocity = velocityOfSurface(found.obstacle, carried, found.normal, laterTime);
   found.curvature = 0;
+}
+
+/** How fast the obstacle's shape turns. A sphere that spins stays as it is. */
+@inline export function turnRateOf(obstacle: Obstacle): f32 {
+  return obstacle.shape == Shape.sphere ? 0 : norm(obstacle.spin);
 }

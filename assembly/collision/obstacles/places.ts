@@ -2,11 +2,11 @@
 // Its lists hold 16-bit places in a block, so four are appended with integer instructions, which
 // the test leaves idle.
 import { dot, lengthSquared, less, maskBits } from '../../core/lanes/lanes';
-import { Row, times } from '../../core/lanes/rows';
-import { Shape } from './shape';
 import { quadOf } from '../../core/lanes/quads';
+import { Row, times } from '../../core/lanes/rows';
 import { Scratch, scratchAt } from './scratch';
 import { reachSquared } from './screen';
+import { Shape } from './shape';
 import { Obstacle } from './table';
 
 // For each four-bit mask, the numbers of its set lanes.

@@ -1,5 +1,6 @@
 // One point against one obstacle. Nothing here knows of the obstacle's neighbours.
 import { absolute, maximum, NO_DIRECTION } from '../../core/lanes/lanes';
+import { greatestAxis } from '../../core/lanes/quads';
 import { inner, makeRow, norm, over, Row, rowOf, times, zeroRow } from '../../core/lanes/rows';
 import {
   findNearestTriangle,
@@ -11,10 +12,9 @@ import {
   MeshQuery,
   meshQuery,
 } from './mesh';
-import { poseAt, shareAlong, surfaceVelocity, toLocal, toWorld } from './motion';
-import { Shape } from './shape';
-import { greatestAxis } from '../../core/lanes/quads';
+import { poseAt, shareAlong, surfaceVelocity, toLocal, toWorld, velocityOfSurface } from './motion';
 import { sampleGrid } from './samples';
+import { Shape } from './shape';
 import { roundingAt, SurfacePoint } from './surface';
 import { isHollowBox, Obstacle, obstacleAt, Pose, TABLE } from './table';
 
@@ -122,6 +122,7 @@ export function askMesh(obstacle: Obstacle, pose: Pose, point: Row, reach: f32):
   query.mesh = changetype<MeshHeader>(obstacle.data);
   query.point = toLocal(pose, point - pose.position);
   query.side = obstacle.side;
+  query.isTwoSided = !query.mesh.isClosed && !obstacle.isOneWay && !TABLE.isPenalty;
   query.reach = reach;
   query.rounding = roundingAt(point, pose.position);
   return query;
@@ -300,4 +301,14 @@ function moveNearestFirst(count: i32, places: i32): void {
     nearest.distance = hit.distance;
     hit.triangle = triangle;
   }
+}
+
+/**
+ * Whether the surface is the same plane wherever a point goes along it, as the obstacle travels.
+ */
+@inline export function staysFlat(found: SurfacePoint): bool {
+  const obstacle = obstacleAt(found.obstacle);
+  const shape = obstacle.shape;
+  const hasFaces = shape == Shape.plane || shape == Shape.box || shape == Shape.mesh;
+  return hasFaces && !found.isEdge && !obstacle.isTurning && obstacle.inverseMass == 0;
 }

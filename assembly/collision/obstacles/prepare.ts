@@ -1,21 +1,28 @@
 // Completes the table for a step: motion from the last poses, bounds, and the tree.
-import { cross, inner, makeRow, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
+import { sameRows } from '../../core/lanes/quads';
+import {
+  cross,
+  inner,
+  makeRow,
+  norm,
+  over,
+  Row,
+  square,
+  times,
+  zeroRow,
+} from '../../core/lanes/rows';
 import { everyAxis, FEW, findBounds } from './bounds';
 import { resumeYield } from './coupling';
 import { keptAt, KeptPose, PoseKnown } from './kept';
-import { copyPose, rotationOf } from './motion';
-import { Shape } from './shape';
-import { sameRows } from '../../core/lanes/quads';
+import { copyPose, pivotOf, rotationOf, shareAlong } from './motion';
 import { clearReaction } from './reactions';
-import { isSolidBox, Obstacle, obstacleAt, Pose, TABLE, Travel } from './table';
+import { Shape } from './shape';
+import { isSolidBox, Obstacle, obstacleAt, Pose, TABLE } from './table';
 import { updateTree } from './tree';
-
-/** With `Travel.plain`, an obstacle that would have to go faster, in m/s, has been put there. */
-const FASTEST_PLAIN: f64 = 50;
 
 /** The shorter way round from one orientation to the other. */
 function turnBetween(from: Pose, to: Obstacle): Row {
-  if (to.shape == Shape.plane)
+  if (to.shape == Shape.plane || to.shape == Shape.capsule)
     return rotationOf(cross(from.direction, to.direction), inner(from.direction, to.direction));
   if (sameRows(from.axisX, to.axisX) && sameRows(from.axisY, to.axisY)) return zeroRow();
   const crossed =
@@ -25,26 +32,35 @@ function turnBetween(from: Pose, to: Obstacle): Row {
   return rotationOf(times(crossed, 0.5), (trace - 1) * 0.5);
 }
 
+/** A capsule turns about the point of its axis that has moved least, such as a flipper's hinge. */
+function findPivot(capsule: Obstacle, last: KeptPose): void {
+  const length = norm(capsule.direction);
+  if (length > 0) capsule.growth = (<f32>1 - norm(last.direction) / length) / TABLE.dt;
+  if (capsule.inverseMass == 0)
+    capsule.pivot = shareAlong(
+      last.direction - capsule.direction,
+      capsule.position - last.position,
+    );
+}
+
 function findMotion(obstacle: Obstacle, last: KeptPose): void {
-  const velocity = over(obstacle.position - last.position, TABLE.dt);
-  if (obstacle.travel == Travel.plain) {
-    const isSlow = <f64>square(velocity) <= FASTEST_PLAIN * FASTEST_PLAIN;
-    if (!TABLE.travelsByDefault || last.known == PoseKnown.atStart || !isSlow) return;
+  if (last.known == PoseKnown.positionOnly) {
+    obstacle.velocity = over(obstacle.position - last.position, TABLE.dt);
+  } else {
+    if (obstacle.shape == Shape.capsule) findPivot(obstacle, last);
+    obstacle.velocity = over(pivotOf(obstacle, obstacle) - pivotOf(obstacle, last), TABLE.dt);
+    obstacle.spin = over(turnBetween(last, obstacle), TABLE.dt);
   }
-  obstacle.velocity = velocity;
-  if (obstacle.travel == Travel.kinematic && last.known != PoseKnown.positionOnly) {
-    if (obstacle.shape == Shape.capsule)
-      obstacle.spanRate = over(obstacle.direction - last.direction, TABLE.dt);
-    else obstacle.spin = over(turnBetween(last, obstacle), TABLE.dt);
-  }
-  const turning = square(obstacle.spin) + square(obstacle.spanRate);
-  if (!(turning + square(velocity) < Infinity)) {
+  const turning = square(obstacle.spin) + obstacle.growth * obstacle.growth;
+  const moving = turning + square(obstacle.velocity);
+  if (!(moving < Infinity)) {
     // So brief a step gives no speed that f32 can hold.
-    obstacle.velocity = obstacle.spin = obstacle.spanRate = zeroRow();
+    obstacle.velocity = obstacle.spin = zeroRow();
+    obstacle.growth = 0;
     return;
   }
   obstacle.isTurning = turning > 0;
-  obstacle.isMoving = turning > 0 || square(velocity) > 0;
+  obstacle.isMoving = moving > 0;
 }
 
 /** The table is shared, so a field that a shape has no use for still holds another's value. */
@@ -53,12 +69,16 @@ function findMotion(obstacle: Obstacle, last: KeptPose): void {
   if (shape != Shape.plane && shape != Shape.capsule) obstacle.direction = zeroRow();
   if (shape != Shape.sphere && shape != Shape.capsule) obstacle.radius = 0;
   if (shape != Shape.capsule) obstacle.wayOut = TABLE.dim > 1 ? makeRow(0, 1, 0) : makeRow(1, 0, 0);
-  if (shape != Shape.box && shape != Shape.mesh) {
+  if (shape != Shape.box && shape != Shape.mesh && shape != Shape.sphere) {
     obstacle.axisX = makeRow(1, 0, 0);
     obstacle.axisY = makeRow(0, 1, 0);
     obstacle.axisZ = makeRow(0, 0, 1);
   }
-  obstacle.velocity = obstacle.spin = obstacle.spanRate = zeroRow();
+  // One with a mass turns about its centre.
+  obstacle.pivot = shape == Shape.capsule && obstacle.inverseMass > 0 ? 0.5 : 0;
+  obstacle.growth = 0;
+  obstacle.velocity = obstacle.spin = zeroRow();
+  obstacle.drift = obstacle.driftTurn = zeroRow();
   obstacle.isMoving = obstacle.isTurning = false;
 }
 
@@ -75,9 +95,10 @@ function prepareOne(index: i32): void {
     next.shift = next.turn = next.meanVelocity = next.meanSpin = zeroRow();
     next.pushed = 0;
     next.shape = obstacle.shape;
-    next.known = TABLE.lastPoses != 0 ? PoseKnown.fully : PoseKnown.atStart;
+    next.fall = 0;
+    next.known = PoseKnown.fully;
   }
-  if (TABLE.lastPoses != 0 && obstacle.travel != Travel.none && obstacle.previous >= 0) {
+  if (TABLE.lastPoses != 0 && !obstacle.jumps && obstacle.previous >= 0) {
     const last = keptAt(TABLE.lastPoses, obstacle.previous);
     if (last.shape == obstacle.shape) {
       findMotion(obstacle, last);
@@ -137,5 +158,6 @@ export function prepareObstacles(): void {
     return;
   }
   findLackingAxes();
+  TABLE.isPenalty = true;
   for (let index = 0; index < TABLE.count; index++) clearUnused(obstacleAt(index));
 }

@@ -1,14 +1,14 @@
 // Rays and swept balls, against obstacles that stand still.
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { inner, norm, Row, zeroRow } from '../../core/lanes/rows';
+import { childIn, entriesOfBall, reciprocalOf, slotOf, TreeNode } from '../../geometry/trees/node';
 import { leverOf } from './bounds';
 import { findTriangleOnRay, MeshHeader, meshHitAt } from './mesh';
 import { toLocal, toWorld } from './motion';
-import { childIn, entriesOfBall, reciprocalOf, slotOf, TreeNode } from '../../geometry/trees/node';
-import { Shape } from './shape';
 import { askMesh, measureNearest } from './point';
 import { extentOfGrid } from './samples';
 import { Scratch, scratchAt } from './scratch';
+import { Shape } from './shape';
 import { copySurfacePoint, ROUNDING, SurfacePoint } from './surface';
 import { BallPath, sweepObstacle } from './sweep';
 import { meetsGroups, Obstacle, obstacleAt } from './table';
@@ -75,11 +75,10 @@ function castAtObstacle(index: i32, path: BallPath, limit: f32, out: SurfacePoin
   const end = minimum<f32>(path.end, lengthPast(obstacle, path));
   const distance = sweepObstacle(index, path, end, true, out);
   if (distance == 0 || distance == Infinity) return distance;
-  // One more step of Newton's method takes up the tolerance.
+  // One more step of Newton's method takes up the tolerance. A hit past a seam may be deeper.
+  const gap = maximum<f32>(out.distance - path.radius, -maximum<f32>(path.tolerance, out.rounding));
   const closing = -inner(out.normal, path.velocity);
-  return closing > 0.1
-    ? maximum<f32>(0, distance + (out.distance - path.radius) / closing)
-    : distance;
+  return closing > 0.1 ? maximum<f32>(0, distance + gap / closing) : distance;
 }
 
 /**

@@ -1,12 +1,13 @@
 // What a system does to its obstacles: the impulses that they receive, and how those with a mass
 // yield to them.
 import { maximum } from '../../core/lanes/lanes';
-import { cross, inner, makeRow, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
+import { cross, inner, makeRow, norm, Row, square, times, zeroRow } from '../../core/lanes/rows';
 import { hasWorkers } from '../../core/threads/team';
-import { findBounds } from './bounds';
+import { findBounds, leverOf } from './bounds';
+import { noteFall } from './coupling';
 import { keptAt } from './kept';
 import { MeshHeader } from './mesh';
-import { poseAt, toLocal, toWorld, turnPose } from './motion';
+import { movePose, pivotOf, poseAt, toLocal, toWorld } from './motion';
 import { Shape } from './shape';
 import { Obstacle, obstacleAt, Pose, TABLE } from './table';
 import { growTree } from './tree';
@@ -66,19 +67,14 @@ export function addAngularReaction(index: i32, angularImpulse: Row): void {
   if (TABLE.reactions != 0) addRow(index, ReactionSums.angularImpulse, angularImpulse);
 }
 
-/** Records an impulse that the obstacle receives at a point. */
+/** Records an impulse that the obstacle receives at a point. One with a mass needs one thread. */
 export function addReaction(index: i32, point: Row, impulse: Row): void {
   if (TABLE.reactions == 0) return;
   // About the position that the user gave, which an obstacle that has yielded has left.
   const given = keptAt(TABLE.nextPoses, index).position;
   addRow(index, ReactionSums.impulse, impulse);
+  if (obstacleAt(index).inverseMass > 0) noteFall(index, impulse);
   addRow(index, ReactionSums.angularImpulse, cross(point - given, impulse));
-}
-
-@inline export function centerOfMass(obstacle: Obstacle, pose: Pose): Row {
-  return obstacle.shape == Shape.capsule
-    ? pose.position + times(pose.direction, 0.5)
-    : pose.position;
 }
 
 /** `value` / `divisor`, or 0 about an axis that the obstacle has no size across. */
@@ -124,7 +120,7 @@ export function yieldAlong(index: i32, point: Row, direction: Row, time: f32): f
   const obstacle = obstacleAt(index);
   if (obstacle.inverseMass == 0) return 0;
   const pose = poseAt(obstacle, time);
-  const moment = cross(point - centerOfMass(obstacle, pose), direction);
+  const moment = cross(point - pivotOf(obstacle, pose), direction);
   return obstacle.inverseMass + inner(moment, spinFrom(obstacle, pose, moment));
 }
 
@@ -139,24 +135,12 @@ export function displace(
   seconds: f32,
   isLasting: bool,
 ): void {
-  const isTurned = square(spin) > 0;
-  let spanRate = zeroRow();
-  if (obstacle.shape == Shape.capsule) {
-    const span = obstacle.direction;
-    spanRate = cross(spin, span);
-    velocity -= times(spanRate, 0.5);
-    if (square(span) > 0) spin = over(times(span, inner(spin, span)), square(span));
-    obstacle.direction += times(spanRate, seconds);
-  } else if (isTurned) {
-    turnPose(obstacle, obstacle, times(spin, seconds));
-  }
-  obstacle.position += times(velocity, seconds);
+  movePose(obstacle, obstacle, times(velocity, seconds), times(spin, seconds), 1);
   if (!isLasting) return;
   obstacle.velocity += velocity;
   obstacle.spin += spin;
-  obstacle.spanRate += spanRate;
   obstacle.isMoving = TABLE.anyMoves = true;
-  if (isTurned) obstacle.isTurning = true;
+  if (square(spin) > 0) obstacle.isTurning = true;
 }
 
 /** Tells the next step that a push has moved the obstacle off its way. */
@@ -178,14 +162,27 @@ function respond(
   isNoted: bool,
 ): void {
   const obstacle = obstacleAt(index);
-  if (obstacle.inverseMass == 0) return;
+  if (obstacle.inverseMass == 0 || square(impulse) == 0) return;
   const pose = poseAt(obstacle, time);
-  const spin = spinFrom(obstacle, pose, cross(point - centerOfMass(obstacle, pose), impulse));
+  const spin = spinFrom(obstacle, pose, cross(point - pivotOf(obstacle, pose), impulse));
   const velocity = times(impulse, obstacle.inverseMass);
   displace(obstacle, velocity, spin, seconds, isLasting);
   if (isNoted) noteYield(index, times(velocity, seconds), times(spin, seconds));
+  obstacle.drift += times(velocity, seconds);
+  obstacle.driftTurn += times(spin, seconds);
   findBounds(obstacle);
   growTree(obstacle);
+}
+
+/**
+ * Whether pushes have moved any of an obstacle by more than `tolerance`, since this last said so.
+ */
+export function hasDrifted(index: i32, tolerance: f32): bool {
+  const obstacle = obstacleAt(index);
+  const lever = leverOf(obstacle);
+  if (norm(obstacle.drift) + norm(obstacle.driftTurn) * lever <= tolerance) return false;
+  obstacle.drift = obstacle.driftTurn = zeroRow();
+  return true;
 }
 
 /**

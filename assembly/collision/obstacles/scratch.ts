@@ -28,6 +28,7 @@ export const enum Scratch {
   features = 20480,
   witnesses = 22016,
   neighbours = 22528,
+  halfSpaces = 30720,
 }
 
 @inline export function scratchAt<T>(part: Scratch): T {

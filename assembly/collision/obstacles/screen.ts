@@ -4,9 +4,9 @@ import { dot, LANES, lengthSquared, less, maskBits, splat } from '../../core/lan
 import { loadStrided, xOfRows, yOfRows, zOfRows } from '../../core/lanes/layout';
 import { appendLanes } from '../../core/lanes/lists';
 import { addressOf, loadAxis, Operand } from '../../core/pack/operand';
+import { PROBE_DISTANCE, PROBE_X, PROBE_Y, PROBE_Z } from './probes';
 import { Shape } from './shape';
 import { Obstacle } from './table';
-import { PROBE_DISTANCE, PROBE_X, PROBE_Y, PROBE_Z } from './probes';
 
 /** Stages the points [begin, end), at most a block, as probes. */
 export function stageRange(probes: usize, position: Operand, begin: i32, end: i32): void {

@@ -5,12 +5,12 @@ import { indexAt } from '../../core/lanes/lists';
 import { clampRow, inner, norm, Row, times, zeroRow } from '../../core/lanes/rows';
 import { leverOf } from './bounds';
 import { findNearestTriangle, MeshHeader, meshHitAt, MOST_MESH_HITS } from './mesh';
-import { poseAt } from './motion';
-import { Shape } from './shape';
+import { pivotOf, poseAt, stretchSpeed, turnRateOf } from './motion';
 import { askMesh, featureCount, listFeatures, measurePosed } from './point';
 import { extentOfGrid } from './samples';
 import { Scratch, scratchAt } from './scratch';
 import { isBackOfTriangle, liesOnSeam } from './seams';
+import { Shape } from './shape';
 import { copySurfacePoint, SurfacePoint } from './surface';
 import { Obstacle, obstacleAt, Pose, TABLE } from './table';
 
@@ -33,6 +33,10 @@ export const BALL_PATH_BYTES: usize = 80;
 /** Advances this many times with full care. After that, each is at least this share of the path. */
 const CAREFUL_ADVANCES = 64;
 const BISECTIONS = 24;
+/**
+ * In radii. The face beyond a seam may rise into the path, so the sweep goes on from so far past.
+ */
+const PAST_SEAM: f32 = 0.25;
 
 @inline function positionOn(path: BallPath, time: f32): Row {
   const elapsed = time - path.begin;
@@ -43,28 +47,19 @@ const BISECTIONS = 24;
   return path.velocity + times(path.acceleration, time - path.begin);
 }
 
-/** The ball's greatest speed from `time` to `end`, as seen from the obstacle's `position`. */
+/** The ball's greatest speed from `time` to `end`, as seen from the obstacle's pivot. */
 function relativeSpeed(obstacle: Obstacle, path: BallPath, time: f32, end: f32): f32 {
   const now = norm(velocityOn(path, time) - obstacle.velocity);
   return maximum<f32>(now, norm(velocityOn(path, end) - obstacle.velocity));
 }
 
 /** The first time at which closing·t + pressing·t²/2 reaches a gap; Infinity if it never does. */
-@inline function timeToClose(gap: f32, closing: f32, pressing: f32): f32 {
+@inline export function timeToClose(gap: f32, closing: f32, pressing: f32): f32 {
   const discriminant = closing * closing + <f32>2 * pressing * gap;
   if (discriminant < 0) return Infinity;
   const root = sqrt<f32>(discriminant);
   if (closing > 0) return (<f32>2 * gap) / (closing + root);
   return pressing > 0 ? (root - closing) / pressing : Infinity;
-}
-
-/** The fastest that an obstacle turns in the next `seconds`. */
-function turnRateOf(obstacle: Obstacle, pose: Pose, seconds: f32): f32 {
-  if (obstacle.shape == Shape.sphere) return 0;
-  if (obstacle.shape != Shape.capsule) return norm(obstacle.spin);
-  const rate = norm(obstacle.spanRate);
-  const shortest = norm(pose.direction) - rate * seconds;
-  return rate == 0 ? 0 : shortest > 0 ? rate / shortest : Infinity;
 }
 
 /** A grid's values bound nothing, so the ball crosses it half a cell at a time. */
@@ -91,7 +86,7 @@ function safeTime(
   // A convex feature that does not turn stays behind its tangent plane.
   if (!obstacle.isTurning && !obstacle.isConcave) return timeToClose(gap, closing, pressing);
 
-  let speed = relativeSpeed(obstacle, path, time, end) + norm(obstacle.spanRate);
+  let speed = relativeSpeed(obstacle, path, time, end) + abs(stretchSpeed(obstacle));
   if (obstacle.isRough) {
     const stride = strideOnGrid(obstacle, offset, gap, path.radius) / speed;
     return gap < Infinity ? minimum<f32>(stride, timeToClose(gap, closing, pressing)) : stride;
@@ -101,10 +96,10 @@ function safeTime(
   if (obstacle.isTurning) {
     // Seen from the obstacle, the ball has Coriolis and centrifugal accelerations too.
     const seconds = end - time;
-    const rate = turnRateOf(obstacle, pose, seconds);
-    const lever = norm(offset) + speed * seconds;
+    const rate = turnRateOf(obstacle);
+    const lever = norm(positionOn(path, time) - pivotOf(obstacle, pose)) + speed * seconds;
     pressing += rate * (<f32>2 * speed + rate * lever + seconds * norm(path.acceleration));
-    if (obstacle.shape != Shape.capsule) speed += rate * lever;
+    speed += rate * lever;
   }
   const byCurve = pressing < Infinity ? timeToClose(gap, closing, pressing) : <f32>0;
   return maximum<f32>(gap / speed, byCurve);
@@ -147,7 +142,7 @@ function bisect(
  * The first strike on one feature from `time` until `end`, or Infinity. It fills in `out` only
  * then.
  */
-function sweepFeature(
+export function sweepFeature(
   index: i32,
   feature: i32,
   path: BallPath,
@@ -169,12 +164,10 @@ function sweepFeature(
     }
     const gap = found.distance - path.radius;
     const isTouching = gap <= tolerance;
-    if (
-      isTouching &&
-      inner(found.velocity - velocityOn(path, time), found.normal) > path.leastClosing
-    ) {
-      if (!hasBacks && isBackOfTriangle(found)) return Infinity;
-      if (liesOnSeam(found, positionOn(path, time), time)) return Infinity;
+    const relative = velocityOn(path, time) - found.velocity;
+    const isClosing = isTouching && -inner(relative, found.normal) > path.leastClosing;
+    if (isClosing && !hasBacks && isBackOfTriangle(found)) return Infinity;
+    if (isClosing && !liesOnSeam(found, positionOn(path, time), time)) {
       copySurfacePoint(out, found);
       return time;
     }
@@ -184,6 +177,7 @@ function sweepFeature(
     const isSlow = obstacle.isRough
       ? isTouching || advances >= CAREFUL_ADVANCES * CAREFUL_ADVANCES
       : advances >= CAREFUL_ADVANCES;
+    if (isClosing) advance = maximum<f32>(leastAdvance, (PAST_SEAM * path.radius) / norm(relative));
     if (isSlow) advance = maximum<f32>(leastAdvance, advance);
     if (!(advance <= end - time) && !obstacle.isRough) return Infinity;
     // The least advance that f32 can add to the time.

@@ -9,9 +9,9 @@ export const enum TableLayout {
   /** Bytes from `Address.obstacles` to the table's header, its first record, and its tree. */
   header = 0,
   records = 0x80,
-  tree = 0x140080,
+  tree = 0x160080,
   /** Bytes from one record to the next. */
-  stride = 320,
+  stride = 352,
 }
 
 /** Where an obstacle is. It is always in 3D: a 1D or 2D one has zeros on the axes that it lacks. */
@@ -20,18 +20,10 @@ export const enum TableLayout {
   position: Row;
   /** A plane's unit normal, or a capsule's end − start. */
   direction: Row;
-  /** The own axes of a box or a mesh, in world coordinates. */
+  /** The own axes of a box, a mesh or a sphere, in world coordinates. */
   axisX: Row;
   axisY: Row;
   axisZ: Row;
-}
-
-export const enum Travel {
-  /** It jumps to its pose. */
-  none,
-  /** `kinematic` is left out. Where that travels, it does not turn, nor go very fast. */
-  plain,
-  kinematic,
 }
 
 /** Its own pose is the one at the end of the step. */
@@ -41,15 +33,15 @@ export const enum Travel {
   /** The normal at a point that has no nearest surface point, such as a sphere's centre. */
   wayOut: Row;
   conveyor: Row;
-  /** Of `position`. */
+  /** Of its pivot, and its angular velocity about that. */
   velocity: Row;
-  /** Angular velocity. A capsule has only the part along its axis here. */
   spin: Row;
-  /** A capsule's end's velocity, less its start's. */
-  spanRate: Row;
   /** The box that it stays in for the whole step. It may be infinite, or empty. */
   low: Row;
   high: Row;
+  /** How far pushes have moved and turned its last pose since `hasDrifted` said so. */
+  drift: Row;
+  driftTurn: Row;
 
   /** src/ writes whole words, so each flag of its own is followed by a word. */
   hasConveyor: bool;
@@ -70,9 +62,16 @@ export const enum Travel {
   samplesZ: i32;
   /** The address of a grid's values, or of a mesh. */
   data: usize;
-  travel: Travel;
+  /** It jumps to its pose, and does not travel there. */
+  jumps: bool;
   /** Its index in the last step, or −1. */
   previous: i32;
+  /** An open mesh that lets through what comes from behind. */
+  isOneWay: bool;
+  /** The pivot is this share of `direction` from `position`. It is 0 but for a capsule. */
+  pivot: f32;
+  /** The share of its last length by which a capsule grows in a second. */
+  growth: f32;
   /** No point of its surface is faster. For a plane, it leaves turning out. */
   speed: f32;
   /** The address of its lane in the tree. */
@@ -91,10 +90,11 @@ export const enum Travel {
 @unmanaged export class TableHeader {
   /** Infinity on the axes that the scene lacks, else 0. */
   lacking: Row;
+  /** The system's, which another engine's bodies are taken to share. */
+  gravity: Row;
   /** The system sees sensors, and obstacles with an empty group or mask. */
   hasSensors: bool;
   count: i32;
-  travelsByDefault: bool;
   dim: i32;
   dt: f32;
   /** For coupling.ts: the share of the way to its aim that an obstacle makes up in a step. */

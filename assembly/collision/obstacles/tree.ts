@@ -2,9 +2,9 @@
 // It is kept from one step to the next and refitted. No answer depends on its shape.
 import { absolute, maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
+import { Quad } from '../../core/lanes/quads';
 import { inner, norm, readAcross, Row, times } from '../../core/lanes/rows';
 import { Address } from '../../core/pack/memory';
-import { everyAxis } from './bounds';
 import {
   childIn,
   childrenInBox,
@@ -17,9 +17,9 @@ import {
   TO_HIGH,
   TreeNode,
 } from '../../geometry/trees/node';
-import { Shape } from './shape';
-import { Quad } from '../../core/lanes/quads';
+import { everyAxis } from './bounds';
 import { Scratch, scratchAt } from './scratch';
+import { Shape } from './shape';
 import { roundingAt } from './surface';
 import { Obstacle, obstacleAt, TABLE, TableLayout } from './table';
 

@@ -133,3 +133,15 @@ export const NO_DIRECTION: f32 = 1e-18;
     return <f32>values;
   }
 }
+
+// The minimum of two single floats is a branch. These use lanes, for where it cannot be predicted.
+
+@inline export function lesser(a: f32, b: f32): f32 {
+  if (IS_WIDE) return minimum<v128>(f32x4.splat(a), f32x4.splat(b)).x;
+  else return minimum<f32>(a, b);
+}
+
+@inline export function greater(a: f32, b: f32): f32 {
+  if (IS_WIDE) return maximum<v128>(f32x4.splat(a), f32x4.splat(b)).x;
+  else return maximum<f32>(a, b);
+}

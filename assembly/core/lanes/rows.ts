@@ -123,3 +123,13 @@ const LOW_BITS: f32 = 12582912;
     );
   }
 }
+
+/** The part of a row that is perpendicular to a unit vector. */
+@inline export function across(row: Row, unit: Row): Row {
+  return row - times(unit, inner(row, unit));
+}
+
+/** For a row that has something else in its w. */
+@inline export function withoutW(row: Row): Row {
+  return v128.shuffle<f32>(row, zeroRow(), 0, 1, 2, 4);
+}

@@ -1,7 +1,7 @@
 // A node of a bounding-volume tree, with the boxes of its four children side by side.
 import { absolute, lengthSquared, maximum, minimum } from '../../core/lanes/lanes';
-import { makeRow, Row, writeAcross } from '../../core/lanes/rows';
 import { bitsAtMost, greatestOf, leastOf, Quad, quadOf, whereLess } from '../../core/lanes/quads';
+import { makeRow, Row, writeAcross } from '../../core/lanes/rows';
 
 /** A lane with no child has an empty box, from +∞ to −∞. */
 @unmanaged export class TreeNode {

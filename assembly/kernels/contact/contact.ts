@@ -1,8 +1,8 @@
-import { indexAt } from '../../core/lanes/lists';
 import { FEW } from '../../collision/obstacles/bounds';
 import { isIgnored, preparePenalty } from '../../collision/obstacles/prepare';
 import { hasQuickTest } from '../../collision/obstacles/screen';
 import { obstacleAt, obstacleCount } from '../../collision/obstacles/table';
+import { indexAt } from '../../core/lanes/lists';
 import { BLOCK, threadScratch } from '../../core/pack/memory';
 import { addressOf, isArray } from '../../core/pack/operand';
 import { parallelTotals, Totals } from '../../core/threads/sums';

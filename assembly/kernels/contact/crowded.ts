@@ -1,16 +1,16 @@
 // Contact among many obstacles: each vertex asks the tree for those that are near it.
-import { maximum, minimum } from '../../core/lanes/lanes';
-import { indexAt } from '../../core/lanes/lists';
-import { makeRow, Row, writeAcross } from '../../core/lanes/rows';
 import { measurePenalty } from '../../collision/obstacles/batch';
 import { everyAxis } from '../../collision/obstacles/bounds';
-import { childIn, slotOf, squaredGaps, TreeNode } from '../../geometry/trees/node';
 import { COLUMN, PROBE_DISTANCE, PROBE_X } from '../../collision/obstacles/probes';
-import { bitsAtMost, leastOf, quadOf } from '../../core/lanes/quads';
 import { listObstacles, rootOfTree } from '../../collision/obstacles/tree';
+import { maximum, minimum } from '../../core/lanes/lanes';
+import { indexAt } from '../../core/lanes/lists';
+import { bitsAtMost, leastOf, quadOf } from '../../core/lanes/quads';
+import { makeRow, Row, writeAcross } from '../../core/lanes/rows';
 import { BLOCK, threadScratch } from '../../core/pack/memory';
 import { addressOf, isArray, loadAxis, Operand } from '../../core/pack/operand';
 import { Totals } from '../../core/threads/sums';
+import { childIn, slotOf, squaredGaps, TreeNode } from '../../geometry/trees/node';
 import { ContactCall, LIST, NEAR } from './call';
 import { addContacts } from './staged';
 

@@ -1,8 +1,5 @@
 // The commonest calls: interleaved 3D vertices against a ball or a plane, with one output at most.
 // Only the SIMD build has these loops. They give the same bits as the staged ones.
-import { largestLane, less, maskBits, maximum, splat } from '../../core/lanes/lanes';
-import { gatherFour } from '../../core/lanes/layout';
-import { transposed } from '../../core/lanes/transpose';
 import { measureProbes } from '../../collision/obstacles/batch';
 import { EVERY_PLACE, listPlacesInside } from '../../collision/obstacles/places';
 import {
@@ -15,6 +12,9 @@ import {
   PROBE_Z,
 } from '../../collision/obstacles/probes';
 import { obstacleAt, obstacleCount } from '../../collision/obstacles/table';
+import { largestLane, less, maskBits, maximum, splat } from '../../core/lanes/lanes';
+import { gatherFour } from '../../core/lanes/layout';
+import { transposed } from '../../core/lanes/transpose';
 import { threadScratch } from '../../core/pack/memory';
 import { addressOf, isArray } from '../../core/pack/operand';
 import { Totals } from '../../core/threads/sums';

@@ -1,9 +1,13 @@
 // Contact in any layout, with any obstacle and any outputs. The vertices near an obstacle are
 // staged as probes.
-import { largestLane, less, maskBits, maximum, minimum, splat } from '../../core/lanes/lanes';
-import { gatherListed, indexAt } from '../../core/lanes/lists';
-import { readAcross, writeAcross } from '../../core/lanes/rows';
 import { measurePenalty } from '../../collision/obstacles/batch';
+import {
+  COLUMN,
+  PROBE_DISTANCE,
+  PROBE_NORMAL_X,
+  PROBE_NORMAL_Y,
+  PROBE_NORMAL_Z,
+} from '../../collision/obstacles/probes';
 import {
   hasQuickTest,
   listInside,
@@ -12,13 +16,9 @@ import {
   stageRange,
 } from '../../collision/obstacles/screen';
 import { obstacleAt, obstacleCount } from '../../collision/obstacles/table';
-import {
-  COLUMN,
-  PROBE_DISTANCE,
-  PROBE_NORMAL_X,
-  PROBE_NORMAL_Y,
-  PROBE_NORMAL_Z,
-} from '../../collision/obstacles/probes';
+import { largestLane, less, maskBits, maximum, minimum, splat } from '../../core/lanes/lanes';
+import { gatherListed, indexAt } from '../../core/lanes/lists';
+import { readAcross, writeAcross } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
 import { addressOf, addTo, isArray, Operand } from '../../core/pack/operand';
 import { Totals } from '../../core/threads/sums';

@@ -3,10 +3,10 @@
 // Its elements are sorted along a curve through space, and cut into blocks that threads can take.
 // Each block has a slot of its own for every vertex that it uses, so no two threads write to one
 // place.
+import { indexAt } from '../../core/lanes/lists';
 import { Row } from '../../core/lanes/rows';
 import { Operand } from '../../core/pack/operand';
 import { edgeOf } from '../../geometry/meshes/simplex';
-import { indexAt } from '../../core/lanes/lists';
 import { atLane, FIELD_BYTES, Matrix, REST_BYTES, RestShape, TRIPLE_BYTES } from './group';
 import { MaterialKind, neoHookeanRestShape } from './rest';
 

@@ -1,5 +1,5 @@
-import { edgeOf } from '../../geometry/meshes/simplex';
 import { Operand } from '../../core/pack/operand';
+import { edgeOf } from '../../geometry/meshes/simplex';
 import { RestShape, Triple } from './group';
 
 /** How Young's modulus and Poisson's ratio become the law's μ and λ. */

@@ -1,4 +1,4 @@
-import { dot, keep, lengthSquared, less, LANES, splat, squareRoot } from '../../core/lanes/lanes';
+import { dot, keep, LANES, lengthSquared, less, splat, squareRoot } from '../../core/lanes/lanes';
 import { spread } from '../../core/lanes/layout';
 import { forComponents } from '../../core/pack/components';
 import { BLOCK } from '../../core/pack/memory';

@@ -1,6 +1,5 @@
 // Pushes overlapping pairs apart, one after another, in the rounds of each window.
 // Four pairs of a round that share no sphere are pushed at once, with the same result.
-import { COINCIDENT, excessOf } from '../distances/law';
 import { laneOf, sumsOfThrees, sumsOfTwos } from '../../core/lanes/across';
 import { both, less, lessOrEqual, maskBits, minimum, splat } from '../../core/lanes/lanes';
 import { gatherFour, spread } from '../../core/lanes/layout';
@@ -8,10 +7,11 @@ import { floatAt } from '../../core/lanes/lists';
 import { Row, rowOf, setRow, times } from '../../core/lanes/rows';
 import { itemDot } from '../../core/pack/items';
 import { isArray } from '../../core/pack/operand';
+import { partingDirection } from '../../geometry/primitives/parting';
+import { COINCIDENT, excessOf } from '../distances/law';
 import { GRID } from './call';
 import { entryAt } from './cells';
 import { movedBytes, readMoved, SeparateCall, writeMoved } from './moved';
-import { partingDirection } from '../../geometry/primitives/parting';
 import { isPeriodic, wholePeriods } from './period';
 import { SECOND, WINDOW } from './sink';
 

@@ -1,17 +1,17 @@
 // One pass that pushes overlapping pairs apart, in the order of the grid.
 // That order sweeps a heap from one side to the other, which is what holds it best: with bands in
 // turn, which threads could share, the worst overlap was half as much again.
-import { checkedInverse } from '../distances/law';
 import { floatAt, setFloat } from '../../core/lanes/lists';
 import { makeRow, writeRow } from '../../core/lanes/rows';
 import { readAnyItem, writeAnyItem } from '../../core/pack/items';
 import { BLOCK } from '../../core/pack/memory';
 import { isArray } from '../../core/pack/operand';
 import { parallelFor } from '../../core/threads/team';
+import { checkedInverse } from '../distances/law';
 import { GRID, isDirect, layOutSearch, sortItems } from './call';
 import { columnBytes, entryAt, sortedCenter } from './cells';
-import { directSquared, isPeriodic } from './period';
 import { movedBytes, readMoved, SeparateCall, writeMoved } from './moved';
+import { directSquared, isPeriodic } from './period';
 import { pushPairs } from './push';
 import { relayBytes, searchAll } from './search';
 

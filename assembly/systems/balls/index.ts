@@ -1,9 +1,10 @@
 export { prepareObstacles } from '../../collision/obstacles/prepare';
 export { GridLimits } from '../../kernels/spatial/grid';
-export { BatchSize } from './batches';
-export { ballsKineticEnergy, ballsPotentialEnergy } from './energy';
-export { HeldPartner } from './held';
-export { BallRay, ballsCastRay } from './rays';
-export { ballsStep } from './step';
-export { SupportLayout } from './support';
-export { BallLimits, BallsRecord } from './world';
+export { ballsKineticEnergy, ballsPotentialEnergy } from './results/energy';
+export { BallRay, ballsCastRay } from './results/rays';
+export { BatchSize } from './solver/batches';
+export { HeldPartner } from './state/held';
+export { RegionSize } from './state/regions';
+export { BallLimits, BallsRecord } from './state/world';
+export { ballsStep, StepOutcome } from './step';
+export { SupportLayout } from './supports/support';

@@ -1,6 +1,6 @@
 // Between a tray's records and live arrays, and the world that a step works on.
 import { cross, norm, over, readRow, Row, writeRow, zeroRow } from '../../core/lanes/rows';
-import { compose, differs, noRotation, normalised, setAxes, turnBetween } from './algebra';
+import { compose, differs, normalised, noRotation, setAxes, turnBetween } from './algebra';
 import { Body, momentumOf } from './body';
 import { DieRecord, DieStatus, TrayBatch, TrayRecord } from './records';
 import { World } from './world';

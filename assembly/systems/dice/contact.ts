@@ -1,7 +1,7 @@
 // The two things that contacts do: strike, and support.
-import { recordImpact } from './impacts';
-import { component, cornerComponent, findPose, poseOf, Vector } from './pose';
 import {
+  Constraint,
+  constraintAfter,
   firstConstraint,
   gatherConstraints,
   isConstraint,
@@ -9,10 +9,10 @@ import {
   makeConstraint,
   push,
   rateOf,
-  Constraint,
-  constraintAfter,
   solveConstraints,
 } from './constraints';
+import { recordImpact } from './impacts';
+import { component, cornerComponent, findPose, poseOf, Vector } from './pose';
 import { TRIAL_POSE_AT, World } from './world';
 
 const MOST_AIMS = 6;

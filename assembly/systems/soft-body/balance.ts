@@ -13,7 +13,7 @@ import {
 } from '../../core/lanes/rows';
 import { Block } from './block';
 import { addRowAt, Piece, pieceAt, pieceWith, rowAt, Solid, Vector, weightAt } from './body';
-import { SoftContact, CONTACT_BYTES, NO_OBSTACLE } from './contact';
+import { CONTACT_BYTES, NO_OBSTACLE, SoftContact } from './contact';
 import { softBodyTouch } from './objective';
 
 /**

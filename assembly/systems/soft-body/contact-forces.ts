@@ -4,11 +4,11 @@
 // law. So a body that stands has no slip at all. The cap lags behind the normal force, which gives
 // it a potential, and `softBodyUpdateFriction` brings it up to date between iterations.
 import { coulombShare } from '../../collision/contacts/friction';
-import { contactEnergy, contactSlope } from '../../kernels/contact/law';
 import { inner, makeRow, norm, Row, times, zeroRow } from '../../core/lanes/rows';
-import { addRowAt, Solid, Vector, weightAt } from './body';
+import { contactEnergy, contactSlope } from '../../kernels/contact/law';
 import { Block } from './block';
-import { SoftContact, CONTACT_BYTES, relativeRow } from './contact';
+import { addRowAt, Solid, Vector, weightAt } from './body';
+import { CONTACT_BYTES, relativeRow, SoftContact } from './contact';
 import { addAtYielder } from './yielding';
 
 /**

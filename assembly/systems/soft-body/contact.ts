@@ -1,7 +1,7 @@
 // A stage's list of contacts. Each is a plane that a point of the body is to stay in front of: a
 // vertex or a point of a face against an obstacle, or the offset between two points of the body.
-import { inner, Row, times } from '../../core/lanes/rows';
 import { SurfacePoint } from '../../collision/obstacles/surface';
+import { inner, Row, times } from '../../core/lanes/rows';
 import { Block } from './block';
 import { massAt, rowAt, Solid, Vector, wordOf } from './body';
 import { moveOfYielder, Yielder } from './yielding';

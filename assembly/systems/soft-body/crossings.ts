@@ -1,5 +1,14 @@
 // A stage sees only where it ends, so a vertex may end beyond the middle of a thin or a fast
 // obstacle, which pushes it on through. Such a vertex is given the plane that its path struck.
+import { measureProbes } from '../../collision/obstacles/batch';
+import { canPierce } from '../../collision/obstacles/faces';
+import { carrySurface, velocityOfSurface } from '../../collision/obstacles/motion';
+import { measureNearest } from '../../collision/obstacles/point';
+import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X } from '../../collision/obstacles/probes';
+import { SURFACE_POINT_BYTES, SurfacePoint } from '../../collision/obstacles/surface';
+import { BALL_PATH_BYTES, BallPath, sweepObstacle } from '../../collision/obstacles/sweep';
+import { obstacleAt, obstacleCount } from '../../collision/obstacles/table';
+import { listObstacles } from '../../collision/obstacles/tree';
 import { clamp, maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
 import {
@@ -13,15 +22,6 @@ import {
   writeAcross,
   zeroRow,
 } from '../../core/lanes/rows';
-import { measureProbes } from '../../collision/obstacles/batch';
-import { canPierce } from '../../collision/obstacles/faces';
-import { carrySurface, velocityOfSurface } from '../../collision/obstacles/motion';
-import { measureNearest } from '../../collision/obstacles/point';
-import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X } from '../../collision/obstacles/probes';
-import { SURFACE_POINT_BYTES, SurfacePoint } from '../../collision/obstacles/surface';
-import { BALL_PATH_BYTES, BallPath, sweepObstacle } from '../../collision/obstacles/sweep';
-import { obstacleAt, obstacleCount } from '../../collision/obstacles/table';
-import { listObstacles } from '../../collision/obstacles/tree';
 import { threadScratch } from '../../core/pack/memory';
 import { massAt, rowAt, Solid, Vector, VERTEX, verticesEnd, weightAt } from './body';
 import { addContact, isStruckAlong, OPPOSED } from './contact';

@@ -1,6 +1,8 @@
 // Kelvin-Voigt damping. Over a stage of h seconds it has the potential
 // damping/h·(μ‖ΔE‖² + λ'/2·ΔJ²), where E = FᵀF/2 and λ' = max(λ − μ, 0) is what the law gives for
 // Lamé's first constant. Neither E nor J changes in a rigid motion, however far it turns.
+import { dot, LANES, lengthSquared, maximum, splat } from '../../core/lanes/lanes';
+import { Row } from '../../core/lanes/rows';
 import {
   atLane,
   FIELD_BYTES,
@@ -12,8 +14,6 @@ import {
   WORK_BYTES,
 } from '../../kernels/elasticity/group';
 import { toCorners } from '../../kernels/elasticity/law';
-import { dot, LANES, lengthSquared, maximum, splat } from '../../core/lanes/lanes';
-import { Row } from '../../core/lanes/rows';
 
 /** E and J for a group of elements. */
 @unmanaged export class Strain {

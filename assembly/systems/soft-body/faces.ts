@@ -1,13 +1,13 @@
 // `surfaceContact`: finds the obstacles that reach into a face or an edge between its vertices.
 // Each contact is a plane at a fixed point of the face, and is measured again between iterations.
-import { maximum, minimum } from '../../core/lanes/lanes';
-import { indexAt } from '../../core/lanes/lists';
-import { inner, norm, Row, times, uniformRow } from '../../core/lanes/rows';
 import { facePointWeights, touchSegment, touchTriangle } from '../../collision/obstacles/faces';
 import { measureNearest } from '../../collision/obstacles/point';
 import { SURFACE_POINT_BYTES, SurfacePoint } from '../../collision/obstacles/surface';
 import { obstacleAt, obstacleCount } from '../../collision/obstacles/table';
 import { listObstacles } from '../../collision/obstacles/tree';
+import { maximum, minimum } from '../../core/lanes/lanes';
+import { indexAt } from '../../core/lanes/lists';
+import { inner, norm, Row, times, uniformRow } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
 import { rowAt, Solid, Vector } from './body';
 import { latestContactOf } from './contact';
@@ -23,7 +23,7 @@ import {
   shiftOf,
   SURVEY,
 } from './obstacles';
-import { SkinFace, faceAt, normalOf, Skin, unit } from './surface';
+import { faceAt, normalOf, Skin, SkinFace, unit } from './surface';
 
 /** Faces that share a search for obstacles. */
 const RUN = 16;

@@ -2,6 +2,7 @@
 // since the factor was made, the difference goes into the border.
 import { inner, makeRow, Row, square, times, zeroRow } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
+import { Block, diagonalise } from './block';
 import {
   addRowAt,
   isCoarse,
@@ -15,8 +16,7 @@ import {
   weightAt,
 } from './body';
 import { addTerm, borderOf, PATH_SCRATCH } from './border';
-import { Block, diagonalise } from './block';
-import { SoftContact, CONTACT_BYTES } from './contact';
+import { CONTACT_BYTES, SoftContact } from './contact';
 import { findContactBlock } from './contact-forces';
 import { turnBlock } from './turning';
 import { Yielder } from './yielding';

@@ -1,6 +1,6 @@
 // The energy that a stage minimises, and its gradient, at `Vector.move`.
 import { Solid, Vector, vectorOf } from './body';
-import { SoftContact, CONTACT_BYTES } from './contact';
+import { CONTACT_BYTES, SoftContact } from './contact';
 import { addAtContact, findContactForces } from './contact-forces';
 import { addElasticity } from './elements';
 import { measureVertices } from './obstacles';

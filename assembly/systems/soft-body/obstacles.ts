@@ -1,5 +1,16 @@
 // Finds the contacts of vertices with obstacles.
-import { contactWeight } from '../../kernels/contact/law';
+import { measureProbes } from '../../collision/obstacles/batch';
+import { contactAt, findContacts } from '../../collision/obstacles/contacts';
+import { velocityOfSurface } from '../../collision/obstacles/motion';
+import { COLUMN, PROBE_DISTANCE, PROBE_X, PROBES_BYTES } from '../../collision/obstacles/probes';
+import { SurfacePoint } from '../../collision/obstacles/surface';
+import {
+  frictionWith,
+  obstacleAt,
+  obstacleCount,
+  TableLayout,
+} from '../../collision/obstacles/table';
+import { listObstacles } from '../../collision/obstacles/tree';
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt, setIndex } from '../../core/lanes/lists';
 import {
@@ -13,28 +24,17 @@ import {
   writeAcross,
   zeroRow,
 } from '../../core/lanes/rows';
-import { measureProbes } from '../../collision/obstacles/batch';
-import { contactAt, findContacts } from '../../collision/obstacles/contacts';
-import { velocityOfSurface } from '../../collision/obstacles/motion';
-import { COLUMN, PROBE_DISTANCE, PROBE_X, PROBES_BYTES } from '../../collision/obstacles/probes';
-import { SurfacePoint } from '../../collision/obstacles/surface';
-import {
-  frictionWith,
-  obstacleAt,
-  obstacleCount,
-  TableLayout,
-} from '../../collision/obstacles/table';
-import { listObstacles } from '../../collision/obstacles/tree';
 import { threadScratch } from '../../core/pack/memory';
+import { contactWeight } from '../../kernels/contact/law';
 import { massAt, rowAt, Solid, Vector, VERTEX, verticesEnd, weightAt } from './body';
 import {
   addContact,
-  SoftContact,
   CONTACT_BYTES,
   contactMassOf,
   isStruckAlong,
   latestContactOf,
   NO_OBSTACLE,
+  SoftContact,
 } from './contact';
 import { stuckMoveOf } from './contact-forces';
 import { enrolYielder, moveOfYielder, yielderAt, yielderOf } from './yielding';

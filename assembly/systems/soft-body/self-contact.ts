@@ -2,9 +2,9 @@
 // along the straight path of `Vector.move`. Where two meet, the plane between them at that moment
 // becomes a contact for the rest of the stage. The solid's outward normals tell which side is
 // which, so the surface needs no thickness, and pieces may be built flush.
-import { contactWeight } from '../../kernels/contact/law';
 import { indexAt } from '../../core/lanes/lists';
 import { cross, inner, makeRow, norm, Row, square, times } from '../../core/lanes/rows';
+import { contactWeight } from '../../kernels/contact/law';
 import {
   addressAt,
   addRowAt,
@@ -20,14 +20,14 @@ import {
 } from './body';
 import {
   addContact,
-  SoftContact,
   contactMassOf,
   latestContactOf,
   NO_OBSTACLE,
   relativeRow,
+  SoftContact,
 } from './contact';
 import { stuckMoveOf } from './contact-forces';
-import { SkinEdge, edgeAt, SkinFace, faceAt, normalOf, Skin, unit } from './surface';
+import { edgeAt, faceAt, normalOf, Skin, SkinEdge, SkinFace, unit } from './surface';
 
 /**
  * How far outside a face or an edge a point may meet it, as a share of it. This seals the joins.

@@ -1,6 +1,7 @@
 // A piece that has turned by R since the factor of A was made has the Hessian R·A·Rᵀ, so the kept
 // factor serves a tumbling body as well as a resting one.
 import { cross, inner, makeRow, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
+import { Block } from './block';
 import {
   Piece,
   pieceAt,
@@ -12,7 +13,6 @@ import {
   Vector,
   weightAt,
 } from './body';
-import { Block } from './block';
 
 const POLAR_ITERATIONS = 10;
 

@@ -1,6 +1,9 @@
 // An obstacle with a mass joins the unknowns when it is first touched, for the rest of the step. It
 // has two rows in each vector: how far it has been pushed from the way that the user gave it, and
 // how far turned. The second is scaled so that both have the obstacle's mass.
+import { pivotOf, poseAt } from '../../collision/obstacles/motion';
+import { noteYield, spinFrom } from '../../collision/obstacles/reactions';
+import { obstacleAt } from '../../collision/obstacles/table';
 import {
   cross,
   inner,
@@ -11,9 +14,6 @@ import {
   uniformRow,
   zeroRow,
 } from '../../core/lanes/rows';
-import { poseAt } from '../../collision/obstacles/motion';
-import { centerOfMass, noteYield, spinFrom } from '../../collision/obstacles/reactions';
-import { obstacleAt } from '../../collision/obstacles/table';
 import { Block, diagonalise } from './block';
 import { addRowAt, rowAt, setRowAt, Solid, Vector, vectorOf, VERTEX, verticesEnd } from './body';
 
@@ -75,7 +75,7 @@ function beginYielder(body: Solid, yielder: Yielder): void {
   const lead = <f32>body.lead;
   const weight = yielder.mass / (dt * dt);
   const obstacle = obstacleAt(yielder.obstacle);
-  yielder.center = centerOfMass(obstacle, poseAt(obstacle, <f32>body.time));
+  yielder.center = pivotOf(obstacle, poseAt(obstacle, <f32>body.time));
   for (let row: usize = 0; row < 2 * VERTEX; row += VERTEX) {
     const at = yielder.offset + row;
     const velocity = load<Row>(velocityAt(yielder, row));

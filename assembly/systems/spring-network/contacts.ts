@@ -1,20 +1,21 @@
 // Which particles touch obstacles. Each has a clearance for the step, and only those that have used
 // it up are measured, a chunk at a time, against the obstacles that are near that chunk.
-import { lanesAtMost, largestOfFour } from '../../core/lanes/fours';
-import { absolute, lengthSquared, maximum, minimum } from '../../core/lanes/lanes';
-import { indexAt } from '../../core/lanes/lists';
-import { norm, Row, square, times, writeAcross, zeroRow } from '../../core/lanes/rows';
-import { transposed } from '../../core/lanes/transpose';
 import { measureProbes } from '../../collision/obstacles/batch';
+import { speedWithin } from '../../collision/obstacles/bounds';
 import { isJoinable } from '../../collision/obstacles/exits';
 import { surfaceVelocityAt } from '../../collision/obstacles/point';
 import { COLUMN, PROBE_DISTANCE, PROBE_X } from '../../collision/obstacles/probes';
 import { ROUNDING } from '../../collision/obstacles/surface';
 import { obstacleAt, obstacleCount } from '../../collision/obstacles/table';
 import { listObstacles } from '../../collision/obstacles/tree';
+import { lanesAtMost, largestOfFour } from '../../core/lanes/fours';
+import { absolute, lengthSquared, maximum, minimum } from '../../core/lanes/lanes';
+import { indexAt } from '../../core/lanes/lists';
+import { norm, Row, times, withoutW, writeAcross, zeroRow } from '../../core/lanes/rows';
+import { transposed } from '../../core/lanes/transpose';
 import { threadScratch } from '../../core/pack/memory';
 import { CHUNK, Close, closeAt, forgetNearest, keepNearest } from './nearest';
-import { groupIn, Particle, particleIn, ParticleLayout, withoutW } from './particles';
+import { groupIn, Particle, particleIn, ParticleLayout } from './particles';
 import { NetworkPart, Patch } from './records';
 import {
   cameFromBehind,
@@ -38,15 +39,6 @@ import { ContactScratch, scratchFor } from './scratch';
 
 @inline export function listedAt(place: i32): i32 {
   return indexAt(scratchFor(ContactScratch.obstacles), place);
-}
-
-/** A bound on the speed of an obstacle's surface within a box. */
-export function speedWithin(index: i32, low: Row, high: Row): f32 {
-  const obstacle = obstacleAt(index);
-  const isEndless = !(square(obstacle.high - obstacle.low) < Infinity);
-  if (!obstacle.isTurning || !isEndless) return obstacle.speed;
-  const arm = maximum<Row>(absolute(low - obstacle.position), absolute(high - obstacle.position));
-  return obstacle.speed + norm(obstacle.spin) * norm(arm);
 }
 
 /** The squared lengths of one field of a group's particles. */

@@ -1,5 +1,13 @@
 // Triangles against obstacles, so that the edge of a table or a thin rod cannot come between
 // particles. A triangle has corners in several tiles, so one thread does this.
+import { measureProbes } from '../../collision/obstacles/batch';
+import { speedWithin } from '../../collision/obstacles/bounds';
+import { canPierce, facePointWeights, touchTriangle } from '../../collision/obstacles/faces';
+import { surfaceVelocityAt } from '../../collision/obstacles/point';
+import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X } from '../../collision/obstacles/probes';
+import { pushObstacle, shiftObstacle, yieldAlong } from '../../collision/obstacles/reactions';
+import { SurfacePoint } from '../../collision/obstacles/surface';
+import { frictionWith, obstacleAt, obstacleCount } from '../../collision/obstacles/table';
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt, setIndex } from '../../core/lanes/lists';
 import {
@@ -10,18 +18,12 @@ import {
   Row,
   square,
   times,
+  withoutW,
   writeAcross,
 } from '../../core/lanes/rows';
-import { measureProbes } from '../../collision/obstacles/batch';
-import { canPierce, facePointWeights, touchTriangle } from '../../collision/obstacles/faces';
-import { surfaceVelocityAt } from '../../collision/obstacles/point';
-import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X } from '../../collision/obstacles/probes';
-import { pushObstacle, shiftObstacle, yieldAlong } from '../../collision/obstacles/reactions';
-import { SurfacePoint } from '../../collision/obstacles/surface';
-import { frictionWith, obstacleAt, obstacleCount } from '../../collision/obstacles/table';
 import { threadScratch } from '../../core/pack/memory';
-import { listAround, listedAt, probeAt, speedWithin } from './contacts';
-import { Particle, withoutW } from './particles';
+import { listAround, listedAt, probeAt } from './contacts';
+import { Particle } from './particles';
 import { Network, NetworkPart } from './records';
 import { brakingOf, closeReactions, noteReaction, openReactions, stoppingSpeed } from './response';
 import { ContactScratch, scratchFor } from './scratch';

@@ -2,8 +2,7 @@
 // far by half a substep of the velocity gained. A piece that is held by nothing is moved back by
 // that, as a whole, so it falls by exactly g·t²/2 and no rod or momentum is changed.
 import { indexAt } from '../../core/lanes/lists';
-import { Row, times, zeroRow } from '../../core/lanes/rows';
-import { withoutW } from './particles';
+import { Row, times, withoutW, zeroRow } from '../../core/lanes/rows';
 import { Network, NetworkPart } from './records';
 import { readItem } from './transfer';
 

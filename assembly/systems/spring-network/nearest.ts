@@ -1,13 +1,13 @@
 // For each particle of a chunk, the obstacle that is nearest to it. The fields lie in columns, like
 // the probes', so an obstacle is compared with four particles at a time.
-import { choose, less, maximum, minimum, splat } from '../../core/lanes/lanes';
-import { readAcross, Row } from '../../core/lanes/rows';
 import {
   PROBE_DISTANCE,
   PROBE_NORMAL_X,
   PROBE_NORMAL_Y,
   PROBE_NORMAL_Z,
 } from '../../collision/obstacles/probes';
+import { choose, less, maximum, minimum, splat } from '../../core/lanes/lanes';
+import { readAcross, Row } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
 import { ContactScratch, scratchFor } from './scratch';
 

@@ -1,5 +1,5 @@
 // The particles, in the network's own order. A particle's number in that order is its slot.
-import { Row } from '../../core/lanes/rows';
+import { Row, withoutW } from '../../core/lanes/rows';
 
 /**
  * Four particles make a group, which has a cache line for each field, and 32 groups make a block.
@@ -148,8 +148,4 @@ export const enum ParticleLayout {
 
 @inline export function withW(row: Row, w: f32): Row {
   return f32x4.replace_lane(row, 3, w);
-}
-
-@inline export function withoutW(row: Row): Row {
-  return withW(row, 0);
 }

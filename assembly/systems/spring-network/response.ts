@@ -2,8 +2,12 @@
 // of approach is taken from the velocity, so a particle that is found deep inside is put out, and
 // not thrown.
 import { coulombShare } from '../../collision/contacts/friction';
-import { maximum, minimum } from '../../core/lanes/lanes';
-import { cross, inner, norm, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
+import {
+  findPushes,
+  HalfSpace,
+  halfSpaceAt,
+  sumOfPushes,
+} from '../../collision/contacts/half-spaces';
 import { contactAt, findContacts } from '../../collision/obstacles/contacts';
 import {
   addAngularReaction,
@@ -15,8 +19,19 @@ import {
 import { roundingAt, SurfacePoint } from '../../collision/obstacles/surface';
 import { BallPath, sweepBall } from '../../collision/obstacles/sweep';
 import { anyObstacleYields, frictionWith } from '../../collision/obstacles/table';
-import { findPushes, HalfSpace, halfSpaceAt, sumOfPushes } from './half-spaces';
-import { Particle, withoutW } from './particles';
+import { maximum, minimum } from '../../core/lanes/lanes';
+import {
+  cross,
+  inner,
+  norm,
+  over,
+  Row,
+  square,
+  times,
+  withoutW,
+  zeroRow,
+} from '../../core/lanes/rows';
+import { Particle } from './particles';
 import { NetworkPart } from './records';
 import { ContactScratch, scratchFor } from './scratch';
 

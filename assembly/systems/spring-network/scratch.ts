@@ -7,7 +7,6 @@ export const enum ContactScratch {
   obstacles = 0,
   /** The records of a chunk's particles or triangles. */
   chunk = 16384,
-  halfSpaces = 24576,
   reaction = 26624,
   path = 26752,
   found = 26880,

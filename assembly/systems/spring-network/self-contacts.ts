@@ -3,8 +3,8 @@
 import { lanesLess } from '../../core/lanes/fours';
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { floatAt } from '../../core/lanes/lists';
-import { inner, norm, over, Row, times, zeroRow } from '../../core/lanes/rows';
-import { Particle, particleOf, withoutW, withW } from './particles';
+import { inner, norm, over, Row, times, withoutW, zeroRow } from '../../core/lanes/rows';
+import { Particle, particleOf, withW } from './particles';
 import { Network, NetworkPart } from './records';
 import { brakingOf } from './response';
 import { partBalls } from './self-ball-contacts';

@@ -1,8 +1,8 @@
 // A step of one part, as stages that threads share. Each tile does all that it can alone in one
 // stage, so a substep has few of them.
+import { anyObstacleMoves, anyObstacleYields } from '../../collision/obstacles/table';
 import { maximum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
-import { anyObstacleMoves, anyObstacleYields } from '../../collision/obstacles/table';
 import { parallelFor, Task } from '../../core/threads/team';
 import { surveyObstacles, touchObstacles } from './contacts';
 import { listNearTriangles, touchFaces } from './faces';

@@ -2,8 +2,8 @@
 import { dropWhereLess, lanesLess } from '../../core/lanes/fours';
 import { absolute } from '../../core/lanes/lanes';
 import { floatAt, indexAt } from '../../core/lanes/lists';
-import { readRow, Row, times, writeRow, zeroRow } from '../../core/lanes/rows';
-import { withoutW, withW } from './particles';
+import { readRow, Row, times, withoutW, writeRow, zeroRow } from '../../core/lanes/rows';
+import { withW } from './particles';
 import { Network, NetworkPart, Patch } from './records';
 
 /**

@@ -3,10 +3,10 @@
 // pull. Rods pull along the directions that they had when the substep began (SHAKE), which keeps
 // energy.
 import { maximum, minimum } from '../../core/lanes/lanes';
-import { inner, makeRow, norm, over, Row, times, zeroRow } from '../../core/lanes/rows';
-import { SHORTEST } from '../../kernels/springs/law';
+import { inner, makeRow, norm, over, Row, times, withoutW, zeroRow } from '../../core/lanes/rows';
 import { parallelFor, Task } from '../../core/threads/team';
-import { Particle, withoutW } from './particles';
+import { SHORTEST } from '../../kernels/springs/law';
+import { Particle } from './particles';
 import { NetworkPart } from './records';
 
 /** A particle, with the branches that have been joined to it so far. */

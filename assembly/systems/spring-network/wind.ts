@@ -3,9 +3,9 @@
 // on.
 import { maximum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
-import { cross, inner, norm, Row, times, zeroRow } from '../../core/lanes/rows';
+import { cross, inner, norm, Row, times, withoutW, zeroRow } from '../../core/lanes/rows';
 import { parallelFor, Task } from '../../core/threads/team';
-import { withoutW, withW } from './particles';
+import { withW } from './particles';
 import { Network, NetworkPart, Patch } from './records';
 
 /** Skin friction on both sides, as a share of the plate's drag. It is what draws a flag out. */

@@ -47,6 +47,7 @@ export function runExperiment(pack, contactStiffness) {
     type: 'sphere',
     center: [0, 0],
     radius: 0.16,
+    kinematic: false,
   });
   const options = blockOptions(ball, contactStiffness);
   const start = performance.now();

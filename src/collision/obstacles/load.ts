@@ -4,7 +4,6 @@ import {
   Obstacle as Field,
   TableHeader,
   TableLayout,
-  Travel,
 } from '../../../build/generated/bindings.js';
 import { within, wrongType } from '../../core/arguments/errors.js';
 import {
@@ -52,15 +51,10 @@ function writeGiven(
     obstacle;
   if (isSet(call, 'inside', inside)) floats[(record + Field.side) >> 2] = -1;
   if (isSet(call, 'sensor', sensor)) words[(record + Field.isSensor) >> 2] = 1;
-  if (mass !== undefined) {
+  if (mass !== undefined)
     floats[(record + Field.inverseMass) >> 2] = 1 / checkNumber(call, 'mass', mass, MASS);
-    // It cannot yield as a body would unless its velocity is known.
-    words[(record + Field.travel) >> 2] = Travel.kinematic;
-  }
-  if (kinematic !== undefined)
-    words[(record + Field.travel) >> 2] = checkBoolean(call, 'kinematic', kinematic)
-      ? Travel.kinematic
-      : Travel.none;
+  if (kinematic !== undefined && !checkBoolean(call, 'kinematic', kinematic))
+    words[(record + Field.jumps) >> 2] = 1;
   if (friction !== undefined)
     floats[(record + Field.friction) >> 2] = checkNumber(call, 'friction', friction, NOT_NEGATIVE);
   if (restitution !== undefined)
@@ -101,7 +95,7 @@ function writeOptions(
   floats[at + Field.friction / 4] = floats[at + Field.restitution / 4] = SYSTEMS_OWN;
   words[at + Field.group / 4] = words[at + Field.mask / 4] = EVERY_BIT;
   words[at + Field.isSensor / 4] = words[at + Field.hasConveyor / 4] = 0;
-  words[at + Field.travel / 4] = Travel.plain;
+  words[at + Field.jumps / 4] = 0;
   const hasNone =
     obstacle.inside === undefined &&
     obstacle.kinematic === undefined &&

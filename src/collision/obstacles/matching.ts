@@ -1,14 +1,16 @@
 // Tells which obstacle of the last step each one of this step is.
+import type { Obstacle } from './types.js';
 
 type FindTwin = (index: number, isTaken: Uint8Array) => number;
 
 /**
  * Fills `previous` with each obstacle's index in `last`, or −1. An object is itself wherever it
- * stands. In a list of the same length, a fresh object takes over from one that has left its slot.
- * `findTwin` may match a fresh object before that, by its pose. Returns whether any index changed.
+ * stands. In a list of the same length, a fresh object that says that it moves takes over from one
+ * that has left its slot, and any takes a pose whose owner is not known. `findTwin` may match a
+ * fresh object before that, by its pose. Returns whether any index changed.
  */
 export function matchObstacles(
-  list: readonly object[],
+  list: readonly Obstacle[],
   last: readonly (object | undefined)[],
   previous: Int32Array,
   findTwin?: FindTwin,
@@ -25,7 +27,7 @@ export function matchObstacles(
 
 /** Kept apart, since its closures would make garbage in every step. */
 function placeStrays(
-  list: readonly object[],
+  list: readonly Obstacle[],
   last: readonly (object | undefined)[],
   previous: Int32Array,
   findTwin?: FindTwin,
@@ -40,6 +42,8 @@ function placeStrays(
   };
   matchStrays((index) => slots.get(list[index]) ?? -1);
   if (findTwin) matchStrays((index) => findTwin(index, isTaken));
-  if (list.length === last.length) matchStrays((index) => (isTaken[index] ? -1 : index));
+  const takesOver = (index: number): boolean =>
+    !isTaken[index] && (!last[index] || (list[index].kinematic ?? list[index].mass !== undefined));
+  if (list.length === last.length) matchStrays((index) => (takesOver(index) ? index : -1));
   return list.some((_, index) => previous[index] !== index);
 }

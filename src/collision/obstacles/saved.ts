@@ -21,10 +21,12 @@ const VECTORS = [
   KeptPose.axisZ,
 ];
 /** The `obstacleYields` section has the floats at these offsets, unless all are zero. */
-const YIELDS = /* @__PURE__ */ floatsOf(
+export const YIELDS = /* @__PURE__ */ floatsOf(
   [KeptPose.shift, KeptPose.turn, KeptPose.meanVelocity, KeptPose.meanSpin],
   KeptPose.pushed,
 );
+/** And so has `obstacleFalls`. */
+export const FALLS = [KeptPose.fall];
 /** Version 1 had x, y, z and the shape. */
 const VERSION_1_LENGTH = 4;
 
@@ -41,17 +43,19 @@ interface Memory {
 export interface SavedObstacles {
   readonly obstacles: Float32Array;
   readonly obstacleYields: Float32Array | undefined;
+  readonly obstacleFalls: Float32Array | undefined;
 }
 
-export function saveYields(
+export function saveFloats(
   { floats }: Memory,
   poses: number,
   count: number,
+  fields: readonly number[],
 ): Float32Array | undefined {
-  const saved = new Float32Array(count * YIELDS.length);
+  const saved = new Float32Array(count * fields.length);
   for (let index = 0, at = 0; index < count; index++) {
     const pose = poses + index * KeptPoses.stride;
-    for (const field of YIELDS) saved[at++] = floats[(pose + field) >> 2];
+    for (const field of fields) saved[at++] = floats[(pose + field) >> 2];
   }
   return saved.some((value) => value !== 0) ? saved : undefined;
 }
@@ -73,7 +77,7 @@ export function savePoses({ floats, words }: Memory, poses: number, count: numbe
 export function restorePoses(
   { floats, words }: Memory,
   poses: number,
-  { obstacles: saved, obstacleYields }: SavedObstacles,
+  { obstacles: saved, obstacleYields, obstacleFalls }: SavedObstacles,
 ): void {
   for (let index = 0; index < saved.length / Saved.length; index++) {
     const pose = poses + index * KeptPoses.stride;
@@ -85,6 +89,7 @@ export function restorePoses(
       for (let axis = 0; axis < 3; axis++) floats[((pose + field) >> 2) + axis] = saved[at++];
     at = index * YIELDS.length;
     for (const field of YIELDS) floats[(pose + field) >> 2] = obstacleYields?.[at++] ?? 0;
+    floats[(pose + KeptPose.fall) >> 2] = obstacleFalls?.[index] ?? 0;
   }
 }
 
@@ -105,7 +110,7 @@ const isCode = (value: number, most: number): boolean =>
 export function readSaved(reader: SnapshotReader): SavedObstacles {
   const isVersion1 = reader.has('obstaclePlaces');
   if (!isVersion1 && !reader.has('obstacles'))
-    return { obstacles: new Float32Array(0), obstacleYields: undefined };
+    return { obstacles: new Float32Array(0), obstacleYields: undefined, obstacleFalls: undefined };
   const section = reader.f32(isVersion1 ? 'obstaclePlaces' : 'obstacles');
   const damaged = 'is damaged: a value of its obstacles is out of range';
   if (section.length % (isVersion1 ? VERSION_1_LENGTH : Saved.length) !== 0) reader.refuse(damaged);
@@ -117,9 +122,15 @@ export function readSaved(reader: SnapshotReader): SavedObstacles {
       saved.subarray(at, at + Saved.reaction).every(Number.isFinite);
     if (!isGood) reader.refuse(damaged);
   }
-  const obstacleYields = reader.has('obstacleYields')
-    ? reader.f32('obstacleYields', (saved.length / Saved.length) * YIELDS.length)
-    : undefined;
-  if (obstacleYields?.every(Number.isFinite) === false) reader.refuse(damaged);
-  return { obstacles: saved, obstacleYields };
+  const optional = (name: string, fields: readonly number[]): Float32Array | undefined => {
+    if (!reader.has(name)) return undefined;
+    const values = reader.f32(name, (saved.length / Saved.length) * fields.length);
+    if (!values.every(Number.isFinite)) reader.refuse(damaged);
+    return values;
+  };
+  return {
+    obstacles: saved,
+    obstacleYields: optional('obstacleYields', YIELDS),
+    obstacleFalls: optional('obstacleFalls', FALLS),
+  };
 }

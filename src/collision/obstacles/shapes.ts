@@ -4,12 +4,14 @@ import { checkLength, checkNumbers, checkPoint, checkValues } from '../../core/a
 import { wrongType } from '../../core/arguments/errors.js';
 import type { Numbers } from '../../core/arguments/types.js';
 import {
+  checkBoolean,
   checkChoice,
   checkInteger,
   checkNumber,
   FINITE,
   Keys,
   NOT_NEGATIVE,
+  orDefault,
   POSITIVE,
   type Rule,
 } from '../../core/arguments/values.js';
@@ -40,12 +42,12 @@ const COMMON_KEYS = [
   'mask',
   'userData',
 ];
-const SPHERE_KEYS = new Keys(['type', 'center', 'radius', ...COMMON_KEYS]);
+const SPHERE_KEYS = new Keys(['type', 'center', 'radius', 'rotation', ...COMMON_KEYS]);
 const PLANE_KEYS = new Keys(['type', 'point', 'normal', ...COMMON_KEYS]);
 const BOX_KEYS = new Keys(['type', 'center', 'halfExtents', 'rotation', ...COMMON_KEYS]);
 const CAPSULE_KEYS = new Keys(['type', 'start', 'end', 'radius', ...COMMON_KEYS]);
 const GRID_KEYS = new Keys(['type', 'origin', 'spacing', 'shape', 'values', ...COMMON_KEYS]);
-const MESH_KEYS = new Keys(['type', 'mesh', 'center', 'rotation', ...COMMON_KEYS]);
+const MESH_KEYS = new Keys(['type', 'mesh', 'center', 'rotation', 'oneWay', ...COMMON_KEYS]);
 const MOST_SAMPLES = 1 << 24;
 
 function setVector({ floats }: PackCore, address: number, x: number, y: number, z: number): void {
@@ -93,6 +95,7 @@ function writeSphere(
     sphere.radius,
     NOT_NEGATIVE,
   );
+  writeAxes(core, call, record, sphere.rotation, dim);
   return Shape.sphere;
 }
 
@@ -282,6 +285,8 @@ function writeMesh(
   if (obstacle.center === undefined) setVector(core, record + Field.position, 0, 0, 0);
   else setPoint(core, call, 'center', record + Field.position, obstacle.center, dim, FINITE, 0);
   writeAxes(core, call, record, obstacle.rotation, dim);
+  const isOneWay = checkBoolean(call, 'oneWay', orDefault(obstacle.oneWay, false));
+  core.words[(record + Field.isOneWay) >> 2] = isOneWay ? 1 : 0;
   return Shape.mesh;
 }
 

@@ -16,12 +16,14 @@ import type { Storage } from '../../core/system/storage.js';
 import { HEADER, recordAt, writeTable } from './load.js';
 import { matchObstacles } from './matching.js';
 import {
+  FALLS,
   readSaved,
   restorePoses,
   Saved,
   type SavedObstacles,
+  saveFloats,
   savePoses,
-  saveYields,
+  YIELDS,
 } from './saved.js';
 import type { Obstacle, Reaction } from './types.js';
 
@@ -39,10 +41,10 @@ const STEERING: Steering = { catchUp: 0.3, lead: 0.7 };
 
 export interface TrackerOptions {
   readonly dim: number;
-  /** An obstacle without `kinematic` travels, and does not jump. */
-  readonly travelsByDefault?: boolean;
   /** The system sees sensors, and obstacles whose group or mask is empty. */
   readonly hasSensors?: boolean;
+  /** The system cannot tell which side of an open mesh it came from. */
+  readonly isOneWay?: boolean;
   readonly steering?: Steering;
 }
 
@@ -85,7 +87,7 @@ export class ObstacleTracker {
   }
 
   /** Fills the table for a step of `dt` above 0, and returns the number of obstacles. */
-  begin(call: string, dt: number): number {
+  begin(call: string, dt: number, gravity: Float32Array): number {
     const { floats, words } = this.storage.core;
     const count = this.write(call);
     this.reserve(count);
@@ -97,7 +99,9 @@ export class ObstacleTracker {
     words[(HEADER + TableHeader.lastPoses) >> 2] = this.lastPoses;
     words[(HEADER + TableHeader.nextPoses) >> 2] = this.nextPoses;
     words[(HEADER + TableHeader.reactions) >> 2] = this.reactions;
-    words[(HEADER + TableHeader.travelsByDefault) >> 2] = this.options.travelsByDefault ? 1 : 0;
+    for (let axis = 0; axis < 3; axis++)
+      floats[((HEADER + TableHeader.gravity) >> 2) + axis] =
+        axis < gravity.length ? gravity[axis] : 0;
     const { catchUp, lead } = this.options.steering ?? STEERING;
     floats[(HEADER + TableHeader.catchUp) >> 2] = catchUp;
     floats[(HEADER + TableHeader.lead) >> 2] = lead;
@@ -127,9 +131,9 @@ export class ObstacleTracker {
     return count;
   }
 
-  /** The index that an obstacle of this step had in the last one, or −1. */
-  previousIndex(index: number): number {
-    return this.previous[index];
+  /** The index that each obstacle has in this step, by the one that it had in the last. */
+  newPlaces(): Map<number, number> {
+    return new Map(this.list.map((_, index) => [this.previous[index], index]));
   }
 
   reactionOn(call: string, obstacle: Obstacle): Reaction {
@@ -150,7 +154,8 @@ export class ObstacleTracker {
   /** For `Snapshots.write`. */
   sections(): Record<keyof SavedObstacles, Float32Array | undefined> {
     const count = this.last.length;
-    if (count === 0) return { obstacles: undefined, obstacleYields: undefined };
+    if (count === 0)
+      return { obstacles: undefined, obstacleYields: undefined, obstacleFalls: undefined };
     const saved = savePoses(this.storage.core, this.lastPoses, count);
     for (let index = 0; index < count; index++)
       saved.set(this.reactionAt(index), index * Saved.length + Saved.reaction);
@@ -161,7 +166,8 @@ export class ObstacleTracker {
     if (owners.size > REMEMBERED_SNAPSHOTS) owners.delete(owners.keys().next().value);
     return {
       obstacles: saved,
-      obstacleYields: saveYields(this.storage.core, this.lastPoses, count),
+      obstacleYields: saveFloats(this.storage.core, this.lastPoses, count, YIELDS),
+      obstacleFalls: saveFloats(this.storage.core, this.lastPoses, count, FALLS),
     };
   }
 
@@ -221,7 +227,7 @@ export class ObstacleTracker {
           (axis) => floats[((pose + field) >> 2) + axis] === floats[((record + field) >> 2) + axis],
         );
       const hasDirection = shape === Shape.plane || shape === Shape.capsule;
-      const hasAxes = shape === Shape.box || shape === Shape.mesh;
+      const hasAxes = !hasDirection && shape !== Shape.grid;
       if (!agreeIn(KeptPose.position) || (hasDirection && !agreeIn(KeptPose.direction))) continue;
       if (!hasAxes || (agreeIn(KeptPose.axisX) && agreeIn(KeptPose.axisY))) return slot;
     }
@@ -253,6 +259,8 @@ export class ObstacleTracker {
 
   private write(call: string): number {
     const count = writeTable(this.storage, call, this.list, this.options.dim);
+    for (let index = 0; this.options.isOneWay && index < count; index++)
+      this.storage.core.words[(recordAt(index) + Field.isOneWay) >> 2] = 1;
     this.storage.core.words[(HEADER + TableHeader.hasSensors) >> 2] = this.options.hasSensors
       ? 1
       : 0;

@@ -8,9 +8,9 @@ import type { CollisionMesh } from '../collision-mesh/collision-mesh.js';
  */
 export interface ObstacleOptions {
   /**
-   * `true`: it travels and turns from its last pose to this one during the step, and strikes and
-   * drags what it meets. `false`: it jumps there. Left out, it jumps, except that in a
-   * `SpringNetwork` it travels without turning.
+   * An obstacle that is changed travels and turns to its new pose during the step, and strikes and
+   * drags what it meets. `false` makes it jump there. `true` also lets a fresh object carry on the
+   * motion of one whose place in the list it takes.
    */
   kinematic?: boolean | undefined;
   /** m/s. A conveyor: friction sees this velocity too, though nothing moves. */
@@ -44,6 +44,8 @@ export interface SphereObstacle extends ObstacleOptions {
   center: Numbers;
   /** m. */
   radius: number;
+  /** An angle in 2D, and a quaternion in 3D. As it changes, the surface rolls or rubs. */
+  rotation?: number | Numbers | undefined;
   /** Makes it a container. */
   inside?: boolean | undefined;
 }
@@ -127,6 +129,8 @@ export interface MeshObstacle extends ObstacleOptions {
    * About `center`. In 2D an angle in radians, counter-clockwise; in 3D a quaternion (x, y, z, w).
    */
   rotation?: number | Numbers | undefined;
+  /** An open mesh then lets through what comes from behind its faces. */
+  oneWay?: boolean | undefined;
   /** Makes the other side of each face the solid one. */
   inside?: boolean | undefined;
 }

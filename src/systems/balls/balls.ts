@@ -1,4 +1,8 @@
-import { BallsRecord as Field, type BallsExports } from '../../../build/generated/bindings.js';
+import {
+  BallsRecord as Field,
+  type BallsExports,
+  StepOutcome,
+} from '../../../build/generated/bindings.js';
 import { ballsCode } from '../../../build/generated/code.js';
 import { checkPoint } from '../../core/arguments/arrays.js';
 import { wrongType } from '../../core/arguments/errors.js';
@@ -23,7 +27,7 @@ import type { Pack } from '../../core/pack/types.js';
 import { exposeArrays } from '../../core/system/live.js';
 import type { Snapshots } from '../../core/system/snapshots.js';
 import { Storage } from '../../core/system/storage.js';
-import type { Energy } from '../../core/system/types.js';
+import type { Energy, StepReport } from '../../core/system/types.js';
 import { HeldContacts } from './held.js';
 import { countImpacts, createImpacts } from './impacts.js';
 import { checkFit, readOptions, type Settings } from './options.js';
@@ -84,6 +88,7 @@ export class Balls {
   private readonly snapshots: Snapshots;
   /** For each property, the one number that the options gave all balls, if they did. */
   private readonly defaults: (number | undefined)[];
+  private readonly report = { converged: true };
   declare private record: Uint32Array;
   declare private liveGravity: Float32Array;
   declare private obstacles: ObstacleTracker;
@@ -144,26 +149,34 @@ export class Balls {
    * Advances by `dt` seconds. A value out of range in the live arrays, such as NaN, is refused
    * before anything moves.
    */
-  step(dt: number): void {
+  step(dt: number): StepReport {
     const call = 'Balls.step';
     const time = this.storage.openStep(call, dt);
-    const { record, obstacles, count } = this;
+    const { record, obstacles, count, report } = this;
     checkNumber(call, 'dt', dt, STEP);
-    if (time < SHORTEST_STEP) return countImpacts(this.impacts, 0);
+    report.converged = true;
+    if (time < SHORTEST_STEP) {
+      countImpacts(this.impacts, 0);
+      return report;
+    }
     try {
-      record[Field.obstacleCount >> 2] = obstacles.begin(call, time);
+      record[Field.obstacleCount >> 2] = obstacles.begin(call, time, this.liveGravity);
       record[Field.impactTotal >> 2] = 0;
       if (obstacles.isRenumbered) {
         this.checkState(call);
-        this.sensed.renumber(obstacles, count);
+        const places = obstacles.newPlaces();
+        this.sensed.renumber(places, count);
+        this.held.renumber(places, count);
       }
-      if (count === 0 || !this.storage.exports.ballsStep(record.byteOffset, time))
-        this.checkState(call);
+      const outcome = count > 0 && this.storage.exports.ballsStep(record.byteOffset, time);
+      if (!outcome) this.checkState(call);
+      report.converged = outcome !== StepOutcome.gaveUp;
       obstacles.end();
     } finally {
       this.storage.core.returnBorrowed();
     }
     countImpacts(this.impacts, record[Field.impactTotal >> 2]);
+    return report;
   }
 
   /** Adds a ball, and returns its index, which is the old `count`. */

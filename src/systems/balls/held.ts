@@ -14,17 +14,20 @@ import { floatsOf, setWords } from './record.js';
 /** Version 1 called a ball pressed, which was jammed under this restitution, or stalled. */
 const VERSION_1 = { pressed: 1, stalled: 2, bouncy: Math.fround(0.9) };
 
-/** Version 1 named a wall by its number, and an obstacle by its index. */
+const FEATURE_BITS = HeldPartner.featureBits;
+
+/** Walls are the features of obstacle −1. */
+const partnerFor = (obstacle: number, feature: number): number =>
+  ~(HeldPartner.isNamed | ((obstacle + 1) << FEATURE_BITS) | feature);
+
+/** Version 1 counted down from −1 through the walls, and then through each obstacle's faces. */
 function partnerFromVersion1(partner: number): number {
   if (partner >= 0) return partner;
   const face = -1 - partner;
-  if (face >= BallLimits.faces) return HeldPartner.anySurface;
-  const steps = [HeldPartner.zero, HeldPartner.zero, HeldPartner.zero] as number[];
-  steps[face >> 1] += face % 2 === 1 ? HeldPartner.scale : -HeldPartner.scale;
-  return ~(steps[0] | (steps[1] << 10) | (steps[2] << 20));
+  return partnerFor(Math.floor(face / BallLimits.faces) - 1, face % BallLimits.faces);
 }
 
-/** What the contact solver remembers between steps. See assembly/systems/balls/held.ts. */
+/** What the contact solver remembers between steps. See assembly/systems/balls/state/held.ts. */
 export class HeldContacts {
   /** Contacts that one ball can own: as many equal balls as can touch it, in whole lanes. */
   private readonly slots: number;
@@ -76,6 +79,17 @@ export class HeldContacts {
     copy(this.torques, 3 * slots);
     this.jammed[from] = 0;
     this.counts[from] = 0;
+  }
+
+  /** Follows the obstacles to their `places` in a list that has changed. */
+  renumber(places: ReadonlyMap<number, number>, count: number): void {
+    const { partners, slots } = this;
+    for (let slot = 0; slot < count * slots; slot++) {
+      const bits = ~partners[slot] - HeldPartner.isNamed;
+      if (bits < 1 << FEATURE_BITS) continue;
+      const place = places.get((bits >> FEATURE_BITS) - 1);
+      partners[slot] = place === undefined ? -1 : partnerFor(place, bits % (1 << FEATURE_BITS));
+    }
   }
 
   sections(count: number): Record<string, PackArray | undefined> {

@@ -1,4 +1,4 @@
-// Writes the record that assembly/systems/balls/world.ts reads.
+// Writes the record that assembly/systems/balls/state/world.ts reads.
 import { BallsRecord as Field } from '../../../build/generated/bindings.js';
 import type { Storage } from '../../core/system/storage.js';
 import type { Settings } from './options.js';

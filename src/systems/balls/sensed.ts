@@ -1,5 +1,4 @@
 import { BallLimits, BallsRecord as Field } from '../../../build/generated/bindings.js';
-import type { ObstacleTracker } from '../../collision/obstacles/tracker.js';
 import type { SnapshotReader } from '../../core/system/snapshot-reader.js';
 import type { Storage } from '../../core/system/storage.js';
 import type { Settings } from './options.js';
@@ -23,11 +22,10 @@ export class Sensed {
     this.slots.copyWithin(to * SLOTS, begin, end).fill(0, begin, end);
   }
 
-  /** Follows the sensors to their places in a list that has changed. */
-  renumber(tracker: ObstacleTracker, count: number): void {
+  /** Follows the sensors to their `places` in a list that has changed. */
+  renumber(places: ReadonlyMap<number, number>, count: number): void {
     const entries = this.entries(count);
     if (entries.length === 0) return;
-    const places = new Map(tracker.list.map((_, index) => [tracker.previousIndex(index), index]));
     this.fill(entries.map((value, entry) => (entry % 2 === 0 ? value : (places.get(value) ?? -1))));
   }
 

@@ -1,6 +1,7 @@
 import {
   BatchSize,
   BallLimits,
+  RegionSize,
   BallsRecord as Field,
   GridLimits,
   SupportLayout,
@@ -11,9 +12,11 @@ import type { Settings } from './options.js';
 import { setWords } from './record.js';
 
 const WORD = 4;
+/** The lists of balls that each region keeps. */
+const LISTS = 4;
 /** Bytes in the queue for an event, and in the lists of neighbours for a pair. */
 const EVENT_BYTES = 16;
-const LINKS_BYTES = 16;
+const LINKS_BYTES = 24;
 
 /**
  * Pairs within a level of the grid go to the regions' lists, and those between levels to the last.
@@ -29,9 +32,9 @@ function planPairs(
   return { pairsEach, sparePairs, pairCount };
 }
 
-function batchBytesOf({ mayHaveFriction, resistsRolling }: Settings): number {
+function batchBytesOf({ friction, resistsRolling }: Settings): number {
   if (resistsRolling) return BatchSize.rolling;
-  return mayHaveFriction ? BatchSize.rough : BatchSize.smooth;
+  return friction > 0 ? BatchSize.rough : BatchSize.smooth;
 }
 
 /** Sets aside the memory that a step works in, and tells the record of it. */
@@ -40,7 +43,7 @@ export function reserveWorkingMemory(
   record: Uint32Array,
   settings: Settings,
 ): void {
-  const { dim, capacity, hasObstacles } = settings;
+  const { dim, capacity, hasObstacles, least, most } = settings;
   const column = WORD * (capacity + 4);
   const regions = 2 + Math.min(BallLimits.regions, Math.floor(capacity / BallLimits.regionBalls));
   const levels = Math.min(GridLimits.levels, 1 + Math.floor(capacity / BallLimits.ballsEachLevel));
@@ -53,26 +56,32 @@ export function reserveWorkingMemory(
     EVENT_BYTES * (queueCapacity + 2) +
     LINKS_BYTES * pairCount +
     Math.min(32768, 128 * capacity + 256);
-  const supportBytes = SupportLayout.supportBytes + (hasObstacles ? SupportLayout.patchBytes : 0);
-  const poolBytes = aligned(Math.max(eventBytes, supportBytes * (dim * capacity + 8)));
+  const hasSurfaces = hasObstacles || [...least, ...most].some(Number.isFinite);
+  const supportsEach = hasSurfaces ? dim : 0;
+  const spareSupports = hasSurfaces ? Math.min(256, 16 * capacity) : 0;
+  const supportCount = supportsEach * capacity + spareSupports * (regions - 1);
 
   const parts: [Field, number][] = [
     [Field.balls, BallLimits.recordBytes * capacity],
     [Field.bodies, BallLimits.recordBytes * (capacity + regions)],
     [Field.ledgers, BallLimits.recordBytes * capacity],
+    [Field.unpushed, BallLimits.unpushedBytes * capacity],
     [Field.hits, hasObstacles ? BallLimits.hitBytes * capacity : 0],
     [Field.envelopes, 5 * column],
     [Field.cells, column],
     [Field.order, column],
     [Field.stamps, column],
+    [Field.leeways, column],
     [Field.cellStarts, cellBytes],
     [Field.cellVisitors, cellBytes],
-    [Field.watched, column],
+    [Field.lists, LISTS * column],
     [Field.colorMasks, 3 * column],
     [Field.pairs, 3 * pairColumn],
-    [Field.regions, BallLimits.regionBytes * regions],
+    [Field.regions, RegionSize.bytes * regions],
     [Field.batches, batchBytesOf(settings) * batchCapacity],
-    [Field.pool, poolBytes],
+    [Field.lookouts, hasSurfaces ? SupportLayout.lookoutBytes * capacity : 0],
+    [Field.supports, SupportLayout.supportBytes * supportCount],
+    [Field.pool, eventBytes],
   ];
   let address = storage.bytes(parts.reduce((total, [, bytes]) => total + aligned(bytes), 0));
   for (const [field, bytes] of parts) {
@@ -85,6 +94,8 @@ export function reserveWorkingMemory(
     [Field.pairColumn, pairColumn],
     [Field.pairsEach, pairsEach],
     [Field.sparePairs, sparePairs],
+    [Field.supportsEach, supportsEach],
+    [Field.spareSupports, spareSupports],
     [Field.batchCapacity, batchCapacity],
     [Field.queueCapacity, queueCapacity],
   ]);

@@ -36,7 +36,7 @@ const NAME = 'SoftBody';
 function assemble(pack: Pack, storage: Storage<SoftBodyExports>, options: SoftBodyOptions): Parts {
   const settings = checkOptions(NAME, options);
   const { dim, elements, density, pinned } = settings;
-  const tracker = new ObstacleTracker(storage, NAME, options.obstacles, { dim });
+  const tracker = new ObstacleTracker(storage, NAME, options.obstacles, { dim, isOneWay: true });
   const record = storage.bytes(Solid.byteLength + 4 * Vector.count);
   const layout = layOut(storage, record, settings);
   const work = new Workspace(storage, record, layout, dim);
@@ -132,7 +132,7 @@ export class SoftBody {
     } else {
       stepper.beginStep(seconds);
       this.checkLiveArrays(call);
-      tracker.begin(call, seconds);
+      tracker.begin(call, seconds, this.parts.live.gravity);
       if (pins.takeTargets()) stepper.beginStep(seconds);
       outcome = stepper.finishStep();
       tracker.end();

@@ -45,7 +45,7 @@ export class Simulation {
     obstacles: readonly Obstacle[] | undefined,
   ) {
     const { dim } = model;
-    this.tracker = new ObstacleTracker(storage, call, obstacles, { dim, travelsByDefault: true });
+    this.tracker = new ObstacleTracker(storage, call, obstacles, { dim });
     const layout = (this.layout = new Layout(storage, model));
     this.gravity = model.gravity.slice();
     this.wind = model.wind.slice();
@@ -87,12 +87,12 @@ export class Simulation {
     this.writeVector(call, 'gravity', Network.gravity);
     this.writeVector(call, 'wind', Network.wind);
     try {
-      this.tracker.begin(call, dt);
+      this.tracker.begin(call, dt, this.gravity);
       this.refresh();
       this.openParts(call, dt);
       this.pins.setVelocities(dt);
       this.knownLoads = undefined;
-      while (this.attempt(dt)) this.tracker.begin(call, dt);
+      while (this.attempt(dt)) this.tracker.begin(call, dt, this.gravity);
     } catch (error) {
       core.returnBorrowed();
       throw error;

@@ -44,6 +44,23 @@ describe.each(BACKENDS)('castRays on %s', (backend) => {
     return out;
   }
 
+  test.each([2, 3].flatMap((dim) => [0, 0.1].map((radius) => [dim, radius])))(
+    'in %dD, a radius of %d meets obstacles that overlap where it meets the first alone',
+    (dim, radius) => {
+      const random = seeded(dim);
+      const [origin, direction] = [3, 1].map((size) =>
+        randomFloats(random, 4000 * dim, -size, size),
+      );
+      const obstacles = sampleObstacles(dim);
+      const distances = (list) =>
+        cast(dim, { origin, direction, radius, obstacles: list }).distance;
+      const alone = obstacles.map((obstacle) => distances([obstacle]));
+      const capped = (distance) => Math.min(distance, 100);
+      const first = alone[0].map((_, ray) => Math.min(...alone.map((each) => each[ray])));
+      expectClose(distances(obstacles).map(capped), first.map(capped), 1e-3);
+    },
+  );
+
   test.each(CASES)('a $type in $dim D, inside: $inside', ({ dim, obstacle }) => {
     const random = seeded(dim);
     const spread = obstacle.inside && obstacle.type !== 'plane' ? 0.4 : 2;

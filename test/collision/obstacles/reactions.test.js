@@ -159,7 +159,8 @@ describe.each(LOADS)('$kind in $dim D', ({ kind, dim }) => {
 });
 
 test.each([0.02, 1, 20])('a free piston of %d kg does not heat a gas of 1 kg balls', (mass) => {
-  const piston = { type: 'box', center: [0, 0], halfExtents: [0.1, 5], mass };
+  // It is so long that no blow turns it, since the loop below leaves out its spin.
+  const piston = { type: 'box', center: [0, 0], halfExtents: [0.1, 100], mass };
   const gas = new Balls(pack, {
     dim: 2,
     position: list(64, (i) => [
@@ -182,7 +183,7 @@ test.each([0.02, 1, 20])('a free piston of %d kg does not heat a gas of 1 kg bal
   }
   const left = (gas.energy().kinetic + (mass * speed * speed) / 2) / before;
   expect(left).toBeLessThan(1.02);
-  if (mass >= 1) expect(left).toBeGreaterThan(0.9);
+  expect(left).toBeGreaterThan(0.9);
 });
 
 test.each([100, 1000])('a body that bobs on a spring of %d N/m gains no height', (stiffness) => {

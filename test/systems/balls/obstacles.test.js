@@ -151,8 +151,8 @@ describe.each([2, 3])('in %sD', (dim) =>
   }),
 );
 
-test('an obstacle that is moved pushes balls ahead of it', () => {
-  const paddle = { type: 'box', center: [-1, 0], halfExtents: [0.5, 5] };
+test('an obstacle that jumps pushes balls ahead of it', () => {
+  const paddle = { type: 'box', center: [-1, 0], halfExtents: [0.5, 5], kinematic: false };
   const balls = makeBalls({ position: [0, 0, 1, 0, 2, 0], restitution: 0.5, obstacles: [paddle] });
   run(balls, 2, () => (paddle.center[0] += DT));
   expectClose(run(balls, 1).position, [2, 0, 3, 0, 4, 0], 0.01);

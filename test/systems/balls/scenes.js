@@ -27,7 +27,7 @@ function run(balls, steps) {
 
 export const scenes = {
   'balls: an elastic gas of many sizes': {
-    hash: '6ec80712',
+    hash: '50be4c96',
     run({ Balls }, pack) {
       const random = seeded(1);
       const count = 2197;
@@ -46,7 +46,7 @@ export const scenes = {
     },
   },
   'balls: a pile with friction': {
-    hash: '9f73796a',
+    hash: 'c51f04ae',
     run({ Balls }, pack) {
       const random = seeded(2);
       const count = 2400;
@@ -67,7 +67,7 @@ export const scenes = {
     },
   },
   'balls: rolling on a mesh, and stirred': {
-    hash: '72bb250b',
+    hash: 'a683b2c6',
     run({ Balls, CollisionMesh }, pack) {
       const random = seeded(5);
       const count = 48;
@@ -105,7 +105,7 @@ export const scenes = {
     },
   },
   'balls: among obstacles': {
-    hash: 'b43b0c9f',
+    hash: '8e4812fa',
     run({ Balls }, pack) {
       const random = seeded(3);
       const count = 64;

@@ -168,11 +168,8 @@ describe.each([
       advance(body, 1);
       speed += (body.reactionOn(lid).force[1] / mass) * DT;
     }
-    // The lid is 3·g·dt² deep. In the plane a very light obstacle tilts, which this lid does not,
-    // so it lies deeper and trembles.
-    const tilts = dim === 2 && share < 1;
-    expectClose(center[1], 0.35, tilts ? 0.025 : 0.015);
-    expectClose(speed - G * DT, 0, tilts ? 0.03 : 0.01);
+    expectClose(center[1], 0.35, 0.01);
+    expectClose(speed - G * DT, 0, 0.01);
     expectClose(body.reactionOn(floor).force[1], -G * (mass + massOf(body)), 0, 0.01);
   });
 

@@ -94,7 +94,7 @@ describe.each(SOLVERS)('%s', (solver) => {
   test('an obstacle that appears round a particle puts it out, and does not throw it', () => {
     const obstacles = [];
     const network = run(particle([0, 0], { obstacles, gravity: [0, 0] }), 0.1);
-    obstacles.push({ type: 'sphere', center: [0, -1], radius: 2 });
+    obstacles.push({ type: 'sphere', center: [0, -1], radius: 2, kinematic: false });
     expectClose(run(network, 0.1).position, [0, 1], 1e-5);
     obstacles[0].center = [0, 0.9];
     expectClose(run(network, 0.1).position, [0, 2.9], 1e-5);

@@ -46,7 +46,7 @@ function crumple(carom, pack, radius) {
 
 export const scenes = {
   'cloth of rods on a moving sphere': {
-    hash: '6e4d3d75',
+    hash: 'd854a584',
     run(carom, pack) {
       const sphere = { type: 'sphere', center: [0.5, -0.31, 0.5], radius: 0.3 };
       const network = new carom.SpringNetwork(pack, {

@@ -1,0 +1,102 @@
+// Moves balls out of the overlaps that no load explains, such as those that they were given.
+// The solver would turn such an overlap into speed, so this changes positions alone.
+import { clamp, lesser, maximum, minimum, splat } from '../../../core/lanes/lanes';
+import { norm, readRow, square, times } from '../../../core/lanes/rows';
+import { normalBetween } from '../events/touch';
+import { Ball, ballAt, Mode, toleranceOf } from '../state/ball';
+import { belongsToSecond, heldForce } from '../state/held';
+import { forRegionsInTurn, regionAt } from '../state/regions';
+import { WORLD } from '../state/world';
+import { Color, slotOfPair } from './choose';
+
+/** A contact springs back from this many times the overlap that its load explains. */
+const SPRING_FACTOR: f32 = 2;
+/** No load explains more than this share of the radius. */
+const MOST_EXPLAINED: f32 = 0.4;
+/** In radii: a loaded contact is left alone within this. */
+const LOADED_DEPTH: f32 = 0.018;
+/** In radii, the most that a pass moves a ball in one pair, and in all its pairs. */
+const EASE_SHARE: f32 = 0.25;
+/** A move spreads by about one ball a pass. */
+const MOST_PASSES = 3;
+/** In easing, no ball counts as more than this many times as dense as its partner. */
+const MOST_DENSITY_RATIO: f32 = 8;
+
+/** `acceleration` is what the contact's held force gives the pair. */
+@inline export function explainedOverlap<T>(acceleration: T, radius: T): T {
+  const weighed = acceleration + splat<T>(WORLD.weight);
+  return minimum<T>(
+    radius * splat<T>(MOST_EXPLAINED),
+    weighed * splat<T>(SPRING_FACTOR * WORLD.softness),
+  );
+}
+
+/** No overlap under this is eased. One that bears a load has some in any case. */
+@inline export function easedDepth(radius: f32, isHeld: bool): f32 {
+  return radius * (<f32>(<i32>isHeld) * LOADED_DEPTH + 1e-3);
+}
+
+/** How much of an overlap is to be eased. `a` owns the pair, and `slot` is its held contact. */
+export function excessOverlap(a: Ball, b: Ball, slot: i32): f32 {
+  const overlap = a.radius + b.radius - norm(b.position - a.position);
+  const acceleration = heldForce(slot) * (<f32>1 / a.mass + <f32>1 / b.mass);
+  return overlap - explainedOverlap<f32>(acceleration, slot < 0 ? 0 : a.radius);
+}
+
+/** The share of an overlap that `a`, the smaller ball, is moved by. */
+function shareOfEase(a: Ball, b: Ball): f32 {
+  if (a.mode == Mode.driven) return 0;
+  if (b.mode == Mode.driven) return 1;
+  // A light ball that is caught against a wall could not make room by itself.
+  const size = b.radius / a.radius;
+  const least = <f32>1 / (MOST_DENSITY_RATIO + 1);
+  return clamp<f32>(b.mass / (a.mass + b.mass), least, <f32>1 - least / (size * size * size));
+}
+
+/** How far this slice has moved it so far. */
+@inline function shiftOf(ball: Ball): f32 {
+  return norm(
+    ball.position - readRow(WORLD.position + <usize>(4 * WORLD.dim * ball.item), WORLD.dim),
+  );
+}
+
+/** `a` owns the pair. Returns whether the move may have made other overlaps that matter. */
+function easePair(a: Ball, b: Ball, color: i32): bool {
+  const offset = b.position - a.position;
+  const distance = norm(offset);
+  const excess = excessOverlap(a, b, slotOfPair(a, color));
+  if (excess < toleranceOf(a)) return false;
+  // However many balls crowd it, none is thrown through a thin wall.
+  const room = EASE_SHARE * a.radius - maximum(shiftOf(a), shiftOf(b)) * 0.5;
+  const move = times(
+    normalBetween(a, b, offset, distance),
+    clamp<f32>(excess, 0, maximum<f32>(room, 0)),
+  );
+  const share = shareOfEase(a, b);
+  a.position -= times(move, share);
+  b.position += times(move, <f32>1 - share);
+  return excess > LOADED_DEPTH * a.radius;
+}
+
+function easeRegion(index: i32): void {
+  const region = regionAt(index);
+  if (!region.hasOverlaps) return;
+  const column = WORLD.pairColumn;
+  let spreads = false;
+  for (let pair = region.pairs, end = region.pairsEnd; pair < end; pair += 4) {
+    const a = ballAt(load<i32>(pair - column));
+    const b = ballAt(load<i32>(pair));
+    const color = load<i32>(pair + column);
+    const both =
+      a.radius + b.radius - easedDepth(lesser(a.radius, b.radius), color >> Color.placeShift > 0);
+    if (square(b.position - a.position) >= both * both || color == Color.ignored) continue;
+    if (belongsToSecond(a, b) ? easePair(b, a, color) : easePair(a, b, color)) spreads = true;
+  }
+  region.hasOverlaps = spreads;
+  WORLD.hasEased = true;
+}
+
+export function easeOverlaps(): void {
+  WORLD.hasEased = false;
+  for (let pass = 0; pass < MOST_PASSES; pass++) forRegionsInTurn(easeRegion);
+}

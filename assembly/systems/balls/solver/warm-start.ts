@@ -1,0 +1,78 @@
+// Starts the contacts off with the forces that they held, once they have their lanes.
+import { keep, less, maximum, splat } from '../../../core/lanes/lanes';
+import { hasSpin, pairsRub, resistsRolling, WORLD } from '../state/world';
+import { FIELD_BYTES, PairContact, PairContacts } from './batches';
+import {
+  applyImpulses,
+  axisOf,
+  Exchange,
+  firstExchange,
+  inLane,
+  nextExchange,
+  nextLanes,
+} from './exchange';
+import { explainedOverlap } from './overlaps';
+import { turnBodies } from './rolling';
+
+/** Of the two bodies together. */
+@inline function inverseMassOfPairs(batch: PairContacts<Wide>): Wide {
+  const first = inLane(batch, 0).a.moved + inLane(batch, 0).b.moved;
+  const second = inLane(batch, 1).a.moved + inLane(batch, 1).b.moved;
+  const third = inLane(batch, 2).a.moved + inLane(batch, 2).b.moved;
+  const fourth = inLane(batch, 3).a.moved + inLane(batch, 3).b.moved;
+  return axisOf(first, second, third, fourth, 3);
+}
+
+/** In radii, the overlap at which a contact bears any load that would press it farther. */
+export const RESTING_DEPTH: f32 = 0.014;
+
+/**
+ * Sets the masses, and the gaps that the solver sees. What easing has left of an overlap that the
+ * load does not explain is hidden from it. A load that would press the contact too far adds an
+ * overlap that is not there, so the contact keeps its force and comes apart to `RESTING_DEPTH`.
+ * That is an augmented Lagrangian, whose multiplier is the held force.
+ */
+@inline function weighPairs(batch: PairContacts<Wide>): void {
+  const zero = splat<Wide>(0);
+  const inverseMass = inverseMassOfPairs(batch);
+  const acceleration = batch.impulse * inverseMass * splat<Wide>(WORLD.substepRate);
+  const gap = maximum(batch.gap, zero - explainedOverlap<Wide>(acceleration, batch.total));
+  const sinking = acceleration * splat<Wide>(WORLD.restingSoftness);
+  batch.gap = gap - maximum(zero, sinking - batch.total * splat<Wide>(RESTING_DEPTH));
+  batch.total = zero;
+  batch.mass = keep<Wide>(less(zero, inverseMass), splat<Wide>(1) / inverseMass);
+}
+
+@inline function repeatImpulse(batch: PairContacts<Wide>, exchange: Exchange): void {
+  const zero = splat<Wide>(0);
+  const spinEase = splat<Wide>(WORLD.spinEase);
+  const nx = batch.normal.x;
+  const ny = batch.normal.y;
+  const nz = batch.normal.z;
+  const x = pairsRub() ? batch.friction.x : zero;
+  const y = pairsRub() ? batch.friction.y : zero;
+  const z = pairsRub() ? batch.friction.z : zero;
+  exchange.impulse.x = batch.impulse * nx + x;
+  exchange.impulse.y = batch.impulse * ny + y;
+  exchange.impulse.z = batch.impulse * nz + z;
+  exchange.twist.x = (y * nz - z * ny) * spinEase;
+  exchange.twist.y = (z * nx - x * nz) * spinEase;
+  exchange.twist.z = (x * ny - y * nx) * spinEase;
+}
+
+export function startRun(begin: usize, end: usize): void {
+  const stride = WORLD.batchBytes;
+  let exchange = firstExchange();
+  for (let at = begin; at < end; at = nextLanes(at, stride), exchange = nextExchange(exchange)) {
+    weighPairs(changetype<PairContacts<Wide>>(at));
+    repeatImpulse(changetype<PairContacts<Wide>>(at), exchange);
+  }
+  if (WORLD.dim == 2) applyImpulses(begin, end, false, true);
+  else if (hasSpin()) applyImpulses(begin, end, true, true);
+  else applyImpulses(begin, end, true, false);
+  if (!resistsRolling()) return;
+  for (let batch = begin; batch < end; batch += stride) {
+    for (let lane = batch; lane < batch + FIELD_BYTES; lane += 4)
+      turnBodies(changetype<PairContact>(lane), changetype<PairContact>(lane).torque.row);
+  }
+}

@@ -1,0 +1,186 @@
+// A ball as the solver sees it.
+import { Contact } from '../../../collision/contacts/contact';
+import { cross, makeRow, Row, square, times, withoutW, zeroRow } from '../../../core/lanes/rows';
+import { inverseMassOf } from '../../../kernels/verlet/law';
+import { Ball, freeAccelerationOf, indexOfBall, Mode } from './ball';
+import { BallLimits, hasSpin, WORLD } from './world';
+
+/**
+ * What the solver reads and writes in every substep. It is a side of a contact, which touches it
+ * against the normal.
+ */
+@unmanaged export class Body {
+  /** With the impulses of this substep so far. In 2D its w is the spin. */
+  velocity: Row;
+  /** From where the slice began to move it. Its w is the inverse mass. */
+  moved: Row;
+  /** In 3D: angular velocity × radius. */
+  spin: Row;
+  /** Its velocity after the latest substep. In 2D its w is the spin. */
+  last: Row;
+
+  @inline get inverseMass(): f32 {
+    return load<f32>(changetype<usize>(this), offsetof<Body>('moved') + 12);
+  }
+
+  @inline set inverseMass(value: f32) {
+    store<f32>(changetype<usize>(this), value, offsetof<Body>('moved') + 12);
+  }
+
+  @inline get solvedSpin(): Row {
+    return WORLD.dim == 3 ? this.spin : makeRow(0, 0, this.velocity.w);
+  }
+
+  @inline turn(change: Row): void {
+    if (WORLD.dim == 3) this.spin += change;
+    else this.velocity += f32x4(0, 0, 0, change.z);
+  }
+
+  @inline velocityAt(contact: Contact): Row {
+    const velocity = withoutW(this.velocity);
+    return hasSpin() ? velocity + cross(contact.normal, this.solvedSpin) : velocity;
+  }
+
+  @inline inverseMassAlong(contact: Contact, direction: Row): f32 {
+    return this.inverseMass * easeAlong(contact, direction);
+  }
+
+  @inline push(contact: Contact, impulse: Row): void {
+    const change = times(impulse, this.inverseMass);
+    this.velocity += change;
+    if (hasSpin()) this.turn(spinFromPush(contact.normal, change));
+  }
+}
+
+/** How much more easily a ball's surface gives than its centre, since it turns too. */
+@inline export function easeAlong(contact: Contact, direction: Row): f32 {
+  return <f32>1 + WORLD.spinEase * square(cross(contact.normal, direction));
+}
+
+/** The spin that goes with a change of velocity, if that comes from a push against `normal`. */
+@inline export function spinFromPush(normal: Row, change: Row): Row {
+  return times(cross(change, normal), WORLD.spinEase);
+}
+
+/** The rest of what a slice knows of a ball that spins, or that the solver moves. */
+@unmanaged export class Ledger {
+  /** In 3D: its spin after the latest substep or impact. */
+  lastSpin: Row;
+  /** Its mean spin over the slice, less half of its last. */
+  meanSpin: Row;
+  /** Where it was, and how it went, when the solver began to move it. Each has a bound in its w. */
+  origin: Row;
+  heading: Row;
+
+  /** How far it may be from its course, and from the centre of its envelope. */
+  @inline setBounds(leeway: f32, slack: f32): void {
+    store<f32>(changetype<usize>(this), leeway * leeway, offsetof<Ledger>('heading') + 12);
+    store<f32>(changetype<usize>(this), slack * slack, offsetof<Ledger>('origin') + 12);
+  }
+
+  @inline get squaredLeeway(): f32 {
+    return load<f32>(changetype<usize>(this), offsetof<Ledger>('heading') + 12);
+  }
+
+  @inline get squaredSlack(): f32 {
+    return load<f32>(changetype<usize>(this), offsetof<Ledger>('origin') + 12);
+  }
+}
+
+/** The motion that a ball would have had at time 0, to be as it is now without its contacts. */
+@unmanaged class Unpushed {
+  /** As in a `Body`. */
+  velocity: Row;
+  spin: Row;
+}
+
+@inline export function unpushedAt(index: i32): Unpushed {
+  return changetype<Unpushed>(WORLD.unpushed + <usize>index * offsetof<Unpushed>());
+}
+
+/** Notes a change of velocity that `relax` is to leave alone. It came against `normal`. */
+export function noteKick(ball: Ball, normal: Row, change: Row): void {
+  const unpushed = unpushedAt(indexOfBall(ball));
+  const spin = spinFromPush(normal, change);
+  unpushed.velocity += WORLD.dim == 2 ? change + f32x4(0, 0, 0, spin.z) : change;
+  unpushed.spin += spin;
+}
+
+@inline export function bodyAt(index: i32): Body {
+  return changetype<Body>(WORLD.bodies + <usize>index * BallLimits.recordBytes);
+}
+
+@inline export function ledgerAt(index: i32): Ledger {
+  return changetype<Ledger>(WORLD.ledgers + <usize>index * BallLimits.recordBytes);
+}
+
+@inline export function bodyOf(ball: Ball): Body {
+  return changetype<Body>(changetype<usize>(ball) - WORLD.balls + WORLD.bodies);
+}
+
+@inline export function ledgerOf(ball: Ball): Ledger {
+  return changetype<Ledger>(changetype<usize>(ball) - WORLD.balls + WORLD.ledgers);
+}
+
+@inline export function indexOfBody(body: Body): i32 {
+  return <i32>((changetype<usize>(body) - WORLD.bodies) / BallLimits.recordBytes);
+}
+
+/** Between two passes of the solver, for a ball of any mode. */
+@inline export function spinOf(ball: Ball): Row {
+  if (!hasSpin()) return zeroRow();
+  return WORLD.dim == 3 ? ledgerOf(ball).lastSpin : makeRow(0, 0, bodyOf(ball).last.w);
+}
+
+/** Starts a ball's body off with a velocity, and with the free acceleration of one substep. */
+@inline export function loadBody(ball: Ball, velocity: Row): void {
+  const body = bodyOf(ball);
+  const ledger = ledgerOf(ball);
+  const spin = spinOf(ball);
+  const isMovable = ball.mode != Mode.driven;
+  body.last = WORLD.dim == 2 ? velocity + f32x4(0, 0, 0, spin.z) : velocity;
+  body.velocity = body.last + times(freeAccelerationOf(ball), isMovable ? WORLD.substep : 0);
+  body.spin = spin;
+  body.moved = zeroRow();
+  body.inverseMass = inverseMassOf<f32>(ball.mass);
+  ledger.origin = ball.position;
+  ledger.heading = velocity;
+  const unpushed = unpushedAt(indexOfBall(ball));
+  unpushed.velocity = body.last - times(freeAccelerationOf(ball), WORLD.substepEnd);
+  unpushed.spin = spin;
+}
+
+/** Gives a ball that the solver moves the path of this substep, unless it has it. */
+@inline export function takePath(ball: Ball): void {
+  if (!ball.isStepped || ball.since >= WORLD.substepStart) return;
+  const body = bodyOf(ball);
+  const velocity = withoutW(body.last);
+  ball.position = withoutW(ledgerOf(ball).origin + (body.moved - times(velocity, WORLD.substep)));
+  ball.velocity = velocity;
+  ball.since = WORLD.substepStart;
+  if (ball.mode == Mode.jammed || ball.isWaiting) ball.wear = 0;
+  ball.isWaiting = false;
+}
+
+/**
+ * An impact changes the velocity of a ball that has caught up. It came against `normal`. The solver
+ * repeats only its own impulses, so both of a body's velocities change alike.
+ */
+@inline export function deflect(ball: Ball, normal: Row, change: Row): void {
+  const body = bodyOf(ball);
+  ball.velocity += change;
+  ball.turns++;
+  if (ball.isStepped) {
+    body.velocity += change;
+    body.last += change;
+    body.moved += times(change, WORLD.substepEnd - WORLD.now);
+    noteKick(ball, normal, change);
+  }
+  if (!hasSpin()) return;
+  const ledger = ledgerOf(ball);
+  const spin = spinFromPush(normal, change);
+  ledger.meanSpin += times(spin, <f32>0.5 - WORLD.now / WORLD.span);
+  if (ball.isStepped) body.turn(spin);
+  if (WORLD.dim == 3) ledger.lastSpin += spin;
+  else body.last += f32x4(0, 0, 0, spin.z);
+}
