@@ -39,3 +39,9 @@ export interface PackIndices extends Uint32Array {
   readonly buffer: any;
   subarray(begin?: number, end?: number): PackIndices;
 }
+
+/** An `Int32Array` in a pack's memory. WebGL and WebGPU take it without a cast. @public */
+export interface PackIntegers extends Int32Array {
+  readonly buffer: any;
+  subarray(begin?: number, end?: number): PackIntegers;
+}

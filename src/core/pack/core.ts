@@ -94,6 +94,10 @@ export class PackCore implements Pack {
     return this.userArray('pack.u32', Uint32Array, lengthOrValues);
   }
 
+  i32(lengthOrValues: number | ArrayLike<number>): Int32Array {
+    return this.userArray('pack.i32', Int32Array, lengthOrValues);
+  }
+
   lattice<K extends string>(count: number, fields: Record<K, number>): Record<K, Float32Array> {
     const call = 'pack.lattice';
     openPack(call, this);
@@ -112,13 +116,13 @@ export class PackCore implements Pack {
     return Object.fromEntries(arrays) as Record<K, Float32Array>;
   }
 
-  free(array: Float32Array | Uint32Array): void {
+  free(array: PackArray): void {
     const call = 'pack.free';
     openPack(call, this);
     const span = this.userSpans.get(array);
     if (this.freed.has(array)) throw new TypeError(`${call}: array has already been freed`);
     if (!span)
-      throw wrongType(call, 'array', "a whole array from this pack's f32, u32 or lattice", array);
+      throw wrongType(call, 'array', "a whole array from this pack's f32, u32, i32 or lattice", array);
     this.release(span, array);
   }
 
@@ -194,7 +198,9 @@ export class PackCore implements Pack {
     const view = array as Float32Array;
     if (view.buffer !== this.buffer) return 0;
     if (this.isDead(view)) throw new TypeError(`${call}: ${name} has been freed`);
-    return typedArrayName(view) === type ? view.byteOffset : 0;
+    // An index has the same bits signed or not, and a negative one is out of range either way.
+    const given = typedArrayName(view);
+    return (given === 'Int32Array' ? 'Uint32Array' : given) === type ? view.byteOffset : 0;
   }
 
   isFreed(view: ArrayBufferView): boolean {
@@ -219,6 +225,10 @@ export class PackCore implements Pack {
         : this.checkSource(call, source).length;
     if (typeof source !== 'number' && (Type as unknown) === Uint32Array)
       checkIndices(call, 'values', source, 2 ** 32);
+    if (typeof source !== 'number' && (Type as unknown) === Int32Array)
+      for (let at = 0; at < length; at++)
+        if ((source[at] | 0) !== source[at])
+          checkInteger(call, `values[${at}]`, source[at], -(2 ** 31), 2 ** 31 - 1);
     const span = this.allocate(call, 4 * length);
     const array = new Type(this.buffer, span.begin, length);
     if (typeof source !== 'number') array.set(source);

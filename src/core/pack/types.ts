@@ -1,4 +1,4 @@
-import type { PackFloats, PackIndices } from '../arguments/types.js';
+import type { PackFloats, PackIndices, PackIntegers } from '../arguments/types.js';
 
 declare global {
   // So that these types also compile against libraries that lack `Symbol.dispose`.
@@ -52,10 +52,12 @@ export interface Pack {
   f32(lengthOrValues: number | ArrayLike<number>): PackFloats;
   /** The same for indices. */
   u32(lengthOrValues: number | ArrayLike<number>): PackIndices;
+  /** The same for signed integers, such as an index that may be -1. */
+  i32(lengthOrValues: number | ArrayLike<number>): PackIntegers;
   /** One zeroed array a field for `count` items. `fields` gives each name its floats an item. */
   lattice<K extends string>(count: number, fields: Record<K, number>): Record<K, PackFloats>;
   /** Gives an array's space back. Optional: a dropped pack is collected whole. */
-  free(array: Float32Array | Uint32Array): void;
+  free(array: Float32Array | Uint32Array | Int32Array): void;
   /**
    * Stops the workers and lets go of the memory, which the host frees once the pack's arrays and
    * systems are dropped too. The pack and its systems refuse every later call.

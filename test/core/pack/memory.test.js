@@ -20,11 +20,13 @@ describe.each(BACKENDS)('memory on %s', (backend) => {
       pack.f32(2),
       pack.f32([0.5]),
       pack.u32(Uint16Array.of(7)),
+      pack.i32([-1, 7]),
       pack.f32({ length: 1, 0: 3 }),
     ]).toEqual([
       Float32Array.of(0, 0),
       Float32Array.of(0.5),
       Uint32Array.of(7),
+      Int32Array.of(-1, 7),
       Float32Array.of(3),
     ]);
     expect(pack.lattice(2, { position: 3, mass: 1 })).toEqual({
