@@ -168,7 +168,7 @@ export const scenes = {
     },
   },
   'findPairs and separate': {
-    hash: '149f64e4',
+    hash: 'ee88e3a9',
     run({ findPairs, separate }, pack) {
       const { floats, mass } = inputs(pack);
       const radius = floats(1, 0.2, 0.6);

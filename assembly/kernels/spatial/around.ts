@@ -1,7 +1,7 @@
 // Finds the spheres of one level that overlap a sphere of any size.
 import { both, LANES, less, maskBits, splat } from '../../core/lanes/lanes';
 import { floatAt } from '../../core/lanes/lists';
-import { Row, uniformRow } from '../../core/lanes/rows';
+import { clampRow, Row, uniformRow } from '../../core/lanes/rows';
 import { cellAlong, cellOfLane, Level, placeOf, SphereGrid, startOf } from './cells';
 import { firstLanes, radiiAt, squaredDistances } from './columns';
 
@@ -10,6 +10,11 @@ export const ROUNDING_ROOM: f32 = 1.00001;
 
 @unmanaged export class Probe {
   center: Row;
+  /**
+   * Bounds on the centres of the grid. An image lies outside them, and so does most of its reach.
+   */
+  least: Row;
+  most: Row;
   radius: f32;
   /** Called once for each sphere that overlaps it, by sorted index. */
   visit: (probe: usize, found: i32) => void;
@@ -52,8 +57,8 @@ function probeAll(grid: SphereGrid, level: Level, probe: Probe): void {
   const center = probe.center;
   const radius = probe.radius;
   const reach = uniformRow((radius + level.mostRadius) * ROUNDING_ROOM, dim);
-  const low = (center - reach) * level.scale;
-  const high = (center + reach) * level.scale;
+  const low = clampRow(center - reach, probe.least, probe.most) * level.scale;
+  const high = clampRow(center + reach, probe.least, probe.most) * level.scale;
   const leastX = cellOfLane(low, 0);
   const leastY = cellOfLane(low, 1);
   const leastZ = dim == 3 ? cellOfLane(low, 2) : 0;

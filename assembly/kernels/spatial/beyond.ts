@@ -1,7 +1,8 @@
 // Finds the pairs that no level has within itself: those of two levels, and those that meet across
 // the edge of a space that wraps.
 import { floatAt } from '../../core/lanes/lists';
-import { makeRow, Row, square } from '../../core/lanes/rows';
+import { quadOf, whereLess } from '../../core/lanes/quads';
+import { makeRow, Row, square, zeroRow } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
 import { Probe, probeCost, probeLevel, ROUNDING_ROOM } from './around';
 import { Level, levelAt, sortedCenter, SphereGrid } from './cells';
@@ -34,7 +35,6 @@ function pairUp(probe: usize, found: i32): void {
 function pairUpImage(probe: usize, found: i32): void {
   const seeker = changetype<Seeker>(probe);
   const grid = seeker.grid;
-  if (seeker.isOwnLevel && found <= seeker.index) return;
   const offset = sortedCenter(grid, found) - sortedCenter(grid, seeker.index);
   const fromNearest = wholePeriods(offset, seeker.period) - seeker.shift;
   const isNearest = fromNearest.x == 0 && fromNearest.y == 0 && fromNearest.z == 0;
@@ -59,8 +59,11 @@ function probeImages(seeker: Seeker, level: Level, index: i32): void {
   const y = shiftAlong(center.y, period.y, reach);
   const z = shiftAlong(center.z, period.z, reach);
   const edges = (x != 0 ? 1 : 0) | (y != 0 ? 2 : 0) | (z != 0 ? 4 : 0);
+  const forwards = (x > 0 ? 1 : 0) | (y > 0 ? 2 : 0) | (z > 0 ? 4 : 0);
   // Each subset of the edges that it is near.
   for (let axes = edges; axes != 0; axes = (axes - 1) & edges) {
+    // Two of one level would find each other by opposite shifts. The one that starts forwards does.
+    if (seeker.isOwnLevel && (axes & -axes & forwards) == 0) continue;
     seeker.shift = makeRow(axes & 1 ? x : 0, axes & 2 ? y : 0, axes & 4 ? z : 0);
     seeker.center = center + seeker.shift;
     probeLevel(seeker.grid, level, seeker);
@@ -128,6 +131,8 @@ export function searchBeyondLevels(
   seeker.grid = grid;
   seeker.sink = sink;
   seeker.period = period;
+  seeker.least = whereLess(zeroRow(), period, zeroRow(), quadOf(-Infinity));
+  seeker.most = whereLess(zeroRow(), period, period, quadOf(Infinity));
   for (let ownIndex = 0; ownIndex < grid.levelCount; ownIndex++) {
     const own = levelAt(grid, ownIndex);
     const first = max(begin, own.begin);
