@@ -7,9 +7,14 @@ import { Row, zeroRow } from '../../core/lanes/rows';
   return splat<T>(1) / mass;
 }
 
-/** force / mass + gravity. Gravity leaves an immovable item alone. */
+/** Gravity leaves an immovable item alone. */
+@inline export function gravityOn<T>(inverseMass: T, gravity: T): T {
+  return keep<T>(less<T>(splat<T>(0), inverseMass), gravity);
+}
+
+/** force / mass + gravity, where the gravity is from `gravityOn`. */
 @inline export function acceleration<T>(force: T, inverseMass: T, gravity: T): T {
-  return force * inverseMass + keep<T>(less<T>(splat<T>(0), inverseMass), gravity);
+  return force * inverseMass + gravity;
 }
 
 /** `acceleration` for all the components of one item, since JS has no mask for a row. */
@@ -30,14 +35,18 @@ import { Row, zeroRow } from '../../core/lanes/rows';
 }
 
 /**
- * The position form. `coasting` is (position − previous)·dt / previousDt, and `reach` is
- * dt·(dt + previousDt) / 2. The small terms are added first, so that the position is rounded once.
+ * The position form: how far an item goes in a step. `coasting` is its last travel · dt /
+ * previousDt, and `reach` is dt·(dt + previousDt) / 2. They are added first, so the position is
+ * rounded once.
  */
-@inline export function nextPosition<T>(
-  position: T,
-  coasting: T,
-  acceleration: T,
-  reach: T,
-): T {
-  return position + (coasting + acceleration * reach);
+@inline export function travelOf<T>(coasting: T, acceleration: T, reach: T): T {
+  return coasting + acceleration * reach;
+}
+
+/**
+ * What that rounding took from the travel. Given back at the next step, it keeps the velocity to
+ * its own last digit instead of the position's: this is Kahan's compensated sum.
+ */
+@inline export function remainderOf<T>(travel: T, position: T, next: T): T {
+  return travel - (next - position);
 }

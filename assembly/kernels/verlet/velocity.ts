@@ -7,7 +7,7 @@ import { BLOCK } from '../../core/pack/memory';
 import { addressOf, Operand } from '../../core/pack/operand';
 import { parallelFor } from '../../core/threads/team';
 import { gravityLanes, gravityOf, LEAST_SHARED, StepCall } from './call';
-import { acceleration, accelerationOfItem, drift, inverseMassOf, kick } from './law';
+import { acceleration, accelerationOfItem, drift, gravityOn, inverseMassOf, kick } from './law';
 
 @unmanaged export class VelocityVerletCall extends StepCall {
   velocity: Operand;
@@ -33,7 +33,11 @@ import { acceleration, accelerationOfItem, drift, inverseMassOf, kick } from './
 ): void {
   if (part >= width) return;
   const inverse = spread(inverseMass, width, part);
-  const accelerated = acceleration(v128.load(force + 16 * part), inverse, gravity);
+  const accelerated = acceleration(
+    v128.load(force + 16 * part),
+    inverse,
+    gravityOn(inverse, gravity),
+  );
   const kicked = kick(v128.load(velocity + 16 * part), accelerated, halfDt);
   v128.store(velocity + 16 * part, kicked);
   if (!isFirstHalf) return;

@@ -20,6 +20,11 @@ export interface VerletStepArguments {
   position: OutputVectors;
   /** m, one step ago. Becomes the current position. */
   previous: OutputVectors;
+  /**
+   * m, one vector an item, and zeros at first. It keeps what rounding takes from each step, without
+   * which gravity is several percent off at 100 m from the origin and 500 steps a second.
+   */
+  remainder?: OutputVectors | undefined;
   /** s. 0 changes nothing. */
   dt: number;
   /** N. */
@@ -43,23 +48,21 @@ const KERNEL = new Kernel({
   operands: {
     position: { field: VerletCall.position, kind: 'vectors', output: 'update' },
     previous: { field: VerletCall.previous, kind: 'vectors', output: 'update' },
+    remainder: { field: VerletCall.remainder, kind: 'vectors', output: 'update', optional: true },
     force: { field: VerletCall.force, kind: 'vectors', optional: true },
     mass: { field: VerletCall.mass, kind: 'scalars', rule: MASS },
     drag: { field: VerletCall.drag, kind: 'scalars', rule: NOT_NEGATIVE, optional: true },
   },
 });
 
-/**
- * One step of position Verlet. Far from the origin or at tiny steps, prefer
- * {@link velocityVerletStep}.
- * @public
- */
+/** One step of position Verlet, for an engine that corrects positions between steps. @public */
 export function verletStep(pack: Pack, args: VerletStepArguments): void {
   const call = KERNEL.open(pack, args);
   const { operands } = call;
   call.setDim(args.dim);
   operands.position.bind(args.position);
   operands.previous.bind(args.previous);
+  operands.remainder.bind(args.remainder);
   operands.force.bind(args.force);
   operands.mass.bindScalars(orDefault(args.mass, 1));
   operands.drag.bindScalars(args.drag);

@@ -283,3 +283,26 @@ test.each(FORMS)(`velocityVerletStep ${FORM_TITLE}`, (shape) =>
     expectClose(form.read(force), Array(count * dim).fill(3), 0);
   }),
 );
+
+describe.each(BACKENDS)('with a remainder, on %s', (backend) => {
+  const pack = createPack({ backend, maxBytes: 1 << 16 });
+
+  test.each([
+    [100, 480, {}],
+    [100, 4000, { mass: [1, 2, 3, 4, 5] }],
+    [2000, 480, { force: Array(10).fill(0), drag: 1e-9 }],
+  ])('a fall from %i m at %i Hz is right', (height, rate, more) => {
+    const dt = 1 / rate;
+    const position = pack.f32(10).fill(height);
+    const [previous, remainder] = [pack.f32(position), pack.f32(10)];
+    for (let step = 0; step < rate; step++)
+      verletStep(pack, { dim: 2, position, previous, remainder, gravity: [0, -9.81], dt, ...more });
+    const fallen = Array.from({ length: 10 }, (_, at) => (at % 2) * (9.81 / 2) * (1 + dt));
+    expectClose(
+      position.map((value) => height - value),
+      fallen,
+      0,
+      1e-3,
+    );
+  });
+});
