@@ -194,6 +194,85 @@ export const scenes = {
       return [position];
     },
   },
+  findNeighbors: {
+    hash: '3b2b836a',
+    run({ findNeighbors }, pack) {
+      const { floats } = inputs(pack);
+      const [first, out] = [pack.u32(COUNT + 1), pack.u32(4 * COUNT)];
+      const discs = {
+        dim: 2,
+        position: floats(2, 0, 250),
+        radius: floats(1, 0.2, 0.6),
+        period: 250,
+      };
+      return [Uint32Array.of(findNeighbors(pack, { ...discs, first, out })), first, out];
+    },
+  },
+  'soft constraints and a remainder': {
+    hash: '57ef787d',
+    run({ boxMesh, projectDistances, projectVolumes, verletStep }, pack) {
+      const mesh = boxMesh({ shape: [9, 8, 7] });
+      const [position, previous] = [pack.f32(mesh.position), pack.f32(mesh.position)];
+      const [elements, remainder] = [pack.u32(mesh.elements), pack.f32(position.length)];
+      const mass = pack
+        .f32(randomFloats(seeded(9), position.length / 3, 1, 2))
+        .fill(Infinity, 0, 9);
+      const body = { dim: 3, position, mass, dt: 0.01 };
+      for (let step = 0; step < 6; step++) {
+        verletStep(pack, { ...body, previous, remainder, gravity: [0, -9.81, 0] });
+        projectDistances(pack, {
+          ...body,
+          pairs: elements,
+          restLength: 0.2,
+          compliance: 1e-4,
+          limit: 'max',
+          period: 5,
+        });
+        projectVolumes(pack, { ...body, elements, restVolume: 5e-4, compliance: 1e-8 });
+      }
+      return [position, remainder];
+    },
+  },
+  pairForces: {
+    hash: '2c42b0b0',
+    run({ pairForces }, pack) {
+      const { floats, pairs } = inputs(pack);
+      const [position, force] = [floats(3).subarray(0, 3000), floats(3).subarray(0, 3000)];
+      const args = {
+        dim: 3,
+        position,
+        force,
+        pairs: pairs().map((item) => item % 1000),
+        period: 2,
+      };
+      const laws = [
+        { type: 'lennardJones', epsilon: 1, sigma: 0.1, range: 0.9 },
+        { type: 'table', values: floats(1).subarray(0, 50), range: 1.2 },
+      ];
+      return [Float64Array.from(laws, (law) => pairForces(pack, { ...args, law })), force];
+    },
+  },
+  manyBodyForces: {
+    hash: '377bcc51',
+    run({ manyBodyForces }, pack) {
+      const { floats } = inputs(pack);
+      const laws = [
+        { dim: 2, minDistance: 0.005 },
+        { dim: 3, falloff: 2, minDistance: 0.1, tolerance: 0.1 },
+        { dim: 1, falloff: 0.7, maxDistance: 0.5 },
+      ];
+      return laws.map((law) => {
+        const [position, force] = [0, 1].map(() => floats(1).subarray(0, 2003 * law.dim));
+        manyBodyForces(pack, {
+          ...law,
+          position,
+          force,
+          strength: floats(1, -1, 3).subarray(0, 2003),
+        });
+        return force;
+      });
+    },
+  },
   meshes: {
     hash: 'd3935512',
     run({ discMesh, gridMesh, lumpedMass }, pack) {

@@ -83,7 +83,11 @@ export function largestIndex(list: usize, count: i32): u32 {
   let largest: u32 = 0;
   if (IS_WIDE) {
     let four = i32x4.splat(0);
-    for (; list + 16 <= end; list += 16) four = i32x4.max_u(four, v128.load(list));
+    for (; list + 64 <= end; list += 64) {
+      const early = i32x4.max_u(v128.load(list), v128.load(list, 16));
+      const late = i32x4.max_u(v128.load(list, 32), v128.load(list, 48));
+      four = i32x4.max_u(four, i32x4.max_u(early, late));
+    }
     four = i32x4.max_u(four, v128.shuffle<i32>(four, four, 2, 3, 0, 1));
     largest = max<u32>(i32x4.extract_lane(four, 0), i32x4.extract_lane(four, 1));
   }

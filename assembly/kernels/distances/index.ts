@@ -1,1 +1,4 @@
-export { DistancesCall, projectDistances } from './project';
+export { anyOutside } from '../../core/pack/range';
+export { ConstraintsCall, Schedule } from '../constraints/schedule';
+export { DistancesCall } from './call';
+export { projectDistances } from './project';

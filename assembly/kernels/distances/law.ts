@@ -1,6 +1,6 @@
 // Moves two points along their line of centres towards a wanted distance, each by its share of the
 // inverse mass.
-import { choose, lessOrEqual, NO_DIRECTION, splat, squareRoot } from '../../core/lanes/lanes';
+import { NO_DIRECTION, splat, squareRoot } from '../../core/lanes/lanes';
 
 /** Under this squared distance, two points have no line of centres. */
 export const COINCIDENT: f32 = NO_DIRECTION * NO_DIRECTION;
@@ -8,10 +8,4 @@ export const COINCIDENT: f32 = NO_DIRECTION * NO_DIRECTION;
 /** The share of the offset between two points that is too much: negative if they are too near. */
 @inline export function excessOf<T>(squared: T, wanted: T): T {
   return splat<T>(1) - wanted / squareRoot<T>(squared);
-}
-
-/** 1 / mass, or NaN for a mass that is not above 0. */
-@inline export function checkedInverse<T>(mass: T): T {
-  const isSound = lessOrEqual<T>(splat<T>(f32.MIN_NORMAL_VALUE), mass);
-  return choose<T>(isSound, splat<T>(1) / mass, splat<T>(NaN));
 }

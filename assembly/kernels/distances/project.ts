@@ -2,7 +2,7 @@ import { laneOf, sumsOfThrees } from '../../core/lanes/across';
 import { both, less, lessOrEqual, maskBits, splat } from '../../core/lanes/lanes';
 import { makeRow, Row, times } from '../../core/lanes/rows';
 import { itemAt, itemDot, readItem, shapeOf, VectorShape, writeItem } from '../../core/pack/items';
-import { isArray, KernelCall, Operand } from '../../core/pack/operand';
+import { isArray, Operand } from '../../core/pack/operand';
 import {
   areApart,
   forPairsInOrder,
@@ -11,14 +11,16 @@ import {
   valuesOfPairs,
 } from '../../core/pack/pairs';
 import { forShortRuns } from '../../core/pack/runs';
-import { checkedInverse, COINCIDENT, excessOf } from './law';
+import { followSchedule } from '../constraints/schedule';
+import { shortestOffset } from '../spatial/period';
+import { inverseMassOf } from '../verlet/law';
+import { DistancesCall, limited, totalWeight } from './call';
+import { projectGroups } from './groups';
+import { COINCIDENT, excessOf } from './law';
 
-@unmanaged export class DistancesCall extends KernelCall {
-  pairs: Operand;
-  position: Operand;
-  mass: Operand;
-  restLength: Operand;
-  strength: Operand;
+/** False if the two ends of every pair simply share its error evenly. */
+@inline function isWeighted(call: DistancesCall): bool {
+  return isArray(call.mass) || isArray(call.compliance) || load<f32>(call.compliance.x) != 0;
 }
 
 @inline function projectSingly(
@@ -29,31 +31,35 @@ import { checkedInverse, COINCIDENT, excessOf } from './law';
 ): void {
   const position = call.position;
   const first = position.x;
-  const hasMasses = isArray(call.mass);
+  const weighs = isWeighted(call);
+  const wraps = call.wraps != 0;
   const mass = call.mass.x;
+  const massStride = call.mass.stride;
   const restLength = call.restLength.x;
   const restLengthStride = call.restLength.stride;
   const strength = call.strength.x;
   const strengthStride = call.strength.stride;
-  const pairs = call.pairs.x;
+  const pairs = call.list.x;
   for (let pair = <usize>begin; pair < <usize>end; pair++) {
     const a = load<usize>(pairs + pair * PAIR_BYTES);
     const b = load<usize>(pairs + pair * PAIR_BYTES, 4);
-    let shareA = load<f32>(strength + pair * strengthStride) * <f32>0.5;
+    const whole = load<f32>(strength + pair * strengthStride);
+    let shareA = whole * <f32>0.5;
     let shareB = shareA;
-    if (hasMasses) {
-      const inverseA = checkedInverse(load<f32>(mass + 4 * a));
-      const inverseB = checkedInverse(load<f32>(mass + 4 * b));
-      const whole = shareA * 2;
-      shareA = whole * (inverseA / (inverseA + inverseB));
-      shareB = whole * (inverseB / (inverseA + inverseB));
+    if (weighs) {
+      const inverseA = inverseMassOf(load<f32>(mass + a * massStride));
+      const inverseB = inverseMassOf(load<f32>(mass + b * massStride));
+      const compliance = load<f32>(call.compliance.x + pair * call.compliance.stride);
+      const total = totalWeight(call, inverseA, inverseB, compliance);
+      shareA = whole * (inverseA / total);
+      shareB = whole * (inverseB / total);
     }
     const atA = itemAt(position, shape, first, a);
     const atB = itemAt(position, shape, first, b);
     const placeA = readItem(position, shape, atA);
     const placeB = readItem(position, shape, atB);
     const wanted = load<f32>(restLength + pair * restLengthStride);
-    let offset: Row = placeB - placeA;
+    let offset = shortestOffset(call, wraps, placeB - placeA);
     const squared = itemDot(shape, offset, offset);
     // Two immovable ends have no shares, and a bad value must stay in its own item.
     if (!(squared + wanted + shareA < Infinity) || a == b) continue;
@@ -63,6 +69,7 @@ import { checkedInverse, COINCIDENT, excessOf } from './law';
       offset = makeRow(1, 0, 0);
       excess = -wanted;
     }
+    excess = limited(call, excess);
     writeItem(position, shape, atA, placeA + times(offset, excess * shareA));
     writeItem(position, shape, atB, placeB - times(offset, excess * shareB));
   }
@@ -118,25 +125,39 @@ function projectAnyPairs(context: usize, begin: i32, end: i32): void {
 ): i32 {
   const position = call.position;
   const first = position.x;
-  const hasMasses = isArray(call.mass);
-  const pairs = call.pairs.x;
+  const weighs = isWeighted(call);
+  const wraps = call.wraps != 0;
+  const pairs = call.list.x;
   let pair = begin;
   for (; pair + 4 <= end; pair += 4) {
     const ends = pairs + <usize>pair * PAIR_BYTES;
     if (!areApart(ends)) break;
-    let shareA = valuesOfPairs(call.strength, pair) * splat<v128>(0.5);
+    const whole = valuesOfPairs(call.strength, pair);
+    let shareA = whole * splat<v128>(0.5);
     let shareB = shareA;
-    if (hasMasses) {
-      const inverseA = checkedInverse(massesOf(call.mass, ends));
-      const inverseB = checkedInverse(massesOf(call.mass, ends + 4));
-      const whole = shareA + shareA;
-      shareA = whole * (inverseA / (inverseA + inverseB));
-      shareB = whole * (inverseB / (inverseA + inverseB));
+    if (weighs) {
+      const inverseA = inverseMassOf(massesOf(call.mass, ends));
+      const inverseB = inverseMassOf(massesOf(call.mass, ends + 4));
+      const total = totalWeight(call, inverseA, inverseB, valuesOfPairs(call.compliance, pair));
+      shareA = whole * (inverseA / total);
+      shareB = whole * (inverseB / total);
     }
-    const offset0 = offsetOf(position, shape, first, ends);
-    const offset1 = offsetOf(position, shape, first, ends + PAIR_BYTES);
-    const offset2 = offsetOf(position, shape, first, ends + 2 * PAIR_BYTES);
-    const offset3 = offsetOf(position, shape, first, ends + 3 * PAIR_BYTES);
+    const offset0 = shortestOffset(call, wraps, offsetOf(position, shape, first, ends));
+    const offset1 = shortestOffset(
+      call,
+      wraps,
+      offsetOf(position, shape, first, ends + PAIR_BYTES),
+    );
+    const offset2 = shortestOffset(
+      call,
+      wraps,
+      offsetOf(position, shape, first, ends + 2 * PAIR_BYTES),
+    );
+    const offset3 = shortestOffset(
+      call,
+      wraps,
+      offsetOf(position, shape, first, ends + 3 * PAIR_BYTES),
+    );
     const squared = sumsOfThrees(
       offset0 * offset0,
       offset1 * offset1,
@@ -146,7 +167,7 @@ function projectAnyPairs(context: usize, begin: i32, end: i32): void {
     const wanted = valuesOfPairs(call.restLength, pair);
     const isSound = less(squared + wanted + shareA, splat<v128>(Infinity));
     if (maskBits(both(isSound, lessOrEqual(splat<v128>(COINCIDENT), squared))) != 15) break;
-    const excess = excessOf(squared, wanted);
+    const excess = limited(call, excessOf(squared, wanted));
     const moveA = excess * shareA;
     const moveB = excess * shareB;
     moveEnds(position, shape, first, ends, 0, offset0, moveA, moveB);
@@ -171,6 +192,7 @@ function projectPairsApart(context: usize, begin: i32, end: i32): i32 {
 export function projectDistances(call: DistancesCall, count: i32): void {
   if (!isArray(call.mass) && load<f32>(call.mass.x) == Infinity) return;
   const context = changetype<usize>(call);
-  if (IS_WIDE) forPairsInOrder(context, count, projectPairsApart, projectAnyPairs);
-  else forShortRuns(context, 0, count, projectAnyPairs);
+  if (!IS_WIDE) forShortRuns(context, 0, count, projectAnyPairs);
+  else if (!followSchedule(call, count, projectGroups))
+    forPairsInOrder(context, count, projectPairsApart, projectAnyPairs);
 }

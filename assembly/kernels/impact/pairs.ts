@@ -1,8 +1,8 @@
 import { laneOf, sumsOfThrees } from '../../core/lanes/across';
-import { both, choose, drop, less, maskBits, splat } from '../../core/lanes/lanes';
+import { anyLane, both, choose, drop, equal, less, maskBits, splat } from '../../core/lanes/lanes';
 import { Row, times } from '../../core/lanes/rows';
 import { itemAt, itemDot, readItem, shapeOf, VectorShape, writeItem } from '../../core/pack/items';
-import { KernelCall, Operand } from '../../core/pack/operand';
+import { Operand } from '../../core/pack/operand';
 import {
   across,
   areApart,
@@ -13,15 +13,22 @@ import {
 } from '../../core/pack/pairs';
 import { forShortRuns } from '../../core/pack/runs';
 import { Totals } from '../../core/threads/sums';
+import { PeriodicCall, shortestOffset } from '../spatial/period';
 import { isImmovable, velocityChange } from './law';
 
-@unmanaged export class PairsCall extends KernelCall {
+@unmanaged export class PairsCall extends PeriodicCall {
   pairs: Operand;
   position: Operand;
   velocity: Operand;
   mass: Operand;
   restitution: Operand;
   totals: Totals;
+}
+
+/** Not if both are immovable, nor if a mass is NaN, which must stay in its own item. */
+@inline function canBounce<T>(massA: T, massB: T): T {
+  const total = massA + massB;
+  return drop<T>(both<T>(isImmovable<T>(massA), isImmovable<T>(massB)), equal<T>(total, total));
 }
 
 @inline function impactSingly(call: PairsCall, shape: VectorShape, begin: i32, end: i32): void {
@@ -34,12 +41,13 @@ import { isImmovable, velocityChange } from './law';
   const restitutions = call.restitution.x;
   const restitutionStride = call.restitution.stride;
   const pairs = call.pairs.x;
+  const wraps = call.wraps != 0;
   let changed = 0;
   for (let pair = <usize>begin; pair < <usize>end; pair++) {
     const ends = pairs + pair * PAIR_BYTES;
     const a = load<usize>(ends);
     const b = load<usize>(ends, 4);
-    const offset = across(position, shape, positions, ends);
+    const offset = shortestOffset(call, wraps, across(position, shape, positions, ends));
     const atA = itemAt(velocity, shape, velocities, a);
     const atB = itemAt(velocity, shape, velocities, b);
     const beforeA = readItem(velocity, shape, atA);
@@ -51,7 +59,7 @@ import { isImmovable, velocityChange } from './law';
     const speed = closing / itemDot(shape, offset, offset);
     const massA = load<f32>(masses + a * massStride);
     const massB = load<f32>(masses + b * massStride);
-    if (!(speed < Infinity) || (massA == Infinity && massB == Infinity)) continue;
+    if (!(speed < Infinity) || !anyLane(canBounce(massA, massB))) continue;
     const restitution = load<f32>(restitutions + pair * restitutionStride);
     const changeA = velocityChange<f32>(massA, speed, massB, 0, restitution);
     const changeB = velocityChange<f32>(massB, 0, massA, speed, restitution);
@@ -123,6 +131,7 @@ function impactAnyPairs(context: usize, begin: i32, end: i32): void {
   const velocities = velocity.x;
   const pairs = call.pairs.x;
   const zero = splat<v128>(0);
+  const wraps = call.wraps != 0;
   let changed = 0;
   let pair = begin;
   for (; pair + 4 <= end; pair += 4) {
@@ -131,10 +140,10 @@ function impactAnyPairs(context: usize, begin: i32, end: i32): void {
     const ends2 = ends0 + 2 * PAIR_BYTES;
     const ends3 = ends0 + 3 * PAIR_BYTES;
     if (!areApart(ends0)) break;
-    const offset0 = across(position, shape, positions, ends0);
-    const offset1 = across(position, shape, positions, ends1);
-    const offset2 = across(position, shape, positions, ends2);
-    const offset3 = across(position, shape, positions, ends3);
+    const offset0 = shortestOffset(call, wraps, across(position, shape, positions, ends0));
+    const offset1 = shortestOffset(call, wraps, across(position, shape, positions, ends1));
+    const offset2 = shortestOffset(call, wraps, across(position, shape, positions, ends2));
+    const offset3 = shortestOffset(call, wraps, across(position, shape, positions, ends3));
     const closing = sumsOfThrees(
       approachOf(velocity, shape, velocities, ends0) * offset0,
       approachOf(velocity, shape, velocities, ends1) * offset1,
@@ -151,7 +160,7 @@ function impactAnyPairs(context: usize, begin: i32, end: i32): void {
     const massA = massesOf(call.mass, ends0);
     const massB = massesOf(call.mass, ends0 + 4);
     const isClosing = both(less(zero, closing), less(speed, splat<v128>(Infinity)));
-    const hits = drop(both(isImmovable(massA), isImmovable(massB)), isClosing);
+    const hits = both(canBounce(massA, massB), isClosing);
     const restitution = valuesOfPairs(call.restitution, pair);
     const changeA = velocityChange(massA, speed, massB, zero, restitution);
     const changeB = velocityChange(massB, zero, massA, speed, restitution);

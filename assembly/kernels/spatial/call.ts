@@ -1,16 +1,15 @@
 // What findPairs and separate share: from their arguments to a sorted grid.
 import { indexAt, setFloat } from '../../core/lanes/lists';
-import { Row, writeRow } from '../../core/lanes/rows';
+import { writeRow } from '../../core/lanes/rows';
 import { readAnyItem } from '../../core/pack/items';
-import { isArray, KernelCall, loadAxis, Operand } from '../../core/pack/operand';
+import { isArray, loadAxis, Operand } from '../../core/pack/operand';
 import { columnBytes, entryAt, layOutGrid, SphereGrid } from './cells';
-import { isPeriodic, wrapped } from './period';
+import { isPeriodic, PeriodicCall, wrapped } from './period';
 import { sortSpheres } from './sort';
 
-@unmanaged export class SearchCall extends KernelCall {
+@unmanaged export class SearchCall extends PeriodicCall {
   position: Operand;
   radius: Operand;
-  period: Row;
   indices: Operand;
   /** How many items the arrays hold, whether or not `indices` names them. */
   itemCount: i32;

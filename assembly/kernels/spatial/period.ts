@@ -1,8 +1,29 @@
 // Space that wraps. A period is a row of lengths, with 0 for an axis that does not wrap.
+import { roundDown, splat } from '../../core/lanes/lanes';
 import { makeRow, Row } from '../../core/lanes/rows';
+import { KernelCall } from '../../core/pack/operand';
+
+/** What the record of a kernel that takes a `period` starts with. */
+@unmanaged export class PeriodicCall extends KernelCall {
+  period: Row;
+  /** 1 / period, or 0 for an axis that does not wrap. */
+  inversePeriod: Row;
+  /** Whether any axis does. V8 would work that out again at each turn of a loop. */
+  wraps: i32;
+}
 
 @inline export function isPeriodic(period: Row): bool {
   return period.x != 0 || period.y != 0 || period.z != 0;
+}
+
+/** An offset of any length, taken the shortest way round: the minimum image. */
+@inline export function shortestWay<T>(offset: T, period: T, inversePeriod: T): T {
+  return offset - period * roundDown<T>(offset * inversePeriod + splat<T>(0.5));
+}
+
+/** The same for a whole vector. `wraps` is `call.wraps`, kept by the loop. */
+@inline export function shortestOffset(call: PeriodicCall, wraps: bool, offset: Row): Row {
+  return wraps ? shortestWay<Row>(offset, call.period, call.inversePeriod) : offset;
 }
 
 @inline function wrapAlong(place: f32, period: f32): f32 {

@@ -7,7 +7,7 @@ import { readAnyItem, writeAnyItem } from '../../core/pack/items';
 import { BLOCK } from '../../core/pack/memory';
 import { isArray } from '../../core/pack/operand';
 import { parallelFor } from '../../core/threads/team';
-import { checkedInverse } from '../distances/law';
+import { inverseMassOf } from '../verlet/law';
 import { GRID, isDirect, layOutSearch, sortItems } from './call';
 import { columnBytes, entryAt, sortedCenter } from './cells';
 import { movedBytes, readMoved, SeparateCall, writeMoved } from './moved';
@@ -46,7 +46,7 @@ function loadSpheres(context: usize, begin: i32, end: i32): void {
   if (!isArray(call.mass)) return;
   for (let index = begin; index < end; index++) {
     const mass = floatAt(call.mass.x, entryAt(GRID.entries, index).item);
-    setFloat(call.inverseMasses, index, checkedInverse(mass));
+    setFloat(call.inverseMasses, index, inverseMassOf(mass));
   }
 }
 

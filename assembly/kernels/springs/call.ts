@@ -1,10 +1,11 @@
 // What both ways of taking springs share.
 import { Row } from '../../core/lanes/rows';
 import { itemAt, readItem, VectorShape, writeItem } from '../../core/pack/items';
-import { KernelCall, Operand } from '../../core/pack/operand';
+import { Operand } from '../../core/pack/operand';
 import { Totals } from '../../core/threads/sums';
+import { PeriodicCall } from '../spatial/period';
 
-@unmanaged export class SpringsCall extends KernelCall {
+@unmanaged export class SpringsCall extends PeriodicCall {
   springs: Operand;
   position: Operand;
   velocity: Operand;

@@ -3,6 +3,7 @@ import { itemDot, shapeOf, VectorShape } from '../../core/pack/items';
 import { isArray, loadAxis } from '../../core/pack/operand';
 import { across, PAIR_BYTES } from '../../core/pack/pairs';
 import { forShortRuns } from '../../core/pack/runs';
+import { shortestOffset } from '../spatial/period';
 import { pullTogether, SpringsCall } from './call';
 import { SHORTEST, springEnergy, tension } from './law';
 import { addBatch } from './staged';
@@ -19,10 +20,11 @@ import { addBatch } from './staged';
   const stiffnesses = call.stiffness.x;
   const stiffnessStride = call.stiffness.stride;
   const isDamped = isArray(velocity);
+  const wraps = call.wraps != 0;
   let energy = call.totals.sum;
   for (let spring = begin; spring < end; spring++) {
     const ends = springs + <usize>spring * PAIR_BYTES;
-    const span = across(position, shape, positions, ends);
+    const span = shortestOffset(call, wraps, across(position, shape, positions, ends));
     const length = sqrt<f32>(itemDot(shape, span, span));
     let direction = times(span, <f32>1 / length);
     if (!(length >= SHORTEST)) {

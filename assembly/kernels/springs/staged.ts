@@ -7,6 +7,7 @@ import { shapeOf, VectorShape } from '../../core/pack/items';
 import { threadScratch } from '../../core/pack/memory';
 import { isArray, Operand } from '../../core/pack/operand';
 import { across, PAIR_BYTES, valuesOfPairs } from '../../core/pack/pairs';
+import { shortestOffset } from '../spatial/period';
 import { pullTogether, SpringsCall } from './call';
 import { SHORTEST, springEnergy, tension } from './law';
 
@@ -27,15 +28,28 @@ const SPANS: usize = 16 * BATCH;
   const position = call.position;
   const positions = position.x;
   const leastSquared = splat<v128>(2 * SHORTEST * SHORTEST);
+  const wraps = call.wraps != 0;
   let ends = endsOf(call, begin);
   let staged = threadScratch;
   let spans = threadScratch + SPANS;
   let spring = begin;
   for (; spring + 4 <= end; spring += 4) {
-    const span0 = across(position, shape, positions, ends);
-    const span1 = across(position, shape, positions, ends + PAIR_BYTES);
-    const span2 = across(position, shape, positions, ends + 2 * PAIR_BYTES);
-    const span3 = across(position, shape, positions, ends + 3 * PAIR_BYTES);
+    const span0 = shortestOffset(call, wraps, across(position, shape, positions, ends));
+    const span1 = shortestOffset(
+      call,
+      wraps,
+      across(position, shape, positions, ends + PAIR_BYTES),
+    );
+    const span2 = shortestOffset(
+      call,
+      wraps,
+      across(position, shape, positions, ends + 2 * PAIR_BYTES),
+    );
+    const span3 = shortestOffset(
+      call,
+      wraps,
+      across(position, shape, positions, ends + 3 * PAIR_BYTES),
+    );
     const squared = sumsOfThrees(span0 * span0, span1 * span1, span2 * span2, span3 * span3);
     v128.store(staged, squared, SQUARED);
     v128.store(spans, span0);

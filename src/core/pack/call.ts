@@ -77,6 +77,10 @@ export class Call<Name extends string = string> {
     return this.core.floats[(this.totals + Totals.largest) >> 2];
   }
 
+  wordAt(field: number): number {
+    return this.core.words[(this.record + field) >> 2];
+  }
+
   doubleAt(field: number): number {
     return this.core.doubles[(this.record + field) >> 3];
   }

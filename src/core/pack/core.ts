@@ -122,7 +122,12 @@ export class PackCore implements Pack {
     const span = this.userSpans.get(array);
     if (this.freed.has(array)) throw new TypeError(`${call}: array has already been freed`);
     if (!span)
-      throw wrongType(call, 'array', "a whole array from this pack's f32, u32, i32 or lattice", array);
+      throw wrongType(
+        call,
+        'array',
+        "a whole array from this pack's f32, u32, i32 or lattice",
+        array,
+      );
     this.release(span, array);
   }
 

@@ -2,12 +2,23 @@ import { DistancesCall } from '../../../build/generated/bindings.js';
 import { distancesCode } from '../../../build/generated/code.js';
 import { checkDistinctEnds } from '../../core/arguments/arrays.js';
 import type { Numbers, OutputVectors, Scalars } from '../../core/arguments/types.js';
-import { FRACTION, MASS, NOT_NEGATIVE, orDefault } from '../../core/arguments/values.js';
+import {
+  checkChoice,
+  FRACTION,
+  MASS,
+  NOT_NEGATIVE,
+  orDefault,
+} from '../../core/arguments/values.js';
 import { Kernel } from '../../core/pack/call.js';
+import { checkRange } from '../../core/pack/range.js';
 import type { Pack } from '../../core/pack/types.js';
+import { inverseDtSquared, type ComplianceArguments } from '../constraints/compliance.js';
+import { setPeriod } from '../spatial/period.js';
+import type { PeriodicArguments } from '../spatial/types.js';
+import { runRepeated } from './repeated.js';
 
 /** Arguments of {@link projectDistances}. @public */
-export interface ProjectDistancesArguments {
+export interface ProjectDistancesArguments extends ComplianceArguments, PeriodicArguments {
   /** Floats in a vector: 1, 2 or 3. */
   dim: number;
   /** m, one a particle. Changed in place. */
@@ -20,19 +31,30 @@ export interface ProjectDistancesArguments {
   mass?: Scalars | undefined;
   /** The share of its error that a pair loses, from 0 to 1, the default. One a pair. */
   strength?: Scalars | undefined;
+  /** With `'min'`, `restLength` is a least and pairs only push. With `'max'` they only pull. */
+  limit?: 'min' | 'max' | undefined;
 }
+
+const LIMITS = ['min', 'max'];
 
 const KERNEL = new Kernel({
   name: 'projectDistances',
   code: distancesCode,
   entry: 'projectDistances',
   recordBytes: DistancesCall.byteLength,
+  otherKeys: ['dt', 'limit', 'period'],
   operands: {
-    pairs: { field: DistancesCall.pairs, kind: 'indices', width: () => 2 },
+    pairs: { field: DistancesCall.list, kind: 'indices', width: () => 2 },
     position: { field: DistancesCall.position, kind: 'vectors', indexed: true, output: 'update' },
     mass: { field: DistancesCall.mass, kind: 'scalars', indexed: true, rule: MASS },
     restLength: { field: DistancesCall.restLength, kind: 'scalars', rule: NOT_NEGATIVE },
     strength: { field: DistancesCall.strength, kind: 'scalars', rule: FRACTION },
+    compliance: {
+      field: DistancesCall.compliance,
+      kind: 'scalars',
+      rule: NOT_NEGATIVE,
+      optional: true,
+    },
   },
 });
 
@@ -50,7 +72,16 @@ export function projectDistances(pack: Pack, args: ProjectDistancesArguments): v
   operands.mass.bindScalars(orDefault(args.mass, 1));
   operands.restLength.bindScalars(args.restLength);
   operands.strength.bindScalars(orDefault(args.strength, 1));
+  operands.compliance.bindScalars(args.compliance);
+  call.setFloat(DistancesCall.inverseDtSquared, inverseDtSquared(call.name, args));
+  const { limit } = args;
+  if (limit !== undefined) checkChoice(call.name, 'limit', limit, LIMITS);
+  call.setWord(DistancesCall.isLimit, limit ? 1 : 0);
+  call.setFloat(DistancesCall.leastExcess, limit === 'max' ? 0 : -Infinity);
+  call.setFloat(DistancesCall.mostExcess, limit === 'min' ? 0 : Infinity);
+  setPeriod(call, args.period);
   call.check();
+  checkRange(call, operands.mass, args.pairs);
   if (call.core.checks) checkDistinctEnds(call.name, 'pairs', args.pairs);
-  call.run();
+  if (!runRepeated(call, args.pairs)) call.run();
 }

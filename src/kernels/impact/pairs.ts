@@ -4,10 +4,13 @@ import { checkDistinctEnds } from '../../core/arguments/arrays.js';
 import type { Numbers, OutputVectors, Scalars, Vectors } from '../../core/arguments/types.js';
 import { FRACTION, MASS } from '../../core/arguments/values.js';
 import { Kernel } from '../../core/pack/call.js';
+import { checkRange } from '../../core/pack/range.js';
 import type { Pack } from '../../core/pack/types.js';
+import { setPeriod } from '../spatial/period.js';
+import type { PeriodicArguments } from '../spatial/types.js';
 
 /** Arguments of {@link impactPairs}. @public */
-export interface ImpactPairsArguments {
+export interface ImpactPairsArguments extends PeriodicArguments {
   /** Floats in a vector: 1, 2 or 3. */
   dim: number;
   /** Indices of bodies: a0, b0, a1, b1, … */
@@ -28,6 +31,7 @@ const KERNEL = new Kernel({
   entry: 'impactPairs',
   recordBytes: PairsCall.byteLength,
   totalsField: PairsCall.totals,
+  otherKeys: ['period'],
   operands: {
     pairs: { field: PairsCall.pairs, kind: 'indices', width: () => 2 },
     position: { field: PairsCall.position, kind: 'vectors', indexed: true },
@@ -52,7 +56,9 @@ export function impactPairs(pack: Pack, args: ImpactPairsArguments): number {
   operands.velocity.bind(args.velocity);
   operands.mass.bindScalars(args.mass);
   operands.restitution.bindScalars(args.restitution);
+  setPeriod(call, args.period);
   call.check();
+  checkRange(call, operands.mass, args.pairs);
   if (call.core.checks) checkDistinctEnds(call.name, 'pairs', args.pairs);
   call.run();
   return call.totalCount;

@@ -1,17 +1,11 @@
 import { FindPairsCall } from '../../../build/generated/bindings.js';
 import { spatialCode } from '../../../build/generated/code.js';
-import { typedArrayName, wrongType } from '../../core/arguments/errors.js';
 import type { Vectors } from '../../core/arguments/types.js';
-import { Kernel, type Call } from '../../core/pack/call.js';
+import { Kernel } from '../../core/pack/call.js';
 import type { Pack } from '../../core/pack/types.js';
-import {
-  checkSearch,
-  endSearch,
-  INDICES_OPERAND,
-  RADIUS_OPERAND,
-  runSearch,
-  Scratch,
-} from './search.js';
+import { Scratch } from '../../core/pack/whole.js';
+import { checkIndexOutput } from './outputs.js';
+import { checkSearch, INDICES_OPERAND, RADIUS_OPERAND, runSearch } from './search.js';
 import type { SearchArguments } from './types.js';
 
 /** Arguments of {@link findPairs}. @public */
@@ -35,35 +29,6 @@ const KERNEL = new Kernel({
   },
 });
 
-/** Returns its address, or 0 if it is outside the pack. */
-function checkOut(call: Call, out: FindPairsArguments['out']): number {
-  const type = typedArrayName(out);
-  const fitsSixteenBits = call.indexedCount <= 2 ** 16;
-  if (
-    type !== 'Uint32Array' &&
-    type !== 'Int32Array' &&
-    !(type === 'Uint16Array' && fitsSixteenBits)
-  ) {
-    const allowed = 'a Uint32Array or Int32Array, or a Uint16Array for up to 65536 items';
-    throw wrongType(call.name, 'out', allowed, out);
-  }
-  for (const operand of call.list) {
-    for (let axis = 0; axis < operand.partCount; axis++) {
-      const { buffer, begin, end } = operand.parts[axis];
-      if (
-        buffer === out.buffer &&
-        begin < out.byteOffset + out.byteLength &&
-        out.byteOffset < end
-      ) {
-        throw new RangeError(
-          `${call.name}: out overlaps ${operand.labelOf(axis)}; it must be apart from every other argument`,
-        );
-      }
-    }
-  }
-  return call.core.addressOf(call.name, 'out', out, 'Uint32Array');
-}
-
 /**
  * Lists every pair of items that are closer than the sum of their radii, once, in an order that
  * depends only on the input.
@@ -79,7 +44,7 @@ export function findPairs(pack: Pack, args: FindPairsArguments): number {
   operands.indices.bind(args.indices);
   checkSearch(call, args);
   const { out } = args;
-  const inPlace = checkOut(call, out);
+  const inPlace = checkIndexOutput(call, 'out', out, call.indexedCount <= 2 ** 16);
   const room = Math.floor(out.length / 2);
   const scratch = new Scratch(call);
   try {
@@ -91,6 +56,6 @@ export function findPairs(pack: Pack, args: FindPairsArguments): number {
     if (!inPlace) out.set(core.words.subarray(first, first + 2 * Math.min(pairCount, room)));
     return pairCount;
   } finally {
-    endSearch(call);
+    scratch.release();
   }
 }

@@ -1,17 +1,12 @@
 import { SeparateCall } from '../../../build/generated/bindings.js';
 import { spatialCode } from '../../../build/generated/code.js';
 import type { OutputVectors, Scalars } from '../../core/arguments/types.js';
-import { checkNumber, FRACTION, MASS, orDefault } from '../../core/arguments/values.js';
+import { checkNumber, FRACTION, MASS, orDefault, type Rule } from '../../core/arguments/values.js';
 import { Kernel } from '../../core/pack/call.js';
+import { checkRange } from '../../core/pack/range.js';
 import type { Pack } from '../../core/pack/types.js';
-import {
-  checkSearch,
-  endSearch,
-  INDICES_OPERAND,
-  RADIUS_OPERAND,
-  runSearch,
-  Scratch,
-} from './search.js';
+import { Scratch } from '../../core/pack/whole.js';
+import { checkSearch, INDICES_OPERAND, RADIUS_OPERAND, runSearch } from './search.js';
 import type { SearchArguments } from './types.js';
 
 /** Arguments of {@link separate}. @public */
@@ -45,6 +40,11 @@ const KERNEL = new Kernel({
  * @public
  */
 export function separate(pack: Pack, args: SeparateArguments): number {
+  return separateBy(pack, args, FRACTION);
+}
+
+/** The same with another rule for `strength`, since d3 allows any. */
+export function separateBy(pack: Pack, args: SeparateArguments, strengthRule: Rule): number {
   const call = KERNEL.open(pack, args);
   const { operands } = call;
   call.setDim(args.dim);
@@ -52,12 +52,14 @@ export function separate(pack: Pack, args: SeparateArguments): number {
   operands.radius.bindScalars(args.radius);
   operands.mass.bindScalars(orDefault(args.mass, 1));
   operands.indices.bind(args.indices);
-  const strength = checkNumber(call.name, 'strength', orDefault(args.strength, 1), FRACTION);
+  const strength = checkNumber(call.name, 'strength', orDefault(args.strength, 1), strengthRule);
   call.setFloat(SeparateCall.strength, strength);
   checkSearch(call, args);
+  checkRange(call, operands.mass, args.indices);
+  const scratch = new Scratch(call);
   try {
-    return runSearch(call, new Scratch(call), args.indices);
+    return runSearch(call, scratch, args.indices);
   } finally {
-    endSearch(call);
+    scratch.release();
   }
 }

@@ -6,9 +6,11 @@ import type { Numbers, OutputVectors, Scalars, Vectors } from '../../core/argume
 import { NOT_NEGATIVE } from '../../core/arguments/values.js';
 import { Kernel } from '../../core/pack/call.js';
 import type { Pack } from '../../core/pack/types.js';
+import { setPeriod } from '../spatial/period.js';
+import type { PeriodicArguments } from '../spatial/types.js';
 
 /** Arguments of {@link springForces}. @public */
-export interface SpringForcesArguments {
+export interface SpringForcesArguments extends PeriodicArguments {
   /** Floats in a vector: 1, 2 or 3. */
   dim: number;
   /** m, one a particle. */
@@ -33,6 +35,7 @@ const KERNEL = new Kernel({
   entry: 'springForces',
   recordBytes: SpringsCall.byteLength,
   totalsField: SpringsCall.totals,
+  otherKeys: ['period'],
   operands: {
     springs: { field: SpringsCall.springs, kind: 'indices', width: () => 2 },
     position: { field: SpringsCall.position, kind: 'vectors', indexed: true },
@@ -63,6 +66,7 @@ export function springForces(pack: Pack, args: SpringForcesArguments): number {
   operands.damping.bindScalars(args.damping);
   if (args.damping && args.velocity === undefined)
     throw wrongType(call.name, 'velocity', 'given when damping is', undefined);
+  setPeriod(call, args.period);
   call.check();
   if (call.core.checks) checkDistinctEnds(call.name, 'springs', args.springs);
   call.run();

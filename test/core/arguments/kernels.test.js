@@ -2,10 +2,13 @@ import { runInNewContext } from 'node:vm';
 import {
   contact,
   createPack,
+  findNeighbors,
   findPairs,
   impact,
   impactPairs,
+  manyBodyForces,
   momentumTransfer,
+  pairForces,
   projectDistances,
   separate,
   springForces,
@@ -26,6 +29,9 @@ const KERNELS = {
   findPairs,
   separate,
   projectDistances,
+  findNeighbors,
+  manyBodyForces,
+  pairForces,
 };
 
 /** Good arguments for every kernel, on three arrays of four 2D items. */
@@ -52,6 +58,15 @@ function setUp(options) {
     findPairs: { dim: 2, position: a, radius: 2, out: pack.u32(8) },
     separate: { dim: 2, position: a, radius: 2 },
     projectDistances: { dim: 2, position: a, pairs: [0, 1], restLength: 1 },
+    findNeighbors: { dim: 2, position: a, radius: 2, first: pack.u32(5), out: pack.u32(8) },
+    manyBodyForces: { dim: 2, position: a, strength: 1, force: b },
+    pairForces: {
+      dim: 2,
+      position: a,
+      pairs: [0, 1],
+      force: b,
+      law: { type: 'table', values: [1, 0], range: 9 },
+    },
   };
   return { pack, a, b, c, good, state: () => [...a, ...b, ...c] };
 }
@@ -181,6 +196,11 @@ test.each([
     RangeError,
     /springs\[5\]/,
   ],
+  ['impactPairs', { mass: [1, 0, 1, 1] }, RangeError, /mass\[1\] must be a number above 0, or Inf/],
+  ['separate', ({ pack }) => ({ mass: pack.f32([1, 1, 1, 0]) }), RangeError, /mass\[3\]/],
+  ['projectDistances', { compliance: 1 }, TypeError, /dt must be given when compliance is/],
+  ['projectDistances', { limit: 'least' }, RangeError, /limit must be one of 'min', 'max'/],
+  ['springForces', { period: -1 }, RangeError, /period must be a length/],
   ['springForces', { damping: 1 }, TypeError, /velocity must be given when damping is/],
   ['springForces', { stiffness: Infinity }, RangeError, /stiffness/],
   ['contact', ({ b }) => ({ force: b }), RangeError, /gradient overlaps force/],

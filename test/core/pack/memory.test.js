@@ -128,6 +128,8 @@ test('bad lengths and values are refused, and take no memory', () => {
     expectRefusal(() => pack.f32(bad), TypeError, /pack\.f32: values/);
   for (const bad of [-1, 0.5, 2 ** 32])
     expectRefusal(() => pack.u32([0, bad]), RangeError, /values\[1\]/);
+  for (const bad of [-(2 ** 31) - 1, 0.5, 2 ** 31])
+    expectRefusal(() => pack.i32([0, bad]), RangeError, /values\[1\]/);
   expectRefusal(() => pack.lattice(4, { position: 3, mass: 0 }), RangeError, /fields\.mass/);
   expect(pack.bytesInUse).toBe(0);
 });

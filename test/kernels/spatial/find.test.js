@@ -82,10 +82,8 @@ test('an item with a bad value is in no pair, and the others keep theirs', () =>
   for (const sizes of ['equal', 'a few large']) {
     const scene = makeScene(seeded(5), 3, 900, sizes, 'box');
     [NaN, Infinity, -Infinity].forEach((value, item) => (scene.position[31 * item] = value));
-    [NaN, Infinity, -1].forEach((value, item) => (scene.radius[100 + item] = value));
-    const list = pairsOf(scene);
     scene.radius.fill(NaN, 100, 103);
-    expectAllPairs(scene, list);
+    expectAllPairs(scene, pairsOf(scene));
   }
   expect(pairsOf({ dim: 2, position: Array(200).fill(NaN), radius: 1 })).toHaveLength(0);
   expect(pairsOf({ dim: 2, position: [0, 0, 0, 0], radius: [NaN, NaN] })).toHaveLength(0);
@@ -135,6 +133,8 @@ test.each([
   ],
   [{ indices: [2] }, RangeError, /indices\[0\] must be an integer from 0 to 1, got 2/],
   [{ radius: -1 }, RangeError, /radius must be a number from 0/],
+  [{ radius: [1, -1] }, RangeError, /radius\[1\] must be a number from 0 to 1e18, got -1/],
+  [{ radius: pack.f32([Infinity, 1]) }, RangeError, /radius\[0\] .*got Infinity/],
   [{ radius: [1] }, RangeError, /radius must have length 2, got 1/],
   [{ period: [1] }, RangeError, /period must have length 2, got 1/],
   [{ period: [1, -1] }, RangeError, /period\[1\] must be a length, or Infinity/],

@@ -1,0 +1,2 @@
+export { ManyBodyCall } from './call';
+export { manyBodyForces } from './forces';

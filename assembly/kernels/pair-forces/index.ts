@@ -1,0 +1,2 @@
+export { PairForcesCall, PairLaw } from './call';
+export { pairForces } from './forces';

@@ -1,0 +1,2 @@
+export { anyOutside } from '../../core/pack/range';
+export { projectVolumes, VolumesCall } from './project';
