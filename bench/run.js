@@ -7,6 +7,8 @@ import { fileURLToPath } from 'node:url';
 const SCRIPTS = {
   kernels: 'kernels/run.js',
   spatial: 'kernels/spatial/run.js',
+  frames: 'kernels/frames/run.js',
+  'many-body': 'kernels/many-body/run.js',
   pack: 'core/pack/run.js',
   threads: 'core/threads/run.js',
   obstacles: 'collision/obstacles/run.js',

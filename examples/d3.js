@@ -1,34 +1,36 @@
-// node examples/d3.js Lays out one graph twice: with d3-force's forceCollide and forceLink, and
-// with the drop-ins of d3-forces.js. Only the import differs.
+// node examples/d3.js Lays out one graph twice: with d3-force's own forces, and with those of
+// carom/d3. Only the import differs.
+import * as dropIns from 'carom/d3';
 import * as d3 from 'd3-force';
-import * as dropIns from './d3-forces.js';
 
-/** @import { Link, Node } from './d3-forces.js' */
+/** @typedef {d3.SimulationNodeDatum & { radius: number }} Node */
 
-const NODES = 3000;
-const TICKS = 200;
+const NODES = 1000;
+const TICKS = 300;
 
-/** @type {(node: Node, index: number) => number} */
-const radiusOf = (_, index) => 3 + (index % 5);
-
-/** @param {typeof dropIns} forces */
-function layOut({ forceCollide, forceLink }) {
-  const nodes = /** @type {Node[]} */ (Array.from({ length: NODES }, () => ({})));
-  // d3 starts nodes on a sunflower's spiral, where those 34 and 55 apart in the list lie near.
-  /** @type {Link[]} */
-  const links = nodes.slice(55).flatMap((_, index) => [
-    { source: index, target: index + 34 },
-    { source: index, target: index + 55 },
-  ]);
+/** @param {typeof dropIns | typeof d3} forces */
+function layOut(forces) {
+  const { forceCollide, forceLink, forceManyBody } = /** @type {typeof dropIns} */ (forces);
+  /** @type {Node[]} */
+  const nodes = Array.from({ length: NODES }, (_, index) => ({ radius: 3 + (index % 5) }));
+  // A tree in which each node has three children.
+  const links = nodes
+    .slice(1)
+    .map((_, index) => ({ source: Math.floor(index / 3), target: index + 1 }));
   const simulation = d3
     .forceSimulation(nodes)
-    .force('link', forceLink(links).distance(15))
-    .force('collide', forceCollide(radiusOf).strength(0.7))
+    .force('charge', forceManyBody())
+    .force('link', forceLink(links))
+    .force(
+      'collide',
+      forceCollide((/** @type {Node} */ node) => node.radius),
+    )
+    .force('center', d3.forceCenter())
     .stop();
   const start = performance.now();
   simulation.tick(TICKS);
   const ms = (performance.now() - start) / TICKS;
-  const reach = nodes.reduce((sum, { x, y }) => sum + Math.hypot(x, y), 0) / NODES;
+  const reach = nodes.reduce((sum, { x = 0, y = 0 }) => sum + Math.hypot(x, y), 0) / NODES;
   return { ms, reach };
 }
 

@@ -113,7 +113,7 @@ async function declareTypes() {
   // One tree serves `import` and `require`: it counts as CommonJS, and each entry has an ES module
   // that passes it on.
   writeFileSync('build/types/package.json', '{ "type": "commonjs" }\n');
-  for (const entry of ['index', 'js'])
+  for (const entry of ['index', 'js', 'd3'])
     writeFileSync(`build/types/${entry}.d.mts`, `export * from './src/${entry}.js';\n`);
 }
 

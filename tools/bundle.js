@@ -78,10 +78,10 @@ const COMMON = {
 
 /**
  * For `require` where it cannot load an ES module: Jest, and Node before 20.19. CommonJS cannot be
- * split, so one file holds all three entries.
+ * split, so one file holds all the entries.
  */
 async function bundleCommonJs() {
-  const entries = ['node', 'js', 'wasm-node'];
+  const entries = ['node', 'js', 'wasm-node', 'd3'];
   const contents = entries
     .map((entry, index) => `export * as entry${index} from './src/${entry}.js';`)
     .join('\n');
@@ -119,12 +119,21 @@ export async function bundleChecked() {
   });
 }
 
+/**
+ * An entry point imports every chunk that it reaches, even one of which it names nothing. None has
+ * a side effect, and a user's bundler warns of such an import.
+ * @param {string} file
+ */
+function dropBareImports(file) {
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/^import "\.\/chunk-\w+\.js";\n/gm, ''));
+}
+
 export async function bundle() {
-  const entryPoints = ['index', 'node', 'js', 'wasm', 'wasm-node'].map(
-    (entry) => `src/${entry}.ts`,
-  );
+  const entries = ['index', 'node', 'js', 'wasm', 'wasm-node', 'd3'];
+  const entryPoints = entries.map((entry) => `src/${entry}.ts`);
   await Promise.all([
     build({ ...COMMON, entryPoints, format: 'esm', splitting: true, outdir: 'build/dist' }),
     bundleCommonJs(),
   ]);
+  for (const entry of entries) dropBareImports(`build/dist/${entry}.js`);
 }

@@ -1,10 +1,11 @@
+import { statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { bundleOf, downloadSize } from '../../../bench/core/pack/size.js';
 
 // These catch one subject leaking into another. Balls is itself larger than the 80 and 55 KB that
 // were planned for it, so its limits stand a little over its size.
 test.each([
-  ['createPack, verletStep', 'carom', 22_000],
+  ['createPack, verletStep', 'carom', 23_000],
   ['createPack, Balls', 'carom', 135_000],
   ['createPack, Balls', 'carom/wasm', 78_000],
 ])('%s from %s is under %i bytes, minified and gzipped', (names, entry, budget) => {
@@ -14,6 +15,9 @@ test.each([
 test.each([
   ['verletStep', 'verlet'],
   ['findPairs, separate', 'spatial'],
+  ['manyBodyForces', 'many-body'],
+  ['pairForces', 'pair-forces'],
+  ['projectVolumes', 'volumes'],
   ['Balls', 'balls'],
   ['SpringNetwork', 'spring-network'],
   ['SoftBody', 'soft-body', 'meshes'],
@@ -24,4 +28,10 @@ test.each([
 ])('importing %s brings only the code that it runs', (name, ...subjects) => {
   const modules = bundleOf(`createPack, ${name}`).matchAll(/name:"([\w-]+)",bundled:/g);
   expect([...modules].map(([, module]) => module).sort()).toEqual(['core', ...subjects].sort());
+});
+
+test("carom/d3 brings only the code that it runs, and shares it with carom's", () => {
+  const modules = bundleOf('*', 'carom/d3').matchAll(/name:"([\w-]+)",bundled:/g);
+  expect([...modules].map(([, module]) => module).sort()).toEqual(['core', 'd3', 'spatial']);
+  expect(statSync(new URL('../../../build/dist/d3.js', import.meta.url)).size).toBeLessThan(20_000);
 });

@@ -1,4 +1,5 @@
 /* eslint-disable @typescript-eslint/no-require-imports */
+require('carom/d3').forceManyBody().theta(1);
 const outcomes = [require('carom'), require('carom/js'), require('carom/wasm')].map(
   async ({ createPack, impact }) => {
     const pack = createPack({ threads: 2 });

@@ -1,0 +1,2 @@
+export { ChargeCall } from './call';
+export { chargeForces } from './walk';
