@@ -6,7 +6,8 @@ import { plainRestShapes, plainTetrahedra, plainTriangles } from './plain.js';
 
 const MATERIAL = { youngsModulus: 2.5, poissonRatio: 0.25 };
 const MU = 1;
-const LAMBDA = 1;
+/** Lamé's λ and μ together, as the calibrated material has it. */
+const LAMBDA = 2;
 
 /**
  * The energy and gradient of a mesh that has been stretched and rippled.

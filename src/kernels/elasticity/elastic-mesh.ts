@@ -1,7 +1,7 @@
 import { MeshStageCall, type ElasticityExports } from '../../../build/generated/bindings.js';
 import { elasticityCode } from '../../../build/generated/code.js';
 import { copyIndices, copyScalars, copyVectors } from '../../core/arguments/copies.js';
-import { checkInteger, Keys, POSITIVE } from '../../core/arguments/values.js';
+import { checkInteger, Keys, orDefault, POSITIVE } from '../../core/arguments/values.js';
 import { Kernel, type Call } from '../../core/pack/call.js';
 import { makeDisposable } from '../../core/pack/disposable.js';
 import type { OperandSpec } from '../../core/pack/operand.js';
@@ -79,7 +79,7 @@ function checkOptions(options: ElasticMeshOptions): Settings {
     restPosition,
     youngsModulus: copyScalars(NAME, 'youngsModulus', options.youngsModulus, count, POSITIVE),
     poissonRatio: copyScalars(NAME, 'poissonRatio', options.poissonRatio, count, POISSON_RATIO),
-    material: checkMaterial(NAME, options.material),
+    material: checkMaterial(NAME, orDefault(options.material, 'calibrated')),
   };
 }
 

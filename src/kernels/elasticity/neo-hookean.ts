@@ -26,7 +26,7 @@ export interface NeoHookeanArguments {
   youngsModulus: Scalars;
   /** From 0 to below 0.5, one an element. */
   poissonRatio: Scalars;
-  /** Defaults to `'simkit'`. Only with `'calibrated'` does a tensile test measure the two above. */
+  /** Only with `'calibrated'`, the default, does a tensile test measure the two above. */
   material?: ElasticMaterial | undefined;
   /** The energy's gradient in N, one a vertex. Added to. */
   gradient?: OutputVectors | undefined;
@@ -102,7 +102,10 @@ export function neoHookean(pack: Pack, args: NeoHookeanArguments): number {
   operands.gradient.bind(args.gradient);
   operands.hessian.bind(args.hessian);
   call.setFloat(NeoHookeanCall.limit, checkDefinite(call.name, args.definite, dim));
-  call.setWord(NeoHookeanCall.material, checkMaterial(call.name, args.material));
+  call.setWord(
+    NeoHookeanCall.material,
+    checkMaterial(call.name, orDefault(args.material, 'calibrated')),
+  );
   call.check();
   call.run();
   return call.totalSum;

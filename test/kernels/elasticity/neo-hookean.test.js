@@ -151,7 +151,7 @@ test.each([
   expectRefusal(() => neoHookean(createPack(), { ...scene(2, 1, 0), ...changes }), Type, message);
 });
 
-describe.each(WAYS)("%s of the 'calibrated' material in %iD", (_, dim, evaluate) => {
+describe.each(WAYS)('%s of the default material in %iD', (_, dim, evaluate) => {
   test.each([0, 0.1, 0.3, 0.45, 0.499])("obeys Hooke's law at ν = %f", (poissonRatio) => {
     // A bar under a pull along x, free to narrow. In plane strain it cannot narrow along z.
     const youngsModulus = 1e6;
@@ -164,7 +164,7 @@ describe.each(WAYS)("%s of the 'calibrated' material in %iD", (_, dim, evaluate)
       (value, entry) => value * (1 + (entry % dim === 0 ? strain : -narrowing * strain)),
     );
     const gradient = new Float32Array(position.length);
-    const material = { youngsModulus, poissonRatio, material: 'calibrated' };
+    const material = { youngsModulus, poissonRatio };
     const args = { dim, elements, restPosition, position, gradient, ...material };
     const energy = evaluate(createPack(), args);
     expectClose(energy, (modulus * strain ** 2) / 2, 0, 0.005);

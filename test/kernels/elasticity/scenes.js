@@ -23,7 +23,9 @@ export const scenes = {
   neoHookean: {
     hash: '7cecb784',
     run: (carom, pack) =>
-      runBoth(carom, {}, (options, args) => carom.neoHookean(pack, { ...options, ...args })),
+      runBoth(carom, { material: 'simkit' }, (options, args) =>
+        carom.neoHookean(pack, { ...options, ...args }),
+      ),
   },
   ElasticMesh: {
     hash: '905858a0',

@@ -21,6 +21,7 @@ export function scene(dim, count, shake) {
     elements,
     restPosition,
     position,
+    material: 'simkit',
     youngsModulus: randomFloats(random, count, 0.5, 2),
     poissonRatio: randomFloats(random, count, 0, 0.45),
   };

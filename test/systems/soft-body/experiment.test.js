@@ -71,6 +71,7 @@ describe('the perturbed state', () => {
         position: x,
         youngsModulus,
         poissonRatio,
+        material: 'simkit',
         gradient: elastic,
       }),
       terms.elastic.energy,
