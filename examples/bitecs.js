@@ -25,12 +25,16 @@ const Mass = pack.f32(SLOTS).fill(Infinity);
 const position = [Position.x, Position.y];
 const previous = [Previous.x, Previous.y];
 
+// What rounding takes from each step, without which gravity is off far from the origin.
+const remainder = [pack.f32(SLOTS), pack.f32(SLOTS)];
+
 const world = createWorld();
 // verletStep runs over every slot. An empty one stays put if it has an infinite mass and no speed.
 observe(world, onRemove(Position), (entity) => {
   Mass[entity] = Infinity;
   Previous.x[entity] = Position.x[entity];
   Previous.y[entity] = Position.y[entity];
+  for (const axis of remainder) axis[entity] = 0;
 });
 
 for (let made = 0; made < SPAWNED; made++) {
@@ -107,6 +111,7 @@ function play(seconds, collide) {
       dim: 2,
       position,
       previous,
+      remainder,
       mass: Mass,
       gravity: [0, -9.81],
       drag: 1,

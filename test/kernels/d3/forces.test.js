@@ -121,7 +121,7 @@ describe.each([
       return rmsOf(placesOf(nodes, dim).map((place) => place - at));
     });
     // Off the plane, how hard a pile bursts goes by how deep its jiggled nodes lie in the tree.
-    if (dim === 2) expectClose(...spreads, 0, 0.25);
+    if (dim === 2) expectClose(...spreads.map(Math.log2), 1);
   });
 });
 
