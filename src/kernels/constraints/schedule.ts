@@ -85,12 +85,12 @@ export const bytesToFollow = (schedule: Uint32Array): number =>
   rowBytesOf(schedule) + schedule.byteLength;
 
 /**
- * Whether it beats the list's own order: its groups are half full, and its rows are not too many.
+ * Whether it beats the list's own order: its groups are mostly full, and its rows are not too many.
  */
 export function repays(schedule: Uint32Array, corners: number): boolean {
   const count = schedule[Schedule.count >> 2];
   const laneCount = schedule[Schedule.groupsLength >> 2] / (1 + corners);
-  return laneCount <= 2 * count && schedule[Schedule.itemCount >> 2] <= count;
+  return laneCount <= 1.5 * count && schedule[Schedule.itemCount >> 2] <= count;
 }
 
 /**

@@ -14,7 +14,7 @@ interface History {
 }
 
 /** A shorter list does not repay a schedule. */
-const LEAST_SCHEDULED = 64;
+const LEAST_SCHEDULED = 512;
 const histories = new WeakMap<Numbers, History>();
 
 function giveUp(history: History): void {

@@ -7,6 +7,7 @@ const PERIOD: Rule = { least: 0, most: Infinity, text: 'a length, or Infinity or
 
 /** Checks and writes a `period`, which may be left out. */
 export function setPeriod(call: Call, period: unknown = 0): void {
+  if (period === 0 && call.wordAt(PeriodicCall.wraps) === 0) return;
   const lengths =
     typeof period === 'number'
       ? checkNumber(call.name, 'period', period, PERIOD)
