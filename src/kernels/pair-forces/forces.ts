@@ -7,7 +7,8 @@ import type { Pack } from '../../core/pack/types.js';
 import { Scratch } from '../../core/pack/whole.js';
 import { setPeriod } from '../spatial/period.js';
 import type { PeriodicArguments } from '../spatial/types.js';
-import { setLaw, type LennardJonesLaw, type TableLaw } from './law.js';
+import { setLaw } from './law.js';
+import type { LennardJonesLaw, TableLaw } from './types.js';
 
 export type { LennardJonesLaw, TableLaw };
 

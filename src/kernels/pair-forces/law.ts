@@ -1,8 +1,7 @@
-// The radial laws of pairForces: their types, their checks, and how WASM is told.
+// The radial laws of pairForces: their checks, and how WASM is told.
 import { PairForcesCall, PairLaw } from '../../../build/generated/bindings.js';
 import { checkNumbers, checkValues } from '../../core/arguments/arrays.js';
 import { wrongValue } from '../../core/arguments/errors.js';
-import type { Numbers } from '../../core/arguments/types.js';
 import {
   checkChoice,
   checkNumber,
@@ -14,26 +13,7 @@ import {
 } from '../../core/arguments/values.js';
 import type { Call } from '../../core/pack/call.js';
 import type { Scratch } from '../../core/pack/whole.js';
-
-/** Atoms that attract, and repel when close: the energy is 4ε·((σ / r)¹² − (σ / r)⁶). @public */
-export interface LennardJonesLaw {
-  type: 'lennardJones';
-  /** J: the depth of the well. */
-  epsilon: number;
-  /** m: where the energy, before it is shifted, is 0. */
-  sigma: number;
-  /** m. From here on there is no force. 2.5·sigma is usual. */
-  range: number;
-}
-
-/** Any law, from samples of it. The push is linear between them. @public */
-export interface TableLaw {
-  type: 'table';
-  /** N: the push at even distances from 0 to `range`, both included. A negative one attracts. */
-  values: Numbers;
-  /** m. From here on there is no force. */
-  range: number;
-}
+import type { LennardJonesLaw, TableLaw } from './types.js';
 
 const TYPES = ['lennardJones', 'table'];
 const LENNARD_JONES_KEYS = new Keys(['type', 'epsilon', 'sigma', 'range']);
