@@ -12,13 +12,11 @@ import {
   MeshQuery,
   meshQuery,
 } from './mesh';
-import { poseAt, shareAlong, surfaceVelocity, toLocal, toWorld, velocityOfSurface } from './motion';
+import { poseAt, shareAlong, surfaceVelocity, toLocal, toWorld } from './motion';
 import { sampleGrid } from './samples';
 import { Shape } from './shape';
 import { roundingAt, SurfacePoint } from './surface';
 import { isHollowBox, Obstacle, obstacleAt, Pose, TABLE } from './table';
-
-export { velocityOfSurface as surfaceVelocityAt } from './motion';
 
 /** Nearer than this to a capsule's axis, rounding may leave an offset that lies along the axis. */
 @inline export function coreOf(span: Row): f32 {

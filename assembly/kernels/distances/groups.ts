@@ -4,9 +4,9 @@ import {
   choose,
   drop,
   keep,
+  lengthSquared,
   less,
   lessOrEqual,
-  lengthSquared,
   maskBits,
   splat,
 } from '../../core/lanes/lanes';

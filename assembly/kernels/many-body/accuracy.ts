@@ -2,8 +2,8 @@
 import { indexAt, setIndex } from '../../core/lanes/lists';
 import { Row, zeroRow } from '../../core/lanes/rows';
 import { PROBLEM } from './call';
-import { rowAt } from './rows';
 import { addNear } from './near';
+import { rowAt } from './rows';
 
 /** Root mean squares over the bodies. */
 @unmanaged export class Accuracy {

@@ -16,9 +16,9 @@ import {
 } from '../../core/pack/items';
 import { isArray, loadAxis, Operand } from '../../core/pack/operand';
 import { ManyBodyCall, PROBLEM } from './call';
-import { rowAt } from './rows';
 import { LEAST_DIVISOR, raised } from './law';
 import { exponentOf, power, powerOfTwo, twoToThe } from './power';
+import { rowAt } from './rows';
 
 const SAMPLED_PAIRS = 16;
 /** Two items at random are about 2 to this power apart, in the scaled units. */

@@ -6,10 +6,10 @@
 import { Row, square, zeroRow } from '../../core/lanes/rows';
 import { Sizes, threadScratch } from '../../core/pack/memory';
 import { Cell, CELL_BYTES, cellAt, PROBLEM } from './call';
-import { rowAt } from './rows';
 import { addToField, addToValue, padded } from './far';
 import { Field, FIELD_BYTES, shiftField, valueAt } from './field';
 import { addNear } from './near';
+import { rowAt } from './rows';
 import { sift, Verdicts } from './sift';
 import { MOST_DEPTH } from './tree';
 

@@ -3,7 +3,7 @@
 import { measureProbes } from '../../collision/obstacles/batch';
 import { speedWithin } from '../../collision/obstacles/bounds';
 import { isJoinable } from '../../collision/obstacles/exits';
-import { surfaceVelocityAt } from '../../collision/obstacles/point';
+import { velocityOfSurface } from '../../collision/obstacles/motion';
 import { COLUMN, PROBE_DISTANCE, PROBE_X } from '../../collision/obstacles/probes';
 import { ROUNDING } from '../../collision/obstacles/surface';
 import { obstacleAt, obstacleCount } from '../../collision/obstacles/table';
@@ -141,7 +141,7 @@ export function surveyObstacles(part: NetworkPart, tile: Patch): void {
     let surfaceVelocity = zeroRow();
     if (obstacle.isMoving || obstacle.hasConveyor) {
       const onSurface = particle.position - times(normal, close.distance);
-      surfaceVelocity = surfaceVelocityAt(close.obstacle, onSurface, normal, part.time);
+      surfaceVelocity = velocityOfSurface(close.obstacle, onSurface, normal, part.time);
     }
     const slip = withoutW(surfaceVelocity - particle.velocity);
     if (

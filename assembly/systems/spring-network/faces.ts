@@ -3,7 +3,7 @@
 import { measureProbes } from '../../collision/obstacles/batch';
 import { speedWithin } from '../../collision/obstacles/bounds';
 import { canPierce, facePointWeights, touchTriangle } from '../../collision/obstacles/faces';
-import { surfaceVelocityAt } from '../../collision/obstacles/point';
+import { velocityOfSurface } from '../../collision/obstacles/motion';
 import { COLUMN, PROBE_DISTANCE, PROBE_NORMAL_X, PROBE_X } from '../../collision/obstacles/probes';
 import { pushObstacle, shiftObstacle, yieldAlong } from '../../collision/obstacles/reactions';
 import { SurfacePoint } from '../../collision/obstacles/surface';
@@ -155,7 +155,7 @@ function pressOnFace(part: NetworkPart, triangle: i32, obstacle: i32, travel: f3
   let velocity = face.velocity;
   if (obstacleAt(obstacle).isMoving) {
     const onSurface = readAcross(probe + PROBE_X, COLUMN) - times(normal, distance);
-    velocity -= surfaceVelocityAt(obstacle, onSurface, normal, part.time);
+    velocity -= velocityOfSurface(obstacle, onSurface, normal, part.time);
   }
   return lowest - inner(velocity, normal) * part.h >= minimum<f32>(0, face.allowed);
 }
