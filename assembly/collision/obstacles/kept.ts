@@ -20,12 +20,14 @@ export const enum PoseKnown {
   pushed: f32;
   /** Its body's speed along gravity, once that has had this step's reaction. */
   fall: f32;
+  /** See changes.ts. It is 0 in a system that does not sleep. */
+  signature: f32;
   shape: Shape;
   known: PoseKnown;
 }
 
 export const enum KeptPoses {
-  stride = 160,
+  stride = 176,
 }
 
 @inline export function keptAt(poses: usize, index: i32): KeptPose {

@@ -95,7 +95,7 @@ function prepareOne(index: i32): void {
     next.shift = next.turn = next.meanVelocity = next.meanSpin = zeroRow();
     next.pushed = 0;
     next.shape = obstacle.shape;
-    next.fall = 0;
+    next.fall = next.signature = 0;
     next.known = PoseKnown.fully;
   }
   if (TABLE.lastPoses != 0 && !obstacle.jumps && obstacle.previous >= 0) {

@@ -79,6 +79,8 @@ export const enum TableLayout {
 
   isMoving: bool;
   isTurning: bool;
+  /** See changes.ts. */
+  isChanged: bool;
   /** It has one contact at most and no joins, so its nearest point is the whole truth. */
   isPlain: bool;
   /** One feature of it can curve towards a point that moves along it. */

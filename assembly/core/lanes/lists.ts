@@ -94,3 +94,17 @@ export function largestIndex(list: usize, count: i32): u32 {
   for (; list < end; list += 4) largest = max<u32>(largest, load<u32>(list));
   return largest;
 }
+
+/** The first of the words [begin, end) in which two arrays differ, or `end`. */
+export function firstDifference(first: usize, second: usize, begin: i32, end: i32): i32 {
+  if (IS_WIDE) {
+    for (; begin + 8 <= end; begin += 8) {
+      const offset = (<usize>begin) << 2;
+      const early = v128.xor(v128.load(first + offset), v128.load(second + offset));
+      const late = v128.xor(v128.load(first + offset, 16), v128.load(second + offset, 16));
+      if (v128.any_true(v128.or(early, late))) break;
+    }
+  }
+  while (begin < end && indexAt(first, begin) == indexAt(second, begin)) begin++;
+  return begin;
+}

@@ -29,6 +29,8 @@ const FARTHEST_CELL: f32 = 4e6;
   extent: Row;
   dim: i32;
   count: i32;
+  /** A list of the `count` items to sort, or 0 for the first so many. */
+  members: usize;
   /** Interleaved centres, and a radius each, in the caller's order. */
   position: usize;
   radius: usize;
@@ -78,6 +80,10 @@ const FARTHEST_CELL: f32 = 4e6;
 
 @inline export function levelAt(grid: Grid, index: i32): Level {
   return changetype<Level>(grid.levels + <usize>index * GridLimits.levelBytes);
+}
+
+@inline export function memberOf(grid: Grid, entry: i32): i32 {
+  return grid.members == 0 ? entry : indexAt(grid.members, entry);
 }
 
 /** For an item by its index in the caller's order. */
@@ -136,7 +142,8 @@ function shapeLevels(grid: Grid): i32 {
     levelAt(grid, 0).end = grid.count;
     levelAt(grid, 0).mostRadius = grid.mostRadius;
   } else {
-    for (let item = 0; item < grid.count; item++) {
+    for (let entry = 0; entry < grid.count; entry++) {
+      const item = memberOf(grid, entry);
       const level = levelOf(grid, item);
       level.end++;
       level.mostRadius = maximum(level.mostRadius, floatAt(grid.radius, item));
@@ -164,11 +171,12 @@ function findCells(context: usize, begin: i32, end: i32): void {
   const dim = grid.dim;
   const cells = grid.cells;
   let level = levelAt(grid, 0);
-  let at = grid.position + <usize>(4 * dim * begin);
-  for (let item = begin; item < end; item++) {
+  const positions = grid.position;
+  for (let entry = begin; entry < end; entry++) {
+    const item = memberOf(grid, entry);
+    const center = readRow(positions + <usize>(4 * dim * item), dim);
     if (grid.levelCount > 1) level = levelOf(grid, item);
-    setIndex(cells, item, level.firstCell + cellOf(level, readRow(at, dim)));
-    at += 4 * dim;
+    setIndex(cells, item, level.firstCell + cellOf(level, center));
   }
 }
 
@@ -184,8 +192,8 @@ export function sortByCell(grid: Grid, leastShared: i32): void {
   memory.fill(starts, 0, (<usize>(cellCount + 1)) << 2);
   memory.fill(grid.cellVisitors, 0, (<usize>cellCount) << 2);
   parallelFor(findCells, changetype<usize>(grid), count, 256, leastShared);
-  for (let item = 0; item < count; item++) {
-    const cell = indexAt(cells, item);
+  for (let entry = 0; entry < count; entry++) {
+    const cell = indexAt(cells, memberOf(grid, entry));
     setIndex(starts, cell, indexAt(starts, cell) + 1);
   }
   let total = 0;
@@ -193,7 +201,8 @@ export function sortByCell(grid: Grid, leastShared: i32): void {
     total += indexAt(starts, cell);
     setIndex(starts, cell, total);
   }
-  for (let item = count - 1; item >= 0; item--) {
+  for (let entry = count - 1; entry >= 0; entry--) {
+    const item = memberOf(grid, entry);
     const cell = indexAt(cells, item);
     const place = indexAt(starts, cell) - 1;
     setIndex(starts, cell, place);

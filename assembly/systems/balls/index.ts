@@ -8,3 +8,7 @@ export { RegionSize } from './state/regions';
 export { BallLimits, BallsRecord } from './state/world';
 export { ballsStep, StepOutcome } from './step';
 export { SupportLayout } from './supports/support';
+export { Grid } from '../../kernels/spatial/grid';
+export { Alarm, Shadow, SleepRecord } from './sleep/record';
+export { ballsCastShadows, ballsIsWritten } from './sleep/shadows';
+export { ballsWakeWritten } from './sleep/wake';

@@ -3,17 +3,19 @@
 // impacts are taken along all paths in order of time.
 import { obstacleAt } from '../../collision/obstacles/table';
 import { clamp, maximum, minimum } from '../../core/lanes/lanes';
-import { norm, over, zeroRow } from '../../core/lanes/rows';
 import { foreseeSubstep, openEvents, runEvents } from './events/events';
 import { surveySensors } from './events/sensors';
 import { STANDARD_GRAVITY, writeBack } from './results/write';
 import { SLACK_SHARE } from './search/envelopes';
 import { findNeighbors } from './search/neighbors';
 import { surveyJam, surveyMaterials, surveyMotion } from './search/survey';
+import { Alarm, alarmAll } from './sleep/record';
+import { closeSleep, openSleep, wakeNeighbors, wakeUp } from './sleep/wake';
 import { BatchSize } from './solver/batches';
 import { closeSolver, openSolver, solveSubstep } from './solver/solver';
+import { applyDrag, dragRate, hasAny, surveyForces } from './state/forces';
 import { forRegions } from './state/regions';
-import { BallsRecord, openWorld, resistsRolling, WORLD } from './state/world';
+import { BallsRecord, hasSpin, openWorld, resistsRolling, WORLD } from './state/world';
 
 /** Slices in the time √(radius / gravity), in which a ball falls half its radius. */
 const FALL_RATE: f32 = 3.6;
@@ -22,6 +24,8 @@ const JAMMED_TRAVEL: f32 = 2.5;
 const MOST_JAM_SLICES: f32 = 8;
 /** What is left of a step after so many slices is dropped. */
 const MOST_SLICES = 1024;
+/** A ball that comes near a sleeper ends its slice. After so many slices, all wake. */
+const MOST_WAKING_SLICES = 16;
 /** A step's share of events. */
 const EVENTS_EACH = 128;
 const LEAST_EVENTS = 1 << 18;
@@ -50,7 +54,7 @@ function planSlice(left: f32): void {
   const fallRate = FALL_RATE * sqrt<f32>(WORLD.weight / radius);
   const jamRate = minimum(jammedSpeed / (JAMMED_TRAVEL * radius), MOST_JAM_SLICES / WORLD.dt);
   const resistanceRate = sqrt<f32>((WORLD.rollingResistance * STANDARD_GRAVITY * 100) / radius);
-  const rate = maximum(maximum(fallRate, jamRate), resistanceRate);
+  const rate = maximum(maximum(fallRate, jamRate), maximum(resistanceRate, dragRate()));
   const span = left / maximum<f32>(1, ceil(left * rate - 0.001));
   WORLD.span = span;
   WORLD.horizon = span;
@@ -65,7 +69,6 @@ function planSlice(left: f32): void {
 }
 
 function runSlice(): void {
-  findNeighbors();
   WORLD.substepStart = WORLD.substepEnd = 0;
   const substeps = openSolver();
   openEvents();
@@ -89,33 +92,60 @@ function runSlice(): void {
   forRegions(writeBack);
 }
 
-/** There must be a ball. */
-export function ballsStep(record: BallsRecord, dt: f32): StepOutcome {
-  openWorld(record);
-  if (!surveyMaterials() || !surveyMotion()) return StepOutcome.refused;
-  surveySensors();
+/** Returns the time that is left. */
+function runSlices(): f32 {
+  let left = WORLD.dt;
+  for (let slice = 0; slice < MOST_SLICES && WORLD.eventsLeft >= -WORLD.eventShare; slice++) {
+    planSlice(left);
+    applyDrag(false);
+    findNeighbors();
+    // What wakes is still, so the plan holds.
+    while (wakeNeighbors()) {
+      surveyJam();
+      findNeighbors();
+    }
+    runSlice();
+    applyDrag(true);
+    left -= WORLD.now;
+    WORLD.elapsed = WORLD.dt - left;
+    WORLD.now = 0;
+    if (left <= 0) break;
+    if (slice == MOST_WAKING_SLICES) alarmAll(Alarm.approached);
+    wakeUp();
+    if (!surveyMotion()) break;
+  }
+  return left;
+}
+
+/** Spin costs nothing while no ball turns and nothing could turn one. */
+function planFriction(): void {
+  const spins = WORLD.dim == 3 ? 3 * WORLD.count : WORLD.count;
   WORLD.hasFriction = roughest() > 0;
+  if (hasSpin() && !WORLD.hasFriction && !resistsRolling() && !hasAny(WORLD.angularVelocity, spins))
+    WORLD.spinEase = 0;
   WORLD.batchBytes = WORLD.friction > 0 ? BatchSize.rough : BatchSize.smooth;
   if (resistsRolling()) WORLD.batchBytes = BatchSize.rolling;
   WORLD.slipShare = <f32>1 / (WORLD.spinEase + 1);
-  WORLD.weight = norm(WORLD.gravity);
-  WORLD.down = WORLD.weight > 0 ? over(WORLD.gravity, WORLD.weight) : zeroRow();
+}
+
+/** There must be a ball. */
+export function ballsStep(record: BallsRecord, dt: f32): StepOutcome {
+  openWorld(record);
   WORLD.dt = dt;
-  WORLD.elapsed = 0;
   WORLD.impactTotal = 0;
   WORLD.hasGivenUp = false;
-  WORLD.eventShare = LEAST_EVENTS + EVENTS_EACH * WORLD.count;
-  WORLD.eventsLeft = WORLD.eventShare;
-  let left = dt;
-  for (let slice = 0; slice < MOST_SLICES && WORLD.eventsLeft >= -WORLD.eventShare; slice++) {
-    planSlice(left);
-    runSlice();
-    left -= WORLD.now;
-    WORLD.elapsed = dt - left;
-    if (left <= 0 || !surveyMotion()) break;
+  surveySensors();
+  openSleep();
+  record.loadRate = WORLD.loadRate;
+  planFriction();
+  if (WORLD.awake > 0) {
+    if (!surveyMaterials() || !surveyMotion() || !surveyForces()) return StepOutcome.refused;
+    WORLD.eventShare = LEAST_EVENTS + EVENTS_EACH * WORLD.count;
+    WORLD.eventsLeft = WORLD.eventShare;
+    if (runSlices() > 0 || WORLD.eventsLeft < 0) WORLD.hasGivenUp = true;
   }
+  closeSleep();
   record.impactTotal = WORLD.impactTotal;
   record.loadRate = WORLD.loadRate;
-  const hasGivenUp = WORLD.hasGivenUp || left > 0 || WORLD.eventsLeft < 0;
-  return hasGivenUp ? StepOutcome.gaveUp : StepOutcome.converged;
+  return WORLD.hasGivenUp ? StepOutcome.gaveUp : StepOutcome.converged;
 }

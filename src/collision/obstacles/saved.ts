@@ -25,8 +25,8 @@ export const YIELDS = /* @__PURE__ */ floatsOf(
   [KeptPose.shift, KeptPose.turn, KeptPose.meanVelocity, KeptPose.meanSpin],
   KeptPose.pushed,
 );
-/** And so has `obstacleFalls`. */
-export const FALLS = [KeptPose.fall];
+/** And so has `obstacleMarks`. */
+export const MARKS = [KeptPose.fall, KeptPose.signature];
 /** Version 1 had x, y, z and the shape. */
 const VERSION_1_LENGTH = 4;
 
@@ -43,7 +43,7 @@ interface Memory {
 export interface SavedObstacles {
   readonly obstacles: Float32Array;
   readonly obstacleYields: Float32Array | undefined;
-  readonly obstacleFalls: Float32Array | undefined;
+  readonly obstacleMarks: Float32Array | undefined;
 }
 
 export function saveFloats(
@@ -77,7 +77,7 @@ export function savePoses({ floats, words }: Memory, poses: number, count: numbe
 export function restorePoses(
   { floats, words }: Memory,
   poses: number,
-  { obstacles: saved, obstacleYields, obstacleFalls }: SavedObstacles,
+  { obstacles: saved, obstacleYields, obstacleMarks }: SavedObstacles,
 ): void {
   for (let index = 0; index < saved.length / Saved.length; index++) {
     const pose = poses + index * KeptPoses.stride;
@@ -89,7 +89,8 @@ export function restorePoses(
       for (let axis = 0; axis < 3; axis++) floats[((pose + field) >> 2) + axis] = saved[at++];
     at = index * YIELDS.length;
     for (const field of YIELDS) floats[(pose + field) >> 2] = obstacleYields?.[at++] ?? 0;
-    floats[(pose + KeptPose.fall) >> 2] = obstacleFalls?.[index] ?? 0;
+    at = index * MARKS.length;
+    for (const field of MARKS) floats[(pose + field) >> 2] = obstacleMarks?.[at++] ?? 0;
   }
 }
 
@@ -110,7 +111,7 @@ const isCode = (value: number, most: number): boolean =>
 export function readSaved(reader: SnapshotReader): SavedObstacles {
   const isVersion1 = reader.has('obstaclePlaces');
   if (!isVersion1 && !reader.has('obstacles'))
-    return { obstacles: new Float32Array(0), obstacleYields: undefined, obstacleFalls: undefined };
+    return { obstacles: new Float32Array(0), obstacleYields: undefined, obstacleMarks: undefined };
   const section = reader.f32(isVersion1 ? 'obstaclePlaces' : 'obstacles');
   const damaged = 'is damaged: a value of its obstacles is out of range';
   if (section.length % (isVersion1 ? VERSION_1_LENGTH : Saved.length) !== 0) reader.refuse(damaged);
@@ -131,6 +132,6 @@ export function readSaved(reader: SnapshotReader): SavedObstacles {
   return {
     obstacles: saved,
     obstacleYields: optional('obstacleYields', YIELDS),
-    obstacleFalls: optional('obstacleFalls', FALLS),
+    obstacleMarks: optional('obstacleMarks', MARKS),
   };
 }

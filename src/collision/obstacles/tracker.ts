@@ -16,7 +16,7 @@ import type { Storage } from '../../core/system/storage.js';
 import { HEADER, recordAt, writeTable } from './load.js';
 import { matchObstacles } from './matching.js';
 import {
-  FALLS,
+  MARKS,
   readSaved,
   restorePoses,
   Saved,
@@ -155,7 +155,7 @@ export class ObstacleTracker {
   sections(): Record<keyof SavedObstacles, Float32Array | undefined> {
     const count = this.last.length;
     if (count === 0)
-      return { obstacles: undefined, obstacleYields: undefined, obstacleFalls: undefined };
+      return { obstacles: undefined, obstacleYields: undefined, obstacleMarks: undefined };
     const saved = savePoses(this.storage.core, this.lastPoses, count);
     for (let index = 0; index < count; index++)
       saved.set(this.reactionAt(index), index * Saved.length + Saved.reaction);
@@ -167,7 +167,7 @@ export class ObstacleTracker {
     return {
       obstacles: saved,
       obstacleYields: saveFloats(this.storage.core, this.lastPoses, count, YIELDS),
-      obstacleFalls: saveFloats(this.storage.core, this.lastPoses, count, FALLS),
+      obstacleMarks: saveFloats(this.storage.core, this.lastPoses, count, MARKS),
     };
   }
 

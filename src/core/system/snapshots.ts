@@ -20,6 +20,8 @@ export interface SnapshotSpec {
    * what the system derived: a later release must arrive at the same numbers.
    */
   options(): Record<string, OptionValue>;
+  /** What options that were left out meant in an earlier release, whose snapshots open too. */
+  readonly formerly?: Record<string, NonNullable<OptionValue>>;
   /** For a system that had format version 1. */
   readonly version1?: {
     /** Names for its sections, in their stored order. */
@@ -106,8 +108,11 @@ export class Snapshots {
 
   private mismatch({ options: stored }: SnapshotReader): string | undefined {
     const own = [...this.optionChecksums()];
+    const { formerly = {} } = this.spec;
+    const isFormer = (name: string): boolean =>
+      name in formerly && stored.get(tagOf(name)) === checksumOfOption(formerly[name]);
     const differing = own
-      .filter(([name, sum]) => stored.get(tagOf(name)) !== sum)
+      .filter(([name, sum]) => stored.get(tagOf(name)) !== sum && !isFormer(name))
       .map(([name]) => name);
     if (differing.length > 0) return `it differs in ${differing.join(', ')}`;
     const ownCount = own.filter(([, sum]) => sum !== undefined).length;

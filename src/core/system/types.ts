@@ -1,3 +1,5 @@
+import type { DrawnFloats } from '../arguments/types.js';
+
 /** A system's energy, in J. @public */
 export interface Energy {
   kinetic: number;
@@ -8,4 +10,12 @@ export interface Energy {
 export interface StepReport {
   /** False if any time was dropped, or any solve given up. */
   readonly converged: boolean;
+}
+
+/** The arrays that a system's `interpolate` fills. They are laid out as its own. @public */
+export interface Interpolated {
+  /** m. */
+  position: DrawnFloats;
+  /** For a system whose items turn: an angle an item in 2D, and a quaternion in 3D. */
+  rotation?: DrawnFloats | undefined;
 }

@@ -24,10 +24,11 @@ import { ObstacleTracker } from '../../collision/obstacles/tracker.js';
 import type { Obstacle, Reaction } from '../../collision/obstacles/types.js';
 import { makeDisposable } from '../../core/pack/disposable.js';
 import type { Pack } from '../../core/pack/types.js';
+import { History } from '../../core/system/history.js';
 import { exposeArrays } from '../../core/system/live.js';
 import type { Snapshots } from '../../core/system/snapshots.js';
 import { Storage } from '../../core/system/storage.js';
-import type { Energy, StepReport } from '../../core/system/types.js';
+import type { Energy, Interpolated, StepReport } from '../../core/system/types.js';
 import { HeldContacts } from './held.js';
 import { countImpacts, createImpacts } from './impacts.js';
 import { checkFit, readOptions, type Settings } from './options.js';
@@ -36,6 +37,7 @@ import { castBallRay } from './rays.js';
 import { createRecord, floatsOf } from './record.js';
 import { Roster } from './roster.js';
 import { Sensed } from './sensed.js';
+import { Sleep } from './sleep.js';
 import { snapshotsOf } from './snapshots.js';
 import type { BallImpacts, BallRayArguments, BallRayHit, BallsOptions, NewBall } from './types.js';
 import { reserveWorkingMemory } from './working.js';
@@ -60,6 +62,8 @@ export class Balls {
   declare readonly position: PackFloats;
   /** m/s, interleaved. */
   declare readonly velocity: PackFloats;
+  /** An outside force in N, interleaved. It acts in every step until it is changed. */
+  declare readonly force: PackFloats;
   /** m. */
   declare readonly radius: PackFloats;
   /** kg. */
@@ -95,6 +99,8 @@ export class Balls {
   declare private roster: Roster;
   declare private held: HeldContacts;
   declare private sensed: Sensed;
+  declare private sleeping: Sleep;
+  declare private history: History;
 
   constructor(pack: Pack, options: BallsOptions) {
     const storage = new Storage(pack, 'Balls', ballsCode);
@@ -122,6 +128,14 @@ export class Balls {
       this.roster = new Roster(storage, record, settings, values);
       this.held = new HeldContacts(storage, record, settings);
       this.sensed = new Sensed(storage, record, settings);
+      const { arrays } = this.roster;
+      const { position, rotation } = arrays as Record<string, Float32Array>;
+      this.sleeping = new Sleep(storage, record, settings, arrays);
+      this.history = new History(
+        storage,
+        settings.capacity,
+        settings.spin ? { position, rotation } : { position },
+      );
       Object.assign(this, { impacts: createImpacts(storage, record, settings) });
       reserveWorkingMemory(storage, record, settings);
     });
@@ -168,10 +182,13 @@ export class Balls {
         this.sensed.renumber(places, count);
         this.held.renumber(places, count);
       }
+      record[Field.lastPosition >> 2] = this.history.begin(count);
       const outcome = count > 0 && this.storage.exports.ballsStep(record.byteOffset, time);
       if (!outcome) this.checkState(call);
+      if (outcome === StepOutcome.refused) throw this.roster.forceError(call);
       report.converged = outcome !== StepOutcome.gaveUp;
       obstacles.end();
+      this.history.end();
     } finally {
       this.storage.core.returnBorrowed();
     }
@@ -192,19 +209,38 @@ export class Balls {
       throw new RangeError(
         `${call}: there is no room for more than ${this.count} balls; build the system with a larger capacity`,
       );
-    return this.roster.add(values);
+    const index = this.roster.add(values);
+    this.sleeping.add();
+    this.history.forget(index, index + 1);
+    return index;
   }
 
   /** Removes a ball. The last ball takes its index, and no other index changes. */
   remove(index: number): void {
     const call = 'Balls.remove';
-    this.storage.open(call);
+    this.checkIndex(call, index);
     const last = this.count - 1;
-    if (last < 0) throw new RangeError(`${call}: index must be that of a ball, and there are none`);
-    checkInteger(call, 'index', index, 0, last);
     this.roster.remove(index);
     this.held.move(last, index);
     this.sensed.move(last, index);
+    this.sleeping.move(last, index);
+    this.history.move(last, index);
+  }
+
+  /** Whether a ball has lain still for a while, and has not been written to since the last step. */
+  isResting(index: number): boolean {
+    this.checkIndex('Balls.isResting', index);
+    return this.sleeping.isResting(index);
+  }
+
+  /**
+   * Fills the arrays with the state between the last two steps: the earlier at an `alpha` of 0, and
+   * the present one at 1.
+   */
+  interpolate(alpha: number, out: Interpolated): void {
+    const call = 'Balls.interpolate';
+    this.storage.open(call);
+    this.history.interpolate(call, alpha, out, this.count);
   }
 
   /** The index of the ball with this `id`, or −1 once it is gone. */
@@ -249,10 +285,13 @@ export class Balls {
     const call = 'Balls.snapshot';
     this.storage.open(call);
     this.checkState(call);
+    this.sleeping.wakeWritten();
     return this.snapshots.write({
       ...this.roster.sections(),
       gravity: this.liveGravity,
-      ...this.held.sections(this.count),
+      ...this.held.sections(this.count, this.sleeping.hasSleepers),
+      ...this.sleeping.sections(this.count),
+      ...this.history.sections(this.count),
       ...this.sensed.sections(this.count),
       ...this.obstacles.sections(),
     });
@@ -271,12 +310,16 @@ export class Balls {
       reader.refuse('is damaged: its gravity is out of range');
     const restoreHeld = this.held.read(reader, roster.values.restitution);
     const restoreSensed = this.sensed.read(reader, roster.count);
+    const restoreSleep = this.sleeping.read(reader, roster.count);
+    const restoreHistory = this.history.read(reader, roster.count);
     const obstacles = this.obstacles.read(reader);
     reader.end();
     roster.restore();
     this.liveGravity.set(gravity);
     restoreHeld();
     restoreSensed();
+    restoreSleep();
+    restoreHistory();
     this.obstacles.restore(obstacles);
     countImpacts(this.impacts, 0);
   }
@@ -284,6 +327,13 @@ export class Balls {
   /** Gives its memory back to the pack. */
   dispose(): void {
     this.storage.dispose();
+  }
+
+  private checkIndex(call: string, index: number): void {
+    this.storage.open(call);
+    if (this.count === 0)
+      throw new RangeError(`${call}: index must be that of a ball, and there are none`);
+    checkInteger(call, 'index', index, 0, this.count - 1);
   }
 
   private checkState(call: string): void {

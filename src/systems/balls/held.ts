@@ -39,6 +39,7 @@ export class HeldContacts {
   /** Three floats a slot, or none in a system that has no use for them. */
   private readonly frictions: Float32Array;
   private readonly torques: Float32Array;
+  private readonly normals: Float32Array;
 
   constructor(storage: Storage, record: Uint32Array, settings: Settings) {
     const { dim, capacity, mayHaveFriction, resistsRolling } = settings;
@@ -55,7 +56,9 @@ export class HeldContacts {
     this.forces = slotsOf(1);
     this.frictions = mayHaveFriction ? slotsOf(3) : new Float32Array(0);
     this.torques = resistsRolling ? slotsOf(3) : new Float32Array(0);
+    this.normals = settings.sleep && settings.hasObstacles ? slotsOf(3) : new Float32Array(0);
     setWords(record, [
+      [Field.heldNormal, this.normals.byteOffset],
       [Field.slots, this.slots],
       [Field.jammed, this.jammed.byteOffset],
       [Field.heldCount, this.counts.byteOffset],
@@ -77,6 +80,7 @@ export class HeldContacts {
     copy(this.forces, slots);
     copy(this.frictions, 3 * slots);
     copy(this.torques, 3 * slots);
+    copy(this.normals, 3 * slots);
     this.jammed[from] = 0;
     this.counts[from] = 0;
   }
@@ -92,11 +96,14 @@ export class HeldContacts {
     }
   }
 
-  sections(count: number): Record<string, PackArray | undefined> {
+  /** Only sleepers need the normals of their surfaces. */
+  sections(count: number, hasSleepers: boolean): Record<string, PackArray | undefined> {
     const total = this.counts.reduce((sum, each) => sum + each, 0);
     const ends = new Int32Array(2 * total);
     const forces = new Float32Array(4 * total);
     const torques = this.torques.length > 0 ? new Float32Array(3 * total) : undefined;
+    const normals =
+      hasSleepers && this.normals.length > 0 ? new Float32Array(3 * total) : undefined;
     let contact = 0;
     for (let ball = 0; ball < count; ball++) {
       const first = ball * this.slots;
@@ -108,6 +115,8 @@ export class HeldContacts {
           // Adding 0 turns −0 into 0.
           forces[4 * contact + 1 + axis] = (this.frictions[3 * slot + axis] ?? 0) + 0;
           if (torques) torques[3 * contact + axis] = this.torques[3 * slot + axis] + 0;
+          if (normals && this.partners[slot] < 0)
+            normals[3 * contact + axis] = this.normals[3 * slot + axis];
         }
       }
     }
@@ -116,6 +125,7 @@ export class HeldContacts {
       contactEnds: ends,
       contactForces: forces,
       contactTorques: torques,
+      contactNormals: normals,
       loadRate: this.loadRate,
     };
   }
@@ -133,6 +143,10 @@ export class HeldContacts {
     const forces = reader.f32('contactForces', 4 * total);
     const torques =
       this.torques.length > 0 ? reader.f32('contactTorques', 3 * total) : new Float32Array(0);
+    const hasNormals = reader.has('contactNormals');
+    const normals = hasNormals
+      ? reader.f32('contactNormals', 3 * total)
+      : new Float32Array(3 * total);
     const [loadRate] = isOld ? [0] : reader.f32('loadRate', 1);
     const counts = new Uint32Array(count);
     const hasRoom = (ball: number): boolean =>
@@ -143,6 +157,7 @@ export class HeldContacts {
       ends.every((ball, entry) => entry % 2 === 1 || hasRoom(ball)) &&
       forces.every((force, entry) => obeys(force, entry % 4 === 0 ? NOT_NEGATIVE : FINITE)) &&
       torques.every((torque) => obeys(torque, FINITE)) &&
+      normals.every((part) => Math.abs(part) < 2) &&
       obeys(loadRate, NOT_NEGATIVE);
     if (!isSound) reader.refuse('is damaged: a contact is out of range');
     if (isOld) {
@@ -154,11 +169,16 @@ export class HeldContacts {
     return () => {
       this.loadRate[0] = loadRate;
       this.jammed.fill(0).set(jammed);
-      this.restoreContacts(ends, forces, torques);
+      this.restoreContacts(ends, forces, torques, normals);
     };
   }
 
-  private restoreContacts(ends: Int32Array, forces: Float32Array, torques: Float32Array): void {
+  private restoreContacts(
+    ends: Int32Array,
+    forces: Float32Array,
+    torques: Float32Array,
+    normals: Float32Array,
+  ): void {
     this.counts.fill(0);
     for (let contact = 0; 2 * contact < ends.length; contact++) {
       const ball = ends[2 * contact];
@@ -169,6 +189,7 @@ export class HeldContacts {
         if (this.frictions.length > 0)
           this.frictions[3 * slot + axis] = forces[4 * contact + 1 + axis];
         if (this.torques.length > 0) this.torques[3 * slot + axis] = torques[3 * contact + axis];
+        if (this.normals.length > 0) this.normals[3 * slot + axis] = normals[3 * contact + axis];
       }
     }
   }

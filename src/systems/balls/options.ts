@@ -32,6 +32,8 @@ const KEYS = new Keys([
   'rollingFriction',
   'spinFriction',
   'rollingResistance',
+  'drag',
+  'sleep',
   'gravity',
   'bounds',
   'obstacles',
@@ -66,6 +68,8 @@ export interface Settings extends Bounds {
   readonly gravity: Float32Array;
   readonly friction: number;
   readonly rollingResistance: number;
+  readonly drag: number;
+  readonly sleep: boolean;
   readonly spin: boolean;
   readonly rollingFriction: number;
   readonly spinFriction: number;
@@ -108,7 +112,7 @@ export function checkFit(
     throw wrongValue(call, name, `at most ${room}, to fit the bounds`, radius);
 }
 
-type Friction = 'friction' | 'rollingResistance' | 'rollingFriction' | 'spinFriction';
+type Friction = 'friction' | 'drag' | 'rollingResistance' | 'rollingFriction' | 'spinFriction';
 
 function readFrictions(
   options: BallsOptions,
@@ -130,6 +134,7 @@ function readFrictions(
     );
   return {
     friction: read('friction'),
+    drag: read('drag'),
     rollingResistance: read('rollingResistance'),
     rollingFriction,
     spinFriction,
@@ -143,7 +148,7 @@ export function readOptions(options: BallsOptions): {
 } {
   KEYS.check(CALL, 'options', options);
   const dim = checkInteger(CALL, 'dim', options.dim, 2, 3);
-  const spin = checkBoolean(CALL, 'spin', orDefault(options.spin, false));
+  const spin = checkBoolean(CALL, 'spin', orDefault(options.spin, true));
   const position = copyVectors(CALL, 'position', options.position, dim, undefined, COORDINATE);
   const count = checkInteger(CALL, 'the number of balls', position.length / dim, 0, MOST_BALLS);
   const properties = propertiesOf(dim, spin);
@@ -186,6 +191,7 @@ export function readOptions(options: BallsOptions): {
     gravity,
     ...bounds,
     ...frictions,
+    sleep: checkBoolean(CALL, 'sleep', orDefault(options.sleep, true)),
     spin,
     properties,
     hasObstacles,

@@ -7,6 +7,7 @@ import type { Numbers } from '../../core/arguments/types.js';
 import {
   checkInteger,
   checkNumber,
+  FINITE,
   FRACTION,
   MASS,
   type Rule,
@@ -36,6 +37,7 @@ export const PROPERTY_NAMES = [
   'rotation',
   'group',
   'mask',
+  'force',
 ] as const;
 
 export type PropertyName = (typeof PROPERTY_NAMES)[number];
@@ -79,11 +81,12 @@ export function propertiesOf(dim: number, spin: boolean): Property[] {
     },
     { name: 'group', field: Field.group, width: 1, usual: [ALL_BITS] },
     { name: 'mask', field: Field.mask, width: 1, usual: [ALL_BITS] },
+    { name: 'force', field: Field.force, width: dim, rule: FINITE, usual: zeros(dim) },
   ];
 }
 
 export function refuseWithoutSpin(call: string, name: string): never {
-  throw new TypeError(`${call}: ${name} needs a system that was built with spin: true`);
+  throw new TypeError(`${call}: ${name} needs spin, and the system was built with spin: false`);
 }
 
 function copyBits(call: string, name: string, value: unknown, count: number): Uint32Array {
@@ -112,6 +115,13 @@ function normalizeQuaternions(call: string, name: string, values: Float32Array):
   return values;
 }
 
+/** What `count` balls have if nobody says. */
+export function usualValues({ width, rule, usual = [] }: Property, count: number): Numbers {
+  const values = new (rule ? Float32Array : Uint32Array)(count * width);
+  for (let entry = 0; entry < values.length; entry++) values[entry] = usual[entry % width];
+  return values;
+}
+
 /** A checked copy of an option, for `count` balls. */
 export function copyProperty(
   call: string,
@@ -120,11 +130,7 @@ export function copyProperty(
   count: number,
 ): Numbers {
   const { name, width, rule, usual } = property;
-  if (value === undefined && usual) {
-    const values = new (rule ? Float32Array : Uint32Array)(count * width);
-    for (let entry = 0; entry < values.length; entry++) values[entry] = usual[entry % width];
-    return values;
-  }
+  if (value === undefined && usual) return usualValues(property, count);
   if (width === 0) refuseWithoutSpin(call, name);
   if (!rule) return copyBits(call, name, value, count);
   if (width === 1) return copyScalars(call, name, value, count, rule);

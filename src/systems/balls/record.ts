@@ -3,7 +3,7 @@ import { BallsRecord as Field } from '../../../build/generated/bindings.js';
 import type { Storage } from '../../core/system/storage.js';
 import type { Settings } from './options.js';
 
-export function setWords(record: Uint32Array, words: readonly [Field, number][]): void {
+export function setWords(record: Uint32Array, words: readonly [number, number][]): void {
   for (const [field, value] of words) record[field >> 2] = value;
 }
 
@@ -21,6 +21,7 @@ export function createRecord(storage: Storage, settings: Settings): Uint32Array 
   floats.set(settings.least, Field.least >> 2);
   floats.set(settings.most, Field.most >> 2);
   floats[Field.friction >> 2] = settings.friction;
+  floats[Field.drag >> 2] = settings.drag;
   floats[Field.rollingResistance >> 2] = settings.rollingResistance;
   floats[Field.rollingFriction >> 2] = settings.rollingFriction;
   floats[Field.spinFriction >> 2] = settings.spinFriction;

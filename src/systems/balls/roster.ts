@@ -1,11 +1,12 @@
 import { BallsRecord as Field } from '../../../build/generated/bindings.js';
+import { wrongValue } from '../../core/arguments/errors.js';
 import type { Numbers } from '../../core/arguments/types.js';
 import { checkNumber, obeys } from '../../core/arguments/values.js';
 import type { PackArray } from '../../core/pack/core.js';
 import type { SnapshotReader } from '../../core/system/snapshot-reader.js';
 import type { Storage } from '../../core/system/storage.js';
 import type { Settings } from './options.js';
-import { ALL_BITS, type Property, type PropertyName } from './properties.js';
+import { type Property, type PropertyName, usualValues } from './properties.js';
 import { setWords } from './record.js';
 
 type Values = Record<PropertyName, Numbers>;
@@ -87,13 +88,27 @@ export class Roster {
     }
   }
 
-  /** A snapshot leaves out groups and masks while all balls touch. */
+  /** For a step that was refused, though `check` finds nothing. */
+  forceError(call: string): Error {
+    const { force, mass } = this.arrays;
+    const dim = force.length / mass.length;
+    const sizes = Array.from(
+      mass.subarray(0, this.count),
+      (each, ball) => Math.hypot(...force.subarray(dim * ball, dim * (ball + 1))) / each,
+    );
+    const ball = sizes.reduce((most, size, index) => (size > sizes[most] ? index : most), 0);
+    return wrongValue(call, `force / mass (ball ${ball})`, 'at most 1e9 m/s²', sizes[ball]);
+  }
+
+  /** A snapshot leaves out what all balls have as usual. */
   sections(): Record<string, PackArray | undefined> {
     const { count } = this;
     const sections: Record<string, PackArray | undefined> = { count: Uint32Array.of(count) };
-    for (const { name, width, rule } of this.properties) {
+    for (const { name, width, usual } of this.properties) {
       const values = this.arrays[name].subarray(0, count * width);
-      if (width > 0 && (rule || values.some((bits) => bits !== ALL_BITS))) sections[name] = values;
+      const isUsual =
+        usual && values.every((value, entry) => Object.is(value, usual[entry % width]));
+      if (!isUsual) sections[name] = values;
     }
     return {
       ...sections,
@@ -107,17 +122,16 @@ export class Roster {
     const [count] = reader.u32('count', 1);
     if (count > this.capacity) reader.refuse('is damaged: it has more balls than its capacity');
     const values = {} as Values;
-    for (const { name, width, rule } of this.properties) {
-      if (!rule) {
-        values[name] = reader.has(name)
-          ? reader.u32(name, count)
-          : new Uint32Array(count).fill(ALL_BITS);
+    for (const property of this.properties) {
+      const { name, width, rule, usual } = property;
+      if (usual && !reader.has(name)) {
+        values[name] = usualValues(property, count);
         continue;
       }
-      const floats = width > 0 ? reader.f32(name, count * width) : [];
-      if (!floats.every((value) => obeys(value, rule)))
+      const stored = reader[rule ? 'f32' : 'u32'](name, count * width);
+      if (rule && !stored.every((value) => obeys(value, rule)))
         reader.refuse(`is damaged: a ball's ${name} is out of range`);
-      values[name] = floats;
+      values[name] = stored;
     }
     const ids = reader.version > 1 ? reader.u32('id', count) : firstIds(count);
     const [nextId] = reader.version > 1 ? reader.u32('nextId', 1) : [count];

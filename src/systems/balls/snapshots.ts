@@ -39,7 +39,8 @@ function version1Fingerprint(settings: Settings, values: Record<PropertyName, Nu
 
 /** `values` has the first balls, and is not kept. */
 export function snapshotsOf(settings: Settings, values: Record<PropertyName, Numbers>): Snapshots {
-  const fingerprint = settings.spin ? undefined : version1Fingerprint(settings, values);
+  const fitsVersion1 = !settings.resistsRolling && settings.drag === 0;
+  const fingerprint = fitsVersion1 ? version1Fingerprint(settings, values) : undefined;
   return new Snapshots({
     kind: SystemKind.balls,
     options: () => ({
@@ -52,7 +53,11 @@ export function snapshotsOf(settings: Settings, values: Record<PropertyName, Num
       spin: settings.spin,
       rollingFriction: settings.rollingFriction,
       spinFriction: settings.spinFriction,
+      drag: settings.drag > 0 ? settings.drag : undefined,
+      sleep: settings.sleep ? undefined : false,
     }),
+    // Balls that had no spin go on with none yet.
+    formerly: { spin: false },
     version1: { sections: VERSION_1_SECTIONS, fingerprint: () => fingerprint },
   });
 }

@@ -20,19 +20,19 @@ export interface BallsOptions {
   restitution: Scalars;
   /** Coulomb's coefficient of sliding friction, at every impact and contact. Default 0. */
   friction?: number | undefined;
-  /** Solid discs or spheres: friction turns them, and they roll. Default false. */
+  /** Solid discs or spheres: friction turns them, and they roll. Default true. */
   spin?: boolean | undefined;
-  /** With `spin`, in rad/s: one number a ball in 2D, and three in 3D. Default 0. */
+  /** In rad/s: one number a ball in 2D, and three in 3D. Default 0. */
   angularVelocity?: Scalars | Vectors | undefined;
-  /** With `spin`: an angle a ball in 2D, and a quaternion (x, y, z, w) in 3D. Default: none. */
+  /** An angle a ball in 2D, and a quaternion (x, y, z, w) in 3D. Default: none. */
   rotation?: Scalars | Vectors | undefined;
   /**
-   * With `spin`: a ball that rolls on level ground slows at this share of gravity. It acts only in
+   * A ball that rolls on level ground slows at this share of gravity. It acts only in
    * contact. Default 0.
    */
   rollingFriction?: number | undefined;
   /**
-   * With `spin`, in 3D, in m: turning on the spot meets a torque of this times the contact's load.
+   * In 3D, in m: turning on the spot meets a torque of this times the contact's load.
    * Default 0.
    */
   spinFriction?: number | undefined;
@@ -42,6 +42,12 @@ export interface BallsOptions {
   mask?: Scalars | undefined;
   /** Slows every ball, airborne or not, by this share of 9.81 m/s², until it stops. Default 0. */
   rollingResistance?: number | undefined;
+  /** In N·s/m: each ball meets the force −drag·velocity. Default 0. */
+  drag?: number | undefined;
+  /** An outside force on each ball, in N. Default 0. */
+  force?: Vectors | undefined;
+  /** Whether balls that lie still cost next to nothing, until they could move. Default true. */
+  sleep?: boolean | undefined;
   /** m/s². Default 0. */
   gravity?: Numbers | undefined;
   /** Walls round the balls, in m. An infinite coordinate leaves that side open. */
@@ -75,14 +81,16 @@ export interface NewBall {
   mass?: number | undefined;
   /** From 0 to 1. */
   restitution?: number | undefined;
-  /** With `spin`, in rad/s: one number in 2D, and three in 3D. */
+  /** In rad/s: one number in 2D, and three in 3D. */
   angularVelocity?: number | Numbers | undefined;
-  /** With `spin`: an angle in 2D, and a quaternion (x, y, z, w) in 3D. */
+  /** An angle in 2D, and a quaternion (x, y, z, w) in 3D. */
   rotation?: number | Numbers | undefined;
   /** Bits. */
   group?: number | undefined;
   /** Bits. */
   mask?: number | undefined;
+  /** N. Default 0. */
+  force?: Numbers | undefined;
 }
 
 /** Arguments of {@link Balls.castRay}. @public */

@@ -3,11 +3,11 @@ import {
   BallLimits,
   RegionSize,
   BallsRecord as Field,
-  GridLimits,
   SupportLayout,
 } from '../../../build/generated/bindings.js';
 import { aligned } from '../../core/pack/arena.js';
 import type { Storage } from '../../core/system/storage.js';
+import { columnOf, createGrid } from './grid.js';
 import type { Settings } from './options.js';
 import { setWords } from './record.js';
 
@@ -44,10 +44,8 @@ export function reserveWorkingMemory(
   settings: Settings,
 ): void {
   const { dim, capacity, hasObstacles, least, most } = settings;
-  const column = WORD * (capacity + 4);
+  const column = columnOf(capacity);
   const regions = 2 + Math.min(BallLimits.regions, Math.floor(capacity / BallLimits.regionBalls));
-  const levels = Math.min(GridLimits.levels, 1 + Math.floor(capacity / BallLimits.ballsEachLevel));
-  const cellBytes = 4 * column + WORD * levels * (GridLimits.leastCells + 12);
   const { pairsEach, sparePairs, pairCount } = planPairs(settings, regions);
   const pairColumn = WORD * pairCount;
   const batchCapacity = Math.ceil((dim === 2 ? 1.25 : 2) * capacity) + Math.min(128, capacity + 4);
@@ -66,14 +64,9 @@ export function reserveWorkingMemory(
     [Field.bodies, BallLimits.recordBytes * (capacity + regions)],
     [Field.ledgers, BallLimits.recordBytes * capacity],
     [Field.unpushed, BallLimits.unpushedBytes * capacity],
+    [Field.accelerations, 4 * column],
     [Field.hits, hasObstacles ? BallLimits.hitBytes * capacity : 0],
-    [Field.envelopes, 5 * column],
-    [Field.cells, column],
-    [Field.order, column],
-    [Field.stamps, column],
     [Field.leeways, column],
-    [Field.cellStarts, cellBytes],
-    [Field.cellVisitors, cellBytes],
     [Field.lists, LISTS * column],
     [Field.colorMasks, 3 * column],
     [Field.pairs, 3 * pairColumn],
@@ -90,6 +83,7 @@ export function reserveWorkingMemory(
   }
   setWords(record, [
     [Field.poolEnd, address],
+    [Field.grid, createGrid(storage, capacity)],
     [Field.column, column],
     [Field.pairColumn, pairColumn],
     [Field.pairsEach, pairsEach],

@@ -48,7 +48,15 @@ const BUILDERS = {
     const middle = list(dim, () => 0);
     const radius = HALF * unit;
     const state = { position: place(middle), velocity: move(middle) };
-    const system = new Balls(pack, { restitution: 0, ...shared, ...state, radius, mass: MASS });
+    // It is to slide, as the other loads do.
+    const system = new Balls(pack, {
+      restitution: 0,
+      spin: false,
+      ...shared,
+      ...state,
+      radius,
+      mass: MASS,
+    });
     return { system, radius, masses: [MASS] };
   },
   'SpringNetwork of one particle'(pack, { dim, unit, place, move, shared }) {

@@ -158,6 +158,8 @@ test('writeInstanceMatrices draws a ball as it has turned', () => {
 test.each(['angularVelocity', 'rotation', 'rollingFriction', 'spinFriction'])(
   '%s is refused without spin',
   (name) => {
-    expect(() => makeBalls({ position: [0, 0], [name]: 1 })).toThrow(new RegExp(`${name}.*spin`));
+    expect(() => makeBalls({ position: [0, 0], spin: false, [name]: 1 })).toThrow(
+      new RegExp(`${name}.*spin`),
+    );
   },
 );

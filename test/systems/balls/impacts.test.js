@@ -54,6 +54,7 @@ describe("Newton's cradle", () => {
         radius: 0.1,
         position: [-0.1, 0.2, 0.4, 0.6, 0.8].flatMap((x) => [x, 0.1, 0]),
         friction,
+        spin: false,
         gravity: [0, -9.81, 0],
         obstacles: [{ type: 'plane', point: [0, 0, 0], normal: [0, 1, 0] }],
       }),
@@ -202,6 +203,7 @@ describe.each(BACKENDS)('single impacts on %s', (backend) => {
       velocity: [2, 3],
       restitution: 0.5,
       friction,
+      spin: false,
       bounds: wallAt(1),
     });
     expectClose(run(balls, 1).velocity, [-1, left], 1e-5);

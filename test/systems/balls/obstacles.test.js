@@ -139,6 +139,7 @@ describe.each([2, 3])('in %sD', (dim) =>
           radius: 0.1,
           restitution: 0.3,
           friction: 0.4,
+          spin: false,
           gravity: up(9.81),
           obstacles: [container],
         }),

@@ -22,6 +22,9 @@ function pour({ dim, across, radius = 0.05, origin = 0, ...options }) {
     radius,
     restitution: 0.8,
     friction: 0.3,
+    // A loose ball that rolled would never stop, and these heaps are to show the solver's own calm.
+    spin: false,
+    sleep: false,
     gravity: down(dim),
     position: lattice({ dim, count: 500, across, pitch, jitter: 0.2 * radius, origin }),
     bounds: { min: Array(dim).fill(origin), max: [side, Infinity, side].slice(0, dim) },
@@ -78,6 +81,7 @@ describe('a ball on a slope', () => {
         position: normal.map((share) => 0.1 * share),
         restitution: 0.5,
         friction,
+        spin: false,
         gravity: down(2),
         obstacles: [{ type: 'plane', point: [0, 0], normal }],
       }),

@@ -46,7 +46,7 @@ export const scenes = {
     },
   },
   'balls: a pile with friction': {
-    hash: 'c51f04ae',
+    hash: 'ca037edc',
     run({ Balls }, pack) {
       const random = seeded(2);
       const count = 2400;
@@ -67,7 +67,7 @@ export const scenes = {
     },
   },
   'balls: rolling on a mesh, and stirred': {
-    hash: 'a683b2c6',
+    hash: '8a9c8af6',
     run({ Balls, CollisionMesh }, pack) {
       const random = seeded(5);
       const count = 48;
@@ -105,7 +105,7 @@ export const scenes = {
     },
   },
   'balls: among obstacles': {
-    hash: '8e4812fa',
+    hash: '611e00de',
     run({ Balls }, pack) {
       const random = seeded(3);
       const count = 64;

@@ -9,6 +9,7 @@ import { cellOf, centerAt, levelOf } from '../../../kernels/spatial/grid';
 import { Link } from '../../../kernels/spatial/near';
 import { GRID, setEnvelope, SLACK_SHARE } from '../search/envelopes';
 import { outreachOf } from '../search/nearby';
+import { alarmNearBall, alarmNearObstacle } from '../sleep/alarms';
 import { Color } from '../solver/choose';
 import { ballAt, catchUp, isSolversPair, Mode, toleranceOf } from '../state/ball';
 import { takePath } from '../state/body';
@@ -38,8 +39,8 @@ function foreseeAll(index: i32): void {
   for (let link = a.links; link != 0; link = changetype<Link>(link).next) {
     const other = changetype<Link>(link).other;
     const b = ballAt(other);
-    if ((a.mode | b.mode) == Mode.flying ? mayMeetInFlight(a, b) : mayMeet(a, b))
-      foresee(index, other);
+    const fallAlike = ((<i32>(a.mode | b.mode)) | WORLD.forceMask) == Mode.flying;
+    if (fallAlike ? mayMeetInFlight(a, b) : mayMeet(a, b)) foresee(index, other);
   }
   if (a.isNearSurface) foreseeSurfaces(index);
   foreseeLeaving(index);
@@ -57,11 +58,12 @@ function moveEnvelope(index: i32): void {
   const center = ball.position + times(ball.velocity, lead);
   const cell = level.firstCell + cellOf(level, center);
   setEnvelope(index, center, ball.radius + slack);
-  if (cell != indexAt(WORLD.cells, ball.item))
-    include(WORLD.cellVisitors + <usize>(4 * cell), index);
+  if (cell != indexAt(GRID.cells, ball.item)) include(GRID.cellVisitors + <usize>(4 * cell), index);
   const half = uniformRow(outreachOf(index), WORLD.dim);
   if (WORLD.obstacleCount > 0 || isOutside(center, WORLD.least + half, WORLD.most - half))
     watchSurfaces(index);
+  // A sleeper joins in with the next slice.
+  if (alarmNearBall(index)) WORLD.horizon = WORLD.now;
   linkAfresh(index, true);
   foreseeAll(index);
 }
@@ -90,7 +92,8 @@ function takeImpact(first: i32, second: i32): void {
 function foreseeAround(index: i32): void {
   const obstacle = obstacleAt(index);
   if (!hasDrifted(index, SOLVED_DEPTH * WORLD.leastRadius) || WORLD.eventsLeft < 0) return;
-  for (let ball = 0; ball < WORLD.count; ball++) {
+  if (alarmNearObstacle(index)) WORLD.horizon = WORLD.now;
+  for (let ball = 0; ball < WORLD.awake; ball++) {
     const half = uniformRow(outreachOf(ball), 3);
     if (isOutside(centerAt(GRID, ball), obstacle.low - half, obstacle.high + half)) continue;
     watchSurfaces(ball);
@@ -112,7 +115,8 @@ function takeSurface(index: i32, code: i32): void {
 /** Links a region's pairs, and foresees the impacts of those that the solver does not move. */
 function linkPairs(region: Region): void {
   const column = WORLD.pairColumn;
-  const hasEased = WORLD.hasEased;
+  // `Color.apart` is for balls that fall alike, from where the search saw them.
+  const mayHaveTurned = WORLD.hasEased || WORLD.forceMask != 0;
   for (let pair = region.pairs, end = region.pairsEnd; pair < end; pair += 4) {
     const color = load<i32>(pair + column);
     if (color == Color.ignored) continue;
@@ -123,7 +127,7 @@ function linkPairs(region: Region): void {
     if (isSolversPair(a, b)) continue;
     linkPair(first, second);
     if (a.isStepped || b.isStepped) watchPair(first, second);
-    else if (color != Color.apart || hasEased) foresee(first, second);
+    else if (color != Color.apart || mayHaveTurned) foresee(first, second);
   }
 }
 

@@ -12,6 +12,7 @@ import {
   freeAccelerationOf,
   isSolversPair,
   Mode,
+  pressingAlong,
 } from '../state/ball';
 import { takePath } from '../state/body';
 import { WORLD } from '../state/world';
@@ -39,7 +40,7 @@ export const SPEED_ROUNDING: f32 = 7e-7;
 function isClosing(a: Ball, b: Ball, depth: f32): bool {
   let closing = TOUCH.closing - depth / WORLD.span;
   if (a.isStepped && b.isStepped) {
-    const pressing = abs(inner(freeAccelerationOf(a), TOUCH.normal));
+    const pressing = pressingAlong(a, b, TOUCH.normal);
     closing -= solverSlack() + LANDING_SHARE * pressing * WORLD.span;
   }
   const squares = square(a.velocity) + square(b.velocity);
@@ -66,7 +67,9 @@ function advanceToMeet(a: Ball, b: Ball, end: f32): bool {
   return true;
 }
 
-/** A quick test for two balls that fly, of which the first has just caught up. */
+/**
+ * A quick test for two balls that fly with one acceleration, of which the first has just caught up.
+ */
 @inline export function mayMeetInFlight(a: Ball, b: Ball): bool {
   const elapsed = WORLD.now - b.since;
   const fall = times(freeAccelerationOf(b), elapsed);

@@ -64,7 +64,7 @@ function openPath(ball: Ball): void {
   PATH.radius = ball.radius;
   PATH.begin = WORLD.elapsed + WORLD.now;
   PATH.end = WORLD.elapsed + endOfPath(ball);
-  PATH.tolerance = ball.radius * 1e-5 + roundingOf(ball);
+  PATH.tolerance = ball.radius * 1e-5 + roundingOf(ball.position);
   PATH.leastClosing = SPEED_ROUNDING * norm(PATH.velocity);
 }
 

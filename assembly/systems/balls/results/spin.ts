@@ -20,12 +20,19 @@ import { WORLD } from '../state/world';
 /** Up to this squared angle, three terms of a series are as good as an f32. */
 const SMALL_TURN: f32 = 0.04;
 
+@inline export function angularVelocityOf(item: i32): Row {
+  return WORLD.dim == 3
+    ? readRow(WORLD.angularVelocity + <usize>(12 * item), 3)
+    : makeRow(0, 0, floatAt(WORLD.angularVelocity, item));
+}
+
+@inline export function setAngularVelocity(item: i32, value: Row): void {
+  if (WORLD.dim == 3) writeRow(WORLD.angularVelocity + <usize>(12 * item), 3, value);
+  else setFloat(WORLD.angularVelocity, item, value.z);
+}
+
 export function gatherSpin(ball: Ball): void {
-  const angularVelocity =
-    WORLD.dim == 3
-      ? readRow(WORLD.angularVelocity + <usize>(12 * ball.item), 3)
-      : makeRow(0, 0, floatAt(WORLD.angularVelocity, ball.item));
-  const spin = times(angularVelocity, ball.radius);
+  const spin = times(angularVelocityOf(ball.item), ball.radius);
   if (WORLD.dim == 3) ledgerOf(ball).lastSpin = spin;
   else bodyOf(ball).last = f32x4(0, 0, 0, spin.z);
   ledgerOf(ball).meanSpin = times(spin, 0.5);
@@ -55,18 +62,17 @@ function turnQuaternion(address: usize, turn: Row): void {
   store<f32>(address, isSound ? newScalar / length : 1, 12);
 }
 
+/** Turns a ball by an axis × an angle. */
+@inline export function turnBall(item: i32, turn: Row): void {
+  if (WORLD.dim == 3) turnQuaternion(WORLD.rotation + <usize>(16 * item), turn);
+  else setFloat(WORLD.rotation, item, floatAt(WORLD.rotation, item) + turn.z);
+}
+
 export function writeSpin(ball: Ball): void {
-  const item = ball.item;
+  const ledger = ledgerOf(ball);
   const spin = spinOf(ball);
-  const turn = times(ledgerOf(ball).meanSpin + times(spin, 0.5), WORLD.now / ball.radius);
-  const angularVelocity = over(spin, ball.radius);
+  turnBall(ball.item, times(ledger.meanSpin + times(spin, 0.5), WORLD.now / ball.radius));
+  ledger.spinChange = spin - times(angularVelocityOf(ball.item), ball.radius);
   // A ball that nothing has touched keeps the user's bits.
-  const isChanged = ball.isStepped || ball.turns > 0;
-  if (WORLD.dim == 3) {
-    if (isChanged) writeRow(WORLD.angularVelocity + <usize>(12 * item), 3, angularVelocity);
-    turnQuaternion(WORLD.rotation + <usize>(16 * item), turn);
-  } else {
-    if (isChanged) setFloat(WORLD.angularVelocity, item, angularVelocity.z);
-    setFloat(WORLD.rotation, item, floatAt(WORLD.rotation, item) + turn.z);
-  }
+  if (ball.isStepped || ball.turns > 0) setAngularVelocity(ball.item, over(spin, ball.radius));
 }

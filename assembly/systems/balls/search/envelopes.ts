@@ -5,14 +5,13 @@ import { setFloat } from '../../../core/lanes/lists';
 import { norm, readRow, Row, times, writeAcross, writeRow } from '../../../core/lanes/rows';
 import { Grid, GridLimits, levelAt, sortByCell } from '../../../kernels/spatial/grid';
 import { cutRegions, firstOf, forRegions, leastShared } from '../state/regions';
-import { BallLimits, restitutionOf, wasJammed, WORLD } from '../state/world';
+import { awakeItem, BallLimits, restitutionOf, wasJammed, WORLD } from '../state/world';
 import { surveyedExtent } from './survey';
 
 /** The least room that an envelope leaves round its ball, as a share of the radius. */
 export const SLACK_SHARE: f32 = 0.05;
 
 export const GRID = changetype<Grid>(memory.data(offsetof<Grid>(), 64));
-const LEVELS = memory.data(GridLimits.levels * GridLimits.levelBytes, 64);
 
 /**
  * The share of a ball's way by which its envelope lies ahead of it. One that cannot bounce will not
@@ -29,13 +28,14 @@ const LEVELS = memory.data(GridLimits.levels * GridLimits.levelBytes, 64);
 }
 
 @inline export function setEnvelope(index: i32, center: Row, reach: f32): void {
-  writeAcross(WORLD.envelopes + <usize>(4 * index), WORLD.column, center);
-  setFloat(WORLD.envelopes + 3 * WORLD.column, index, reach);
+  writeAcross(GRID.spheres + <usize>(4 * index), WORLD.column, center);
+  setFloat(GRID.spheres + 3 * WORLD.column, index, reach);
 }
 
 function findCenters(region: i32): void {
   const dim = WORLD.dim;
-  for (let item = firstOf(region), end = firstOf(region + 1); item < end; item++) {
+  for (let entry = firstOf(region), end = firstOf(region + 1); entry < end; entry++) {
+    const item = awakeItem(entry);
     const offset = <usize>(4 * dim * item);
     const velocity = readRow(WORLD.velocity + offset, dim);
     const time = minimum(leadOf(item) * WORLD.span, (WORLD.skin * 0.9) / norm(velocity));
@@ -44,27 +44,25 @@ function findCenters(region: i32): void {
   }
 }
 
-/** Sorts the balls by the cells of their envelopes' centres, which are left at `GRID.position`. */
-export function sortEnvelopes(): void {
-  GRID.extent = surveyedExtent();
-  GRID.dim = WORLD.dim;
-  GRID.count = WORLD.count;
-  GRID.position = WORLD.position;
-  GRID.radius = WORLD.radius;
+export function setRadii(grid: Grid, least: f32, most: f32): void {
   // Each level takes a table, so the smallest balls of a small system share one.
   const levels = min<i32>(GridLimits.levels, 1 + WORLD.count / BallLimits.ballsEachLevel);
-  GRID.leastRadius = maximum(WORLD.leastRadius, (WORLD.mostRadius * 1.001) / <f32>(1 << levels));
-  GRID.mostRadius = WORLD.mostRadius;
+  grid.radius = WORLD.radius;
+  grid.leastRadius = maximum(least, (most * 1.001) / <f32>(1 << levels));
+  grid.mostRadius = most;
+}
+
+/** Sorts the balls by the cells of their envelopes' centres, which are left at `GRID.position`. */
+export function sortEnvelopes(): void {
+  memory.copy(changetype<usize>(GRID), WORLD.grid, offsetof<Grid>());
+  GRID.extent = surveyedExtent();
+  GRID.dim = WORLD.dim;
+  GRID.count = WORLD.awake;
+  GRID.members = WORLD.items;
+  GRID.position = WORLD.position;
+  setRadii(GRID, WORLD.leastRadius, WORLD.mostRadius);
   GRID.growth = SLACK_SHARE + 1;
   GRID.skin = WORLD.skin;
-  GRID.levels = LEVELS;
-  GRID.cells = WORLD.cells;
-  GRID.order = WORLD.order;
-  GRID.spheres = WORLD.envelopes;
-  GRID.column = WORLD.column;
-  GRID.cellStarts = WORLD.cellStarts;
-  GRID.cellVisitors = WORLD.cellVisitors;
-  GRID.stamps = WORLD.stamps;
   if (WORLD.leastRestitution < 1) {
     cutRegions(<f32>BallLimits.regions);
     forRegions(findCenters);

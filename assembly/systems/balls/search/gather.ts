@@ -12,7 +12,7 @@ import { watchNearObstacles } from './nearby';
 
 /** Copies the balls [begin, end) from the user's arrays. `dim` is a constant. */
 @inline function copyBalls(begin: i32, end: i32, dim: i32): void {
-  const order = WORLD.order;
+  const order = GRID.order;
   const positions = WORLD.position;
   const velocities = WORLD.velocity;
   const radii = WORLD.radius;
@@ -52,7 +52,7 @@ import { watchNearObstacles } from './nearby';
   const clearMost = WORLD.most - margin;
   const column = WORLD.column;
   let watched = listOf(region, List.watched);
-  let envelope = WORLD.envelopes + <usize>(4 * begin);
+  let envelope = GRID.spheres + <usize>(4 * begin);
   let ball = ballAt(begin);
   for (let index = begin; index < end; index++, ball = ball.next, envelope += 4) {
     const item = ball.item;

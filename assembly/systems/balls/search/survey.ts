@@ -4,7 +4,7 @@ import { floatAt, indexAt, largestIndex } from '../../../core/lanes/lists';
 import { isOutside, norm, readRow, Row, uniformRow } from '../../../core/lanes/rows';
 import { measureRanges, Ranges } from '../../../kernels/spatial/ranges';
 import { resistanceOf, sectionalMass } from '../solver/blows';
-import { BallLimits, hasSpin, WORLD } from '../state/world';
+import { awakeItem, BallLimits, hasSpin, WORLD } from '../state/world';
 
 const RANGES = changetype<Ranges>(memory.data(offsetof<Ranges>(), 16));
 const LARGEST = <f32>BallLimits.largest;
@@ -51,6 +51,7 @@ export function surveyMaterials(): bool {
   if (!isWithin(changetype<usize>(WORLD), 1, WORLD.dim, -LARGEST, LARGEST)) return false;
   if (!isWithin(WORLD.mass, count, 1, f32.MIN_NORMAL_VALUE, Infinity)) return false;
   WORLD.massMask = maskOfRange();
+  WORLD.leastMass = RANGES.least.x;
   WORLD.mostMass = RANGES.most.x < Infinity ? RANGES.most.x : mostFiniteMass();
   if (!isWithin(WORLD.restitution, count, 1, 0, 1)) return false;
   WORLD.restitutionMask = maskOfRange();
@@ -78,7 +79,7 @@ export function surveyMotion(): bool {
   WORLD.mostSpeed = norm(maximum<Row>(absolute<Row>(RANGES.least), absolute<Row>(RANGES.most)));
   // For directions spread evenly, the sizes of the components add up to 4/π of the speed in 2D and
   // 3/2 of it in 3D.
-  WORLD.meanSpeed = RANGES.sum / <f32>count / (isSolid ? <f32>1.5 : <f32>1.27);
+  WORLD.meanSpeed = RANGES.sum / <f32>WORLD.awake / (isSolid ? <f32>1.5 : <f32>1.27);
   return isWithin(WORLD.position, count, WORLD.dim, -LARGEST, LARGEST);
 }
 
@@ -92,8 +93,9 @@ export function surveyJam(): void {
   let leastResistance: f32 = Infinity;
   let totalMass: f32 = 0;
   let totalMomentum: f32 = 0;
-  const count = largestIndex(WORLD.jammed, WORLD.count) > 0 ? WORLD.count : 0;
-  for (let item = 0; item < count; item++) {
+  const count = largestIndex(WORLD.jammed, WORLD.count) > 0 ? WORLD.awake : 0;
+  for (let entry = 0; entry < count; entry++) {
+    const item = awakeItem(entry);
     const mass = floatAt(WORLD.mass, item);
     if (indexAt(WORLD.jammed, item) == 0 || mass == Infinity) continue;
     const speed = norm(readRow(WORLD.velocity + <usize>(4 * WORLD.dim * item), WORLD.dim));

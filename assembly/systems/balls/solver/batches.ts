@@ -17,20 +17,21 @@ export const enum BallBatch {
   total = 128,
   limit = 144,
   friction = 160,
-  torque = 208,
-  inverseRadiusA = 256,
-  inverseRadiusB = 272,
-  inertia = 288,
-  arm = 304,
-  easeA = 320,
-  easeB = 336,
+  twistEase = 208,
+  torque = 224,
+  inverseRadiusA = 272,
+  inverseRadiusB = 288,
+  inertia = 304,
+  arm = 320,
+  easeA = 336,
+  easeB = 352,
 }
 
 /** Bytes in a batch. */
 export const enum BatchSize {
   smooth = 160,
-  rough = 208,
-  rolling = 352,
+  rough = 224,
+  rolling = 368,
 }
 
 /** Bytes from one field to the next, and from a batch to the end of its lanes. */
@@ -130,6 +131,17 @@ export const FIELD_BYTES: usize = 16;
   /** Friction's impulse on b in the latest substep. */
   @inline get friction(): Axes<T> {
     return changetype<Axes<T>>(changetype<usize>(this) + BallBatch.friction);
+  }
+
+  /**
+   * `spinEase`, less the share by which the two overlap. Friction then acts on both at one point,
+   * or a heap at rest would put a torque on itself.
+   */
+  @inline get twistEase(): T {
+    return load<T>(changetype<usize>(this), BallBatch.twistEase);
+  }
+  @inline set twistEase(value: T) {
+    store<T>(changetype<usize>(this), value, BallBatch.twistEase);
   }
 
   /** The angular impulse on b that resisted rolling in the latest substep. */

@@ -27,7 +27,7 @@ const SPARE_BALLS = 64;
 
 /** For an impact of two jammed balls, which the solver had no contact for, or could not stop. */
 export function noteBlow(a: Ball, b: Ball, speed: f32): void {
-  if (<f32>++WORLD.jamImpacts > IMPACTS_EACH * <f32>(WORLD.count + SPARE_BALLS))
+  if (<f32>++WORLD.jamImpacts > IMPACTS_EACH * <f32>(WORLD.awake + SPARE_BALLS))
     WORLD.isOutdated = true;
   if (!WORLD.canShorten || a.mode == Mode.driven || b.mode == Mode.driven) return;
   const heavier = maximum(sectionalMass(a.mass, a.radius), sectionalMass(b.mass, b.radius));

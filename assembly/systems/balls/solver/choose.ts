@@ -8,10 +8,10 @@ import { LANDING_SHARE } from '../events/handover';
 import {
   Ball,
   ballAt,
-  freeAccelerationOf,
   groupsMeet,
   isSolversPair,
   Mode,
+  pressingAlong,
   toleranceOf,
 } from '../state/ball';
 import { fetchBalls, fetchHeld } from '../state/fetch';
@@ -59,7 +59,7 @@ function rests(a: Ball, b: Ball, isHeld: bool): bool {
   const normal = over(offset, distance + NO_DIRECTION);
   const closing = inner(a.velocity - b.velocity, normal);
   if (isHeld) return closing <= WORLD.fallSpeed * LANDING_SHARE * 4;
-  const pressing = abs(inner(freeAccelerationOf(a), normal));
+  const pressing = pressingAlong(a, b, normal);
   const touches = distance - (a.radius + b.radius) < toleranceOf(a);
   return touches && abs(closing) < LANDING_SHARE * pressing * WORLD.span;
 }

@@ -40,7 +40,7 @@ const RUN_BATCHES: usize = 24;
   @inline get impulse(): Axes<Wide> {
     return changetype<Axes<Wide>>(changetype<usize>(this) + 5 * FIELD_BYTES);
   }
-  /** `spinEase` × friction's impulse on b × the normal. It turns both the same way. */
+  /** `twistEase` × friction's impulse on b × the normal. It turns both the same way. */
   @inline get twist(): Axes<Wide> {
     return changetype<Axes<Wide>>(changetype<usize>(this) + 8 * FIELD_BYTES);
   }

@@ -1,4 +1,5 @@
 // Takes the chosen pairs into the solver's batches.
+import { lesser } from '../../../core/lanes/lanes';
 import { indexAt, setIndex, storeIndexLanes } from '../../../core/lanes/lists';
 import { norm, times } from '../../../core/lanes/rows';
 import { normalBetween } from '../events/touch';
@@ -33,7 +34,10 @@ import { startRun } from './warm-start';
   // Until the warm start, this holds the radius that `explainedOverlap` takes.
   contact.total = <f32>(<i32>(slot >= 0)) * a.radius;
   contact.impulse = heldForce(slot) * seconds;
-  if (pairsRub()) contact.friction.row = times(heldFriction(slot), seconds);
+  if (pairsRub()) {
+    contact.friction.row = times(heldFriction(slot), seconds);
+    contact.twistEase = WORLD.spinEase * lesser(1, distance / (a.radius + b.radius));
+  }
   if (resistsRolling()) {
     contact.torque.row = times(heldTorque(slot), seconds);
     openRolling(contact, a.radius, b.radius);

@@ -21,7 +21,7 @@ import { WORLD } from '../state/world';
 
 /** Makes each ball an island. */
 export function partIslands(): void {
-  for (let index = 0; index < WORLD.count; index++) setIndex(forest(), index, index);
+  for (let index = 0; index < WORLD.awake; index++) setIndex(forest(), index, index);
 }
 
 @inline export function joinIslands(first: i32, second: i32): void {
@@ -34,7 +34,7 @@ export function partIslands(): void {
 
 /** Points each ball at its root. Its parent comes before it, and so points there already. */
 export function closeIslands(): void {
-  for (let index = 0; index < WORLD.count; index++)
+  for (let index = 0; index < WORLD.awake; index++)
     setIndex(forest(), index, indexAt(forest(), indexAt(forest(), index)));
 }
 

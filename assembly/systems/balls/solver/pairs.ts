@@ -66,7 +66,7 @@ const TRACE: f32 = 1e-24;
   batch.friction.y = y;
   exchange.impulse.x = push * nx + (x - oldX);
   exchange.impulse.y = push * ny + (y - oldY);
-  exchange.twist.z = (friction - before) * splat<Wide>(WORLD.spinEase);
+  exchange.twist.z = (friction - before) * batch.twistEase;
 }
 
 @inline function rubSolid(
@@ -105,7 +105,7 @@ const TRACE: f32 = 1e-24;
   exchange.impulse.y = push * ny + changeY;
   exchange.impulse.z = push * nz + changeZ;
   if (!spins) return;
-  const spinEase = splat<Wide>(WORLD.spinEase);
+  const spinEase = batch.twistEase;
   exchange.twist.x = (changeY * nz - changeZ * ny) * spinEase;
   exchange.twist.y = (changeZ * nx - changeX * nz) * spinEase;
   exchange.twist.z = (changeX * ny - changeY * nx) * spinEase;

@@ -107,7 +107,7 @@ export function relax(): void {
   partIslands();
   joinPressed();
   closeIslands();
-  for (let index = 0; index < WORLD.count; index++) {
+  for (let index = 0; index < WORLD.awake; index++) {
     if (ballAt(index).isStepped) sumOverIsland(index);
   }
   forRegions(relaxRegion);

@@ -4,6 +4,7 @@ import { greater } from '../../../core/lanes/lanes';
 import { square } from '../../../core/lanes/rows';
 import { ballAt, Mode } from '../state/ball';
 import { ledgerAt, loadBody } from '../state/body';
+import { releaseHeld } from '../state/held';
 import {
   clearList,
   enlist,
@@ -83,7 +84,7 @@ export function solveSubstep(): void {
 }
 
 export function closeSolver(): void {
-  memory.fill(WORLD.heldCount, 0, <usize>(4 * WORLD.count));
+  releaseHeld();
   if (WORLD.hasStepped) forRegions(holdSupports);
   if (WORLD.hasContacts) {
     clearPowers();

@@ -27,10 +27,19 @@ import { turnBodies } from './rolling';
 export const RESTING_DEPTH: f32 = 0.014;
 
 /**
+ * The held force is a slice old, and that delay would feed the slow swing of a tall heap. With this
+ * share of it the delay adds up to half the contact's time of recovery, which damps more than that.
+ */
+@inline function preloadShare(): f32 {
+  // Friction damps it by itself.
+  return pairsRub() ? 1 : <f32>1 / (WORLD.span * WORLD.recoveryRate * 2 + 1);
+}
+
+/**
  * Sets the masses, and the gaps that the solver sees. What easing has left of an overlap that the
  * load does not explain is hidden from it. A load that would press the contact too far adds an
- * overlap that is not there, so the contact keeps its force and comes apart to `RESTING_DEPTH`.
- * That is an augmented Lagrangian, whose multiplier is the held force.
+ * overlap that is not there, so the contact keeps its force and comes apart towards
+ * `RESTING_DEPTH`. That is an augmented Lagrangian, whose multiplier is the held force.
  */
 @inline function weighPairs(batch: PairContacts<Wide>): void {
   const zero = splat<Wide>(0);
@@ -38,14 +47,15 @@ export const RESTING_DEPTH: f32 = 0.014;
   const acceleration = batch.impulse * inverseMass * splat<Wide>(WORLD.substepRate);
   const gap = maximum(batch.gap, zero - explainedOverlap<Wide>(acceleration, batch.total));
   const sinking = acceleration * splat<Wide>(WORLD.restingSoftness);
-  batch.gap = gap - maximum(zero, sinking - batch.total * splat<Wide>(RESTING_DEPTH));
+  const excess = maximum(zero, sinking - batch.total * splat<Wide>(RESTING_DEPTH));
+  batch.gap = gap - excess * splat<Wide>(preloadShare());
   batch.total = zero;
   batch.mass = keep<Wide>(less(zero, inverseMass), splat<Wide>(1) / inverseMass);
 }
 
 @inline function repeatImpulse(batch: PairContacts<Wide>, exchange: Exchange): void {
   const zero = splat<Wide>(0);
-  const spinEase = splat<Wide>(WORLD.spinEase);
+  const spinEase = pairsRub() ? batch.twistEase : zero;
   const nx = batch.normal.x;
   const ny = batch.normal.y;
   const nz = batch.normal.z;

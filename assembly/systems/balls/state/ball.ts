@@ -1,8 +1,9 @@
 // A ball as the events see it. A slice sorts the balls by place into these records, and writes them
 // back at its end.
-import { minimum } from '../../../core/lanes/lanes';
+import { greater, minimum } from '../../../core/lanes/lanes';
 import { indexAt } from '../../../core/lanes/lists';
-import { norm, Row, setRow, times, zeroRow } from '../../../core/lanes/rows';
+import { inner, norm, Row, setRow, times, zeroRow } from '../../../core/lanes/rows';
+import { freeAccelerationAt } from './forces';
 import { BallLimits, WORLD } from './world';
 
 /** Who moves a ball. handover.ts has the rule by which that changes within a slice. */
@@ -86,8 +87,16 @@ export const enum Pressure {
 }
 
 /** What it would have if it touched nothing. */
-@inline export function freeAccelerationOf(_ball: Ball): Row {
-  return WORLD.gravity;
+@inline export function freeAccelerationOf(ball: Ball): Row {
+  return freeAccelerationAt(ball.item);
+}
+
+/** How hard the free acceleration of either of two balls could press them together. */
+@inline export function pressingAlong(a: Ball, b: Ball, normal: Row): f32 {
+  return greater(
+    abs(inner(freeAccelerationOf(a), normal)),
+    abs(inner(freeAccelerationOf(b), normal)),
+  );
 }
 
 /** Of its path. It multiplies, since a branch would mispredict. */
@@ -120,14 +129,20 @@ export const enum Pressure {
   ball.since = now;
 }
 
-/** How far rounding may have moved it. */
-@inline export function roundingOf(ball: Ball): f32 {
-  return norm(ball.position) * 2.4e-7;
+/** How far rounding may have moved a ball. */
+@inline export function roundingOf(center: Row): f32 {
+  return norm(center) * 2.4e-7;
 }
 
+export const TOUCHING_SHARE: f32 = 1e-3;
+
 /** A gap this small counts as touching. */
+@inline export function toleranceAt(center: Row, radius: f32): f32 {
+  return radius * TOUCHING_SHARE + roundingOf(center);
+}
+
 @inline export function toleranceOf(ball: Ball): f32 {
-  return ball.radius * 1e-3 + roundingOf(ball);
+  return toleranceAt(ball.position, ball.radius);
 }
 
 export function groupsMeet(a: Ball, b: Ball): bool {

@@ -72,6 +72,17 @@ import { BallLimits, hasSpin, WORLD } from './world';
   origin: Row;
   heading: Row;
 
+  /**
+   * Once the slice has been written back, what it has changed of the spin takes the mean's place.
+   */
+  @inline get spinChange(): Row {
+    return this.meanSpin;
+  }
+
+  @inline set spinChange(change: Row) {
+    this.meanSpin = change;
+  }
+
   /** How far it may be from its course, and from the centre of its envelope. */
   @inline setBounds(leeway: f32, slack: f32): void {
     store<f32>(changetype<usize>(this), leeway * leeway, offsetof<Ledger>('heading') + 12);

@@ -5,6 +5,7 @@ import { indexAt } from '../../../core/lanes/lists';
 import { threadScratch } from '../../../core/pack/memory';
 import { Link } from '../../../kernels/spatial/near';
 import { eventAt } from '../events/queue';
+import { GRID } from '../search/envelopes';
 import { Ball, ballAt } from './ball';
 import { firstSlotOf } from './held';
 import { WORLD } from './world';
@@ -52,7 +53,7 @@ export function fetchRotations(begin: i32, end: i32): void {
 
 /** The balls of the next events, and their neighbours. Each loop needs what the last fetched. */
 export function fetchEvents(): void {
-  if (!IS_WIDE || WORLD.count < LEAST_FETCHED) return;
+  if (!IS_WIDE || WORLD.awake < LEAST_FETCHED) return;
   const column = WORLD.column;
   const list = threadScratch;
   let listEnd = list;
@@ -65,7 +66,7 @@ export function fetchEvents(): void {
   let words = 0;
   for (let at = list; at < listEnd; at += 4) {
     const ball = ballAt(load<i32>(at));
-    const envelope = WORLD.envelopes + 4 * load<usize>(at);
+    const envelope = GRID.spheres + 4 * load<usize>(at);
     words |= load<i32>(ball.links) | indexAt(WORLD.restitution, ball.item);
     words |= load<i32>(envelope) | load<i32>(envelope + column);
     words |= load<i32>(envelope + 2 * column) | load<i32>(envelope + 3 * column);

@@ -5,7 +5,7 @@ import { Contact } from '../../../collision/contacts/contact';
 import { floatAt, indexAt, setFloat, setIndex } from '../../../core/lanes/lists';
 import { readRow, Row, writeRow } from '../../../core/lanes/rows';
 import { Ball } from './ball';
-import { resistsRolling, WORLD } from './world';
+import { awakeItem, resistsRolling, WORLD } from './world';
 
 /** A surface's partner is the complement of these bits. */
 export const enum HeldPartner {
@@ -24,6 +24,11 @@ export const enum HeldPartner {
 @inline export function partnerFor(contact: Contact): i32 {
   const feature = contact.feature & ((1 << HeldPartner.featureBits) - 1);
   return ~(HeldPartner.isNamed | ((contact.obstacle + 1) << HeldPartner.featureBits) | feature);
+}
+
+/** −1 for a wall, and less if the partner names no surface. */
+@inline export function obstacleOfPartner(partner: i32): i32 {
+  return ((~partner - HeldPartner.isNamed) >> HeldPartner.featureBits) - 1;
 }
 
 @inline export function firstSlotOf(ball: Ball): i32 {
@@ -57,6 +62,14 @@ export const enum HeldPartner {
   return ball.holds && indexAt(WORLD.heldPartner, firstSlotOf(ball)) < 0;
 }
 
+/** The slot after the last in which a ball holds a surface. */
+export function surfaceSlotsEnd(item: i32): i32 {
+  let slot = item * WORLD.slots;
+  const end = slot + indexAt(WORLD.heldCount, item);
+  while (slot < end && indexAt(WORLD.heldPartner, slot) < 0) slot++;
+  return slot;
+}
+
 @inline export function heldForce(slot: i32): f32 {
   return floatAt(WORLD.heldForce, slot);
 }
@@ -69,6 +82,26 @@ export const enum HeldPartner {
 /** The torque on the partner that resists rolling. */
 @inline export function heldTorque(slot: i32): Row {
   return readRow(WORLD.heldTorque + <usize>(12 * slot), 3);
+}
+
+/** Out of an obstacle. Only a system that sleeps keeps it. */
+@inline export function heldNormal(slot: i32): Row {
+  return readRow(WORLD.heldNormal + <usize>(12 * slot), 3);
+}
+
+/** The balls that are awake forget their contacts. */
+export function releaseHeld(): void {
+  if (WORLD.items == 0) memory.fill(WORLD.heldCount, 0, <usize>(4 * WORLD.count));
+  else
+    for (let entry = 0; entry < WORLD.awake; entry++)
+      setIndex(WORLD.heldCount, awakeItem(entry), 0);
+}
+
+/** For the contact that a ball is about to hold. */
+@inline export function holdNormal(owner: Ball, normal: Row): void {
+  const count = indexAt(WORLD.heldCount, owner.item);
+  if (WORLD.heldNormal != 0 && count < WORLD.slots)
+    writeRow(WORLD.heldNormal + <usize>(12 * (firstSlotOf(owner) + count)), 3, normal);
 }
 
 /** A ball with no slot left forgets the contact. */

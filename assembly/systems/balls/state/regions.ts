@@ -81,16 +81,16 @@ export const enum RegionSize {
 
 /** `layers` is how many cells the balls span along the axis that the sort takes last. */
 export function cutRegions(layers: f32): void {
-  const most = clamp<f32>(<f32>(WORLD.count / BallLimits.regionBalls), 1, <f32>BallLimits.regions);
+  const most = clamp<f32>(<f32>(WORLD.awake / BallLimits.regionBalls), 1, <f32>BallLimits.regions);
   let count = <i32>clamp<f32>(layers / LAYERS_EACH, 1, most);
   // Two threads then get equal shares of the even regions, and of the odd ones.
   if (count > 4) count -= count % 4;
   WORLD.regionCount = count;
-  WORLD.regionSize = (WORLD.count - 1) / count + 1;
+  WORLD.regionSize = (WORLD.awake - 1) / count + 1;
 }
 
 export function firstOf(region: i32): i32 {
-  return min(region * WORLD.regionSize, WORLD.count);
+  return min(region * WORLD.regionSize, WORLD.awake);
 }
 
 @inline export function listOf(region: i32, list: List): usize {
@@ -139,7 +139,7 @@ function runRegions(task: usize, begin: i32, end: i32): void {
 }
 
 function isShared(): bool {
-  return WORLD.count >= leastShared() && hasWorkers();
+  return WORLD.awake >= leastShared() && hasWorkers();
 }
 
 /**

@@ -27,6 +27,7 @@ export const enum BallLimits {
   least: Row;
   most: Row;
   friction: f32;
+  drag: f32;
   rollingResistance: f32;
   rollingFriction: f32;
   spinFriction: f32;
@@ -44,6 +45,7 @@ export const enum BallLimits {
   // State, in the user's order.
   position: usize;
   velocity: usize;
+  force: usize;
   radius: usize;
   mass: usize;
   restitution: usize;
@@ -59,9 +61,14 @@ export const enum BallLimits {
   heldForce: usize;
   heldFriction: usize;
   heldTorque: usize;
+  heldNormal: usize;
   slots: i32;
   /** For each ball, 1 + the index of each sensor that it is in, and then zeros. */
   sensed: usize;
+  /** A `SleepRecord`. */
+  sleep: usize;
+  /** Where the balls were when the step began. */
+  lastPosition: usize;
 
   impactCapacity: i32;
   impactTotal: i32;
@@ -78,6 +85,8 @@ export const enum BallLimits {
   bodies: usize;
   ledgers: usize;
   unpushed: usize;
+  /** A row for each ball, in the user's order. See forces.ts. */
+  accelerations: usize;
   hits: usize;
   lookouts: usize;
   supports: usize;
@@ -86,15 +95,10 @@ export const enum BallLimits {
   spareSupports: i32;
   /** Bytes in a column, which has a word for each ball. */
   column: usize;
-  /** The grid's arrays. Its spheres are the balls' envelopes. */
-  envelopes: usize;
-  cells: usize;
-  order: usize;
-  stamps: usize;
+  /** A `Grid` with its memory. Its spheres are the balls' envelopes. */
+  grid: usize;
   /** A column: the leeway of each ball that is jammed or driven. See strays.ts. */
   leeways: usize;
-  cellStarts: usize;
-  cellVisitors: usize;
   /** A column for each `List`, in which each region has the part of its own balls. */
   lists: usize;
   /** Three columns: the colours that each ball has in even regions, in odd ones and in the last. */
@@ -117,17 +121,21 @@ export const enum BallLimits {
 
 /** A step works on a copy of the record at a fixed address, which makes every field one load. */
 @unmanaged export class World extends BallsRecord {
+  /** How many balls take part in the slice, and a list of them, or 0 if all do. */
+  awake: i32;
+  items: usize;
   regionSize: i32;
   regionCount: i32;
   /** The table slot of the sequel that `forRegionsInTurn` is running, or 0. */
   sequel: u32;
 
-  /** The direction of gravity, and its length. */
-  down: Row;
+  /** The greatest free acceleration of any ball, and their mean. */
   weight: f32;
+  meanWeight: f32;
   leastRadius: f32;
   mostRadius: f32;
   meanRadius: f32;
+  leastMass: f32;
   mostMass: f32;
   meanSpeed: f32;
   mostSpeed: f32;
@@ -147,6 +155,7 @@ export const enum BallLimits {
   radiusMask: i32;
   massMask: i32;
   restitutionMask: i32;
+  forceMask: i32;
   jammedMask: i32;
   heldMask: i32;
   hasSensors: bool;
@@ -173,7 +182,7 @@ export const enum BallLimits {
   span: f32;
   now: f32;
   horizon: f32;
-  /** The speed that gravity gives in the slice. */
+  /** The most speed that a ball gains in the slice, if it touches nothing. */
   fallSpeed: f32;
 
   /** The substep: its length and rate, and when it starts and ends in the slice. */
@@ -211,6 +220,19 @@ export const WORLD = changetype<World>(memory.data(offsetof<World>(), 64));
 
 export function openWorld(record: BallsRecord): void {
   memory.copy(changetype<usize>(WORLD), changetype<usize>(record), offsetof<BallsRecord>());
+  WORLD.awake = WORLD.count;
+  WORLD.items = 0;
+  WORLD.elapsed = WORLD.now = 0;
+}
+
+/** The user's index of one of the balls that are awake. */
+@inline export function awakeItem(entry: i32): i32 {
+  return WORLD.items == 0 ? entry : indexAt(WORLD.items, entry);
+}
+
+/** The address of a ball's vector in one of the user's arrays. */
+@inline export function vectorAt(array: usize, item: i32): usize {
+  return array + <usize>(4 * WORLD.dim * item);
 }
 
 @inline export function hasSpin(): bool {

@@ -13,6 +13,7 @@ import {
   heldFriction,
   heldTorque,
   hold,
+  holdNormal,
   holdsSurface,
   partnerFor,
 } from '../state/held';
@@ -131,6 +132,7 @@ export function holdSupports(region: i32): void {
       const gap = support.gapAt(bodyOf(ball).moved, WORLD.substepEnd);
       if (load == 0 && gap > toleranceOf(ball)) continue;
       const friction = times(across(support.impulse, support.normal), -rate);
+      holdNormal(ball, support.normal);
       hold(ball, partnerFor(support), load * rate, friction, times(support.torque, -rate));
     }
   }

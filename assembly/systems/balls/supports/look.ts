@@ -200,7 +200,7 @@ export function lookAround(index: i32, isGlance: bool): void {
   lookout.time = view.time;
   lookout.spread = 0;
   lookout.trusted = Infinity;
-  lookout.rounding = roundingOf(ballAt(index));
+  lookout.rounding = roundingOf(ballAt(index).position);
   // Without it, rounding would move a ball at rest to and fro.
   lookout.slop = toleranceOf(ballAt(index)) * 0.5;
   lookout.hasFollowed = false;

@@ -13,7 +13,7 @@ import { SOLVED_DEPTH } from '../events/foresee';
 import { LANDING_SHARE } from '../events/handover';
 import { blowAllowance } from '../solver/drive';
 import { rollingArm } from '../solver/rolling';
-import { Ball, ballAt, Mode } from '../state/ball';
+import { Ball, ballAt, freeAccelerationOf, Mode } from '../state/ball';
 import { Body, bodyAt, bodyOf, ledgerAt } from '../state/body';
 import { enlist, List, listEndOf, listOf, regionAt } from '../state/regions';
 import { ballScratch, BallScratch } from '../state/scratch';
@@ -32,8 +32,8 @@ const SHORT_TRAVEL: f32 = 0.001;
   const relative = body.velocity - support.surfaceVelocity;
   const closing = -inner(relative, support.normal);
   // Most are slower than any gentle speed.
-  if (closing <= WORLD.fallSpeed * abs(inner(WORLD.down, support.normal)) * LANDING_SHARE)
-    return false;
+  const pressing = abs(inner(freeAccelerationOf(ball), support.normal));
+  if (closing <= pressing * WORLD.span * LANDING_SHARE) return false;
   // If the events have not taken it by the next substep, they never will.
   const isDeep = support.gapAt(body.moved, WORLD.substepStart) < -SOLVED_DEPTH * ball.radius;
   return (

@@ -1,0 +1,56 @@
+// Which obstacles differ from what they were in the last step, for systems that sleep.
+import { Row } from '../../core/lanes/rows';
+import { keptAt } from './kept';
+import { MeshHeader } from './mesh';
+import { Shape } from './shape';
+import { Obstacle, obstacleAt, TABLE } from './table';
+
+/** The mixing step of MurmurHash3, cut down. */
+function mix(hash: u32, word: u32): u32 {
+  return rotl<u32>(hash ^ (word * 0xcc9e2d51), 13) * 5 + 0xe6546b64;
+}
+
+function mixFloat(hash: u32, value: f32): u32 {
+  // Adding 0 turns −0 into 0.
+  return mix(hash, reinterpret<u32>(value + 0));
+}
+
+function mixRow(hash: u32, row: Row): u32 {
+  return mixFloat(mixFloat(mixFloat(hash, row.x), row.y), row.z);
+}
+
+/**
+ * A checksum of all that the user gave, but for a grid's values. It holds no address, and is an
+ * integer from 1 to 2²⁴, so a snapshot can keep it as a float.
+ */
+function signatureOf(obstacle: Obstacle): f32 {
+  const shape = obstacle.shape;
+  let hash = mixRow(mixRow(shape, obstacle.position), obstacle.direction);
+  hash = mixRow(mixRow(hash, obstacle.axisX), obstacle.axisY);
+  hash = mixFloat(mixFloat(hash, obstacle.radius), obstacle.side);
+  hash = mixFloat(mix(hash, <u32>obstacle.isSensor), obstacle.friction);
+  hash = mix(mix(hash, obstacle.group), obstacle.mask);
+  if (obstacle.hasConveyor) hash = mixRow(hash, obstacle.conveyor);
+  if (shape == Shape.box || shape == Shape.grid) hash = mixRow(hash, obstacle.size);
+  if (shape == Shape.mesh) {
+    const mesh = changetype<MeshHeader>(obstacle.data);
+    hash = mixRow(mixRow(mix(hash, <u32>obstacle.isOneWay), mesh.low), mesh.high);
+    hash = mixFloat(hash, mesh.grain);
+  }
+  return <f32>((mix(hash, hash >> 16) >> 8) + 1);
+}
+
+/**
+ * Once a step, after `prepareObstacles`: sets each obstacle's `isChanged`. One with a mass always
+ * is. A grid's values are too many to compare, so what sleeps near a grid has to measure it.
+ */
+export function findChanges(): void {
+  for (let index = 0; index < TABLE.count; index++) {
+    const obstacle = obstacleAt(index);
+    const signature = signatureOf(obstacle);
+    const isSame =
+      obstacle.previous >= 0 && keptAt(TABLE.lastPoses, obstacle.previous).signature == signature;
+    obstacle.isChanged = !isSame || obstacle.isMoving || obstacle.inverseMass > 0;
+    keptAt(TABLE.nextPoses, index).signature = signature;
+  }
+}
