@@ -6,7 +6,7 @@ export type * from './core/system/types.js';
 
 export * from './collision/collision-mesh/collision-mesh.js';
 export * from './kernels/contact/contact.js';
-export * from './collision/obstacles/cast.js';
+export * from './collision/obstacles/queries.js';
 export type { ComplianceArguments } from './kernels/constraints/compliance.js';
 export * from './kernels/distances/project.js';
 export * from './kernels/impact/impact.js';
@@ -23,6 +23,9 @@ export * from './kernels/verlet/position.js';
 export * from './kernels/verlet/velocity.js';
 export * from './kernels/volumes/project.js';
 
+export type { Drawn, DrawnAttribute } from './geometry/meshes/drawn.js';
+export type { Matrix } from './geometry/meshes/matrix.js';
+export type { IndexAttribute, Model, VertexAttribute } from './geometry/meshes/model.js';
 export * from './geometry/meshes/flat.js';
 export * from './geometry/meshes/mass.js';
 export * from './core/clock/clock.js';

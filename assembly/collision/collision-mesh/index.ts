@@ -1,2 +1,2 @@
-export { buildMesh, bytesOfMesh } from './build';
-export { MeshPlan, planMesh } from './plan';
+export { buildMesh, bytesOfMesh, MeshPlan, planMesh } from './build';
+export { bytesToFit, fitMesh } from './fit';

@@ -1,10 +1,11 @@
-// Measures a leaf's four triangles at once. Each gets the bits that `measureInto` would give it.
+// From a point to a leaf's four triangles at once. It is `closestOnTriangle` for four lanes, but
+// gives the way from each in place of weights: a face's own normal has no rounding from the point.
 import { clamp, dot, lengthSquared, minimum, squareRoot } from '../../core/lanes/lanes';
 import { bitsAtMost, Quad, quadOf, whereLess } from '../../core/lanes/quads';
 import { over, readAcross } from '../../core/lanes/rows';
-import { MeshHit, MeshQuery } from '../obstacles/mesh';
+import { MeshHit, meshHitAt, MeshQuery } from '../obstacles/mesh';
 import { Scratch, scratchAt } from '../obstacles/scratch';
-import { leafOf, MeshTree } from './tree';
+import { cornerOf, leafOf, MeshTree } from './tree';
 
 /** The way to a point from each of four triangles. */
 @unmanaged class Ways {
@@ -125,7 +126,9 @@ export function measureLeaf(query: MeshQuery, triangle: i32, place: i32): Quad {
   ways.x = whereLess(allowed, beyond, ways.x, normalX);
   ways.y = whereLess(allowed, beyond, ways.y, normalY);
   ways.z = whereLess(allowed, beyond, ways.z, normalZ);
-  ways.squared = whereLess(allowed, beyond, ways.squared, height * height);
+  const squared = whereLess(allowed, beyond, ways.squared, height * height);
+  // A triangle with no area is nowhere.
+  ways.squared = minimum<Quad>(quadOf(Infinity), squared);
   ways.height = height;
   ways.firstTriangle = triangle & ~3;
   ways.edges = ~bitsAtMost(beyond, allowed);
@@ -154,4 +157,23 @@ export function measureLeaf(query: MeshQuery, triangle: i32, place: i32): Quad {
   hit.isEdge = isEdge;
   hit.distance = select<f32>(length, abs(height), isEdge);
   hit.normal = over(readAcross(lane, sizeof<Quad>()), select<f32>(length, facing, isEdge));
+}
+
+/** Of the point over the plane of each triangle of the leaf in place 0. */
+@inline export function heightsOfLeaf(): Quad {
+  return waysAt(0).height;
+}
+
+export function measureInto(query: MeshQuery, triangle: i32, hit: MeshHit): void {
+  measureLeaf(query, triangle, 0);
+  readHit(query, triangle & 3, hit);
+}
+
+export function measureTriangle(query: MeshQuery): i32 {
+  const mesh = changetype<MeshTree>(query.mesh);
+  query.cornerA = cornerOf(mesh, query.triangle, 0);
+  query.cornerB = cornerOf(mesh, query.triangle, 1);
+  query.cornerC = cornerOf(mesh, query.triangle, 2);
+  measureInto(query, query.triangle, meshHitAt(0));
+  return 1;
 }

@@ -2,30 +2,17 @@
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { bitsAtMost, leastOf, Quad, quadOf, whereLess } from '../../core/lanes/quads';
 import { Row, times } from '../../core/lanes/rows';
-import { childIn, slotOf, squaredGaps, TreeNode } from '../../geometry/trees/node';
+import { childIn, leastLane, slotOf, squaredGaps, squaredLimit, TreeNode } from '../../geometry/trees/node';
 import { MeshHit, meshHitAt, MeshQuery, MOST_MESH_HITS } from '../obstacles/mesh';
 import { roundingAt } from '../obstacles/surface';
-import { LEAVES_AT_ONCE, measureLeaf, readHit, squaredDistanceOf } from './leaf';
+import { clearanceOf, findWayOut } from './exit';
+import { heightsOfLeaf, LEAVES_AT_ONCE, measureInto, measureLeaf, readHit, squaredDistanceOf } from './leaf';
 import { leadsInside, snapToCorner } from './side';
-import {
-  laneScratch,
-  leafOf,
-  leastLane,
-  MeshTree,
-  PENDING_BYTES,
-  pendingAt,
-  pushChildren,
-  stackBottom,
-} from './tree';
-import { measureInto, squaredDistances } from './triangle';
+import { laneScratch, leafOf, MeshTree, PENDING_BYTES, pendingAt, pushChildren, pushLanes, stackBottom } from './tree';
+import { isSolidAt } from './winding';
 
 /** Nodes that a search opens together. */
 const NODES_AT_ONCE: usize = 4;
-
-/** Finite, so that the empty lanes of a node are always out of reach. */
-@inline function squaredLimit(reach: f32): f32 {
-  return minimum<f32>(reach * reach, f32.MAX_VALUE);
-}
 
 function farthestHit(): MeshHit {
   let farthest = meshHitAt(0);
@@ -46,11 +33,8 @@ function farthestHit(): MeshHit {
   count: i32,
 ): i32 {
   let entries = 0;
-  for (let at = leaves, place = 0; at < end; at += 4, place++) {
-    const last = load<i32>(at);
-    const used = (2 << (last & 3)) - 1;
-    entries |= (bitsAtMost(measureLeaf(query, last, place), limit) & used) << (4 * place);
-  }
+  for (let at = leaves, place = 0; at < end; at += 4, place++)
+    entries |= bitsAtMost(measureLeaf(query, load<i32>(at), place), limit) << (4 * place);
   for (; entries != 0; entries &= entries - 1) {
     const entry = ctz(entries);
     const isFull = count == MOST_MESH_HITS;
@@ -59,12 +43,6 @@ function farthestHit(): MeshHit {
       readHit(query, entry, hit);
   }
   return count;
-}
-
-/** Pushes a child if its bit is set. A test would mispredict. */
-@inline function pushIf(top: usize, node: TreeNode, lanes: i32, lane: i32): usize {
-  store<i32>(top, childIn(slotOf(node, lane)));
-  return top + <usize>(4 * ((lanes >> lane) & 1));
 }
 
 /** A word of each line of a leaf. Leaves that are read like this arrive from memory together. */
@@ -93,11 +71,7 @@ function farthestHit(): MeshHit {
     }
     const node = changetype<TreeNode>(child);
     const gaps = squaredGaps(node, quadOf(point.x), quadOf(point.y), quadOf(point.z));
-    const lanes = bitsAtMost(gaps, limit);
-    top = pushIf(top, node, lanes, 0);
-    top = pushIf(top, node, lanes, 1);
-    top = pushIf(top, node, lanes, 2);
-    top = pushIf(top, node, lanes, 3);
+    top = pushLanes(top, node, bitsAtMost(gaps, limit));
   }
   return top;
 }
@@ -150,7 +124,8 @@ function settleSide(query: MeshQuery, triangle: i32): void {
   hit.isBehind = isInside;
 }
 
-export function findNearest(query: MeshQuery): i32 {
+/** The side that it gives is that of the nearest triangles alone. */
+function findNearestFace(query: MeshQuery): i32 {
   const mesh = changetype<MeshTree>(query.mesh);
   const point = query.point;
   const x = quadOf(point.x);
@@ -181,14 +156,14 @@ export function findNearest(query: MeshQuery): i32 {
       child = lanes != 0 ? childIn(slotOf(node, nearest)) : 0;
     }
     if (child == 0) continue;
-    const distances = squaredDistances(leafOf(mesh, ~child), point, mesh.dim);
-    const heights = v128.load(laneScratch()) * side;
+    const distances = measureLeaf(query, ~child, 0);
+    const heights = heightsOfLeaf() * side;
     leastInFront = minimum<Quad>(leastInFront, whereLess(heights, quadOf(0), none, distances));
     leastBehind = minimum<Quad>(leastBehind, whereLess(heights, quadOf(0), distances, none));
     const least = leastOf(distances);
     if (!(least < best)) continue;
     best = least;
-    triangle = (~child & ~3) + leastLane(distances);
+    triangle = ~child + leastLane(distances);
     limit = squaredLimit(sqrt<f32>(best) * 1.000001 + query.rounding);
   }
   if (triangle < 0) return 0;
@@ -198,5 +173,17 @@ export function findNearest(query: MeshQuery): i32 {
   const isDisputed = leastOf(hit.isBehind ? leastInFront : leastBehind) <= limit;
   const mayBeRim = hit.isBehind && hit.isEdge;
   if ((isDisputed || mayBeRim) && hit.distance > query.rounding) settleSide(query, triangle);
+  return 1;
+}
+
+export function findNearest(query: MeshQuery): i32 {
+  if (query.enclosure == 0) return findNearestFace(query);
+  let isInside = isSolidAt(query, query.point);
+  if (isInside) query.reach = Infinity;
+  if (!findNearestFace(query)) return 0;
+  const hit = meshHitAt(0);
+  if (hit.isBehind != isInside) isInside = isSolidAt(query, query.point, true);
+  if (isInside) findWayOut(query);
+  else if (hit.distance > clearanceOf(changetype<MeshTree>(query.mesh))) hit.isBehind = false;
   return 1;
 }

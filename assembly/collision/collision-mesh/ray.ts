@@ -4,34 +4,23 @@
 import { absolute, maximum, minimum } from '../../core/lanes/lanes';
 import { bitsAtMost, leastOf, Quad, quadOf, whereLess } from '../../core/lanes/quads';
 import { inner, norm, Row, times } from '../../core/lanes/rows';
-import { childIn, reciprocalOf, slotOf, TO_HIGH, TreeNode } from '../../geometry/trees/node';
+import { childIn, leastLane, reciprocalOf, slotOf, TO_HIGH, TreeNode } from '../../geometry/trees/node';
 import { meshHitAt, MeshQuery } from '../obstacles/mesh';
-import { areaVector } from './plan';
-import {
-  CORNER_BYTES,
-  cornerOf,
-  leafOf,
-  leastLane,
-  MeshTree,
-  PENDING_BYTES,
-  pendingAt,
-  pushChildren,
-  stackBottom,
-} from './tree';
+import { areaVector, CORNER_BYTES, leafOf, MeshTree, PENDING_BYTES, pendingAt, pushChildren, stackBottom } from './tree';
 
 const QUAD: usize = sizeof<Quad>();
 /** Covers the rounding of the distances to a box's sides. */
 const SLACK: f32 = 1.000001;
 
-@inline function axisAfter(axis: i32, dim: i32): i32 {
+@inline export function axisAfter(axis: i32, dim: i32): i32 {
   return axis + 1 < dim ? axis + 1 : 0;
 }
 
-@inline function axisBefore(axis: i32): i32 {
+@inline export function axisBefore(axis: i32): i32 {
   return axis > 0 ? axis - 1 : 2;
 }
 
-@inline function componentOf(row: Row, axis: i32): f32 {
+@inline export function componentOf(row: Row, axis: i32): f32 {
   return axis == 0 ? row.x : axis == 1 ? row.y : row.z;
 }
 
@@ -130,15 +119,10 @@ export function castRay(query: MeshQuery): i32 {
     const least = leastOf(met);
     if (least > best) continue;
     best = least;
-    triangle = (~child & ~3) + leastLane(met);
+    triangle = ~child + leastLane(met);
   }
   if (triangle < 0) return 0;
-  const vector = areaVector(
-    cornerOf(mesh, triangle, 0),
-    cornerOf(mesh, triangle, 1),
-    cornerOf(mesh, triangle, 2),
-    dim,
-  );
+  const vector = areaVector(mesh, triangle);
   const facing = inner(vector, direction);
   const hit = meshHitAt(0);
   hit.triangle = triangle;

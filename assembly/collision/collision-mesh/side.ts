@@ -1,11 +1,10 @@
 // Which side of a mesh a point is on, when its nearest point is shared by several triangles. The
 // mesh has no table of neighbours, so they are those that come within rounding of that point.
 import { cross, inner, norm, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
+import { offsetFromSegment } from '../../geometry/primitives/closest';
 import { meshHitAt, MeshQuery } from '../obstacles/mesh';
 import { angleOf } from '../obstacles/motion';
-import { areaVector } from './plan';
-import { cornerOf, MeshTree } from './tree';
-import { offsetFromEdge } from './triangle';
+import { areaVector, cornerOf, MeshTree } from './tree';
 
 const PI: f32 = <f32>Math.PI;
 /** Edges whose directions add up to more than this leave the surface open. */
@@ -44,7 +43,7 @@ export function leadsInside(query: MeshQuery, count: i32, direction: Row): bool 
     const triangle = meshHitAt(place).triangle;
     const a = cornerOf(mesh, triangle, 0);
     const b = cornerOf(mesh, triangle, 1);
-    const vector = areaVector(a, b, cornerOf(mesh, triangle, 2), mesh.dim);
+    const vector = areaVector(mesh, triangle);
     let angle = PI;
     if (mesh.dim == 2) {
       if (isAt(a, point, tolerance)) ends += 1;
@@ -53,7 +52,7 @@ export function leadsInside(query: MeshQuery, count: i32, direction: Row): bool 
     for (let corner = 0; corner < 3 && mesh.dim == 3; corner++) {
       const start = cornerOf(mesh, triangle, corner);
       const end = cornerOf(mesh, triangle, (corner + 1) % 3);
-      if (square(offsetFromEdge(point, start, end)) > tolerance * tolerance) continue;
+      if (square(offsetFromSegment(point - start, end - start)) > tolerance * tolerance) continue;
       const along = over(end - start, norm(end - start));
       const startsHere = isAt(start, point, tolerance);
       edges += times(along, startsHere || isAt(end, point, tolerance) ? 0.5 : 1);

@@ -36,7 +36,7 @@ export function leverOf(obstacle: Obstacle): f32 {
 }
 
 @inline export function isOpenMesh(obstacle: Obstacle): bool {
-  return obstacle.shape == Shape.mesh && !changetype<MeshHeader>(obstacle.data).isClosed;
+  return obstacle.shape == Shape.mesh && changetype<MeshHeader>(obstacle.data).enclosure <= 0;
 }
 
 function isUnbounded(obstacle: Obstacle): bool {

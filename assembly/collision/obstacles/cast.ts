@@ -1,42 +1,38 @@
 // The `castRays` kernel.
 import { absolute } from '../../core/lanes/lanes';
 import { greatestAxis } from '../../core/lanes/quads';
-import { makeRow, norm, over, Row, zeroRow } from '../../core/lanes/rows';
+import { makeRow, norm, over, Row, times, zeroRow } from '../../core/lanes/rows';
+import { readAnyItem, writeAnyItem } from '../../core/pack/items';
 import { threadScratch } from '../../core/pack/memory';
-import {
-  addressOf,
-  isArray,
-  KernelCall,
-  loadAxis,
-  Operand,
-  storeAxis,
-} from '../../core/pack/operand';
+import { isArray, loadAxis, Operand } from '../../core/pack/operand';
 import { parallelFor } from '../../core/threads/team';
+import { closestOnTriangle } from '../../geometry/primitives/closest';
+import { isOnTriangle, LEAST_SHARED_QUERIES, QUERIES_A_TASK, QueryCall, writeAnswer } from './answers';
+import { measureTriangle } from './mesh';
+import { askMesh } from './point';
+import { prepareObstacles } from './prepare';
 import { castAtMesh, castRay } from './rays';
 import { Shape } from './shape';
 import { SurfacePoint } from './surface';
 import { obstacleAt, TABLE } from './table';
 
-@unmanaged export class CastCall extends KernelCall {
+@unmanaged export class CastCall extends QueryCall {
   origin: Operand;
   direction: Operand;
   radius: Operand;
-  maxDistance: Operand;
-  distance: Operand;
-  normal: Operand;
-  hit: Operand;
+  barycentric: Operand;
 }
 
-const RAYS_A_TASK = 64;
-const LEAST_SHARED = 1024;
 const EVERY_GROUP: u32 = u32.MAX_VALUE;
 
-@inline function vectorAt(operand: Operand, item: i32): Row {
-  return makeRow(
-    loadAxis<f32>(operand, 0, item),
-    loadAxis<f32>(operand, 1, item),
-    loadAxis<f32>(operand, 2, item),
-  );
+/** The weights of the second and third corners of the triangle that was found, at a point of it. */
+function weightsAt(found: SurfacePoint, point: Row): Row {
+  const obstacle = obstacleAt(found.obstacle);
+  const query = askMesh(obstacle, obstacle, point, Infinity);
+  query.triangle = found.feature;
+  measureTriangle(query);
+  const weights = closestOnTriangle(query.point, query.cornerA, query.cornerB, query.cornerC);
+  return makeRow(TABLE.dim == 3 ? weights.y : weights.y + weights.z, weights.z, 0);
 }
 
 function castRange(context: usize, begin: i32, end: i32): void {
@@ -45,33 +41,33 @@ function castRange(context: usize, begin: i32, end: i32): void {
   const only = obstacleAt(0);
   const isOneMesh = TABLE.count == 1 && only.shape == Shape.mesh && only.low.x <= only.high.x;
   for (let ray = begin; ray < end; ray++) {
-    const given = vectorAt(call.direction, ray);
+    const given = readAnyItem(call.direction, ray);
     // Scaled first, so that no length is too short or too long to be squared.
     const scale = greatestAxis(absolute<Row>(given));
     let distance: f32 = Infinity;
+    let point = zeroRow();
     if (scale > 0) {
       const scaled = over(given, scale);
       const direction = over(scaled, norm(scaled));
-      const origin = vectorAt(call.origin, ray);
+      const origin = readAnyItem(call.origin, ray);
       const radius = loadAxis<f32>(call.radius, 0, ray);
       const limit = loadAxis<f32>(call.maxDistance, 0, ray);
       distance =
         isOneMesh && radius == 0
           ? castAtMesh(0, origin, direction, limit, found)
           : castRay(origin, direction, radius, limit, EVERY_GROUP, EVERY_GROUP, found);
+      // A ball that starts out too near has its centre less than a radius off the surface.
+      const height = distance == 0 && radius > 0 ? found.distance : radius;
+      point = origin + times(direction, distance) - times(found.normal, height);
     }
-    const isHit = distance < Infinity;
-    storeAxis<f32>(call.distance, 0, ray, distance);
-    if (isArray(call.hit)) store<i32>(addressOf(call.hit, 0, ray), isHit ? found.obstacle : -1);
-    if (!isArray(call.normal)) continue;
-    // Adding 0 turns −0 into 0.
-    const normal = isHit ? found.normal + zeroRow() : zeroRow();
-    storeAxis<f32>(call.normal, 0, ray, normal.x);
-    storeAxis<f32>(call.normal, 1, ray, normal.y);
-    storeAxis<f32>(call.normal, 2, ray, normal.z);
+    writeAnswer(call, ray, distance, point, found);
+    if (!isArray(call.barycentric)) continue;
+    const hasWeights = distance < Infinity && isOnTriangle(found);
+    writeAnyItem(call.barycentric, ray, hasWeights ? weightsAt(found, point) : zeroRow());
   }
 }
 
 export function castRays(call: CastCall, count: i32): void {
-  parallelFor(castRange, changetype<usize>(call), count, RAYS_A_TASK, LEAST_SHARED);
+  prepareObstacles();
+  parallelFor(castRange, changetype<usize>(call), count, QUERIES_A_TASK, LEAST_SHARED_QUERIES);
 }

@@ -2,18 +2,11 @@
 // of, so corners, wedges and creases hold.
 import { minimum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
-import { Row } from '../../core/lanes/rows';
+import { inner, norm, Row, times } from '../../core/lanes/rows';
 import { findExit, isJoinable, measureLeg } from './exits';
-import { findTriangles, meshHitAt } from './mesh';
+import { findTriangles, isEnclosed, meshHitAt } from './mesh';
 import { poseAt } from './motion';
-import {
-  answerWithHit,
-  askMesh,
-  featureCount,
-  mayEnclose,
-  measureMesh,
-  measurePosed,
-} from './point';
+import { answerWithHit, askMesh, featureCount, measureMesh, measurePosed } from './point';
 import { Scratch, scratchAt } from './scratch';
 import { hides, liesUnder } from './seams';
 import { Shape } from './shape';
@@ -111,29 +104,49 @@ function sift(count: i32, most: i32, point: Row, time: f32): i32 {
   return count + 1 < MOST_CANDIDATES ? count + 1 : sift(count + 1, MOST_CONTACTS, point, time);
 }
 
+/**
+ * For a point in or on a mesh, whose way out is the next candidate: keeps that, and adds the faces
+ * that it will meet once it is out. From where it is, it would also see those that are buried.
+ */
+function addFacesBeyond(index: i32, count: i32, point: Row, reach: f32, time: f32): i32 {
+  const obstacle = obstacleAt(index);
+  const pose = poseAt(obstacle, time);
+  const exit = contactAt(count);
+  const triangle = exit.feature;
+  const outside = point + times(exit.normal, <f32>4 * exit.rounding - exit.distance);
+  // The way out is never a seam.
+  exit.isEdge = false;
+  if (exit.distance < reach) count = admit(count, point, time);
+  const hits = findTriangles(askMesh(obstacle, pose, outside, max<f32>(reach, 0) + norm(outside - point)));
+  for (let place = 0; place < hits; place++) {
+    const hit = meshHitAt(place);
+    if (hit.isBehind || hit.isEdge || hit.triangle == triangle) continue;
+    const contact = contactAt(count);
+    answerWithHit(index, pose, outside, hit, false, contact);
+    contact.distance += inner(point - outside, contact.normal);
+    if (contact.distance < reach) count = admit(count, point, time);
+  }
+  return count;
+}
+
 function addMesh(index: i32, count: i32, point: Row, reach: f32, depth: f32, time: f32): i32 {
   const obstacle = obstacleAt(index);
   const pose = poseAt(obstacle, time);
   const query = askMesh(obstacle, pose, point, max<f32>(reach, 0));
   let hits = findTriangles(query);
-  let mayBeInside = hits == 0 && (depth > reach || mayEnclose(obstacle, query));
-  for (let place = 0; place < hits && !mayBeInside; place++)
-    mayBeInside = meshHitAt(place).isBehind;
-  let isInside = false;
-  if (mayBeInside) {
+  let mayBeInside = query.enclosure != 0 ? isEnclosed(query) : hits == 0 && depth > reach;
+  for (let place = 0; place < hits && !mayBeInside && !query.isTwoSided; place++)
+    mayBeInside = meshHitAt(place).isBehind || meshHitAt(place).distance <= query.rounding;
+  if (mayBeInside && !query.isTwoSided) {
     const nearest = contactAt(count);
     measureMesh(index, pose, point, max(reach, depth), nearest);
-    isInside = nearest.distance < 0;
-    // The way out is never a seam.
-    nearest.isEdge = false;
-    if (isInside && nearest.distance < reach) count = admit(count, point, time);
+    if (nearest.distance <= nearest.rounding) return addFacesBeyond(index, count, point, reach, time);
     if (hits > 0) hits = findTriangles(askMesh(obstacle, pose, point, max<f32>(reach, 0)));
   }
   for (let place = 0; place < hits; place++) {
     const hit = meshHitAt(place);
     // From behind, only the rim of an open mesh can be touched.
-    if (hit.isBehind && (isInside || !hit.isEdge)) continue;
-    if (!(hit.distance < reach) || (isInside && hit.isEdge)) continue;
+    if ((hit.isBehind && !hit.isEdge) || !(hit.distance < reach)) continue;
     answerWithHit(index, pose, point, hit, false, contactAt(count));
     count = admit(count, point, time);
   }

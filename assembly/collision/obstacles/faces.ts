@@ -3,8 +3,9 @@
 import { clamp, maximum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
 import { cross, inner, makeRow, norm, Row, square, times } from '../../core/lanes/rows';
+import { closestOnSegments, closestOnTriangle, offsetFromSegment, pointOfTriangle } from '../../geometry/primitives/closest';
 import { measureTriangle } from './mesh';
-import { poseAt, shareAlong, toWorld } from './motion';
+import { poseAt, toWorld } from './motion';
 import { askMesh, listFeatures, measureMesh, measurePosed } from './point';
 import { Scratch, scratchAt } from './scratch';
 import { Shape } from './shape';
@@ -42,7 +43,7 @@ const MOST_TRIANGLES = 12;
 }
 
 @inline function pointAt(search: FaceSearch, weights: Row): Row {
-  return search.a + times(search.b - search.a, weights.y) + times(search.c - search.a, weights.z);
+  return pointOfTriangle(weights, search.a, search.b, search.c);
 }
 
 /** Measures one point of the face, and keeps it if it is the best so far. */
@@ -74,33 +75,8 @@ function tryPoint(search: FaceSearch, weights: Row): SurfacePoint {
 
 /** The weights of the face's point that is nearest to a point. */
 function nearestWeights(search: FaceSearch, point: Row): Row {
-  const first = search.b - search.a;
-  const second = search.c - search.a;
-  const normal = cross(first, second);
-  const offset = point - search.a;
-  const onB = inner(cross(offset, second), normal) / square(normal);
-  const onC = inner(cross(first, offset), normal) / square(normal);
-  if (onB >= 0 && onC >= 0 && onB + onC <= 1) return makeRow(<f32>1 - onB - onC, onB, onC);
-  let nearest = cornerWeights(0);
-  let least: f32 = Infinity;
-  for (let edge = 0; edge < edgeCount(search); edge++) {
-    const start = pointAt(search, cornerWeights(edge));
-    const span = pointAt(search, cornerWeights(edge + 1)) - start;
-    const share = shareAlong(span, point - start);
-    const squared = square(point - start - times(span, share));
-    if (!(squared < least)) continue;
-    least = squared;
-    nearest = between(cornerWeights(edge), cornerWeights(edge + 1), share);
-  }
-  return nearest;
-}
-
-/** How far along one segment it is nearest to another, which starts at `offset` from its start. */
-function shareNearSegment(span: Row, offset: Row, other: Row): f32 {
-  const normal = cross(span, other);
-  const onLine = clamp<f32>(inner(cross(offset, other), normal) / square(normal), 0, 1);
-  const onOther = shareAlong(other, times(span, onLine) - offset);
-  return shareAlong(span, offset + times(other, onOther));
+  const weights = closestOnTriangle(point, search.a, search.b, search.c);
+  return search.isSegment ? makeRow(weights.x, weights.y + weights.z, 0) : weights;
 }
 
 /** The weights of the face's point that is nearest to a segment. */
@@ -117,12 +93,11 @@ function weightsNearSegment(search: FaceSearch, from: Row, to: Row): Row {
       weights = nearestWeights(search, between(from, to, turn == -1 ? crossing : <f32>(turn + 3)));
     } else {
       const start = pointAt(search, cornerWeights(turn));
-      const span = pointAt(search, cornerWeights(turn + 1)) - start;
-      const share = shareNearSegment(span, from - start, other);
+      const end = pointAt(search, cornerWeights(turn + 1));
+      const share = closestOnSegments(start, end, from, to).x;
       weights = between(cornerWeights(turn), cornerWeights(turn + 1), share);
     }
-    const offset = pointAt(search, weights) - from;
-    const squared = square(offset - times(other, shareAlong(other, offset)));
+    const squared = square(offsetFromSegment(pointAt(search, weights) - from, other));
     if (!(squared < least)) continue;
     least = squared;
     nearest = weights;
@@ -170,8 +145,7 @@ function searchMesh(search: FaceSearch, mesh: Obstacle, middle: Row, reach: f32,
       const from = edge == 0 ? a : edge == 1 ? b : c;
       const to = edge == 0 ? b : edge == 1 ? c : a;
       const weights = weightsNearSegment(search, from, to);
-      const offset = pointAt(search, weights) - from;
-      const gap = norm(offset - times(to - from, shareAlong(to - from, offset)));
+      const gap = norm(offsetFromSegment(pointAt(search, weights) - from, to - from));
       if (gap >= maximum<f32>(search.best.distance, query.rounding)) continue;
       tryPoint(search, weights);
       // An edge that crosses the face says only that one of its ends has come through.

@@ -10,13 +10,19 @@ import { Scratch, scratchAt } from './scratch';
   high: Row;
   /** Places in the function table, of the functions below. */
   findNearest: u32;
+  findNearSegment: u32;
   findWithin: u32;
   measureTriangle: u32;
   castRay: u32;
+  holdsPoint: u32;
+  /** For each triangle, its index among those that the user gave. */
+  elements: usize;
   /** About the length of an edge. */
   grain: f32;
-  /** It encloses a solid, so a point is inside at any depth. */
-  isClosed: bool;
+  /** −1 if a matrix has mirrored it, which turned its faces round. Else 1. */
+  facing: f32;
+  /** 1 if it is closed, −1 if it would be but that its faces look inward, and 0 if it has holes. */
+  enclosure: f32;
 }
 
 /** The point of one triangle that is nearest to the query's. */
@@ -47,10 +53,14 @@ export const MOST_MESH_HITS = 384;
   side: f32;
   /** An open mesh that stops what comes from either side has nothing behind its faces. */
   isTwoSided: bool;
+  /** 1 if the solid is what the mesh winds round, −1 if it is all else, 0 if only faces tell. */
+  enclosure: f32;
   reach: f32;
   /** Nearer than this, the direction from an edge to the point is only rounding. */
   rounding: f32;
   triangle: i32;
+  /** How far along a segment the hit was measured from, from 0 to 1. */
+  share: f32;
 }
 
 @inline export function meshQuery(): MeshQuery {
@@ -64,6 +74,7 @@ export const MOST_MESH_HITS = 384;
 
 /**
  * The nearest triangle within reach, if any. Its `isBehind` says that the point is in the solid.
+ * From inside a closed mesh, it is the shortest way out, however far.
  */
 @inline export function findNearestTriangle(query: MeshQuery): bool {
   return call_indirect<i32>(query.mesh.findNearest, query) > 0;
@@ -82,4 +93,24 @@ export const MOST_MESH_HITS = 384;
 /** The first triangle along `direction` within reach, from either side, if any. */
 @inline export function findTriangleOnRay(query: MeshQuery): bool {
   return call_indirect<i32>(query.mesh.castRay, query) > 0;
+}
+
+/**
+ * Where the segment from `point` along `direction` first crosses a triangle, or else where it is
+ * nearest to an edge within reach, if anywhere. Its ends may be nearer to a face.
+ */
+@inline export function findTriangleNearSegment(query: MeshQuery): bool {
+  return call_indirect<i32>(query.mesh.findNearSegment, query) > 0;
+}
+
+/** Whether the point is in the solid of a closed mesh. It leaves the hits alone. */
+@inline export function isEnclosed(query: MeshQuery): bool {
+  return query.enclosure != 0 && call_indirect<i32>(query.mesh.holdsPoint, query) > 0;
+}
+
+/** Makes a question be about the triangles as thin plates, with no solid behind them. */
+@inline export function asPlates(query: MeshQuery): MeshQuery {
+  query.isTwoSided = true;
+  query.enclosure = 0;
+  return query;
 }

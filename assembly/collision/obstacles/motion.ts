@@ -1,7 +1,8 @@
 // Where an obstacle is, and how fast its surface goes, at a time within the step. Its pivot travels
 // in a straight line, and it turns about that, both at a steady rate.
-import { clamp, maximum, minimum } from '../../core/lanes/lanes';
+import { maximum, minimum } from '../../core/lanes/lanes';
 import { cross, inner, makeRow, norm, Row, square, times, zeroRow } from '../../core/lanes/rows';
+import { closestOnSegment } from '../../geometry/primitives/closest';
 import { Scratch, scratchAt } from './scratch';
 import { Shape } from './shape';
 import { SurfacePoint } from './surface';
@@ -107,16 +108,11 @@ function rewind(obstacle: Obstacle, time: f32, pose: Pose): Pose {
   return times(pose.axisX, local.x) + times(pose.axisY, local.y) + times(pose.axisZ, local.z);
 }
 
-/** How far along a segment, from 0 to 1, it is nearest to a point at `offset` from its start. */
-@inline export function shareAlong(span: Row, offset: Row): f32 {
-  return clamp<f32>(inner(offset, span) / square(span), 0, 1);
-}
-
 /** The velocity of the obstacle's own matter at a point. */
 export function bodyVelocity(obstacle: Obstacle, pose: Pose, point: Row): Row {
   const rigid = obstacle.velocity + cross(obstacle.spin, point - pivotOf(obstacle, pose));
   if (obstacle.growth == 0) return rigid;
-  const share = shareAlong(pose.direction, point - pose.position) - obstacle.pivot;
+  const share = closestOnSegment(point - pose.position, pose.direction) - obstacle.pivot;
   const length = norm(pose.direction);
   return length > 0
     ? rigid + times(pose.direction, (share * stretchSpeed(obstacle)) / length)

@@ -2,17 +2,9 @@
 import { absolute, maximum, NO_DIRECTION } from '../../core/lanes/lanes';
 import { greatestAxis } from '../../core/lanes/quads';
 import { inner, makeRow, norm, over, Row, rowOf, times, zeroRow } from '../../core/lanes/rows';
-import {
-  findNearestTriangle,
-  findTriangles,
-  measureTriangle,
-  MeshHeader,
-  MeshHit,
-  meshHitAt,
-  MeshQuery,
-  meshQuery,
-} from './mesh';
-import { poseAt, shareAlong, surfaceVelocity, toLocal, toWorld } from './motion';
+import { closestOnSegment } from '../../geometry/primitives/closest';
+import { findNearestTriangle, findTriangles, measureTriangle, MeshHeader, MeshHit, meshHitAt, MeshQuery, meshQuery } from './mesh';
+import { poseAt, surfaceVelocity, toLocal, toWorld } from './motion';
 import { sampleGrid } from './samples';
 import { Shape } from './shape';
 import { roundingAt, SurfacePoint } from './surface';
@@ -33,7 +25,7 @@ import { isHollowBox, Obstacle, obstacleAt, Pose, TABLE } from './table';
   const isCapsule = obstacle.shape == Shape.capsule;
   let core = NO_DIRECTION;
   if (isCapsule) {
-    const share = shareAlong(pose.direction, offset);
+    const share = closestOnSegment(offset, pose.direction);
     offset -= times(pose.direction, share);
     core = coreOf(pose.direction);
     out.isEdge = obstacle.side > 0 && (share == 0 || share == 1);
@@ -117,10 +109,14 @@ function measureGrid(grid: Obstacle, offset: Row, out: SurfacePoint): void {
 
 export function askMesh(obstacle: Obstacle, pose: Pose, point: Row, reach: f32): MeshQuery {
   const query = meshQuery();
-  query.mesh = changetype<MeshHeader>(obstacle.data);
+  const mesh = changetype<MeshHeader>(obstacle.data);
+  query.mesh = mesh;
   query.point = toLocal(pose, point - pose.position);
-  query.side = obstacle.side;
-  query.isTwoSided = !query.mesh.isClosed && !obstacle.isOneWay && !TABLE.isPenalty;
+  query.side = obstacle.side * mesh.facing;
+  query.isTwoSided = mesh.enclosure <= 0 && !obstacle.isOneWay && !TABLE.isPenalty;
+  // Faces that look inward bound a solid too, if `inside` has turned them round.
+  const hasWinding = !query.isTwoSided && (mesh.enclosure > 0 || obstacle.side < 0);
+  query.enclosure = hasWinding ? mesh.enclosure * obstacle.side : 0;
   query.reach = reach;
   query.rounding = roundingAt(point, pose.position);
   return query;
@@ -195,17 +191,6 @@ export function measureFeature(
   measurePosed(index, poseAt(obstacleAt(index), time), feature, point, false, out);
 }
 
-/**
- * Whether a mesh's solid may hold a point that is far from every triangle. An open mesh has no such
- * points.
- */
-export function mayEnclose(obstacle: Obstacle, query: MeshQuery): bool {
-  const mesh = query.mesh;
-  if (!mesh.isClosed) return false;
-  const past = maximum<Row>(mesh.low - query.point, query.point - mesh.high);
-  return obstacle.side < 0 || greatestAxis(past) <= 0;
-}
-
 /** A mesh that is farther than `reach` is at distance Infinity. */
 export function measureMesh(
   index: i32,
@@ -216,7 +201,6 @@ export function measureMesh(
 ): void {
   const obstacle = obstacleAt(index);
   const query = askMesh(obstacle, pose, point, reach);
-  if (mayEnclose(obstacle, query)) query.reach = Infinity;
   if (findNearestTriangle(query)) {
     const hit = meshHitAt(0);
     answerWithHit(index, pose, point, hit, hit.isBehind, out);

@@ -1,20 +1,11 @@
 // Completes the table for a step: motion from the last poses, bounds, and the tree.
 import { sameRows } from '../../core/lanes/quads';
-import {
-  cross,
-  inner,
-  makeRow,
-  norm,
-  over,
-  Row,
-  square,
-  times,
-  zeroRow,
-} from '../../core/lanes/rows';
+import { cross, inner, makeRow, norm, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
+import { closestOnSegment } from '../../geometry/primitives/closest';
 import { everyAxis, FEW, findBounds } from './bounds';
 import { resumeYield } from './coupling';
 import { keptAt, KeptPose, PoseKnown } from './kept';
-import { copyPose, pivotOf, rotationOf, shareAlong } from './motion';
+import { copyPose, pivotOf, rotationOf } from './motion';
 import { clearReaction } from './reactions';
 import { Shape } from './shape';
 import { isSolidBox, Obstacle, obstacleAt, Pose, TABLE } from './table';
@@ -37,9 +28,9 @@ function findPivot(capsule: Obstacle, last: KeptPose): void {
   const length = norm(capsule.direction);
   if (length > 0) capsule.growth = (<f32>1 - norm(last.direction) / length) / TABLE.dt;
   if (capsule.inverseMass == 0)
-    capsule.pivot = shareAlong(
-      last.direction - capsule.direction,
+    capsule.pivot = closestOnSegment(
       capsule.position - last.position,
+      last.direction - capsule.direction,
     );
 }
 

@@ -3,7 +3,7 @@ import { maximum, minimum } from '../../core/lanes/lanes';
 import { inner, norm, Row, zeroRow } from '../../core/lanes/rows';
 import { childIn, entriesOfBall, reciprocalOf, slotOf, TreeNode } from '../../geometry/trees/node';
 import { leverOf } from './bounds';
-import { findTriangleOnRay, MeshHeader, meshHitAt } from './mesh';
+import { findTriangleOnRay, isEnclosed, meshHitAt } from './mesh';
 import { toLocal, toWorld } from './motion';
 import { askMesh, measureNearest } from './point';
 import { extentOfGrid } from './samples';
@@ -19,14 +19,16 @@ const FARTHEST: f32 = 1e18;
 /** A ray that leans towards a surface by less than this angle runs along it. */
 const GRAZING: f32 = 1e-6;
 
-/** A ray that starts in a solid ends at once, facing back. */
+/** A ray that starts in a solid ends at once, facing back, on no feature. */
 @inline function stopAtOrigin(index: i32, direction: Row, out: SurfacePoint): f32 {
   out.obstacle = index;
+  out.feature = -1;
+  out.distance = 0;
   out.normal = -direction;
   return 0;
 }
 
-/** It fills in only the normal and the obstacle. */
+/** It fills in only the normal, the obstacle and the feature. */
 export function castAtMesh(
   index: i32,
   origin: Row,
@@ -35,23 +37,18 @@ export function castAtMesh(
   out: SurfacePoint,
 ): f32 {
   const obstacle = obstacleAt(index);
-  const isClosed = changetype<MeshHeader>(obstacle.data).isClosed;
-  // The side from which it first meets a closed mesh, however far on, tells whether it starts
-  // inside.
-  const query = askMesh(obstacle, obstacle, origin, isClosed ? FARTHEST : limit);
-  query.direction = toLocal(obstacle, direction);
-  const isHit = findTriangleOnRay(query);
-  const hit = meshHitAt(0);
-  if (isClosed && (isHit ? hit.isBehind : obstacle.side < 0)) {
-    // Rounding can show a ray that grazes the outline the back of a triangle first.
+  let query = askMesh(obstacle, obstacle, origin, limit);
+  if (isEnclosed(query)) {
+    // On the surface itself, the winding number may go either way.
     measureNearest(index, origin, 0, 0, out);
     if (out.distance < 0) return stopAtOrigin(index, direction, out);
-    askMesh(obstacle, obstacle, origin, limit).direction = toLocal(obstacle, direction);
-    if (!findTriangleOnRay(query)) return Infinity;
-  } else if (!isHit || hit.distance > limit) {
-    return Infinity;
+    query = askMesh(obstacle, obstacle, origin, limit);
   }
+  query.direction = toLocal(obstacle, direction);
+  if (!findTriangleOnRay(query)) return Infinity;
+  const hit = meshHitAt(0);
   out.obstacle = index;
+  out.feature = hit.triangle;
   out.normal = toWorld(obstacle, hit.normal);
   return hit.distance;
 }
@@ -83,7 +80,7 @@ function castAtObstacle(index: i32, path: BallPath, limit: f32, out: SurfacePoin
 
 /**
  * The distance along a unit direction to the first hit of a ball, or Infinity. Sensors are passed
- * through. Of `out`, the normal and the obstacle are filled in; of equal hits, the lowest index
+ * through. Of `out`, the normal, the obstacle and the feature are filled in; of equal hits, the lowest index
  * wins.
  */
 export function castRay(

@@ -2,7 +2,7 @@
 // the nearest point of the grid plus the distance to that point.
 import { absolute, clamp, maximum, minimum } from '../../core/lanes/lanes';
 import { clampRow, makeRow, norm, Row, times, zeroRow } from '../../core/lanes/rows';
-import { Obstacle } from './table';
+import { Obstacle, TABLE } from './table';
 
 @inline function mix(from: f32, to: f32, share: f32): f32 {
   return from + (to - from) * share;
@@ -119,6 +119,7 @@ export function sampleGrid(grid: Obstacle, offset: Row, isNormalised: bool): Row
     const weight = bend > 0 ? clamp<f32>(<f32>2 - (<f32>2 * bend) / norm(rises), 0, 1) : <f32>0;
     rises = times(rises - times(slope, weight * value), <f32>1 / slope.w);
   }
+  if (!isFinite(value)) TABLE.badSamples++;
   const past = (place - near) * spacing;
   const beyond = norm(past);
   const isBeyond = beyond > 0;

@@ -19,14 +19,16 @@ export const enum Scratch {
   exits = 960,
   faceSearch = 1056,
   treeStack = 1152,
-  rayStack = 1280,
   meshWays = 1536,
   meshStack = 2304,
 
   contacts = 4096,
+  witnesses = 7936,
   meshHits = 8192,
+  /** A search that gives one hit has the room of the others. */
+  meshSearch = 8256,
   features = 20480,
-  witnesses = 22016,
+  rayStack = 22016,
   neighbours = 22528,
   halfSpaces = 30720,
 }

@@ -4,7 +4,7 @@ import { maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
 import { clampRow, inner, norm, Row, times, zeroRow } from '../../core/lanes/rows';
 import { leverOf } from './bounds';
-import { findNearestTriangle, MeshHeader, meshHitAt, MOST_MESH_HITS } from './mesh';
+import { asPlates, findNearestTriangle, MeshHeader, meshHitAt, MOST_MESH_HITS } from './mesh';
 import { pivotOf, poseAt, stretchSpeed, turnRateOf } from './motion';
 import { askMesh, featureCount, listFeatures, measurePosed } from './point';
 import { extentOfGrid } from './samples';
@@ -210,7 +210,7 @@ function sweepMesh(index: i32, path: BallPath, end: f32, hasBacks: bool, out: Su
     let seconds = end - time;
     if (speed * seconds > stride) {
       const query = askMesh(obstacle, poseAt(obstacle, time), point, touching + speed * seconds);
-      if (!findNearestTriangle(query)) return Infinity;
+      if (!findNearestTriangle(asPlates(query))) return Infinity;
       const free = meshHitAt(0).distance - touching;
       if (free > stride) {
         time += maximum<f32>(time * 1.2e-7, (free - stride * 0.5) / speed);

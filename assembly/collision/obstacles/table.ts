@@ -108,10 +108,10 @@ export const enum TableLayout {
   nextPoses: usize;
   /** Where reactions are summed, or 0. */
   reactions: usize;
-  /** The obstacles that the tree was built for, and its cost at that time. */
-  treeCount: i32;
-  treeNodes: i32;
+  /** Of the tree, when it was built. */
   treeCost: f32;
+  /** Changes whenever a grid gives a value that is not finite, so that src/ scans it again. */
+  badSamples: u32;
   /** The table is for `contact`, to which an open mesh is solid at any depth. */
   isPenalty: bool;
   anyMoves: bool;

@@ -1,160 +1,74 @@
 // A tree over the obstacles' bounds, so that the cost of a query follows those that are near.
 // It is kept from one step to the next and refitted. No answer depends on its shape.
 import { absolute, maximum, minimum } from '../../core/lanes/lanes';
-import { indexAt } from '../../core/lanes/lists';
-import { Quad } from '../../core/lanes/quads';
-import { inner, norm, readAcross, Row, times } from '../../core/lanes/rows';
+import { inner, norm, Row, times } from '../../core/lanes/rows';
 import { Address } from '../../core/pack/memory';
-import {
-  childIn,
-  childrenInBox,
-  clearNode,
-  highOfNode,
-  lowOfNode,
-  setBox,
-  setChild,
-  slotOf,
-  TO_HIGH,
-  TreeNode,
-} from '../../geometry/trees/node';
+import { fitTree, itemOfLeaf, planTree, setItem, TreePlan, writeTree } from '../../geometry/trees/build';
+import { childIn, childrenInBox, highIn, lowIn, NODE_BYTES, nodeAt, setBox, setChild, slotOf, TreeNode } from '../../geometry/trees/node';
 import { everyAxis } from './bounds';
 import { Scratch, scratchAt } from './scratch';
 import { Shape } from './shape';
 import { roundingAt } from './surface';
 import { Obstacle, obstacleAt, TABLE, TableLayout } from './table';
 
-@unmanaged class Branch extends TreeNode {
-  /** Its lane in its parent; 0 for the root. */
-  slot: usize;
-}
-
-const BRANCH_BYTES: usize = 128;
-/** While the tree is built: the obstacles' indices, and then their centres along one axis. */
-const ORDER: usize = <usize>Address.obstacles + TableLayout.tree;
-const KEYS: usize = 4 * TableLayout.capacity;
-const BRANCHES: usize = ORDER + 2 * KEYS;
+/** The tree's plan, a row for each obstacle, the nodes' links, and the nodes. */
+const PLAN = changetype<TreePlan>(<usize>Address.obstacles + TableLayout.tree);
+const ITEMS: usize = <usize>Address.obstacles + TableLayout.tree + NODE_BYTES;
+const LINKS: usize = ITEMS + 16 * TableLayout.capacity;
+const NODES: usize = LINKS + 16 * TableLayout.capacity;
 /** A tree that refitting has made this many times as costly is built again. */
 const MOST_DECAY: f32 = 1.5;
 
-@inline function branchAt(place: i32): Branch {
-  return changetype<Branch>(BRANCHES + <usize>place * BRANCH_BYTES);
-}
-
 @inline export function rootOfTree(): TreeNode {
-  return branchAt(0);
+  return changetype<TreeNode>(NODES);
 }
 
-@inline function keyAt(place: i32): f32 {
-  return load<f32>(ORDER + 4 * place, KEYS);
-}
-
-@inline function swapWords(first: usize, second: usize): void {
-  const word = load<i32>(first);
-  store<i32>(first, load<i32>(second));
-  store<i32>(second, word);
-}
-
-/** Keys the obstacles of a range by their places along the axis that they spread most along. */
-function keyByWidestAxis(begin: i32, end: i32): void {
-  let low = everyAxis(Infinity);
-  let high = everyAxis(-Infinity);
-  for (let place = begin; place < end; place++) {
-    const position = obstacleAt(indexAt(ORDER, place)).position;
-    low = minimum<Row>(low, position);
-    high = maximum<Row>(high, position);
-  }
-  const spread = high - low;
-  const axis = spread.x >= spread.y && spread.x >= spread.z ? 0 : spread.y >= spread.z ? 1 : 2;
-  for (let place = begin; place < end; place++) {
-    const record = changetype<usize>(obstacleAt(indexAt(ORDER, place)));
-    store<f32>(
-      ORDER + 4 * place,
-      load<f32>(record + 4 * axis, offsetof<Obstacle>('position')),
-      KEYS,
-    );
+/** Each leaf is the complement of an obstacle's index. */
+function build(): void {
+  PLAN.items = ITEMS;
+  PLAN.links = LINKS;
+  PLAN.count = TABLE.count;
+  PLAN.leafSize = 1;
+  for (let index = 0; index < TABLE.count; index++) setItem(PLAN, index, obstacleAt(index).position);
+  planTree(PLAN);
+  writeTree(PLAN, rootOfTree());
+  for (let lane = 0; lane < 4 * PLAN.nodeCount; lane++) {
+    const slot = slotOf(nodeAt(rootOfTree(), lane >> 2), lane & 3);
+    if (childIn(slot) >= 0) continue;
+    const index = itemOfLeaf(PLAN, childIn(slot), 0);
+    obstacleAt(index).slot = slot;
+    setChild(slot, ~index);
   }
 }
 
-/** Splits a range in two halves by Hoare's selection, and returns where the second begins. */
-function halve(begin: i32, end: i32): i32 {
-  const middle = (begin + end + 1) >> 1;
-  if (end - begin > 2) keyByWidestAxis(begin, end);
-  else return middle;
-  for (let last = end - 1; begin < last;) {
-    const pivot = keyAt(middle);
-    let left = begin;
-    let right = last;
-    while (left <= right) {
-      while (keyAt(left) < pivot) left++;
-      while (pivot < keyAt(right)) right--;
-      if (left > right) break;
-      swapWords(ORDER + 4 * left, ORDER + 4 * right);
-      swapWords(ORDER + KEYS + 4 * left++, ORDER + KEYS + 4 * right--);
-    }
-    if (right < middle) begin = left;
-    if (middle < left) last = right;
-  }
-  return middle;
-}
-
-function fillSlot(slot: usize, begin: i32, end: i32): void {
-  if (end - begin == 1) setChild(slot, ~indexAt(ORDER, begin));
-  else if (end > begin) setChild(slot, <i32>changetype<usize>(addBranch(slot, begin, end)));
-}
-
-function addBranch(slot: usize, begin: i32, end: i32): Branch {
-  const branch = branchAt(TABLE.treeNodes++);
-  clearNode(branch);
-  branch.slot = slot;
-  const middle = halve(begin, end);
-  const early = halve(begin, middle);
-  const late = halve(middle, end);
-  fillSlot(slotOf(branch, 0), begin, early);
-  fillSlot(slotOf(branch, 1), early, middle);
-  fillSlot(slotOf(branch, 2), middle, late);
-  fillSlot(slotOf(branch, 3), late, end);
-  return branch;
-}
-
-/** Fits every box, children first. Returns the summed size of the finite branches. */
+/** Fits every box. Returns the summed size of the finite ones of the nodes under the root. */
 function refit(): f32 {
+  for (let index = 0; index < TABLE.count; index++) {
+    const obstacle = obstacleAt(index);
+    setBox(obstacle.slot, obstacle.low, obstacle.high);
+  }
+  fitTree(rootOfTree(), PLAN.nodeCount);
   let cost: f32 = 0;
-  for (let place = TABLE.treeNodes - 1; place >= 0; place--) {
-    const branch = branchAt(place);
-    for (let lane = 0; lane < 4; lane++) {
-      const slot = slotOf(branch, lane);
-      if (childIn(slot) >= 0) continue;
-      const obstacle = obstacleAt(~childIn(slot));
-      obstacle.slot = slot;
-      setBox(slot, obstacle.low, obstacle.high);
-    }
-    if (place == 0) break;
-    const low = lowOfNode(branch);
-    const high = highOfNode(branch);
-    setBox(branch.slot, low, high);
-    const size = norm(high - low);
+  for (let place = 1; place < PLAN.nodeCount; place++) {
+    const slot = nodeAt(rootOfTree(), place).slot;
+    const size = norm(highIn(slot) - lowIn(slot));
     if (size < Infinity) cost += size;
   }
   return cost;
 }
 
 export function updateTree(): void {
-  const isBuilt = TABLE.treeNodes > 0 && TABLE.treeCount == TABLE.count;
+  const isBuilt = PLAN.nodeCount > 0 && PLAN.count == TABLE.count;
   if (isBuilt && refit() <= MOST_DECAY * TABLE.treeCost) return;
-  for (let index = 0; index < TABLE.count; index++) store<i32>(ORDER + 4 * index, index);
-  TABLE.treeCount = TABLE.count;
-  TABLE.treeNodes = 0;
-  addBranch(0, 0, TABLE.count);
+  build();
   TABLE.treeCost = refit();
 }
 
 /** Makes room for an obstacle whose bounds have changed within the step. */
 export function growTree(obstacle: Obstacle): void {
   setBox(obstacle.slot, obstacle.low, obstacle.high);
-  for (let slot = obstacle.slot; slot != 0; slot = changetype<Branch>(slot & ~15).slot) {
-    const low = minimum<Row>(obstacle.low, readAcross(slot, sizeof<Quad>()));
-    setBox(slot, low, maximum<Row>(obstacle.high, readAcross(slot + TO_HIGH, sizeof<Quad>())));
-  }
+  for (let slot = obstacle.slot; slot != 0; slot = changetype<TreeNode>(slot & ~15).slot)
+    setBox(slot, minimum<Row>(obstacle.low, lowIn(slot)), maximum<Row>(obstacle.high, highIn(slot)));
 }
 
 /** Whether a plane that does not turn stays clear of a box for the whole step. */

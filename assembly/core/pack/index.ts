@@ -1,2 +1,3 @@
 export { Address, Sizes } from './memory';
 export { KernelCall, Layout, Operand } from './operand';
+export { anyBeyond } from './range';

@@ -1,6 +1,10 @@
-// The closest points of a vertex and a triangle, and of two edges. Any of them may have collapsed.
+// The closest points of points, segments and triangles. Any of them may have collapsed.
+// Areas come from cross products: from dot products they would lose twice the digits on a sliver.
 import { clamp } from '../../core/lanes/lanes';
-import { inner, makeRow, Row, square, times } from '../../core/lanes/rows';
+import { cross, inner, makeRow, Row, square, times } from '../../core/lanes/rows';
+
+/** Edges whose angle has a smaller sine squared span no plane in f32. */
+const COLLINEAR: f32 = 1e-10;
 
 /** `part / whole`, kept within [0, 1]. 0 / 0 gives 0. */
 @inline function shareOf(part: f32, whole: f32): f32 {
@@ -12,26 +16,32 @@ import { inner, makeRow, Row, square, times } from '../../core/lanes/rows';
   return shareOf(inner(offset, span), square(span));
 }
 
+/** To the point at `offset` from a segment's start, from the segment's nearest point. */
+@inline export function offsetFromSegment(offset: Row, span: Row): Row {
+  return offset - times(span, closestOnSegment(offset, span));
+}
+
+/** The point of a triangle in which a, b and c have these weights. */
+@inline export function pointOfTriangle(weights: Row, a: Row, b: Row, c: Row): Row {
+  return a + times(b - a, weights.y) + times(c - a, weights.z);
+}
+
 /** The weights of a, b and c in the point of their triangle that is nearest to `point`. */
 export function closestOnTriangle(point: Row, a: Row, b: Row, c: Row): Row {
   const toB = b - a;
   const toC = c - a;
   const offset = point - a;
-  const bb = square(toB);
-  const bc = inner(toB, toC);
-  const cc = square(toC);
-  const alongB = inner(offset, toB);
-  const alongC = inner(offset, toC);
+  const normal = cross(toB, toC);
   // The weights of the point's projection onto the plane, each times `whole`.
-  const whole = bb * cc - bc * bc;
-  const forB = cc * alongB - bc * alongC;
-  const forC = bb * alongC - bc * alongB;
-  const hasArea = whole > bb * cc * <f32>1e-6;
+  const whole = square(normal);
+  const forB = inner(cross(offset, toC), normal);
+  const forC = inner(cross(toB, offset), normal);
+  const hasArea = whole > square(toB) * square(toC) * COLLINEAR;
   if (hasArea && forB >= 0 && forC >= 0 && forB + forC <= whole)
     return makeRow((whole - forB - forC) / whole, forB / whole, forC / whole);
 
-  const onAB = shareOf(alongB, bb);
-  const onAC = shareOf(alongC, cc);
+  const onAB = closestOnSegment(offset, toB);
+  const onAC = closestOnSegment(offset, toC);
   const onBC = closestOnSegment(point - b, c - b);
   const fromAB = square(offset - times(toB, onAB));
   const fromAC = square(offset - times(toC, onAC));
@@ -46,18 +56,11 @@ export function closestOnSegments(a: Row, b: Row, c: Row, d: Row): Row {
   const first = b - a;
   const second = d - c;
   const offset = c - a;
-  const firstSquared = square(first);
-  const secondSquared = square(second);
-  const overlap = inner(first, second);
-  const alongFirst = inner(offset, first);
-  const alongSecond = inner(offset, second);
+  const normal = cross(first, second);
   // The lines' nearest point, which is anywhere if they are parallel, and then each edge's answer
   // to the other's.
-  const guess = shareOf(
-    alongFirst * secondSquared - alongSecond * overlap,
-    firstSquared * secondSquared - overlap * overlap,
-  );
-  const onSecond = shareOf(guess * overlap - alongSecond, secondSquared);
-  const onFirst = shareOf(onSecond * overlap + alongFirst, firstSquared);
+  const guess = shareOf(inner(cross(offset, second), normal), square(normal));
+  const onSecond = closestOnSegment(times(first, guess) - offset, second);
+  const onFirst = closestOnSegment(offset + times(second, onSecond), first);
   return makeRow(onFirst, onSecond, 0);
 }

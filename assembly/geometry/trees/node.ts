@@ -1,7 +1,7 @@
 // A node of a bounding-volume tree, with the boxes of its four children side by side.
 import { absolute, lengthSquared, maximum, minimum } from '../../core/lanes/lanes';
 import { bitsAtMost, greatestOf, leastOf, Quad, quadOf, whereLess } from '../../core/lanes/quads';
-import { makeRow, Row, writeAcross } from '../../core/lanes/rows';
+import { makeRow, readAcross, Row, writeAcross } from '../../core/lanes/rows';
 
 /** A lane with no child has an empty box, from +∞ to −∞. */
 @unmanaged export class TreeNode {
@@ -13,6 +13,16 @@ import { makeRow, Row, writeAcross } from '../../core/lanes/rows';
   highZ: Quad;
   /** Four i32. A positive one is a node's address, and a negative one is a leaf. */
   children: Quad;
+  /** Its slot in its parent; 0 for the root. */
+  slot: usize;
+}
+
+/** Two cache lines. */
+export const NODE_BYTES: usize = 128;
+
+/** A tree's nodes follow its root, parents first. */
+@inline export function nodeAt(root: TreeNode, place: i32): TreeNode {
+  return changetype<TreeNode>(changetype<usize>(root) + <usize>place * NODE_BYTES);
 }
 
 /** From a node's low corners to its high ones. */
@@ -34,6 +44,14 @@ export const TO_HIGH: usize = offsetof<TreeNode>('highX');
 @inline export function setBox(slot: usize, low: Row, high: Row): void {
   writeAcross(slot, sizeof<Quad>(), low);
   writeAcross(slot + TO_HIGH, sizeof<Quad>(), high);
+}
+
+@inline export function lowIn(slot: usize): Row {
+  return readAcross(slot, sizeof<Quad>());
+}
+
+@inline export function highIn(slot: usize): Row {
+  return readAcross(slot + TO_HIGH, sizeof<Quad>());
 }
 
 @inline export function clearNode(node: TreeNode): void {
@@ -58,17 +76,28 @@ export const TO_HIGH: usize = offsetof<TreeNode>('highX');
   return alongX & alongY & alongZ;
 }
 
-@inline function gapAlong(low: Quad, high: Quad, at: Quad): Quad {
-  return maximum<Quad>(maximum<Quad>(low - at, at - high), quadOf(0));
+@inline function gapBetween(low: Quad, high: Quad, otherLow: Quad, otherHigh: Quad): Quad {
+  return maximum<Quad>(maximum<Quad>(low - otherHigh, otherLow - high), quadOf(0));
 }
 
 /** From a point to each child's box. */
 @inline export function squaredGaps(node: TreeNode, x: Quad, y: Quad, z: Quad): Quad {
   return lengthSquared<Quad>(
-    gapAlong(node.lowX, node.highX, x),
-    gapAlong(node.lowY, node.highY, y),
-    gapAlong(node.lowZ, node.highZ, z),
+    gapBetween(node.lowX, node.highX, x, x),
+    gapBetween(node.lowY, node.highY, y, y),
+    gapBetween(node.lowZ, node.highZ, z, z),
   );
+}
+
+/** What squared gaps are held against. It is finite, so an empty lane is always out of reach. */
+@inline export function squaredLimit(reach: f32): f32 {
+  return minimum<f32>(reach * reach, f32.MAX_VALUE);
+}
+
+/** The first lane that has the least key. */
+@inline export function leastLane(keys: Quad): i32 {
+  const pairs = minimum<Quad>(keys, v128.shuffle<f32>(keys, keys, 2, 3, 0, 1));
+  return ctz(bitsAtMost(keys, minimum<Quad>(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2))));
 }
 
 /**
@@ -99,4 +128,27 @@ export function entriesOfBall(
     leave = minimum<Quad>(leave, rate < 0 ? toLow : toHigh);
   }
   return whereLess(leave, enter, quadOf(Infinity), enter);
+}
+
+/**
+ * No more than the squared distance from a segment to each child's box, and Infinity where it is
+ * surely beyond `reach`. `reciprocal` is that of `span`.
+ */
+export function squaredGapsToSegment(
+  node: TreeNode,
+  start: Row,
+  span: Row,
+  reciprocal: Row,
+  reach: f32,
+): Quad {
+  const low = minimum<Row>(start, start + span);
+  const high = maximum<Row>(start, start + span);
+  const gaps = lengthSquared<Quad>(
+    gapBetween(node.lowX, node.highX, quadOf(low.x), quadOf(high.x)),
+    gapBetween(node.lowY, node.highY, quadOf(low.y), quadOf(high.y)),
+    gapBetween(node.lowZ, node.highZ, quadOf(low.z), quadOf(high.z)),
+  );
+  // The box of a long, slanting segment is mostly empty.
+  const none = quadOf(Infinity);
+  return whereLess(entriesOfBall(node, start, reciprocal, reach, 1), none, gaps, none);
 }

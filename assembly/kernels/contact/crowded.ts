@@ -5,29 +5,22 @@ import { COLUMN, PROBE_DISTANCE, PROBE_X } from '../../collision/obstacles/probe
 import { listObstacles, rootOfTree } from '../../collision/obstacles/tree';
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
-import { bitsAtMost, leastOf, quadOf } from '../../core/lanes/quads';
-import { makeRow, Row, writeAcross } from '../../core/lanes/rows';
+import { bitsAtMost, quadOf } from '../../core/lanes/quads';
+import { Row, writeAcross } from '../../core/lanes/rows';
+import { readAnyItem } from '../../core/pack/items';
 import { BLOCK, threadScratch } from '../../core/pack/memory';
-import { addressOf, isArray, loadAxis, Operand } from '../../core/pack/operand';
+import { addressOf, isArray, Operand } from '../../core/pack/operand';
 import { Totals } from '../../core/threads/sums';
-import { childIn, slotOf, squaredGaps, TreeNode } from '../../geometry/trees/node';
+import { childIn, leastLane, slotOf, squaredGaps, squaredLimit, TreeNode } from '../../geometry/trees/node';
 import { ContactCall, LIST, NEAR } from './call';
 import { addContacts } from './staged';
-
-@inline function vertexAt(position: Operand, vertex: i32): Row {
-  return makeRow(
-    loadAxis<f32>(position, 0, vertex),
-    loadAxis<f32>(position, 1, vertex),
-    loadAxis<f32>(position, 2, vertex),
-  );
-}
 
 /** Lists the obstacles that meet the box of a block's vertices. */
 export function listNearBlock(position: Operand, begin: i32, end: i32): i32 {
   let low = everyAxis(Infinity);
   let high = everyAxis(-Infinity);
   for (let vertex = begin; vertex < end; vertex++) {
-    const point = vertexAt(position, vertex);
+    const point = readAnyItem(position, vertex);
     low = minimum<Row>(low, point);
     high = maximum<Row>(high, point);
   }
@@ -43,12 +36,11 @@ export function listNearBlock(position: Operand, begin: i32, end: i32): i32 {
 /** Lowers `least` to the distance of the nearest obstacle under a node. */
 function leastDistance(node: TreeNode, probe: usize, point: Row, least: f32): f32 {
   const gaps = squaredGaps(node, quadOf(point.x), quadOf(point.y), quadOf(point.z));
-  const nearest = ctz(bitsAtMost(gaps, quadOf(leastOf(gaps))));
+  const nearest = leastLane(gaps);
   for (let turn = 0; turn < 4; turn++) {
     const lane = (nearest + turn) & 3;
     const child = childIn(slotOf(node, lane));
-    const reach = maximum<f32>(least, 0);
-    const limit = quadOf(minimum<f32>(reach * reach, f32.MAX_VALUE));
+    const limit = quadOf(squaredLimit(maximum<f32>(least, 0)));
     if ((bitsAtMost(gaps, limit) & (1 << lane)) == 0) continue;
     if (child > 0) least = leastDistance(changetype<TreeNode>(child), probe, point, least);
     else least = minimum<f32>(least, measureOne(~child, probe, point, true));
@@ -60,7 +52,7 @@ export function touchCrowded(call: ContactCall, begin: i32, end: i32, totals: To
   const near = threadScratch + NEAR;
   let contacts = 0;
   for (let vertex = begin; vertex < end; vertex++) {
-    const point = vertexAt(call.position, vertex);
+    const point = readAnyItem(call.position, vertex);
     if (isArray(call.distance)) {
       const least = leastDistance(rootOfTree(), threadScratch + 4 * contacts, point, Infinity);
       store<f32>(addressOf(call.distance, 0, vertex), least);

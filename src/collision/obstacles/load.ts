@@ -15,9 +15,11 @@ import {
   MASS,
   NOT_NEGATIVE,
 } from '../../core/arguments/values.js';
+import type { Call } from '../../core/pack/call.js';
 import type { PackCore } from '../../core/pack/core.js';
 import type { Operand } from '../../core/pack/operand.js';
 import type { Reader } from './mesh-links.js';
+import { badSamplesIn } from './samples.js';
 import { setPoint, writeShape } from './shapes.js';
 import type { Obstacle } from './types.js';
 
@@ -172,4 +174,15 @@ export function writeTable(
   words[(HEADER + TableHeader.reactions) >> 2] = 0;
   words[(HEADER + TableHeader.hasSensors) >> 2] = 0;
   return obstacles.length;
+}
+
+/** Runs a checked kernel among obstacles. */
+export function runAmong(call: Call, obstacles: unknown): void {
+  const { core, name, dim, list } = call;
+  const badSamples = badSamplesIn(core);
+  writeTable(call, name, obstacles, dim, list);
+  call.run();
+  // A grid in the pack has been spoilt since it was scanned. This names the sample.
+  if (badSamplesIn(core) !== badSamples) writeTable(call, name, obstacles, dim, list);
+  core.returnBorrowed();
 }

@@ -1,6 +1,6 @@
 // Checks the geometry of each type of obstacle, and writes it into a record.
 import { Obstacle as Field, Shape } from '../../../build/generated/bindings.js';
-import { checkLength, checkNumbers, checkPoint, checkValues } from '../../core/arguments/arrays.js';
+import { checkLength, checkNumbers, checkPoint } from '../../core/arguments/arrays.js';
 import { wrongType } from '../../core/arguments/errors.js';
 import type { Numbers } from '../../core/arguments/types.js';
 import {
@@ -20,6 +20,7 @@ import type { PackCore } from '../../core/pack/core.js';
 import type { Operand } from '../../core/pack/operand.js';
 import { checkApart } from '../../core/pack/overlap.js';
 import { addressOfMesh, type Reader } from './mesh-links.js';
+import { checkSamples } from './samples.js';
 import type {
   BoxObstacle,
   CapsuleObstacle,
@@ -263,11 +264,11 @@ function writeGrid(
   }
   const values = checkNumbers(call, 'values', grid.values);
   checkLength(call, 'values', values.length, total, 1);
-  if (core.checks) checkValues(call, 'values', values, FINITE);
   let address = core.addressOf(call, 'values', values, 'Float32Array');
   if (address === 0)
     core.floats.set(values, (address = core.borrow(4 * total, `${call}: values`)) >> 2);
   else checkApart(call, 'values', values as Float32Array, operands);
+  checkSamples(core, call, values, address);
   core.words[(record + Field.data) >> 2] = address;
   return Shape.grid;
 }

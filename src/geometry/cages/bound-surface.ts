@@ -3,62 +3,97 @@ import { cagesCode } from '../../../build/generated/code.js';
 import {
   checkLength,
   checkNumbers,
-  checkOutput,
   checkValues,
   isAxisList,
 } from '../../core/arguments/arrays.js';
 import { copyIndices, copyVectors } from '../../core/arguments/copies.js';
 import { wrongType, wrongValue } from '../../core/arguments/errors.js';
-import type { DrawnFloats, Floats, Numbers, Vectors } from '../../core/arguments/types.js';
+import type { Floats, Numbers, Vectors } from '../../core/arguments/types.js';
 import { checkObject, FINITE, Keys } from '../../core/arguments/values.js';
+import {
+  checkDrawn,
+  checkFit,
+  type Drawn,
+  type DrawnAttribute,
+  writeDrawn,
+} from '../meshes/drawn.js';
+import {
+  checkMatrix,
+  inverseOf,
+  type Matrix,
+  transformNormals,
+  transformPoints,
+} from '../meshes/matrix.js';
+import {
+  copyPoints,
+  type Model,
+  MODEL_KEYS,
+  numbersOf,
+  type VertexAttribute,
+} from '../meshes/model.js';
 import type { MeshSurfaceOptions } from '../meshes/surface.js';
 import { makeDisposable } from '../../core/pack/disposable.js';
 import type { Pack } from '../../core/pack/types.js';
 import { Storage } from '../../core/system/storage.js';
 import { bind, type Binding, type RestState } from './bind.js';
 
-/** Options of {@link BoundSurface}. @public */
-export interface BoundSurfaceOptions {
+/**
+ * Options of {@link BoundSurface}: the drawn model at rest, of which `triangles` is not needed. A
+ * vertex outside the cage follows the nearest tetrahedron.
+ * @public
+ */
+export interface BoundSurfaceOptions extends Model {
   /** Tetrahedra at rest, from {@link tetrahedralize} or elsewhere. */
   cage: MeshSurfaceOptions;
-  /** The drawn vertices at rest, in m. One outside the cage follows the nearest tetrahedron. */
-  position: Vectors;
-  /** Their normals at rest. */
-  normal?: Vectors | undefined;
+  /** The model's normals at rest. */
+  normal?: Vectors | VertexAttribute | undefined;
 }
 
 /** The argument of {@link BoundSurface.update}. @public */
 export interface BoundSurfaceUpdate {
   /** Where the cage's vertices are now, in m: a `SoftBody`'s `position`. */
   cagePosition: Vectors;
-  /** m, three a drawn vertex. Overwritten. */
-  position: DrawnFloats;
-  /** Three a drawn vertex, if it was bound with normals. Overwritten with unit normals. */
-  normal?: DrawnFloats | undefined;
+  /** Overwritten with the drawn vertices. */
+  position: Drawn;
+  /** Overwritten with unit normals, if it was bound with normals. */
+  normal?: Drawn | undefined;
+  /** What the model is drawn under, which is undone. By default, the one it was bound with. */
+  matrix?: Matrix | undefined;
+  /** It is not read, and is allowed so that a {@link Model} can be spread here. */
+  triangles?: Model['triangles'];
 }
 
 const NAME = 'BoundSurface';
 const UPDATE = 'BoundSurface.update';
-const KEYS = new Keys(['cage', 'position', 'normal']);
-const UPDATE_KEYS = new Keys(['cagePosition', 'position', 'normal']);
+const KEYS = new Keys(['cage', ...MODEL_KEYS, 'normal']);
+const UPDATE_KEYS = new Keys(['cagePosition', ...MODEL_KEYS, 'normal']);
 
-function checkOptions(options: BoundSurfaceOptions): RestState {
-  KEYS.check(NAME, 'options', options);
+/** A model's matrix, and its inverse. */
+type Placing = readonly [toWorld: Float64Array, toModel: Float64Array] | undefined;
+
+function checkPlacing(call: string, value: unknown): Placing {
+  const matrix = checkMatrix(call, value);
+  return matrix && [matrix, inverseOf(call, matrix)];
+}
+
+function checkOptions(options: BoundSurfaceOptions, placing: Placing): RestState {
   const { cage } = options;
   checkObject(NAME, 'cage', cage);
   if (cage.dim !== 3) throw wrongValue(NAME, 'cage.dim', '3', cage.dim);
   const cagePosition = copyVectors(NAME, 'cage.position', cage.position, 3);
   const elements = copyIndices(NAME, 'cage.elements', cage.elements, 4, cagePosition.length / 3);
-  const position = copyVectors(NAME, 'position', options.position, 3);
+  const position = copyPoints(NAME, options.position, placing?.[0], 3);
   const normal =
     options.normal === undefined
       ? undefined
-      : copyVectors(NAME, 'normal', options.normal, 3, position.length / 3);
+      : copyVectors(NAME, 'normal', numbersOf(NAME, 'normal', options.normal, 3), 3, position.length / 3);
+  if (normal && placing) transformNormals(placing[1], normal);
   return { cagePosition, elements, position, normal };
 }
 
-function overlap(a: Floats, b: Numbers): boolean {
-  if (!ArrayBuffer.isView(b) || a.buffer !== b.buffer) return false;
+function overlap(a: object, b: object): boolean {
+  if (!ArrayBuffer.isView(a) || !ArrayBuffer.isView(b)) return a === b;
+  if (a.buffer !== b.buffer) return false;
   return a.byteOffset < b.byteOffset + b.byteLength && b.byteOffset < a.byteOffset + a.byteLength;
 }
 
@@ -71,11 +106,14 @@ export class BoundSurface {
   declare [Symbol.dispose]: () => void;
   private readonly storage: Storage<CagesExports>;
   private readonly binding: Binding;
+  private readonly placing: Placing;
 
   constructor(pack: Pack, options: BoundSurfaceOptions) {
     const storage = new Storage(pack, NAME, cagesCode);
     this.storage = storage;
-    this.binding = storage.build(() => bind(NAME, storage, checkOptions(options)));
+    KEYS.check(NAME, 'options', options);
+    this.placing = checkPlacing(NAME, options.matrix);
+    this.binding = storage.build(() => bind(NAME, storage, checkOptions(options, this.placing)));
     makeDisposable(this);
   }
 
@@ -97,11 +135,18 @@ export class BoundSurface {
       );
     if (normal && overlap(normal, position))
       throw wrongType(UPDATE, 'normal', 'apart from position', normal);
+    const placing = args.matrix === undefined ? this.placing : checkPlacing(UPDATE, args.matrix);
 
     binding.cagePosition.set(cagePosition);
     storage.exports.moveSurface(binding.record, normal ? 1 : 0);
-    position.set(binding.position);
-    if (normal && binding.normal) normal.set(binding.normal);
+    if (placing) transformPoints(placing[1], binding.position, 3);
+    checkFit(UPDATE, 'position', position, binding.position);
+    if (normal && binding.normal) {
+      if (placing) transformNormals(placing[0], binding.normal);
+      checkFit(UPDATE, 'normal', normal, binding.normal);
+      writeDrawn(normal, binding.normal);
+    }
+    writeDrawn(position, binding.position);
   }
 
   /** Gives its memory back to the pack. */
@@ -120,16 +165,15 @@ export class BoundSurface {
     return numbers;
   }
 
-  private checkDrawn(name: string, value: unknown, cagePosition: Numbers): Floats {
-    const array = checkOutput(UPDATE, name, value);
-    checkLength(UPDATE, name, array.length, this.binding.position.length / 3, 3);
+  private checkDrawn(name: string, value: unknown, cagePosition: Numbers): Floats | DrawnAttribute {
+    const array = checkDrawn(UPDATE, name, value, this.binding.position.length / 3);
     this.refuseFreed(name, array);
     if (overlap(array, cagePosition))
       throw wrongType(UPDATE, name, 'apart from cagePosition', array);
     return array;
   }
 
-  private refuseFreed(name: string, array: Numbers): void {
+  private refuseFreed(name: string, array: object): void {
     if (ArrayBuffer.isView(array) && this.storage.core.isFreed(array))
       throw new TypeError(`${UPDATE}: ${name} has been freed`);
   }

@@ -1,9 +1,7 @@
-import { copyVectors } from '../../core/arguments/copies.js';
 import { wrongValue } from '../../core/arguments/errors.js';
-import type { Numbers, Vectors } from '../../core/arguments/types.js';
 import { checkNumber, Keys, POSITIVE, type Rule } from '../../core/arguments/values.js';
 import type { Mesh } from '../meshes/flat.js';
-import { copyTriangles } from '../meshes/triangles.js';
+import { copyModel, type Model, MODEL_KEYS } from '../meshes/model.js';
 import { boxAround } from './box-tree.js';
 import { carve } from './carve.js';
 import { fit } from './fit.js';
@@ -13,21 +11,14 @@ import { Lattice } from './lattice.js';
 import { cornersOf, minus, pointsOf } from './points.js';
 import { Surface } from './surface.js';
 
-/** Options of {@link tetrahedralize}. @public */
-export interface TetrahedralizeOptions {
-  /** m, three a vertex. */
-  position: Vectors;
-  /**
-   * Three vertex indices a triangle, in either winding. Without it, or with `null`, every three
-   * vertices are a triangle.
-   */
-  triangles?: Numbers | null | undefined;
+/** Options of {@link tetrahedralize}. The triangles may be wound either way. @public */
+export interface TetrahedralizeOptions extends Model {
   /** About the length of the cage's edges, in m. A cube of this size holds 12 tetrahedra. */
   cellSize: number;
 }
 
 const CALL = 'tetrahedralize';
-const KEYS = new Keys(['position', 'triangles', 'cellSize']);
+const KEYS = new Keys([...MODEL_KEYS, 'cellSize']);
 /** The least gap between the surface and the cage's boundary, in cells. */
 const MARGIN = 0.002;
 const MOST_CELLS = 1 << 22;
@@ -42,8 +33,7 @@ const LEAST_CELL = 1 / (1 << 16);
 const COORDINATE: Rule = { least: -1e30, most: 1e30, text: 'a number from -1e30 to 1e30' };
 
 function checkSurface(options: TetrahedralizeOptions): Surface {
-  const position = copyVectors(CALL, 'position', options.position, 3, undefined, COORDINATE);
-  const triangles = copyTriangles(CALL, options.triangles, position.length / 3);
+  const { position, triangles } = copyModel(CALL, options, COORDINATE);
   const surface = new Surface(cornersOf(pointsOf(position), triangles, 3));
   const { low, high } = surface.bounds;
   if (!(Math.max(...minus(high, low)) > 1e-30)) {

@@ -1,42 +1,26 @@
-import {
-  checkIndices,
-  checkLength,
-  checkNumbers,
-  checkOutput,
-  countItems,
-} from '../../core/arguments/arrays.js';
+import { checkIndices, checkNumbers, countItems } from '../../core/arguments/arrays.js';
 import { wrongType } from '../../core/arguments/errors.js';
-import type { DrawnFloats, Numbers } from '../../core/arguments/types.js';
+import type { Floats, Numbers } from '../../core/arguments/types.js';
 import { Keys } from '../../core/arguments/values.js';
+import { type Drawn, fillDrawn } from './drawn.js';
+import { copyTriangles, type IndexAttribute, numbersOf, type VertexAttribute } from './model.js';
 
 /** Arguments of {@link vertexNormals}. @public */
 export interface VertexNormalsArguments {
-  /** m, three a vertex, interleaved. */
-  position: Numbers;
-  /** Three vertex indices a triangle, counter-clockwise seen from its front. */
-  triangles: Numbers;
-  /** Three a vertex. Overwritten. */
-  out: DrawnFloats;
+  /** m, three a vertex, interleaved; or an attribute. */
+  position: Numbers | VertexAttribute;
+  /**
+   * Three vertex indices a triangle, counter-clockwise seen from its front. With `null`, each three
+   * vertices in order make one.
+   */
+  triangles: Numbers | IndexAttribute | null;
+  /** One item a vertex. Overwritten. */
+  out: Drawn;
 }
 
 const KEYS = new Keys(['position', 'triangles', 'out']);
 
-/**
- * Unit normals for drawing: the mean of each vertex's triangles' normals, by area. A vertex with no
- * area gets zeros.
- * @public
- */
-export function vertexNormals(args: VertexNormalsArguments): void {
-  const call = 'vertexNormals';
-  KEYS.check(call, 'the argument', args);
-  const position = checkNumbers(call, 'position', args.position);
-  const triangles = checkNumbers(call, 'triangles', args.triangles);
-  const out = checkOutput(call, 'out', args.out);
-  const count = countItems(call, 'position', position.length, 3);
-  countItems(call, 'triangles', triangles.length, 3);
-  checkIndices(call, 'triangles', triangles, count);
-  checkLength(call, 'out', out.length, count, 3);
-  if (out === position) throw wrongType(call, 'out', 'another array than position', out);
+function writeNormals(position: Numbers, triangles: Numbers, out: Floats): void {
   out.fill(0);
   for (let entry = 0; entry < triangles.length; entry += 3) {
     const a = 3 * triangles[entry];
@@ -67,4 +51,27 @@ export function vertexNormals(args: VertexNormalsArguments): void {
     out[at + 1] *= scale;
     out[at + 2] *= scale;
   }
+}
+
+/**
+ * Unit normals for drawing: the mean of each vertex's triangles' normals, by area. A vertex with no
+ * area gets zeros.
+ * @public
+ */
+export function vertexNormals(args: VertexNormalsArguments): void {
+  const call = 'vertexNormals';
+  KEYS.check(call, 'the argument', args);
+  const position = checkNumbers(call, 'position', numbersOf(call, 'position', args.position, 3));
+  const count = countItems(call, 'position', position.length, 3);
+  const triangles =
+    args.triangles === null
+      ? copyTriangles(call, null, count)
+      : checkNumbers(call, 'triangles', numbersOf(call, 'triangles', args.triangles, 1));
+  countItems(call, 'triangles', triangles.length, 3);
+  checkIndices(call, 'triangles', triangles, count);
+  fillDrawn(call, args.out, count, (out) => {
+    if (out === position || args.out === args.position)
+      throw wrongType(call, 'out', 'another array than position', args.out);
+    writeNormals(position, triangles, out);
+  });
 }

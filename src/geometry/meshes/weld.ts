@@ -1,24 +1,19 @@
-import {
-  checkIndices,
-  checkLength,
-  checkNumbers,
-  checkOutput,
-  countItems,
-} from '../../core/arguments/arrays.js';
-import { copyVectors } from '../../core/arguments/copies.js';
-import type { DrawnFloats, Numbers, Vectors } from '../../core/arguments/types.js';
+import { checkIndices, checkNumbers, countItems } from '../../core/arguments/arrays.js';
+import { wrongType } from '../../core/arguments/errors.js';
+import type { Numbers } from '../../core/arguments/types.js';
 import { checkNumber, Keys, NOT_NEGATIVE, orDefault } from '../../core/arguments/values.js';
-import { copyTriangles } from './triangles.js';
+import { type Drawn, fillDrawn } from './drawn.js';
+import {
+  checkMatrix,
+  inverseOf,
+  type Matrix,
+  transformNormals,
+  transformPoints,
+} from './matrix.js';
+import { copyModel, type Model, MODEL_KEYS } from './model.js';
 
 /** Options of {@link weldMesh}. @public */
-export interface WeldMeshOptions {
-  /** m, three a vertex. */
-  position: Vectors;
-  /**
-   * Three vertex indices a triangle. Without it, or with `null`, every three vertices are a
-   * triangle.
-   */
-  triangles?: Numbers | null | undefined;
+export interface WeldMeshOptions extends Model {
   /** Vertices this close become one, in m. Defaults to a millionth of the largest coordinate. */
   tolerance?: number | undefined;
 }
@@ -37,14 +32,18 @@ export interface WeldedMesh {
 export interface UnweldArguments {
   /** From {@link weldMesh}. */
   remap: Numbers;
-  /** Three numbers a welded vertex: positions or normals. */
-  values: Numbers;
-  /** Three numbers an original vertex. Overwritten. */
-  out: DrawnFloats;
+  /** Three numbers a welded vertex, such as positions. Give this or `normals`. */
+  values?: Numbers | undefined;
+  /** In place of `values`, for normals, which a matrix turns in another way. */
+  normals?: Numbers | undefined;
+  /** The model's. It is undone, so that `out` is drawn in the right place under it. */
+  matrix?: Matrix | undefined;
+  /** One item an original vertex. Overwritten. */
+  out: Drawn;
 }
 
-const WELD_KEYS = new Keys(['position', 'triangles', 'tolerance']);
-const UNWELD_KEYS = new Keys(['remap', 'values', 'out']);
+const WELD_KEYS = new Keys([...MODEL_KEYS, 'tolerance']);
+const UNWELD_KEYS = new Keys(['remap', 'values', 'normals', 'matrix', 'out']);
 
 /** No mesh is likely to have many vertices in a plane across this. It is just under unit length. */
 const SKEW = [0.31831, 0.57722, 0.70711];
@@ -87,8 +86,7 @@ function findLeaders(position: Float32Array, tolerance: number): Uint32Array {
 export function weldMesh(options: WeldMeshOptions): WeldedMesh {
   const call = 'weldMesh';
   WELD_KEYS.check(call, 'options', options);
-  const position = copyVectors(call, 'position', options.position, 3);
-  const corners = copyTriangles(call, options.triangles, position.length / 3);
+  const { position, triangles: corners } = copyModel(call, options);
   const largest = position.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   const tolerance = checkNumber(
     call,
@@ -126,11 +124,18 @@ export function unweld(args: UnweldArguments): void {
   const call = 'unweld';
   UNWELD_KEYS.check(call, 'the argument', args);
   const remap = checkNumbers(call, 'remap', args.remap);
-  const values = checkNumbers(call, 'values', args.values);
-  const out = checkOutput(call, 'out', args.out);
-  checkIndices(call, 'remap', remap, countItems(call, 'values', values.length, 3));
-  checkLength(call, 'out', out.length, remap.length, 3);
-  for (let vertex = 0; vertex < remap.length; vertex++) {
-    for (let axis = 0; axis < 3; axis++) out[3 * vertex + axis] = values[3 * remap[vertex] + axis];
-  }
+  const name = args.normals === undefined ? 'values' : 'normals';
+  if (name === 'normals' && args.values !== undefined)
+    throw wrongType(call, 'values', 'left out, since normals is given', args.values);
+  const values = checkNumbers(call, name, args[name]);
+  checkIndices(call, 'remap', remap, countItems(call, name, values.length, 3));
+  const matrix = checkMatrix(call, args.matrix);
+  const inverse = matrix && inverseOf(call, matrix);
+  fillDrawn(call, args.out, remap.length, (out) => {
+    for (let vertex = 0; vertex < remap.length; vertex++) {
+      for (let axis = 0; axis < 3; axis++) out[3 * vertex + axis] = values[3 * remap[vertex] + axis];
+    }
+    if (matrix && name === 'normals') transformNormals(matrix, out);
+    else if (inverse) transformPoints(inverse, out, 3);
+  });
 }

@@ -2,7 +2,7 @@ import { ContactCall } from '../../../build/generated/bindings.js';
 import { contactCode } from '../../../build/generated/code.js';
 import type { Floats, OutputVectors, Scalars, Vectors } from '../../core/arguments/types.js';
 import { MASS, NOT_NEGATIVE } from '../../core/arguments/values.js';
-import { writeTable } from '../../collision/obstacles/load.js';
+import { runAmong } from '../../collision/obstacles/load.js';
 import type { Obstacle } from '../../collision/obstacles/types.js';
 import { Kernel } from '../../core/pack/call.js';
 import type { Pack } from '../../core/pack/types.js';
@@ -78,7 +78,7 @@ const KERNEL = new Kernel({
 export function contact(pack: Pack, args: ContactArguments): Contact {
   const call = KERNEL.open(pack, args);
   const { operands } = call;
-  const dim = call.setDim(args.dim);
+  call.setDim(args.dim);
   operands.position.bind(args.position);
   operands.mass.bindScalars(args.mass);
   operands.stiffness.bindScalars(args.stiffness);
@@ -88,8 +88,6 @@ export function contact(pack: Pack, args: ContactArguments): Contact {
   operands.distance.bind(args.distance);
   operands.vertexEnergy.bind(args.vertexEnergy);
   call.check();
-  writeTable(call, call.name, args.obstacles, dim, call.list);
-  call.run();
-  call.core.returnBorrowed();
+  runAmong(call, args.obstacles);
   return { energy: call.totalSum, count: call.totalCount, maxDepth: call.largest };
 }
