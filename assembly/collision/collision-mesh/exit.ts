@@ -12,9 +12,9 @@ import { everyAxis } from '../obstacles/bounds';
 import { MeshHit, meshHitAt, meshQuery, MeshQuery } from '../obstacles/mesh';
 import { Scratch, scratchAt } from '../obstacles/scratch';
 import { ROUNDING } from '../obstacles/surface';
-import { measureInto } from './leaf';
+import { distancesToLeaf, measureInto } from './leaf';
 import { castRay } from './ray';
-import { Burial, cornerOf, LEAF_SIZE, MeshTree, middleOf, normalOf } from './tree';
+import { Burial, cornerOf, MeshTree, middleOf, normalOf } from './tree';
 import { isSolidAt } from './winding';
 
 @unmanaged class ExitSearch {
@@ -36,6 +36,8 @@ import { isSolidAt } from './winding';
 }
 
 const SEARCH_BYTES: usize = 128;
+/** The four bytes of a leaf. */
+const ALL_BURIED: u32 = 0x01010101 * Burial.buried;
 /** In clearances. A point that is tested keeps this far from its triangle's edges. */
 const INSET: f32 = 4;
 /** A walk that meets a face at a smaller sine steps past it as if at this one. */
@@ -201,6 +203,18 @@ function childrenAtHost(search: ExitSearch, node: TreeNode): i32 {
   return childrenInBox(node, low - margin, high + margin);
 }
 
+function searchLeaf(search: ExitSearch, first: i32, forCreases: bool): void {
+  const query = meshQuery();
+  if (!forCreases && load<u32>(treeOfQuery().burials + <usize>first) == ALL_BURIED) return;
+  query.point = search.from;
+  const distances = distancesToLeaf(query, first);
+  for (let lanes = bitsAtMost(distances, quadOf(search.squared)); lanes; lanes &= lanes - 1) {
+    const triangle = first + ctz(lanes);
+    if (forCreases) searchCrease(search, triangle);
+    else if (!isBuried(triangle)) searchTriangle(search, triangle);
+  }
+}
+
 /** Searches the triangles under a node, or with `forCreases`, their creases with the host. */
 function searchNode(search: ExitSearch, node: TreeNode, forCreases: bool): void {
   const from = search.from;
@@ -208,13 +222,10 @@ function searchNode(search: ExitSearch, node: TreeNode, forCreases: bool): void 
   const lanes = forCreases ? childrenAtHost(search, node) : 15;
   for (let turn = 0, nearest = leastLane(gaps); turn < 4; turn++) {
     const lane = (nearest + turn) & 3;
-    if (!((lanes & bitsAtMost(gaps, quadOf(search.squared))) & (1 << lane))) continue;
+    if (!(lanes & bitsAtMost(gaps, quadOf(search.squared)) & (1 << lane))) continue;
     const child = childIn(slotOf(node, lane));
     if (child > 0) searchNode(search, changetype<TreeNode>(child), forCreases);
-    for (let triangle = ~child; child < 0 && triangle < ~child + LEAF_SIZE; triangle++) {
-      if (forCreases) searchCrease(search, triangle);
-      else if (!isBuried(triangle)) searchTriangle(search, triangle);
-    }
+    else searchLeaf(search, ~child, forCreases);
   }
 }
 

@@ -30,52 +30,64 @@ export const LEAVES_AT_ONCE = 8;
   return changetype<Ways>(scratchAt<usize>(Scratch.meshWays) + <usize>place * WAYS_BYTES);
 }
 
-/** Keeps the offset from an edge if it is the shortest so far. (x, y, z) is from its start. */
+/**
+ * The squared distance to an edge, or `least` if that is less. (x, y, z) is from its start. With
+ * `hasWays`, it keeps the offset from the nearer.
+ */
 @inline function tryEdge(
   ways: Ways,
-  isFirst: bool,
+  hasWays: bool,
+  least: Quad,
   x: Quad,
   y: Quad,
   z: Quad,
   spanX: Quad,
   spanY: Quad,
   spanZ: Quad,
-): void {
+): Quad {
   const along = dot<Quad>(x, y, z, spanX, spanY, spanZ) / lengthSquared<Quad>(spanX, spanY, spanZ);
   const share = clamp<Quad>(along, quadOf(0), quadOf(1));
   const offsetX = x - spanX * share;
   const offsetY = y - spanY * share;
   const offsetZ = z - spanZ * share;
   const squared = lengthSquared<Quad>(offsetX, offsetY, offsetZ);
-  const least = ways.squared;
-  ways.x = isFirst ? offsetX : whereLess(least, squared, ways.x, offsetX);
-  ways.y = isFirst ? offsetY : whereLess(least, squared, ways.y, offsetY);
-  ways.z = isFirst ? offsetZ : whereLess(least, squared, ways.z, offsetZ);
-  ways.squared = isFirst ? squared : minimum<Quad>(least, squared);
+  if (hasWays) {
+    ways.x = whereLess(least, squared, ways.x, offsetX);
+    ways.y = whereLess(least, squared, ways.y, offsetY);
+    ways.z = whereLess(least, squared, ways.z, offsetZ);
+  }
+  return minimum<Quad>(least, squared);
 }
 
-/** Measures the leaf that has a triangle into a place, and returns the squared distances. */
-export function measureLeaf(query: MeshQuery, triangle: i32, place: i32): Quad {
+/**
+ * The squared distances to the triangles of the leaf that has `triangle`; Infinity to those with no
+ * area. `hasWays` must be a constant. Without it, only the sign of `ways.height` is filled in.
+ */
+@inline function measure(query: MeshQuery, triangle: i32, ways: Ways, hasWays: bool): Quad {
   const mesh = changetype<MeshTree>(query.mesh);
   const leaf = leafOf(mesh, triangle);
   const dim = mesh.dim;
-  const ways = waysAt(place);
   const point = query.point;
   const zero = quadOf(0);
+  const x = quadOf(point.x) - leaf.ax;
+  const y = quadOf(point.y) - leaf.ay;
+  const z = quadOf(point.z) - leaf.az;
+  const abX = leaf.bx - leaf.ax;
+  const abY = leaf.by - leaf.ay;
+  const abZ = leaf.bz - leaf.az;
+  let acX = zero;
+  let acY = zero;
+  let acZ = quadOf(1);
+  let toRim = quadOf(Infinity);
   if (dim == 3) {
-    tryEdge(
+    acX = leaf.cx - leaf.ax;
+    acY = leaf.cy - leaf.ay;
+    acZ = leaf.cz - leaf.az;
+    toRim = tryEdge(ways, hasWays, toRim, x, y, z, acX, acY, acZ);
+    toRim = tryEdge(
       ways,
-      true,
-      quadOf(point.x) - leaf.ax,
-      quadOf(point.y) - leaf.ay,
-      quadOf(point.z) - leaf.az,
-      leaf.cx - leaf.ax,
-      leaf.cy - leaf.ay,
-      leaf.cz - leaf.az,
-    );
-    tryEdge(
-      ways,
-      false,
+      hasWays,
+      toRim,
       quadOf(point.x) - leaf.bx,
       quadOf(point.y) - leaf.by,
       quadOf(point.z) - leaf.bz,
@@ -83,38 +95,32 @@ export function measureLeaf(query: MeshQuery, triangle: i32, place: i32): Quad {
       leaf.cy - leaf.by,
       leaf.cz - leaf.bz,
     );
-  } else {
-    ways.squared = quadOf(Infinity);
   }
-  const x = quadOf(point.x) - leaf.ax;
-  const y = quadOf(point.y) - leaf.ay;
-  const z = quadOf(point.z) - leaf.az;
-  const abX = leaf.bx - leaf.ax;
-  const abY = leaf.by - leaf.ay;
-  const abZ = leaf.bz - leaf.az;
-  tryEdge(ways, false, x, y, z, abX, abY, abZ);
+  toRim = tryEdge(ways, hasWays, toRim, x, y, z, abX, abY, abZ);
 
-  const acX = dim == 3 ? leaf.cx - leaf.ax : zero;
-  const acY = dim == 3 ? leaf.cy - leaf.ay : zero;
-  const acZ = dim == 3 ? leaf.cz - leaf.az : quadOf(1);
   const areaX = abY * acZ - abZ * acY;
   const areaY = abZ * acX - abX * acZ;
   const areaZ = abX * acY - abY * acX;
-  const area = squareRoot<Quad>(lengthSquared<Quad>(areaX, areaY, areaZ));
+  const areaSquared = lengthSquared<Quad>(areaX, areaY, areaZ);
+  // The barycentric weights of the point's shadow on the plane, times `areaSquared`.
+  const turnedX = areaY * z - areaZ * y;
+  const turnedY = areaZ * x - areaX * z;
+  const turnedZ = areaX * y - areaY * x;
+  const onB = dot<Quad>(acX, acY, acZ, turnedX, turnedY, turnedZ);
+  const onC = -dot<Quad>(abX, abY, abZ, turnedX, turnedY, turnedZ);
+  const leastWeight = minimum<Quad>(minimum<Quad>(onB, onC), areaSquared - (onB + onC));
+  if (!hasWays) {
+    const volume = dot<Quad>(x, y, z, areaX, areaY, areaZ);
+    ways.height = volume;
+    return dim == 3 ? whereLess(zero, leastWeight, (volume / areaSquared) * volume, toRim) : toRim;
+  }
+
+  const area = squareRoot<Quad>(areaSquared);
   const normalX = areaX / area;
   const normalY = areaY / area;
   const normalZ = areaZ / area;
   const height = dot<Quad>(x, y, z, normalX, normalY, normalZ);
-
-  // The barycentric weights of the point's shadow on the plane, times `area`.
-  const turnedX = normalY * z - normalZ * y;
-  const turnedY = normalZ * x - normalX * z;
-  const turnedZ = normalX * y - normalY * x;
-  const onB = dot<Quad>(acX, acY, acZ, turnedX, turnedY, turnedZ);
-  const onC = -dot<Quad>(abX, abY, abZ, turnedX, turnedY, turnedZ);
-  const leastWeight = minimum<Quad>(minimum<Quad>(onB, onC), area - (onB + onC));
-
-  // Within rounding of the face is on it.
+  // Within rounding of the face is on it, or a point over a shared edge might be on neither side.
   const rise = dot<Quad>(ways.x, ways.y, ways.z, normalX, normalY, normalZ);
   const aside = lengthSquared<Quad>(
     ways.x - normalX * rise,
@@ -126,13 +132,26 @@ export function measureLeaf(query: MeshQuery, triangle: i32, place: i32): Quad {
   ways.x = whereLess(allowed, beyond, ways.x, normalX);
   ways.y = whereLess(allowed, beyond, ways.y, normalY);
   ways.z = whereLess(allowed, beyond, ways.z, normalZ);
-  const squared = whereLess(allowed, beyond, ways.squared, height * height);
-  // A triangle with no area is nowhere.
-  ways.squared = minimum<Quad>(quadOf(Infinity), squared);
+  ways.squared = minimum<Quad>(quadOf(Infinity), whereLess(allowed, beyond, toRim, height * height));
   ways.height = height;
   ways.firstTriangle = triangle & ~3;
   ways.edges = ~bitsAtMost(beyond, allowed);
   return ways.squared;
+}
+
+/** Measures the leaf that has a triangle into a place, and returns the squared distances. */
+export function measureLeaf(query: MeshQuery, triangle: i32, place: i32): Quad {
+  return measure(query, triangle, waysAt(place), true);
+}
+
+/** The squared distances alone, for searching. `sidesOfLeaf` may follow. */
+export function distancesToLeaf(query: MeshQuery, triangle: i32): Quad {
+  return measure(query, triangle, waysAt(0), false);
+}
+
+/** Negative for each triangle that the point is behind. */
+@inline export function sidesOfLeaf(): Quad {
+  return waysAt(0).height;
 }
 
 /** A measured triangle's entry is four times its leaf's place, plus its lane. */
@@ -157,11 +176,6 @@ export function measureLeaf(query: MeshQuery, triangle: i32, place: i32): Quad {
   hit.isEdge = isEdge;
   hit.distance = select<f32>(length, abs(height), isEdge);
   hit.normal = over(readAcross(lane, sizeof<Quad>()), select<f32>(length, facing, isEdge));
-}
-
-/** Of the point over the plane of each triangle of the leaf in place 0. */
-@inline export function heightsOfLeaf(): Quad {
-  return waysAt(0).height;
 }
 
 export function measureInto(query: MeshQuery, triangle: i32, hit: MeshHit): void {

@@ -6,7 +6,7 @@ import { childIn, leastLane, slotOf, squaredGaps, squaredLimit, TreeNode } from 
 import { MeshHit, meshHitAt, MeshQuery, MOST_MESH_HITS } from '../obstacles/mesh';
 import { roundingAt } from '../obstacles/surface';
 import { clearanceOf, findWayOut } from './exit';
-import { heightsOfLeaf, LEAVES_AT_ONCE, measureInto, measureLeaf, readHit, squaredDistanceOf } from './leaf';
+import { distancesToLeaf, LEAVES_AT_ONCE, measureInto, measureLeaf, readHit, sidesOfLeaf, squaredDistanceOf } from './leaf';
 import { leadsInside, snapToCorner } from './side';
 import { laneScratch, leafOf, MeshTree, PENDING_BYTES, pendingAt, pushChildren, pushLanes, stackBottom } from './tree';
 import { isSolidAt } from './winding';
@@ -156,8 +156,8 @@ function findNearestFace(query: MeshQuery): i32 {
       child = lanes != 0 ? childIn(slotOf(node, nearest)) : 0;
     }
     if (child == 0) continue;
-    const distances = measureLeaf(query, ~child, 0);
-    const heights = heightsOfLeaf() * side;
+    const distances = distancesToLeaf(query, ~child);
+    const heights = sidesOfLeaf() * side;
     leastInFront = minimum<Quad>(leastInFront, whereLess(heights, quadOf(0), none, distances));
     leastBehind = minimum<Quad>(leastBehind, whereLess(heights, quadOf(0), distances, none));
     const least = leastOf(distances);

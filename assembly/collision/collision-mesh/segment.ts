@@ -1,9 +1,9 @@
 // Searches round a segment.
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { bitsAtMost, Quad, quadOf } from '../../core/lanes/quads';
-import { norm, over, Row, times } from '../../core/lanes/rows';
+import { norm, over, times } from '../../core/lanes/rows';
 import { closestOnSegments } from '../../geometry/primitives/closest';
-import { childIn, leastLane, reciprocalOf, slotOf, squaredGapsToSegment, squaredLimit, TreeNode } from '../../geometry/trees/node';
+import { childIn, leastLane, slotOf, squaredGapsToSegment, squaredLimit, TreeNode } from '../../geometry/trees/node';
 import { meshHitAt, MeshQuery } from '../obstacles/mesh';
 import { Scratch, scratchAt } from '../obstacles/scratch';
 import { measureInto } from './leaf';
@@ -40,18 +40,18 @@ import { cornerOf, Leaf, leafOf, MeshTree } from './tree';
   return node;
 }
 
-function searchEdgesUnder(query: MeshQuery, node: TreeNode, reciprocal: Row): void {
-  const gaps = squaredGapsToSegment(node, query.point, query.direction, reciprocal, query.reach);
+function searchEdgesUnder(query: MeshQuery, node: TreeNode): void {
+  const gaps = squaredGapsToSegment(node, query.point, query.direction);
   for (let turn = 0, nearest = leastLane(gaps); turn < 4; turn++) {
     const lane = (nearest + turn) & 3;
     if (!(bitsAtMost(gaps, quadOf(squaredLimit(query.reach))) & (1 << lane))) continue;
     const child = childIn(slotOf(node, lane));
     if (child > 0) {
-      searchEdgesUnder(query, changetype<TreeNode>(child), reciprocal);
+      searchEdgesUnder(query, changetype<TreeNode>(child));
       continue;
     }
     const boxes = boxesOfLeaf(leafOf(changetype<MeshTree>(query.mesh), ~child));
-    const own = squaredGapsToSegment(boxes, query.point, query.direction, reciprocal, query.reach);
+    const own = squaredGapsToSegment(boxes, query.point, query.direction);
     let lanes = bitsAtMost(own, quadOf(squaredLimit(query.reach)));
     for (; lanes != 0; lanes &= lanes - 1) searchEdgesOf(query, ~child + ctz(lanes));
   }
@@ -73,7 +73,7 @@ export function findNearSegment(query: MeshQuery): i32 {
   query.direction = span;
   query.reach = reach;
   query.triangle = -1;
-  searchEdgesUnder(query, changetype<MeshTree>(query.mesh).root, reciprocalOf(span));
+  searchEdgesUnder(query, changetype<MeshTree>(query.mesh).root);
   if (query.triangle < 0) return 0;
   query.point += times(span, query.share);
   measureInto(query, query.triangle, meshHitAt(0));

@@ -100,5 +100,5 @@ export function isSolidAt(query: MeshQuery, point: Row, isSecondOpinion: bool = 
 }
 
 export function holdsPoint(query: MeshQuery): i32 {
-  return <i32>isSolidAt(query, query.point);
+  return <i32>(isSolidAt(query, query.point) && isSolidAt(query, query.point, true));
 }

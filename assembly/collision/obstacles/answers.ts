@@ -24,7 +24,7 @@ export const LEAST_SHARED_QUERIES = 1024;
 }
 
 /** `point` is on the surface that was found. With a `distance` of Infinity, neither is read. */
-export function writeAnswer(
+@inline export function writeAnswer(
   call: QueryCall,
   item: i32,
   distance: f32,

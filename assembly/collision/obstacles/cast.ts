@@ -40,6 +40,7 @@ function castRange(context: usize, begin: i32, end: i32): void {
   const found = changetype<SurfacePoint>(threadScratch);
   const only = obstacleAt(0);
   const isOneMesh = TABLE.count == 1 && only.shape == Shape.mesh && only.low.x <= only.high.x;
+  const needsPoint = isArray(call.point) || isArray(call.barycentric);
   for (let ray = begin; ray < end; ray++) {
     const given = readAnyItem(call.direction, ray);
     // Scaled first, so that no length is too short or too long to be squared.
@@ -57,8 +58,8 @@ function castRange(context: usize, begin: i32, end: i32): void {
           ? castAtMesh(0, origin, direction, limit, found)
           : castRay(origin, direction, radius, limit, EVERY_GROUP, EVERY_GROUP, found);
       // A ball that starts out too near has its centre less than a radius off the surface.
-      const height = distance == 0 && radius > 0 ? found.distance : radius;
-      point = origin + times(direction, distance) - times(found.normal, height);
+      const height = radius > 0 && distance == 0 ? found.distance : radius;
+      if (needsPoint) point = origin + times(direction, distance) - times(found.normal, height);
     }
     writeAnswer(call, ray, distance, point, found);
     if (!isArray(call.barycentric)) continue;

@@ -6,7 +6,7 @@ import { readAnyItem } from '../../core/pack/items';
 import { threadScratch } from '../../core/pack/memory';
 import { isArray, loadAxis, Operand } from '../../core/pack/operand';
 import { parallelFor } from '../../core/threads/team';
-import { childIn, leastLane, reciprocalOf, slotOf, squaredGaps, squaredGapsToSegment, squaredLimit, TreeNode } from '../../geometry/trees/node';
+import { childIn, leastLane, slotOf, squaredGaps, squaredGapsToSegment, squaredLimit, TreeNode } from '../../geometry/trees/node';
 import { LEAST_SHARED_QUERIES, QUERIES_A_TASK, QueryCall, writeAnswer } from './answers';
 import { asPlates, findTriangleNearSegment, meshHitAt } from './mesh';
 import { toLocal } from './motion';
@@ -27,7 +27,6 @@ import { rootOfTree } from './tree';
   /** The segment, which for a point has no length. */
   start: Row;
   span: Row;
-  reciprocal: Row;
   /** The point of it that the nearest was measured from. */
   from: Row;
 }
@@ -106,7 +105,7 @@ function searchObstacle(search: ClosestSearch, index: i32): void {
 function searchUnder(search: ClosestSearch, node: TreeNode): void {
   const gaps =
     square(search.span) > 0
-      ? squaredGapsToSegment(node, search.start, search.span, search.reciprocal, reachOf(search))
+      ? squaredGapsToSegment(node, search.start, search.span)
       : squaredGaps(node, quadOf(search.start.x), quadOf(search.start.y), quadOf(search.start.z));
   for (let turn = 0, nearest = leastLane(gaps); turn < 4; turn++) {
     const lane = (nearest + turn) & 3;
@@ -123,7 +122,6 @@ function searchRange(context: usize, begin: i32, end: i32): void {
   for (let item = begin; item < end; item++) {
     search.start = readAnyItem(call.position, item);
     search.span = isArray(call.end) ? readAnyItem(call.end, item) - search.start : zeroRow();
-    search.reciprocal = reciprocalOf(search.span);
     search.distance = minimum<f32>(loadAxis<f32>(call.maxDistance, 0, item), f32.MAX_VALUE);
     search.obstacle = TABLE.count;
     if (isFinite(inner(search.start, search.span))) searchUnder(search, rootOfTree());

@@ -3,7 +3,7 @@ import { maximum, minimum } from '../../core/lanes/lanes';
 import { inner, norm, Row, zeroRow } from '../../core/lanes/rows';
 import { childIn, entriesOfBall, reciprocalOf, slotOf, TreeNode } from '../../geometry/trees/node';
 import { leverOf } from './bounds';
-import { findTriangleOnRay, isEnclosed, meshHitAt } from './mesh';
+import { findNearestTriangle, findTriangleOnRay, isEnclosed, meshHitAt } from './mesh';
 import { toLocal, toWorld } from './motion';
 import { askMesh, measureNearest } from './point';
 import { extentOfGrid } from './samples';
@@ -37,12 +37,14 @@ export function castAtMesh(
   out: SurfacePoint,
 ): f32 {
   const obstacle = obstacleAt(index);
-  let query = askMesh(obstacle, obstacle, origin, limit);
+  const query = askMesh(obstacle, obstacle, origin, limit);
   if (isEnclosed(query)) {
-    // On the surface itself, the winding number may go either way.
-    measureNearest(index, origin, 0, 0, out);
-    if (out.distance < 0) return stopAtOrigin(index, direction, out);
-    query = askMesh(obstacle, obstacle, origin, limit);
+    // On the surface itself the winding number may go either way, and the face decides.
+    query.enclosure = 0;
+    query.reach = query.rounding;
+    if (!findNearestTriangle(query) || meshHitAt(0).isBehind)
+      return stopAtOrigin(index, direction, out);
+    query.reach = limit;
   }
   query.direction = toLocal(obstacle, direction);
   if (!findTriangleOnRay(query)) return Infinity;

@@ -1,7 +1,7 @@
 // A node of a bounding-volume tree, with the boxes of its four children side by side.
-import { absolute, lengthSquared, maximum, minimum } from '../../core/lanes/lanes';
+import { absolute, clamp, dot, lengthSquared, maximum, minimum, squareRoot } from '../../core/lanes/lanes';
 import { bitsAtMost, greatestOf, leastOf, Quad, quadOf, whereLess } from '../../core/lanes/quads';
-import { makeRow, readAcross, Row, writeAcross } from '../../core/lanes/rows';
+import { makeRow, readAcross, Row, square, writeAcross } from '../../core/lanes/rows';
 
 /** A lane with no child has an empty box, from +∞ to −∞. */
 @unmanaged export class TreeNode {
@@ -130,25 +130,32 @@ export function entriesOfBall(
   return whereLess(leave, enter, quadOf(Infinity), enter);
 }
 
-/**
- * No more than the squared distance from a segment to each child's box, and Infinity where it is
- * surely beyond `reach`. `reciprocal` is that of `span`.
- */
-export function squaredGapsToSegment(
-  node: TreeNode,
-  start: Row,
-  span: Row,
-  reciprocal: Row,
-  reach: f32,
-): Quad {
+/** No more than the squared distance from a segment to each child's box. */
+export function squaredGapsToSegment(node: TreeNode, start: Row, span: Row): Quad {
   const low = minimum<Row>(start, start + span);
   const high = maximum<Row>(start, start + span);
-  const gaps = lengthSquared<Quad>(
+  const byBox = lengthSquared<Quad>(
     gapBetween(node.lowX, node.highX, quadOf(low.x), quadOf(high.x)),
     gapBetween(node.lowY, node.highY, quadOf(low.y), quadOf(high.y)),
     gapBetween(node.lowZ, node.highZ, quadOf(low.z), quadOf(high.z)),
   );
-  // The box of a long, slanting segment is mostly empty.
-  const none = quadOf(Infinity);
-  return whereLess(entriesOfBall(node, start, reciprocal, reach, 1), none, gaps, none);
+  // The box of a slanting segment is mostly empty. There, the spheres round the children tell more.
+  const halfX = (node.highX - node.lowX) * quadOf(0.5);
+  const halfY = (node.highY - node.lowY) * quadOf(0.5);
+  const halfZ = (node.highZ - node.lowZ) * quadOf(0.5);
+  let x = node.lowX - quadOf(start.x) + halfX;
+  let y = node.lowY - quadOf(start.y) + halfY;
+  let z = node.lowZ - quadOf(start.z) + halfZ;
+  const along = dot<Quad>(x, y, z, quadOf(span.x), quadOf(span.y), quadOf(span.z));
+  const share = clamp<Quad>(along / quadOf(square(span)), quadOf(0), quadOf(1));
+  x -= share * quadOf(span.x);
+  y -= share * quadOf(span.y);
+  z -= share * quadOf(span.z);
+  const length = squareRoot<Quad>(lengthSquared<Quad>(x, y, z));
+  // A box that is empty or endless gives NaN, which is dropped.
+  const bySphere = maximum<Quad>(
+    quadOf(0),
+    length - squareRoot<Quad>(lengthSquared<Quad>(halfX, halfY, halfZ)),
+  );
+  return maximum<Quad>(byBox, bySphere * bySphere);
 }
