@@ -6,6 +6,7 @@ import {
   orDefault,
   POSITIVE,
 } from '../arguments/values.js';
+import { Steadier } from './steadier.js';
 
 /** Options of {@link FixedClock}. @public */
 export interface FixedClockOptions {
@@ -19,7 +20,8 @@ const KEYS = new Keys(['dt', 'maxSteps']);
 
 /**
  * Turns a render loop's uneven frames into whole steps, and drops the time that it cannot catch up
- * on.
+ * on. A display that keeps pace with the steps gets the same number in every frame, though its
+ * timer jitters.
  * @public
  */
 export class FixedClock {
@@ -31,6 +33,7 @@ export class FixedClock {
   alpha = 0;
   /** The time that the last `advance` dropped, in s. */
   dropped = 0;
+  private readonly steadier = new Steadier();
 
   constructor(options: FixedClockOptions = {}) {
     const call = 'FixedClock';
@@ -41,8 +44,8 @@ export class FixedClock {
 
   /** Takes the seconds since the last frame, and returns how many steps of `dt` to take now. */
   advance(elapsed: number): number {
-    const owed =
-      this.alpha + checkNumber('FixedClock.advance', 'elapsed', elapsed, NOT_NEGATIVE) / this.dt;
+    const frame = checkNumber('FixedClock.advance', 'elapsed', elapsed, NOT_NEGATIVE) / this.dt;
+    const owed = this.alpha + this.steadier.steady(frame);
     // Frames that add up to a whole step may fall short of it by a rounding error.
     const due = Math.floor(owed + 1e-9);
     const steps = Math.min(due, this.maxSteps);
