@@ -9,7 +9,7 @@ const ROW_HEIGHT = 20;
 const TOP_ROW = 40;
 const BIN_TOP = TOP_ROW + ROWS * ROW_HEIGHT;
 
-/** @type {import('carom').SphereObstacle[]} */
+/** @type {{ type: 'sphere', center: number[], radius: number }[]} */
 export const pegs = [];
 for (let row = 0; row < ROWS; row++) {
   const first = row % 2 === 0 ? BIN_WIDTH / 2 : BIN_WIDTH;
@@ -17,7 +17,7 @@ for (let row = 0; row < ROWS; row++) {
     pegs.push({ type: 'sphere', center: [x, TOP_ROW + row * ROW_HEIGHT], radius: 5 });
 }
 
-/** @type {import('carom').CapsuleObstacle[]} */
+/** @type {{ type: 'capsule', start: number[], end: number[], radius: number }[]} */
 export const dividers = [];
 for (let x = BIN_WIDTH; x < SIZE; x += BIN_WIDTH)
   dividers.push({ type: 'capsule', start: [x, BIN_TOP], end: [x, SIZE], radius: 1 });

@@ -24,7 +24,9 @@ export const POCKETS: { center: Place; radius: number }[] = SIGNS.flatMap((y) =>
   })),
 ]);
 
-function cushion(from: Place, to: Place): CapsuleObstacle {
+type Cushion = CapsuleObstacle & { start: number[]; end: number[] };
+
+function cushion(from: Place, to: Place): Cushion {
   return {
     type: 'capsule',
     start: [...from, CUSHION_HEIGHT],
@@ -35,7 +37,7 @@ function cushion(from: Place, to: Place): CapsuleObstacle {
   };
 }
 
-export const CUSHIONS: CapsuleObstacle[] = SIGNS.flatMap((side) => {
+export const CUSHIONS: Cushion[] = SIGNS.flatMap((side) => {
   const x = side * (HALF[0] + CUSHION_RADIUS);
   const y = side * (HALF[1] + CUSHION_RADIUS);
   return [

@@ -13,8 +13,8 @@ import {
   numbersOf,
 } from '../../geometry/meshes/model.js';
 import { MESH_LINKS, type MeshLink } from '../obstacles/mesh-links.js';
-import { makeDisposable } from '../../core/pack/disposable.js';
 import type { Pack } from '../../core/pack/types.js';
+import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 
 /**
@@ -104,7 +104,7 @@ function fit(
  */
 export class CollisionMesh {
   /** 2 or 3. */
-  readonly dim: number;
+  declare readonly dim: number;
   declare [Symbol.dispose]: () => void;
   private readonly storage: Storage<CollisionMeshExports>;
   private readonly builtMatrix: Float64Array | undefined;
@@ -131,12 +131,11 @@ export class CollisionMesh {
       fit(CALL, storage, mesh, places, mirrors(matrix, dim));
       return mesh;
     });
-    this.dim = dim;
     this.storage = storage;
     this.builtMatrix = matrix;
     this.vertexCount = position.length / dim;
     MESH_LINKS.set(this, { core, exports, dim, address });
-    makeDisposable(this);
+    seal(this, CALL, KEYS, { dim });
   }
 
   /**

@@ -57,7 +57,7 @@ function setVector({ floats }: PackCore, address: number, x: number, y: number, 
   floats[(address >> 2) + 2] = z;
 }
 
-/** Checks a vector and writes it, with `rest` on the axes that it lacks. */
+/** Checks a vector and writes it, with `rest` on the axes that it lacks. Returns its numbers. */
 export function setPoint(
   core: PackCore,
   call: string,
@@ -67,9 +67,10 @@ export function setPoint(
   dim: number,
   rule: Rule,
   rest: number,
-): void {
+): Numbers {
   const point = checkPoint(call, name, value, dim, rule);
   setVector(core, address, point[0], dim > 1 ? point[1] : rest, dim > 2 ? point[2] : rest);
+  return point;
 }
 
 /** Its length, which must not be 0. */
@@ -191,8 +192,16 @@ function writeCapsule(
   dim: number,
 ): Shape {
   CAPSULE_KEYS.check(call, 'obstacle', capsule);
-  setPoint(core, call, 'start', record + Field.position, capsule.start, dim, FINITE, 0);
-  const { start } = capsule;
+  const start = setPoint(
+    core,
+    call,
+    'start',
+    record + Field.position,
+    capsule.start,
+    dim,
+    FINITE,
+    0,
+  );
   const end = checkPoint(call, 'end', capsule.end, dim, FINITE);
   const radius = checkNumber(call, 'radius', capsule.radius, NOT_NEGATIVE);
   // In 1D every point between the ends is on the axis, so the capsule is taken as the interval that

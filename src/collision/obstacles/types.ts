@@ -1,4 +1,4 @@
-import type { Numbers } from '../../core/arguments/types.js';
+import type { Numbers, QuaternionLike, VectorLike } from '../../core/arguments/types.js';
 import type { CollisionMesh } from '../collision-mesh/collision-mesh.js';
 
 /**
@@ -14,7 +14,7 @@ export interface ObstacleOptions {
    */
   kinematic?: boolean | undefined;
   /** m/s. A conveyor: friction sees this velocity too, though nothing moves. */
-  surfaceVelocity?: Numbers | undefined;
+  surfaceVelocity?: VectorLike | undefined;
   /**
    * kg, of a body that another engine moves. Within a step the obstacle yields as a uniform solid
    * of that mass would, so that its reaction can be fed back stably. It implies `kinematic`.
@@ -41,11 +41,11 @@ export interface ObstacleOptions {
 export interface SphereObstacle extends ObstacleOptions {
   type: 'sphere';
   /** m. */
-  center: Numbers;
+  center: VectorLike;
   /** m. */
   radius: number;
   /** An angle in 2D, and a quaternion in 3D. As it changes, the surface rolls or rubs. */
-  rotation?: number | Numbers | undefined;
+  rotation?: number | QuaternionLike | undefined;
   /** Makes it a container. */
   inside?: boolean | undefined;
 }
@@ -54,9 +54,9 @@ export interface SphereObstacle extends ObstacleOptions {
 export interface PlaneObstacle extends ObstacleOptions {
   type: 'plane';
   /** Any point of the surface, in m. */
-  point: Numbers;
+  point: VectorLike;
   /** Points out of the solid. Only its direction counts. */
-  normal: Numbers;
+  normal: VectorLike;
   /** Makes the other side the solid one. */
   inside?: boolean | undefined;
 }
@@ -69,13 +69,13 @@ export interface PlaneObstacle extends ObstacleOptions {
 export interface BoxObstacle extends ObstacleOptions {
   type: 'box';
   /** m. */
-  center: Numbers;
+  center: VectorLike;
   /** m. */
-  halfExtents: Numbers;
+  halfExtents: VectorLike;
   /**
    * In 2D an angle in radians, counter-clockwise; in 3D a quaternion (x, y, z, w) of any length.
    */
-  rotation?: number | Numbers | undefined;
+  rotation?: number | QuaternionLike | undefined;
   /** Makes it a container. */
   inside?: boolean | undefined;
 }
@@ -88,9 +88,9 @@ export interface BoxObstacle extends ObstacleOptions {
 export interface CapsuleObstacle extends ObstacleOptions {
   type: 'capsule';
   /** m. */
-  start: Numbers;
+  start: VectorLike;
   /** m. */
-  end: Numbers;
+  end: VectorLike;
   /** m. */
   radius: number;
   /** Makes it a container. */
@@ -105,9 +105,9 @@ export interface CapsuleObstacle extends ObstacleOptions {
 export interface GridObstacle extends ObstacleOptions {
   type: 'grid';
   /** Where the first sample is, in m. */
-  origin: Numbers;
+  origin: VectorLike;
   /** m between samples: one number, or one an axis. */
-  spacing: number | Numbers;
+  spacing: number | VectorLike;
   /** Samples along each axis, at least 2. */
   shape: Numbers;
   /**
@@ -124,11 +124,11 @@ export interface MeshObstacle extends ObstacleOptions {
   type: 'mesh';
   mesh: CollisionMesh;
   /** Where the mesh's own origin is, in m. */
-  center?: Numbers | undefined;
+  center?: VectorLike | undefined;
   /**
    * About `center`. In 2D an angle in radians, counter-clockwise; in 3D a quaternion (x, y, z, w).
    */
-  rotation?: number | Numbers | undefined;
+  rotation?: number | QuaternionLike | undefined;
   /** An open mesh then lets through what comes from behind its faces. */
   oneWay?: boolean | undefined;
   /** Makes the other side of each face the solid one. */

@@ -3,7 +3,7 @@ import { typedArrayName, wrongType, wrongValue } from './errors.js';
 import type { Floats, Numbers } from './types.js';
 import { obeys, type Rule } from './values.js';
 
-export { checkAxisCount, isAxisList } from './axes.js';
+const COMPONENTS = ['x', 'y', 'z', 'w'];
 
 function notANumber(call: string, name: string, index: number, entry: unknown): TypeError {
   const error = wrongType(call, `${name}[${index}]`, 'a number', entry);
@@ -81,9 +81,14 @@ export function countItems(call: string, name: string, length: number, width: nu
   return length / width;
 }
 
+/** Such as a vector or a quaternion of three.js. */
+export function isVectorObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && 'x' in value;
+}
+
 /**
- * One vector of `dim` numbers, such as gravity. It is checked at every call, so the good case is
- * small enough to inline.
+ * One vector of `dim` numbers, such as gravity, or a quaternion. Use what it returns, since the
+ * value may be an object. It is checked at every call, so the good case is small enough to inline.
  */
 export function checkPoint(
   call: string,
@@ -104,10 +109,32 @@ function checkAnyPoint(
   dim: number,
   rule: Rule,
 ): Numbers {
-  const point = checkNumbers(call, name, value, `an array of ${dim} numbers`);
+  if (isVectorObject(value)) return componentsOf(call, name, value, dim, rule);
+  const point = checkNumbers(
+    call,
+    name,
+    value,
+    `an array of ${dim} numbers, or an object with x, y…`,
+  );
   checkLength(call, name, point.length, dim, 1);
   checkValues(call, name, point, rule);
   return point;
+}
+
+/** Components past `dim` are left alone, so an object of a 3D scene serves a 2D one. */
+function componentsOf(
+  call: string,
+  name: string,
+  { x, y, z, w }: Record<string, unknown>,
+  dim: number,
+  rule: Rule,
+): Numbers {
+  const point = [x, y, z, w].slice(0, dim);
+  for (let axis = 0; axis < dim; axis++) {
+    if (!obeys(point[axis], rule))
+      throw wrongValue(call, `${name}.${COMPONENTS[axis]}`, rule.text, point[axis]);
+  }
+  return point as number[];
 }
 
 /** Refuses a pair of indices that joins an item to itself. */

@@ -1,14 +1,7 @@
 // Checked copies of arguments, for constructors and helpers, which look at every value once.
-import {
-  checkAxisCount,
-  checkIndices,
-  checkLength,
-  checkNumbers,
-  checkValues,
-  countItems,
-  isAxisList,
-} from './arrays.js';
+import { checkIndices, checkLength, checkNumbers, checkValues, countItems } from './arrays.js';
 import { checkNumber, FINITE, type Rule } from './values.js';
+import { flattenPoints, isList } from './vectors.js';
 
 /**
  * `Vectors` as one interleaved array of finite numbers. Without `count`, any whole number of items
@@ -22,18 +15,18 @@ export function copyVectors(
   count?: number,
   rule: Rule = FINITE,
 ): Float32Array {
-  const isList = isAxisList(value);
-  if (isList) checkAxisCount(call, name, value, dim);
-  const width = isList ? 1 : dim;
-  const parts = (isList ? [...value] : [value]).map((part, axis) => {
-    const label = isList ? `${name}[${axis}]` : name;
+  const given = flattenPoints(call, name, value, dim, rule);
+  const isPlanar = isList(given);
+  const width = isPlanar ? 1 : dim;
+  const parts = (isPlanar ? [...given] : [given]).map((part, axis) => {
+    const label = isPlanar ? `${name}[${axis}]` : name;
     const numbers = checkNumbers(call, label, part);
     count ??= countItems(call, label, numbers.length, width);
     checkLength(call, label, numbers.length, count, width);
     checkValues(call, label, numbers, rule);
     return numbers;
   });
-  if (!isList) return new Float32Array(parts[0]);
+  if (!isPlanar) return new Float32Array(parts[0]);
   const copy = new Float32Array(parts[0].length * dim);
   parts.forEach((part, axis) => {
     for (let item = 0; item < part.length; item++) copy[item * dim + axis] = part[item];

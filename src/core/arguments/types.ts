@@ -14,8 +14,23 @@ export type DrawnFloats = ArrayBufferView & Numbers;
 /** One number for every item, or an array with one number an item. @public */
 export type Scalars = number | Numbers;
 
-/** One interleaved array (`xyzxyz…`), or a list of one array an axis (`[x, y, z]`). @public */
-export type Vectors = Numbers | readonly Numbers[];
+/**
+ * One vector: an array of `dim` numbers, or an object such as three.js's. Components past `dim` are
+ * not read.
+ * @public
+ */
+export type VectorLike = Numbers | { readonly x: number; readonly y?: number; readonly z?: number };
+
+/** One quaternion: the array (x, y, z, w), or an object such as three.js's. @public */
+export type QuaternionLike =
+  Numbers | { readonly x: number; readonly y: number; readonly z: number; readonly w: number };
+
+/**
+ * One interleaved array (`xyzxyz…`), a list of one array an axis (`[x, y, z]`), or a list of
+ * points.
+ * @public
+ */
+export type Vectors = VectorLike | readonly VectorLike[];
 
 /** {@link Vectors} that a call writes to. @public */
 export type OutputVectors = Floats | readonly Floats[];

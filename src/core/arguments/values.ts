@@ -75,7 +75,7 @@ export class Keys {
   /** Callers repeat themselves, so a key usually matches the one last seen in its place. */
   private readonly lastSeen: string[];
 
-  constructor(private readonly known: readonly string[]) {
+  constructor(readonly known: readonly string[]) {
     this.lastSeen = [...known];
   }
 

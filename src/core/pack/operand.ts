@@ -1,17 +1,16 @@
 // One array argument of a kernel: what it is, where it lies, and how WASM is told.
 import { Operand as Field } from '../../../build/generated/bindings.js';
 import {
-  checkAxisCount,
   checkIndices,
   checkLength,
   checkNumbers,
   checkOutput,
   checkValues,
   countItems,
-  isAxisList,
 } from '../arguments/arrays.js';
 import type { Numbers } from '../arguments/types.js';
 import { checkNumber, FINITE, type Rule } from '../arguments/values.js';
+import { flattenPoints, isList } from '../arguments/vectors.js';
 import type { PackCore } from './core.js';
 
 /** What an operand needs of the call that it belongs to. */
@@ -184,11 +183,8 @@ export class Operand {
       this.bindSingle(
         value === undefined ? 0 : checkNumber(call.name, this.label, value, spec.rule ?? FINITE),
       );
-    } else if (spec.kind === 'vectors' && isAxisList(value)) {
-      checkAxisCount(call.name, this.label, value, call.dim);
-      this.partCount = call.dim;
-      for (let axis = 0; axis < call.dim; axis++) this.bindPart(axis, value[axis]);
-      this.isCheckedList = !this.isForeign;
+    } else if (spec.kind === 'vectors' && !ArrayBuffer.isView(value)) {
+      this.bindVectors(value);
     } else {
       this.partCount = 1;
       this.bindPart(0, value);
@@ -198,6 +194,21 @@ export class Operand {
     if (typeof value === 'number') this.checkedNumber = value;
     // A list or a foreign array can change while staying the same object.
     else if (!this.isForeign && !this.isCheckedList) this.checked = value;
+  }
+
+  private bindVectors(value: unknown): void {
+    const { call, spec } = this;
+    const given = flattenPoints(call.name, this.label, value, call.dim, spec.rule ?? FINITE);
+    if (isList(given)) {
+      this.partCount = call.dim;
+      for (let axis = 0; axis < call.dim; axis++) this.bindPart(axis, given[axis]);
+      this.isCheckedList = !this.isForeign;
+    } else {
+      this.partCount = 1;
+      // A result that went into a copy of the points would be lost, so as an output they are
+      // refused.
+      this.bindPart(0, spec.output ? value : given);
+    }
   }
 
   private isSameList(value: unknown): boolean {

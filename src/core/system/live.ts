@@ -1,10 +1,10 @@
-// The arrays that a system shares with its user.
+// The arrays that a system shares with its user, and other properties that cannot be assigned.
 import { checkPoint } from '../arguments/arrays.js';
 import { FINITE } from '../arguments/values.js';
 
-const ARRAYS = Symbol('live arrays');
+const VALUES = Symbol('read-only values');
 
-type Owner = { [ARRAYS]: Record<string, ArrayBufferView | undefined> };
+type Owner = { [VALUES]: Record<string, unknown> };
 
 /**
  * All systems share one accessor a name, which lets engines keep them as quick to read as plain
@@ -12,34 +12,36 @@ type Owner = { [ARRAYS]: Record<string, ArrayBufferView | undefined> };
  */
 const accessors = new Map<string, PropertyDescriptor>();
 
-function accessorOf(label: string, name: string): PropertyDescriptor {
-  return {
-    enumerable: true,
-    get(this: Owner) {
-      return this[ARRAYS][name];
-    },
-    set() {
-      throw new TypeError(
-        `${label} is a live array and cannot be replaced; copy values into it with ${name}.set(values)`,
-      );
-    },
-  };
+/**
+ * Gives `owner` a property whose assignment throws. One that is merely not writable would ignore it
+ * in a script that is not strict.
+ */
+export function defineReadOnly(owner: object, name: string, value: unknown, refusal: string): void {
+  if (!(VALUES in owner)) Object.defineProperty(owner, VALUES, { value: {}, writable: true });
+  (owner as Owner)[VALUES][name] = value;
+  if (!accessors.has(refusal)) {
+    accessors.set(refusal, {
+      enumerable: true,
+      get(this: Owner) {
+        return this[VALUES][name];
+      },
+      set() {
+        throw new TypeError(refusal);
+      },
+    });
+  }
+  Object.defineProperty(owner, name, accessors.get(refusal) as PropertyDescriptor);
 }
 
-/**
- * Gives `owner` the arrays as properties that refuse assignment, which would otherwise be silently
- * ignored. Call it once for each owner.
- */
+/** Gives `owner` the arrays as properties that refuse assignment. */
 export function exposeArrays(
   owner: object,
   ownerName: string,
   arrays: Record<string, ArrayBufferView | undefined>,
 ): void {
-  Object.defineProperty(owner, ARRAYS, { value: arrays });
-  for (const name of Object.keys(arrays)) {
-    const label = `${ownerName}.${name}`;
-    if (!accessors.has(label)) accessors.set(label, accessorOf(label, name));
-    Object.defineProperty(owner, name, accessors.get(label) as PropertyDescriptor);
+  for (const [name, array] of Object.entries(arrays)) {
+    const refusal = `${ownerName}.${name} is a live array and cannot be replaced; copy values into it with ${name}.set(values)`;
+    defineReadOnly(owner, name, array, refusal);
   }
 }
 

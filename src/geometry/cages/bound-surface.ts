@@ -4,7 +4,6 @@ import {
   checkLength,
   checkNumbers,
   checkValues,
-  isAxisList,
 } from '../../core/arguments/arrays.js';
 import { copyIndices, copyVectors } from '../../core/arguments/copies.js';
 import { wrongType, wrongValue } from '../../core/arguments/errors.js';
@@ -31,9 +30,10 @@ import {
   numbersOf,
   type VertexAttribute,
 } from '../meshes/model.js';
+import { isList } from '../../core/arguments/vectors.js';
 import type { MeshSurfaceOptions } from '../meshes/surface.js';
-import { makeDisposable } from '../../core/pack/disposable.js';
 import type { Pack } from '../../core/pack/types.js';
+import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 import { bind, type Binding, type RestState } from './bind.js';
 
@@ -114,7 +114,7 @@ export class BoundSurface {
     KEYS.check(NAME, 'options', options);
     this.placing = checkPlacing(NAME, options.matrix);
     this.binding = storage.build(() => bind(NAME, storage, checkOptions(options, this.placing)));
-    makeDisposable(this);
+    seal(this, NAME, KEYS);
   }
 
   /** Writes the drawn vertices, and their normals if asked, for the cage as it is now. */
@@ -157,7 +157,7 @@ export class BoundSurface {
   private checkCagePosition(value: unknown): Numbers {
     const name = 'cagePosition';
     const count = this.binding.cagePosition.length / 3;
-    if (isAxisList(value)) return copyVectors(UPDATE, name, value, 3, count);
+    if (isList(value)) return copyVectors(UPDATE, name, value, 3, count);
     const numbers = checkNumbers(UPDATE, name, value);
     checkLength(UPDATE, name, numbers.length, count, 3);
     this.refuseFreed(name, numbers);

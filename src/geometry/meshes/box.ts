@@ -1,5 +1,5 @@
 import { checkPoint } from '../../core/arguments/arrays.js';
-import type { Numbers } from '../../core/arguments/types.js';
+import type { Numbers, VectorLike } from '../../core/arguments/types.js';
 import { checkNumber, FINITE, Keys, orDefault, POSITIVE } from '../../core/arguments/values.js';
 import type { Mesh } from './flat.js';
 import { checkVertexCount } from './limits.js';
@@ -9,9 +9,9 @@ export interface BoxMeshOptions {
   /** Vertices along x, y and z, at least 2 each. */
   shape: Numbers;
   /** The lowest corner, in m. Defaults to (0, 0, 0). */
-  min?: Numbers | undefined;
+  min?: VectorLike | undefined;
   /** The highest corner, in m. Defaults to (1, 1, 1). */
-  max?: Numbers | undefined;
+  max?: VectorLike | undefined;
 }
 
 const KEYS = new Keys(['shape', 'min', 'max']);

@@ -1,5 +1,5 @@
 import { checkPoint } from '../../core/arguments/arrays.js';
-import type { Numbers } from '../../core/arguments/types.js';
+import type { Numbers, VectorLike } from '../../core/arguments/types.js';
 import { checkNumber, FINITE, Keys, orDefault } from '../../core/arguments/values.js';
 import { STIFFNESS, type MeshSprings } from './edges.js';
 import { gridMesh } from './flat.js';
@@ -10,11 +10,11 @@ export interface ClothMeshOptions {
   /** Particles in a row, and rows: at least 2 each. */
   shape: Numbers;
   /** Where particle 0 is, in m. Defaults to (0, 0, 0). */
-  origin?: Numbers | undefined;
+  origin?: VectorLike | undefined;
   /** From the first particle of a row to its last, in m. Defaults to (1, 0, 0). */
-  across?: Numbers | undefined;
+  across?: VectorLike | undefined;
   /** From the first row to the last, in m. Defaults to (0, 0, 1). */
-  down?: Numbers | undefined;
+  down?: VectorLike | undefined;
   /** N/m between neighbours in a row or a column. Defaults to `Infinity`. */
   stretch?: number | undefined;
   /** N/m along both diagonals of each cell. Defaults to 10. */

@@ -1,5 +1,5 @@
 import { checkPoint } from '../../core/arguments/arrays.js';
-import type { Numbers } from '../../core/arguments/types.js';
+import type { Numbers, VectorLike } from '../../core/arguments/types.js';
 import {
   checkInteger,
   checkNumber,
@@ -26,9 +26,9 @@ export interface GridMeshOptions {
   /** Vertices along x and y, at least 2 each. */
   shape: Numbers;
   /** The lower left corner, in m. Defaults to (0, 0). */
-  min?: Numbers | undefined;
+  min?: VectorLike | undefined;
   /** The upper right corner, in m. Defaults to (1, 1). */
-  max?: Numbers | undefined;
+  max?: VectorLike | undefined;
 }
 
 /** Options of {@link discMesh}. @public */
@@ -38,7 +38,7 @@ export interface DiscMeshOptions {
   /** Vertices on the rim, at least 3. */
   segments: number;
   /** m. Defaults to the origin. */
-  center?: Numbers | undefined;
+  center?: VectorLike | undefined;
 }
 
 const GRID_KEYS = new Keys(['shape', 'min', 'max']);

@@ -3,10 +3,10 @@ import { elasticityCode } from '../../../build/generated/code.js';
 import { copyIndices, copyScalars, copyVectors } from '../../core/arguments/copies.js';
 import { checkInteger, Keys, orDefault, POSITIVE } from '../../core/arguments/values.js';
 import { Kernel, type Call } from '../../core/pack/call.js';
-import { makeDisposable } from '../../core/pack/disposable.js';
 import type { OperandSpec } from '../../core/pack/operand.js';
 import { checkOverlaps } from '../../core/pack/overlap.js';
 import type { Pack } from '../../core/pack/types.js';
+import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 import { layOut, type Settings } from './layout.js';
 import { checkMaterial, POISSON_RATIO } from './material.js';
@@ -92,7 +92,7 @@ export class ElasticMesh {
   declare [Symbol.dispose]: () => void;
   private readonly storage: Storage<ElasticityExports>;
   private readonly record: number;
-  private readonly dim: number;
+  declare private readonly dim: number;
   private readonly vertexCount: number;
   private readonly elementCount: number;
 
@@ -100,11 +100,10 @@ export class ElasticMesh {
     const storage = new Storage(pack, NAME, elasticityCode);
     const settings = checkOptions(options);
     this.storage = storage;
-    this.dim = settings.dim;
     this.vertexCount = settings.restPosition.length / settings.dim;
     this.elementCount = settings.youngsModulus.length;
     this.record = storage.build(() => layOut(storage, settings));
-    makeDisposable(this);
+    seal(this, NAME, KEYS, { dim: settings.dim });
   }
 
   /**

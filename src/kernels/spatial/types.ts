@@ -1,4 +1,4 @@
-import type { Numbers, Scalars } from '../../core/arguments/types.js';
+import type { Numbers, Scalars, VectorLike } from '../../core/arguments/types.js';
 
 /** What every kernel that works on pairs of items takes. @public */
 export interface PeriodicArguments {
@@ -6,7 +6,7 @@ export interface PeriodicArguments {
    * Wraps space: its length along each axis in m, or one length for all. An axis of length
    * `Infinity` or 0 does not wrap. Two items meet the shortest way round.
    */
-  period?: Scalars | undefined;
+  period?: number | VectorLike | undefined;
 }
 
 /** What the searches take, such as {@link findPairs}. An item is a disc or a sphere. @public */

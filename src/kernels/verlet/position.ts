@@ -1,6 +1,6 @@
 import { VerletCall } from '../../../build/generated/bindings.js';
 import { verletCode } from '../../../build/generated/code.js';
-import type { Numbers, OutputVectors, Scalars, Vectors } from '../../core/arguments/types.js';
+import type { OutputVectors, Scalars, VectorLike, Vectors } from '../../core/arguments/types.js';
 import {
   checkNumber,
   MASS,
@@ -32,7 +32,7 @@ export interface VerletStepArguments {
   /** kg; 1 by default. An item of mass `Infinity` keeps its velocity. */
   mass?: Scalars | undefined;
   /** One vector, in m/s². */
-  gravity?: Numbers | undefined;
+  gravity?: VectorLike | undefined;
   /** N·s/m. Adds the force −drag·(position − previous) / previousDt. */
   drag?: Scalars | undefined;
   /** The length of the last step, in s. Defaults to `dt`. */

@@ -1,7 +1,7 @@
 import { VelocityVerletCall } from '../../../build/generated/bindings.js';
 import { verletCode } from '../../../build/generated/code.js';
 import { wrongType } from '../../core/arguments/errors.js';
-import type { Numbers, OutputVectors, Scalars } from '../../core/arguments/types.js';
+import type { OutputVectors, Scalars, VectorLike } from '../../core/arguments/types.js';
 import { FINITE, MASS, orDefault } from '../../core/arguments/values.js';
 import { Kernel, type Call } from '../../core/pack/call.js';
 import type { Pack } from '../../core/pack/types.js';
@@ -23,7 +23,7 @@ export interface VelocityVerletStepArguments {
   /** kg; 1 by default. An item of mass `Infinity` keeps its velocity. */
   mass?: Scalars | undefined;
   /** One vector, in m/s². */
-  gravity?: Numbers | undefined;
+  gravity?: VectorLike | undefined;
   /**
    * Adds the forces at the new positions to `force`, which has been zeroed. If it throws, the step
    * is taken back. It must be done when it returns, so it cannot be async.

@@ -7,10 +7,10 @@ import { ballsCode } from '../../../build/generated/code.js';
 import { checkPoint } from '../../core/arguments/arrays.js';
 import { wrongType } from '../../core/arguments/errors.js';
 import type {
-  Numbers,
   PackFloats,
   PackIndices,
   SnapshotBytes,
+  VectorLike,
 } from '../../core/arguments/types.js';
 import {
   checkInteger,
@@ -22,16 +22,16 @@ import {
 } from '../../core/arguments/values.js';
 import { ObstacleTracker } from '../../collision/obstacles/tracker.js';
 import type { Obstacle, Reaction } from '../../collision/obstacles/types.js';
-import { makeDisposable } from '../../core/pack/disposable.js';
 import type { Pack } from '../../core/pack/types.js';
 import { History } from '../../core/system/history.js';
 import { exposeArrays } from '../../core/system/live.js';
 import type { Snapshots } from '../../core/system/snapshots.js';
+import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 import type { Energy, Interpolated, StepReport } from '../../core/system/types.js';
 import { HeldContacts } from './held.js';
 import { countImpacts, createImpacts } from './impacts.js';
-import { checkFit, readOptions, type Settings } from './options.js';
+import { checkFit, KEYS, readOptions, type Settings } from './options.js';
 import { checkProperty, COORDINATE, PROPERTY_NAMES } from './properties.js';
 import { castBallRay } from './rays.js';
 import { createRecord, floatsOf } from './record.js';
@@ -55,9 +55,9 @@ const STEP: Rule = { least: 0, most: 1e6, text: 'a number from 0 to 1e6' };
  */
 export class Balls {
   /** Floats in a vector. */
-  readonly dim: number;
+  declare readonly dim: number;
   /** The most balls that it can hold. */
-  readonly capacity: number;
+  declare readonly capacity: number;
   /** Centres in m, interleaved. */
   declare readonly position: PackFloats;
   /** m/s, interleaved. */
@@ -95,7 +95,7 @@ export class Balls {
   private readonly report = { converged: true };
   declare private record: Uint32Array;
   declare private liveGravity: Float32Array;
-  declare private obstacles: ObstacleTracker;
+  declare private tracker: ObstacleTracker;
   declare private roster: Roster;
   declare private held: HeldContacts;
   declare private sensed: Sensed;
@@ -108,18 +108,16 @@ export class Balls {
     const { dim } = settings;
     this.storage = storage;
     this.settings = settings;
-    this.dim = dim;
-    this.capacity = settings.capacity;
     this.snapshots = snapshotsOf(settings, values);
     this.defaults = PROPERTY_NAMES.map((name) => {
       const value = options[name];
       return typeof value === 'number' ? value : undefined;
     });
-    storage.build(() => {
+    const impacts = storage.build(() => {
       const record = createRecord(storage, settings);
       this.record = record;
       this.liveGravity = floatsOf(record, Field.gravity, dim);
-      this.obstacles = new ObstacleTracker(storage, 'Balls', options.obstacles, {
+      this.tracker = new ObstacleTracker(storage, 'Balls', options.obstacles, {
         dim,
         hasSensors: true,
         // Any brisker, and a piston would heat a gas.
@@ -136,11 +134,12 @@ export class Balls {
         settings.capacity,
         settings.spin ? { position, rotation } : { position },
       );
-      Object.assign(this, { impacts: createImpacts(storage, record, settings) });
+      const list = createImpacts(storage, record, settings);
       reserveWorkingMemory(storage, record, settings);
+      return list;
     });
     exposeArrays(this, 'Balls', this.roster.arrays);
-    makeDisposable(this);
+    seal(this, 'Balls', KEYS, { dim, capacity: settings.capacity, impacts });
   }
 
   /** How many balls there are. */
@@ -153,7 +152,7 @@ export class Balls {
     return this.liveGravity;
   }
 
-  set gravity(value: Numbers) {
+  set gravity(value: VectorLike) {
     const call = 'Balls.gravity';
     this.storage.open(call);
     this.liveGravity.set(checkPoint(call, 'gravity', value, this.dim, COORDINATE));
@@ -166,7 +165,7 @@ export class Balls {
   step(dt: number): StepReport {
     const call = 'Balls.step';
     const time = this.storage.openStep(call, dt);
-    const { record, obstacles, count, report } = this;
+    const { record, tracker, count, report } = this;
     checkNumber(call, 'dt', dt, STEP);
     report.converged = true;
     if (time < SHORTEST_STEP) {
@@ -174,11 +173,11 @@ export class Balls {
       return report;
     }
     try {
-      record[Field.obstacleCount >> 2] = obstacles.begin(call, time, this.liveGravity);
+      record[Field.obstacleCount >> 2] = tracker.begin(call, time, this.liveGravity);
       record[Field.impactTotal >> 2] = 0;
-      if (obstacles.isRenumbered) {
+      if (tracker.isRenumbered) {
         this.checkState(call);
-        const places = obstacles.newPlaces();
+        const places = tracker.newPlaces();
         this.sensed.renumber(places, count);
         this.held.renumber(places, count);
       }
@@ -187,7 +186,7 @@ export class Balls {
       if (!outcome) this.checkState(call);
       if (outcome === StepOutcome.refused) throw this.roster.forceError(call);
       report.converged = outcome !== StepOutcome.gaveUp;
-      obstacles.end();
+      tracker.end();
       this.history.end();
     } finally {
       this.storage.core.returnBorrowed();
@@ -256,14 +255,14 @@ export class Balls {
    * sensors.
    */
   castRay(args: BallRayArguments): BallRayHit | null {
-    return castBallRay(this.storage, this.record, this.obstacles, args);
+    return castBallRay(this.storage, this.record, this.tracker, args);
   }
 
   /** The mean force and torque that the balls put on one of the obstacles in the last step. */
   reactionOn(obstacle: Obstacle): Reaction {
     const call = 'Balls.reactionOn';
     this.storage.open(call);
-    return this.obstacles.reactionOn(call, obstacle);
+    return this.tracker.reactionOn(call, obstacle);
   }
 
   /**
@@ -293,7 +292,7 @@ export class Balls {
       ...this.sleeping.sections(this.count),
       ...this.history.sections(this.count),
       ...this.sensed.sections(this.count),
-      ...this.obstacles.sections(),
+      ...this.tracker.sections(),
     });
   }
 
@@ -312,7 +311,7 @@ export class Balls {
     const restoreSensed = this.sensed.read(reader, roster.count);
     const restoreSleep = this.sleeping.read(reader, roster.count);
     const restoreHistory = this.history.read(reader, roster.count);
-    const obstacles = this.obstacles.read(reader);
+    const obstacles = this.tracker.read(reader);
     reader.end();
     roster.restore();
     this.liveGravity.set(gravity);
@@ -320,7 +319,7 @@ export class Balls {
     restoreSensed();
     restoreSleep();
     restoreHistory();
-    this.obstacles.restore(obstacles);
+    this.tracker.restore(obstacles);
     countImpacts(this.impacts, 0);
   }
 

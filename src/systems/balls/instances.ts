@@ -1,13 +1,7 @@
-import {
-  checkAxisCount,
-  checkLength,
-  checkNumbers,
-  checkOutput,
-  countItems,
-  isAxisList,
-} from '../../core/arguments/arrays.js';
+import { checkLength, checkNumbers, checkOutput, countItems } from '../../core/arguments/arrays.js';
 import type { DrawnFloats, Floats, Numbers, Scalars, Vectors } from '../../core/arguments/types.js';
 import { checkInteger, checkNumber, FINITE, Keys, orDefault } from '../../core/arguments/values.js';
+import { flattenPoints, isList } from '../../core/arguments/vectors.js';
 
 /** Arguments of {@link writeInstanceMatrices}. @public */
 export interface InstanceArguments {
@@ -96,13 +90,12 @@ function writeRotation(
 export function writeInstanceMatrices(args: InstanceArguments): void {
   KEYS.check(CALL, 'the argument', args);
   const dim = checkInteger(CALL, 'dim', args.dim, 2, 3);
-  const { position } = args;
-  const isList = isAxisList(position);
-  if (isList) checkAxisCount(CALL, 'position', position, dim);
-  const axes = (isList ? position : [position]).map((part, axis) =>
-    checkNumbers(CALL, isList ? `position[${axis}]` : 'position', part),
+  const position = flattenPoints(CALL, 'position', args.position, dim, FINITE);
+  const isPlanar = isList(position);
+  const axes = (isPlanar ? position : [position]).map((part, axis) =>
+    checkNumbers(CALL, isPlanar ? `position[${axis}]` : 'position', part),
   );
-  const stride = isList ? 1 : dim;
+  const stride = isPlanar ? 1 : dim;
   const items = countItems(CALL, 'position', axes[0].length, stride);
   axes.forEach((part, axis) => checkLength(CALL, `position[${axis}]`, part.length, items, stride));
   const count = checkInteger(CALL, 'count', orDefault(args.count, items), 0, items);
@@ -118,7 +111,7 @@ export function writeInstanceMatrices(args: InstanceArguments): void {
   const out = checkOutput(CALL, 'out', args.out);
   if (out.length < 16 * count) checkLength(CALL, 'out', out.length, count, 16);
   const [x, y = x, z = x] = axes;
-  const axisStep = isList ? 0 : 1;
+  const axisStep = isPlanar ? 0 : 1;
   for (let item = 0; item < count; item++) {
     const at = 16 * item;
     const scale = scales[scales.length > 1 ? item : 0];

@@ -24,7 +24,7 @@ import {
 import type { BallsOptions } from './types.js';
 
 const CALL = 'Balls';
-const KEYS = new Keys([
+export const KEYS = new Keys([
   'dim',
   ...PROPERTY_NAMES,
   'friction',
@@ -85,9 +85,10 @@ function readBounds(bounds: BallsOptions['bounds'], dim: number): Bounds {
   const most = new Float32Array(3).fill(Infinity);
   if (bounds === undefined) return { least, most };
   BOUNDS_KEYS.check(CALL, 'bounds', bounds);
-  const { min, max } = bounds;
-  least.set(checkPoint(CALL, 'bounds.min', min, dim, BOUND));
-  most.set(checkPoint(CALL, 'bounds.max', max, dim, BOUND));
+  const min = checkPoint(CALL, 'bounds.min', bounds.min, dim, BOUND);
+  const max = checkPoint(CALL, 'bounds.max', bounds.max, dim, BOUND);
+  least.set(min);
+  most.set(max);
   for (let axis = 0; axis < dim; axis++) {
     if (least[axis] >= most[axis])
       throw wrongValue(

@@ -1,4 +1,11 @@
-import type { Numbers, PackFloats, Scalars, Vectors } from '../../core/arguments/types.js';
+import type {
+  Numbers,
+  PackFloats,
+  QuaternionLike,
+  Scalars,
+  VectorLike,
+  Vectors,
+} from '../../core/arguments/types.js';
 import type { Obstacle } from '../../collision/obstacles/types.js';
 
 /** Options of {@link Balls}. @public */
@@ -49,9 +56,9 @@ export interface BallsOptions {
   /** Whether balls that lie still cost next to nothing, until they could move. Default true. */
   sleep?: boolean | undefined;
   /** m/s². Default 0. */
-  gravity?: Numbers | undefined;
+  gravity?: VectorLike | undefined;
   /** Walls round the balls, in m. An infinite coordinate leaves that side open. */
-  bounds?: { min: Numbers; max: Numbers } | undefined;
+  bounds?: { min: VectorLike; max: VectorLike } | undefined;
   /** Kept by reference, and read afresh at every step. At most 4,096. */
   obstacles?: readonly Obstacle[] | undefined;
   /** The most balls that the system will hold. Default: as many as it starts with. */
@@ -72,9 +79,9 @@ export interface BallsOptions {
  */
 export interface NewBall {
   /** m. */
-  position: Numbers;
+  position: VectorLike;
   /** m/s. Default 0. */
-  velocity?: Numbers | undefined;
+  velocity?: VectorLike | undefined;
   /** m. */
   radius?: number | undefined;
   /** kg. */
@@ -82,9 +89,9 @@ export interface NewBall {
   /** From 0 to 1. */
   restitution?: number | undefined;
   /** In rad/s: one number in 2D, and three in 3D. */
-  angularVelocity?: number | Numbers | undefined;
+  angularVelocity?: number | VectorLike | undefined;
   /** An angle in 2D, and a quaternion (x, y, z, w) in 3D. */
-  rotation?: number | Numbers | undefined;
+  rotation?: number | QuaternionLike | undefined;
   /** Bits. */
   group?: number | undefined;
   /** Bits. */
@@ -96,9 +103,9 @@ export interface NewBall {
 /** Arguments of {@link Balls.castRay}. @public */
 export interface BallRayArguments {
   /** m. */
-  origin: Numbers;
+  origin: VectorLike;
   /** Of any length but 0. */
-  direction: Numbers;
+  direction: VectorLike;
   /** Of a ball that is swept along the ray, in m. Default 0. */
   radius?: number | undefined;
   /** m. Default: no limit. */

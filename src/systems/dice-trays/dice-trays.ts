@@ -6,15 +6,15 @@ import {
 } from '../../../build/generated/bindings.js';
 import { diceTraysCode } from '../../../build/generated/code.js';
 import { checkValues } from '../../core/arguments/arrays.js';
-import type { Numbers, PackFloats, SnapshotBytes } from '../../core/arguments/types.js';
+import type { PackFloats, SnapshotBytes, VectorLike } from '../../core/arguments/types.js';
 import { checkInteger, FINITE } from '../../core/arguments/values.js';
-import { makeDisposable } from '../../core/pack/disposable.js';
 import type { Pack } from '../../core/pack/types.js';
 import { assignVector, exposeArrays } from '../../core/system/live.js';
+import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 import type { Energy } from '../../core/system/types.js';
 import type { Layout } from './layout.js';
-import { buildTrays, NAME } from './options.js';
+import { buildTrays, KEYS, NAME } from './options.js';
 import { jumpTray } from './placing.js';
 import { faceShown, liesFlat } from './reading.js';
 import { roll } from './roll.js';
@@ -29,8 +29,8 @@ import { rotationAt, vectorAt } from './vectors.js';
  */
 export class DiceTrays {
   /** The number of dice, in all trays. */
-  readonly count: number;
-  readonly trayCount: number;
+  declare readonly count: number;
+  declare readonly trayCount: number;
   /** (x, y, z) of each die's centre of mass, in m. */
   declare readonly position: PackFloats;
   /** A quaternion (x, y, z, w) for each die. */
@@ -46,7 +46,7 @@ export class DiceTrays {
   declare readonly trayPosition: PackFloats;
   /** A quaternion for each tray, to which it turns likewise. */
   declare readonly trayRotation: PackFloats;
-  readonly impacts: TrayImpacts;
+  declare readonly impacts: TrayImpacts;
   declare [Symbol.dispose]: () => void;
 
   private readonly storage: Storage<DiceTraysExports>;
@@ -56,12 +56,10 @@ export class DiceTrays {
   constructor(pack: Pack, options: DiceTraysOptions) {
     const storage = (this.storage = new Storage(pack, NAME, diceTraysCode));
     const layout = (this.layout = storage.build(() => buildTrays(storage, options)));
-    this.count = layout.dice.count;
-    this.trayCount = layout.trays.count;
-    this.impacts = layout.impacts;
     this.snapshots = new TraySnapshots(layout);
     exposeArrays(this, NAME, layout.live);
-    makeDisposable(this);
+    const { dice, trays, impacts } = layout;
+    seal(this, NAME, KEYS.options, { count: dice.count, trayCount: trays.count, impacts });
   }
 
   /** (x, y, z), in m/s². It may be assigned or written to between steps. */
@@ -69,7 +67,7 @@ export class DiceTrays {
     return this.layout.gravity;
   }
 
-  set gravity(value: Numbers) {
+  set gravity(value: VectorLike) {
     this.storage.open('DiceTrays.gravity');
     assignVector(NAME, 'gravity', this.layout.gravity, value);
   }

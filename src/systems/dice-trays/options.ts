@@ -30,7 +30,7 @@ import type { DiceTray, DiceTraysOptions, TrayDie } from './types.js';
 import { NO_ROTATION, ORIGIN, rotationAt, vectorAt, type Vector } from './vectors.js';
 
 export const NAME = 'DiceTrays';
-const KEYS = {
+export const KEYS = {
   options: new Keys(['trays', 'gravity', 'restitution', 'friction', 'allowLeaning']),
   tray: new Keys(['halfExtents', 'dice']),
   die: new Keys(['shape', 'size', 'mass', 'position', 'rotation', 'velocity', 'angularVelocity']),
@@ -110,7 +110,7 @@ class Builder {
         spin: vectorOf('angularVelocity', die.angularVelocity),
       });
     });
-    this.checkFit(tray, first, halfExtents);
+    this.checkFit(tray, first, vectorOf('halfExtents', halfExtents));
   }
 
   private addDie(options: TrayDie, tray: number): void {

@@ -1,8 +1,9 @@
 import type {
-  Numbers,
   PackFloats,
   PackIndices,
+  QuaternionLike,
   Scalars,
+  VectorLike,
   Vectors,
 } from '../../core/arguments/types.js';
 
@@ -21,19 +22,19 @@ export interface TrayDie extends DieGeometryOptions {
   /** In kg. */
   mass: number;
   /** Of the centre of mass, in m. Left out, the die is given a place of its own over the floor. */
-  position?: Numbers | undefined;
+  position?: VectorLike | undefined;
   /** A quaternion (x, y, z, w). Default: none. */
-  rotation?: Numbers | undefined;
+  rotation?: QuaternionLike | undefined;
   /** In m/s. Default 0. */
-  velocity?: Numbers | undefined;
+  velocity?: VectorLike | undefined;
   /** On the world's axes, in rad/s. Default 0. */
-  angularVelocity?: Numbers | undefined;
+  angularVelocity?: VectorLike | undefined;
 }
 
 /** A closed box, whose centre starts at the origin of its own world. @public */
 export interface DiceTray {
   /** Inner, in m. */
-  halfExtents: Numbers;
+  halfExtents: VectorLike;
   /** At most 32. */
   dice: readonly TrayDie[];
 }
@@ -42,7 +43,7 @@ export interface DiceTray {
 export interface DiceTraysOptions {
   trays: readonly DiceTray[];
   /** In m/s². Default 0. */
-  gravity?: Numbers | undefined;
+  gravity?: VectorLike | undefined;
   /** From 0 to 1, for all trays or for each. */
   restitution: Scalars;
   /** Coulomb's coefficient, for all trays or for each. Default 0. */

@@ -8,7 +8,7 @@ import { diceCode } from '../../../build/generated/code.js';
 import { checkPoint, checkValues } from '../../core/arguments/arrays.js';
 import { copyScalars } from '../../core/arguments/copies.js';
 import { wrongType, wrongValue } from '../../core/arguments/errors.js';
-import type { Numbers, SnapshotBytes } from '../../core/arguments/types.js';
+import type { SnapshotBytes, VectorLike } from '../../core/arguments/types.js';
 import {
   checkBoolean,
   checkInteger,
@@ -18,9 +18,9 @@ import {
   NOT_NEGATIVE,
   orDefault,
 } from '../../core/arguments/values.js';
-import { makeDisposable } from '../../core/pack/disposable.js';
 import type { Pack } from '../../core/pack/types.js';
 import { assignVector } from '../../core/system/live.js';
+import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 import type { Energy } from '../../core/system/types.js';
 import { Gravity } from './gravity.js';
@@ -33,8 +33,10 @@ const KEYS = new Keys(['worlds', 'gravity', 'restitution', 'friction', 'allowLea
 /** In s. Work grows with the length of a step. */
 const LONGEST_STEP = 60;
 
+const pairText = (pair: VectorLike): string => `[${checkPoint(NAME, 'pair', pair, 2, FINITE)}]`;
+
 const poseText = ({ halfExtents, position, angle = 0 }: DiceBody): string =>
-  `halfExtents [${halfExtents}] at [${position}] and angle ${angle}`;
+  `halfExtents ${pairText(halfExtents)} at ${pairText(position)} and angle ${angle}`;
 
 /**
  * Many independent worlds in the plane, each a rectangular die that bounces inside a rectangular
@@ -43,10 +45,10 @@ const poseText = ({ halfExtents, position, angle = 0 }: DiceBody): string =>
  */
 export class DiceBoxes {
   /** The number of worlds. */
-  readonly count: number;
-  readonly dice: DiceState;
-  readonly boxes: DiceBoxState;
-  readonly impacts: DiceImpacts;
+  declare readonly count: number;
+  declare readonly dice: DiceState;
+  declare readonly boxes: DiceBoxState;
+  declare readonly impacts: DiceImpacts;
   declare [Symbol.dispose]: () => void;
 
   private readonly storage: Storage<DiceExports>;
@@ -60,13 +62,13 @@ export class DiceBoxes {
     KEYS.check(NAME, 'options', options);
     const { worlds } = options;
     if (!Array.isArray(worlds)) throw wrongType(NAME, 'worlds', 'an array of { die, box }', worlds);
-    const count = (this.count = worlds.length);
+    const count = worlds.length;
     const gravity = checkPoint(NAME, 'gravity', orDefault(options.gravity, ORIGIN), 2, FINITE);
     const allowLeaning = checkBoolean(NAME, 'allowLeaning', orDefault(options.allowLeaning, false));
     const layout = (this.layout = storage.build(() => allocate(storage, count, allowLeaning)));
-    ({ dice: this.dice, boxes: this.boxes, impacts: this.impacts } = layout);
     this.pull = new Gravity(layout, new Float32Array(gravity));
-    makeDisposable(this);
+    const { dice, boxes, impacts } = layout;
+    seal(this, NAME, KEYS, { count, dice, boxes, impacts });
     this.snapshots = storage.build(() => {
       const restitution = copyScalars(NAME, 'restitution', options.restitution, count, FRACTION);
       const friction = copyScalars(
@@ -99,7 +101,7 @@ export class DiceBoxes {
     return this.pull.live;
   }
 
-  set gravity(value: Numbers) {
+  set gravity(value: VectorLike) {
     assignVector(NAME, 'gravity', this.pull.live, value);
   }
 

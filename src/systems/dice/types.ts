@@ -1,4 +1,4 @@
-import type { Numbers, PackFloats, PackIndices, Scalars } from '../../core/arguments/types.js';
+import type { PackFloats, PackIndices, Scalars, VectorLike } from '../../core/arguments/types.js';
 
 /** A rigid rectangle in the plane. @public */
 export interface DiceBody {
@@ -10,13 +10,13 @@ export interface DiceBody {
    */
   inertia?: number | undefined;
   /** Half the width and half the height, in m. A box's are its inner ones. */
-  halfExtents: Numbers;
+  halfExtents: VectorLike;
   /** Of the centre, in m. */
-  position: Numbers;
+  position: VectorLike;
   /** Counter-clockwise, in radians. Default 0. */
   angle?: number | undefined;
   /** In m/s. Default 0. */
-  velocity?: Numbers | undefined;
+  velocity?: VectorLike | undefined;
   /** In rad/s. Default 0. */
   angularVelocity?: number | undefined;
 }
@@ -26,7 +26,7 @@ export interface DiceWorld {
   die: DiceBody;
   box: DiceBody & {
     /** On the centre, in the world's frame, in N. Default 0. */
-    force?: Numbers | undefined;
+    force?: VectorLike | undefined;
     /** In N·m. Default 0. */
     torque?: number | undefined;
   };
@@ -36,7 +36,7 @@ export interface DiceWorld {
 export interface DiceBoxesOptions {
   worlds: readonly DiceWorld[];
   /** In m/s². Default 0. */
-  gravity?: Numbers | undefined;
+  gravity?: VectorLike | undefined;
   /** From 0 to 1, for all worlds or for each. */
   restitution: Scalars;
   /** Coulomb's coefficient, for all worlds or for each. Default 0. */

@@ -1,7 +1,7 @@
 import type { MaterialKind } from '../../../build/generated/bindings.js';
 import { checkPoint } from '../../core/arguments/arrays.js';
 import { copyIndices, copyScalars, copyVectors } from '../../core/arguments/copies.js';
-import type { Numbers, Scalars, Vectors } from '../../core/arguments/types.js';
+import type { Numbers, Scalars, VectorLike, Vectors } from '../../core/arguments/types.js';
 import {
   checkBoolean,
   checkInteger,
@@ -48,7 +48,7 @@ export interface SoftBodyOptions {
   /** kg/m³ (kg/m² in 2D), one an element. */
   density: Scalars;
   /** m/s². Defaults to zero. */
-  gravity?: Numbers | undefined;
+  gravity?: VectorLike | undefined;
   /** The vertices that follow `pinTargets`. */
   pinned?: Numbers | undefined;
   /** N/m: a spring from each pinned vertex to its target. Left out, pins are held exactly. */
@@ -104,7 +104,7 @@ export interface Settings {
   hasObstacles: boolean;
 }
 
-const KEYS = new Keys([
+export const KEYS = new Keys([
   'dim',
   'position',
   'velocity',

@@ -1,20 +1,20 @@
 import { Solid, Vector, type SoftBodyExports } from '../../../build/generated/bindings.js';
 import { softBodyCode } from '../../../build/generated/code.js';
 import { checkValues } from '../../core/arguments/arrays.js';
-import type { Numbers, PackFloats, SnapshotBytes } from '../../core/arguments/types.js';
+import type { PackFloats, SnapshotBytes, VectorLike } from '../../core/arguments/types.js';
 import { checkInteger, FINITE } from '../../core/arguments/values.js';
 import type { Contact } from '../../kernels/contact/contact.js';
 import { lumpedMass } from '../../geometry/meshes/mass.js';
 import { ObstacleTracker } from '../../collision/obstacles/tracker.js';
 import type { Obstacle, Reaction } from '../../collision/obstacles/types.js';
-import { makeDisposable } from '../../core/pack/disposable.js';
 import type { Pack } from '../../core/pack/types.js';
 import { assignVector, exposeArrays } from '../../core/system/live.js';
+import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 import type { Energy } from '../../core/system/types.js';
 import { chooseContactStiffness, contactScalesOf } from './contacts.js';
 import { layOut } from './layout.js';
-import { checkOptions, UP_TO_INFINITY, type SoftBodyOptions } from './options.js';
+import { checkOptions, KEYS, UP_TO_INFINITY, type SoftBodyOptions } from './options.js';
 import { Pins } from './pins.js';
 import { setFields } from './records.js';
 import { BodySnapshots, LIVE_ARRAYS, type Parts } from './snapshot.js';
@@ -93,7 +93,7 @@ export class SoftBody {
   /** m, interleaved: one point for each entry of `pinned`, in that order. */
   declare readonly pinTargets: PackFloats;
   /** In 1/s²: the option, or the value that was chosen in its place; at most 1e9. */
-  readonly contactStiffness: number;
+  declare readonly contactStiffness: number;
   declare [Symbol.dispose]: () => void;
 
   private readonly storage: Storage<SoftBodyExports>;
@@ -105,10 +105,9 @@ export class SoftBody {
     this.storage = storage;
     this.parts = storage.build(() => assemble(pack, storage, options));
     this.snapshots = new BodySnapshots(this.parts);
-    this.contactStiffness = this.parts.work.float(Solid.contactStiffness);
     const { position, velocity, force, mass, pinTargets } = this.parts.live;
     exposeArrays(this, NAME, { position, velocity, force, mass, pinTargets });
-    makeDisposable(this);
+    seal(this, NAME, KEYS, { contactStiffness: this.parts.work.float(Solid.contactStiffness) });
   }
 
   /** m/s². It may be assigned or written to between steps. */
@@ -116,7 +115,7 @@ export class SoftBody {
     return this.parts.live.gravity;
   }
 
-  set gravity(value: Numbers) {
+  set gravity(value: VectorLike) {
     this.storage.open('SoftBody.gravity');
     assignVector(NAME, 'gravity', this.parts.live.gravity, value);
   }

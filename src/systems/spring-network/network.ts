@@ -2,21 +2,21 @@ import type { SpringNetworkExports } from '../../../build/generated/bindings.js'
 import { springNetworkCode } from '../../../build/generated/code.js';
 import { wrongValue } from '../../core/arguments/errors.js';
 import type {
-  Numbers,
   PackFloats,
   PackIndices,
   SnapshotBytes,
+  VectorLike,
 } from '../../core/arguments/types.js';
 import { checkInteger } from '../../core/arguments/values.js';
 import type { Obstacle, Reaction } from '../../collision/obstacles/types.js';
-import { makeDisposable } from '../../core/pack/disposable.js';
 import type { Pack } from '../../core/pack/types.js';
 import { assignVector, exposeArrays } from '../../core/system/live.js';
 import type { Snapshots } from '../../core/system/snapshots.js';
+import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 import type { Energy } from '../../core/system/types.js';
 import { energyOf } from './energy.js';
-import { readOptions, type SpringNetworkOptions } from './options.js';
+import { KEYS, readOptions, type SpringNetworkOptions } from './options.js';
 import { Last } from './part.js';
 import { restore, save, snapshotsOf } from './saving.js';
 import { Simulation } from './simulation.js';
@@ -36,9 +36,9 @@ export class SpringNetwork {
    */
   declare readonly force: PackFloats;
   /** The number of particles. */
-  readonly count: number;
+  declare readonly count: number;
   /** The solver in use. */
-  readonly solver: 'verlet' | 'xpbd';
+  declare readonly solver: 'verlet' | 'xpbd';
   /** The same as `dispose`, for `using`. */
   declare [Symbol.dispose]: () => void;
 
@@ -55,11 +55,9 @@ export class SpringNetwork {
       throw wrongValue(call, `stiffness[${rod}]`, "finite unless solver is 'xpbd'", Infinity);
     this.simulation = storage.build(() => new Simulation(storage, call, model, options.obstacles));
     this.snapshots = snapshotsOf(model);
-    this.count = model.count;
-    this.solver = this.simulation.solver;
     const { position, velocity, force } = this.simulation.layout;
     exposeArrays(this, call, { position, velocity, force });
-    makeDisposable(this);
+    seal(this, call, KEYS, { count: model.count, solver: this.simulation.solver });
   }
 
   /** m/s². Assign it, or write to it, between steps. */
@@ -67,7 +65,7 @@ export class SpringNetwork {
     return this.simulation.gravity;
   }
 
-  set gravity(value: Numbers) {
+  set gravity(value: VectorLike) {
     assignVector('SpringNetwork', 'gravity', this.simulation.gravity, value);
   }
 
@@ -76,7 +74,7 @@ export class SpringNetwork {
     return this.simulation.wind;
   }
 
-  set wind(value: Numbers) {
+  set wind(value: VectorLike) {
     assignVector('SpringNetwork', 'wind', this.simulation.wind, value);
   }
 

@@ -1,7 +1,7 @@
 // The options of a network, and their checked copies.
 import { checkDistinctEnds, checkLength, checkPoint } from '../../core/arguments/arrays.js';
 import { copyIndices, copyScalars, copyVectors } from '../../core/arguments/copies.js';
-import type { Numbers, Scalars, Vectors } from '../../core/arguments/types.js';
+import type { Numbers, Scalars, VectorLike, Vectors } from '../../core/arguments/types.js';
 import {
   checkBoolean,
   checkChoice,
@@ -43,7 +43,7 @@ export interface SpringNetworkOptions {
   /** Springs that go slack and never push: one flag for all, or one a spring (true or 1). */
   tensionOnly?: boolean | ArrayLike<boolean | number> | undefined;
   /** m/s². Defaults to none. */
-  gravity?: Numbers | undefined;
+  gravity?: VectorLike | undefined;
   /** Kept by reference, and read afresh at every step. At most 4,096. */
   obstacles?: readonly Obstacle[] | undefined;
   /** m that each particle keeps from the obstacles, and from the network itself. Defaults to 0. */
@@ -70,7 +70,7 @@ export interface SpringNetworkOptions {
    */
   selfCollision?: boolean | undefined;
   /** The air's velocity, in m/s. Defaults to still air. */
-  wind?: Numbers | undefined;
+  wind?: VectorLike | undefined;
   /** kg/m³, for drag and lift on the `triangles`. Air is about 1.2. Defaults to 0. */
   airDensity?: number | undefined;
   /**
@@ -117,7 +117,7 @@ export const COMPONENT: Rule = {
   most: 1e12,
   text: 'a finite number from -1e12 to 1e12',
 };
-const KEYS = new Keys([
+export const KEYS = new Keys([
   'dim',
   'position',
   'velocity',

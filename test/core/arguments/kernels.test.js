@@ -147,7 +147,7 @@ test.each([
     'impact',
     { normal: [[1, 2, 3, 4]] },
     RangeError,
-    /normal must be one interleaved array or a list of 2/,
+    /normal must be one interleaved array, a list of 2 /,
   ],
   ['impact', { normal: [[1, 2, 3, 4], [1]] }, RangeError, /normal\[1\] must have length 4, got 1/],
   [
