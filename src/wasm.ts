@@ -1,3 +1,3 @@
-// `carom/wasm`: the same API without the JS back end. tools/bundle.js leaves that out of whatever
+// `carom/wasm`: the same API without the JS back end. tools/entries.js leaves that out of whatever
 // is imported from here.
 export * from './index.js';

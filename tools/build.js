@@ -28,6 +28,11 @@ const COMPILER = [
   'tools/transforms',
 ];
 
+const BUNDLED = [
+  'src',
+  ...['bindings.ts', 'binaries.js', 'fallbacks.js'].map((file) => `build/generated/${file}`),
+];
+
 /** @type {(path: string) => string[]} */
 const filesUnder = (path) =>
   statSync(path).isDirectory()
@@ -74,6 +79,7 @@ async function compiled(module, job) {
     process.env.CAROM_NAMES,
     devDependencies.assemblyscript,
     devDependencies.binaryen,
+    devDependencies.esbuild,
   ];
   const file = `${CACHE}/${module.name}-${digestOf([...sourcesOf(module), ...COMPILER], settings)}.json`;
   if (!existsSync(file)) {
@@ -100,10 +106,8 @@ async function writeChecked(modules) {
   const checked = [];
   for (const module of modules) checked.push(await compiled(module, 'compileChecked'));
   writeCheckedSource(checked);
-  await stage(
-    'checked',
-    ['src', 'build/generated/bindings.ts', 'build/generated/code.checked.js'],
-    () => import('./bundle.js').then(({ bundleChecked }) => bundleChecked()),
+  await stage('checked', [...BUNDLED, 'build/generated/binaries.checked.js'], () =>
+    import('./bundle.js').then(({ bundleChecked }) => bundleChecked()),
   );
 }
 
@@ -125,9 +129,7 @@ try {
   for (const module of listModules()) modules.push(await compiled(module, 'compile'));
   writeSources(modules);
   await Promise.all([
-    stage('dist', ['src', 'build/generated/bindings.ts', 'build/generated/code.js'], () =>
-      writeDist(modules),
-    ),
+    stage('dist', BUNDLED, () => writeDist(modules)),
     process.argv.includes('--checked') && writeChecked(modules),
     process.argv.includes('--no-types') ||
       stage('types', ['src', 'build/generated/bindings.ts', 'tsconfig.json'], declareTypes),

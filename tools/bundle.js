@@ -1,33 +1,9 @@
 // Bundles src/ into build/dist, so that a user's bundler can drop whatever is not imported.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import typescript from 'typescript';
-
-/**
- * Folders with no subject's code in them. All entry points share them, so a pack from one works
- * with the kernels of another.
- */
-const SHARED = /[\\/](src[\\/]core[\\/](arguments|pack|threads)[\\/]|bindings\.ts$)/;
-
-/**
- * Each entry point gets its own copy of the subjects, with only the back ends that it offers.
- * @type {import('esbuild').Plugin}
- */
-const backends = {
-  name: 'backends',
-  setup({ onResolve }) {
-    onResolve({ filter: /^\..*\.js$/ }, ({ path, importer, resolveDir, pluginData }) => {
-      const backend = /[\\/]src[\\/](js|wasm)(-node)?\.ts$/.exec(importer)?.[1] ?? pluginData;
-      const file = resolve(resolveDir, path);
-      if (path.endsWith('generated/code.js'))
-        return { path: backend ? file.replace(/js$/, `${backend}.js`) : file, sideEffects: false };
-      const source = file.replace(/js$/, 'ts');
-      if (!backend || SHARED.test(source)) return { path: source, sideEffects: false };
-      return { path: source, suffix: `?${backend}`, pluginData: backend, sideEffects: false };
-    });
-  },
-};
+import { BACK_ENDS, entryCopies } from './entries.js';
 
 /** @type {(node: typescript.Node) => boolean} */
 const runsCode = (node) =>
@@ -73,30 +49,23 @@ const COMMON = {
   external: ['node:*'],
   minifySyntax: true,
   logLevel: 'error',
-  plugins: [backends, pureConstants],
+  plugins: [entryCopies, pureConstants],
 };
 
 /**
- * For `require` where it cannot load an ES module: Jest, and Node before 20.19. CommonJS cannot be
- * split, so one file holds all the entries.
+ * A twin of an ES module, for `require` where it cannot load one: Jest, and Node before 20.19.
+ * @param {string} file
  */
-async function bundleCommonJs() {
-  const entries = ['node', 'js', 'wasm-node', 'd3'];
-  const contents = entries
-    .map((entry, index) => `export * as entry${index} from './src/${entry}.js';`)
-    .join('\n');
-  await build({
-    ...COMMON,
-    stdin: { contents, resolveDir: '.' },
+async function writeCommonJs(file) {
+  const source = readFileSync(file, 'utf8').replace(/( from "\.\/[\w-]+)\.js";$/gm, '$1.cjs";');
+  const { code } = await transform(source, {
     format: 'cjs',
-    outfile: 'build/dist/entries.cjs',
+    platform: 'node',
+    target: 'es2020',
+    minifyWhitespace: true,
+    minifySyntax: true,
   });
-  entries.forEach((entry, index) =>
-    writeFileSync(
-      `build/dist/${entry}.cjs`,
-      `module.exports = { ...require('./entries.cjs').entry${index} };\n`,
-    ),
-  );
+  writeFileSync(file.replace(/js$/, 'cjs'), code);
 }
 
 /** The entry point for Node, with the checked build's code in place of the shipped code. */
@@ -129,11 +98,11 @@ function dropBareImports(file) {
 }
 
 export async function bundle() {
-  const entries = ['index', 'node', 'js', 'wasm', 'wasm-node', 'd3'];
+  const entries = ['index', 'node', 'node-lazy', 'js', 'wasm', 'wasm-node', 'd3'];
   const entryPoints = entries.map((entry) => `src/${entry}.ts`);
-  await Promise.all([
-    build({ ...COMMON, entryPoints, format: 'esm', splitting: true, outdir: 'build/dist' }),
-    bundleCommonJs(),
-  ]);
+  await build({ ...COMMON, entryPoints, format: 'esm', splitting: true, outdir: 'build/dist' });
   for (const entry of entries) dropBareImports(`build/dist/${entry}.js`);
+  for (const name of BACK_ENDS) copyFileSync(`build/generated/${name}`, `build/dist/${name}`);
+  const modules = readdirSync('build/dist').filter((file) => file.endsWith('.js'));
+  await Promise.all(modules.map((file) => writeCommonJs(`build/dist/${file}`)));
 }

@@ -9,8 +9,10 @@ import { splitRows } from './split-rows.js';
 import Bindings from './transforms/bindings.js';
 import KeepNames from './transforms/keep-names.js';
 import Operators from './transforms/operators.js';
+import Outline from './transforms/outline.js';
 import PropagateConstants from './transforms/propagate-constants.js';
 import RotateLoops from './transforms/rotate-loops.js';
+import SortFunctions from './transforms/sort-functions.js';
 
 /**
  * @typedef {object} Compiled
@@ -51,7 +53,7 @@ async function compileTarget({ name, entries, page, tableBase }, target, transfo
   const { error, stderr } = await asc.main(
     [...entries, '--target', target, '--outFile', 'module.wasm', ...place.map(String)],
     {
-      transforms: [Operators, PropagateConstants, ...transforms],
+      transforms: [Operators, PropagateConstants, SortFunctions, ...transforms],
       ...(target !== 'checked' && { readFile: readWithoutAssertions }),
       writeFile: (_, contents) => void (binary = /** @type {Uint8Array<ArrayBuffer>} */ (contents)),
     },
@@ -82,7 +84,7 @@ function checkTable({ name, tableBase }, binary) {
  */
 export async function compile(module) {
   const scalarFile = `build/generated/${module.name}.scalar.wasm`;
-  writeFileSync(scalarFile, splitRows(await compileTarget(module, 'scalar', [Bindings])));
+  writeFileSync(scalarFile, splitRows(await compileTarget(module, 'scalar', [Bindings, Outline])));
   const bindings = new Bindings();
   // Profilers need function names, which users should not have to download.
   const names = process.env.CAROM_NAMES ? [KeepNames] : [];
@@ -92,6 +94,7 @@ export async function compile(module) {
       'bin/wasm2js',
       scalarFile,
       '-O',
+      '--one-caller-inline-max-function-size=40',
       '--emscripten',
       '--enable-bulk-memory',
       '--enable-sign-ext',

@@ -1,6 +1,6 @@
 // Writes build/generated/: what src/ imports of the compiled modules.
 import { writeFileSync } from 'node:fs';
-import { transformSync } from 'esbuild';
+import { encode } from './encode.js';
 import { TABLE_SLOTS } from './modules.js';
 import { run } from './run.js';
 
@@ -37,34 +37,67 @@ function memoryFlagAt(bytes) {
   return flagAt;
 }
 
-/**
- * A module's binary as base64, in a function so that it is decoded only when used. The decoder is
- * esbuild's: audio worklets have no `atob`.
- * @param {Built} module
- * @returns {string}
- */
+/** @type {(module: Built) => string} */
 function binarySource(module) {
   const bytes = bytesOf(module);
-  const { code } = transformSync(bytes, { loader: 'binary', target: 'es2020' });
-  return `binary: { memoryFlagAt: ${memoryFlagAt(bytes)}, decode() {\n${code.replace('module.exports =', 'return')}} }`;
+  return JSON.stringify({ memoryFlagAt: memoryFlagAt(bytes), ...encode(bytes) });
+}
+
+/**
+ * One back end of every module, as exports such as `ballsBinary`.
+ * @param {Built[]} modules
+ * @param {'binary' | 'fallback'} field
+ * @param {(module: Built, exported: string) => string} sourceOf
+ * @returns {string}
+ */
+function backEndSource(modules, field, sourceOf) {
+  const lines = modules.map((module) => {
+    const exported = camelCase(`${module.name}-${field}`);
+    return `export const ${exported} = ${sourceOf(module, exported)};\n`;
+  });
+  return lines.join('');
+}
+
+/**
+ * Stand-ins that load the JS back end when one is called. Only CommonJS can do that at once, and a
+ * plain `require` is the form that every bundler follows.
+ * @param {Built[]} modules
+ */
+function writeLazyFallbacks(modules) {
+  writeFileSync(
+    `${FOLDER}/require-fallbacks.cjs`,
+    "exports.load = () => require('./fallbacks.cjs');\n",
+  );
+  writeFileSync(
+    `${FOLDER}/fallbacks.lazy.js`,
+    "import { load } from './require-fallbacks.cjs';\n" +
+      backEndSource(
+        modules,
+        'fallback',
+        (_, exported) => `(imports) => load().${exported}(imports)`,
+      ),
+  );
 }
 
 /**
  * Each module as a `Code` of src/core/pack/code.ts.
  * @param {Built[]} modules
- * @param {('wasm' | 'js')[]} backends
+ * @param {{ binary?: string, fallback?: string }} files Where each back end comes from.
  * @returns {string}
  */
-function codeSource(modules, backends) {
-  const sources = modules.map((module) => {
-    const fields = backends.map((backend) =>
-      backend === 'js' ? `fallback: ${module.fallback}` : binarySource(module),
-    );
-    return `export const ${camelCase(module.name)}Code = /* @__PURE__ */ list({ name: '${module.name}', bundled,\n${fields.join(',\n')} });\n`;
+function codeSource(modules, files) {
+  const imports = Object.entries(files).map(([field, file]) => {
+    const names = modules.map(({ name }) => camelCase(`${name}-${field}`));
+    return `import { ${names.join(', ')} } from './${file}';\n`;
+  });
+  const sources = modules.map(({ name }) => {
+    const fields = Object.keys(files).map((field) => `${field}: ${camelCase(`${name}-${field}`)}`);
+    return `export const ${camelCase(name)}Code = /* @__PURE__ */ list({ name: '${name}', bundled, ${fields.join(', ')} });\n`;
   });
   // A bundler drops a pure call whose result is unused, so the list holds just the modules that
   // stay.
   return [
+    ...imports,
     'const bundled = [];\nconst list = (code) => (bundled.push(code), code);\n',
     ...sources,
   ].join('');
@@ -104,9 +137,20 @@ function bindingsSource(modules) {
 export function writeSources(all) {
   writeFileSync(`${FOLDER}/bindings.ts`, bindingsSource(all));
   const modules = all.filter(hasCode);
-  writeFileSync(`${FOLDER}/code.js`, codeSource(modules, ['wasm', 'js']));
-  writeFileSync(`${FOLDER}/code.wasm.js`, codeSource(modules, ['wasm']));
-  writeFileSync(`${FOLDER}/code.js.js`, codeSource(modules, ['js']));
+  const [binary, fallback] = ['binaries.js', 'fallbacks.js'];
+  writeFileSync(`${FOLDER}/${binary}`, backEndSource(modules, 'binary', binarySource));
+  writeFileSync(
+    `${FOLDER}/${fallback}`,
+    backEndSource(modules, 'fallback', (module) => module.fallback),
+  );
+  writeLazyFallbacks(modules);
+  writeFileSync(`${FOLDER}/code.js`, codeSource(modules, { binary, fallback }));
+  writeFileSync(`${FOLDER}/code.wasm.js`, codeSource(modules, { binary }));
+  writeFileSync(`${FOLDER}/code.js.js`, codeSource(modules, { fallback }));
+  writeFileSync(
+    `${FOLDER}/code.lazy.js`,
+    codeSource(modules, { binary, fallback: 'fallbacks.lazy.js' }),
+  );
   writeFileSync(
     `${FOLDER}/code.d.ts`,
     [
@@ -122,7 +166,10 @@ export function writeSources(all) {
 
 /** @param {Built[]} all With the binaries of the checked build. */
 export function writeCheckedSource(all) {
-  writeFileSync(`${FOLDER}/code.checked.js`, codeSource(all.filter(hasCode), ['wasm', 'js']));
+  const modules = all.filter(hasCode);
+  const files = { binary: 'binaries.checked.js', fallback: 'fallbacks.js' };
+  writeFileSync(`${FOLDER}/${files.binary}`, backEndSource(modules, 'binary', binarySource));
+  writeFileSync(`${FOLDER}/code.checked.js`, codeSource(modules, files));
 }
 
 /**

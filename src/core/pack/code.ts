@@ -10,9 +10,13 @@ export interface Code<Exports> {
   readonly fallback?: (imports: Imports) => Exports;
 }
 
+/** WASM as text, for `decode`. */
 export interface Binary {
-  /** A fresh copy of the bytes, which import an unshared memory. */
-  decode(): Uint8Array<ArrayBuffer>;
+  /** Each byte that occurs, the commonest first. The other two hold places in this. */
+  readonly alphabet: string;
+  readonly instructions: string;
+  /** The byte after each instruction that names a local. */
+  readonly locals: string;
   /** The place of the one byte that differs for a shared memory. */
   readonly memoryFlagAt: number;
 }

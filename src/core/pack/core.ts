@@ -7,7 +7,7 @@ import type { Team } from '../threads/team.js';
 import { aligned, Arena, type Span } from './arena.js';
 import type { Code } from './code.js';
 import { makeDisposable } from './disposable.js';
-import { arenaAt, MOST_BYTES, RECORDS_AT } from './layout.js';
+import { arenaAt, MOST_BYTES, RECORDS_AT, STREAM_AT } from './layout.js';
 import type { Linker } from './linker.js';
 import type { Pack } from './types.js';
 
@@ -154,6 +154,8 @@ export class PackCore implements Pack {
   /** Room for a kernel's arguments, which lasts as long as the pack. */
   reserveRecord(byteLength: number): number {
     const address = this.nextRecord;
+    // The kernels of each entry point have records of their own.
+    if (address + byteLength > STREAM_AT) return this.allocate('createPack', byteLength).begin;
     this.nextRecord += aligned(byteLength);
     return address;
   }
@@ -258,6 +260,13 @@ export class PackCore implements Pack {
   }
 }
 
+function notAPack(call: string, given: Partial<Pack> | undefined): TypeError {
+  if (!given?.lattice) return wrongType(call, 'pack', 'a pack from createPack', given);
+  return new TypeError(
+    `${call}: pack comes from another copy of carom; install one version, and load it by import or by require, not both`,
+  );
+}
+
 function unusable(call: string, pack: PackCore): TypeError {
   if (pack.isDisposed) return new TypeError(`${call}: the pack has been disposed`);
   return new TypeError(
@@ -268,7 +277,7 @@ function unusable(call: string, pack: PackCore): TypeError {
 
 /** The inside of a pack that can still be used. */
 export function openPack(call: string, pack: Pack): PackCore {
-  if (!(pack instanceof PackCore)) throw wrongType(call, 'pack', 'a pack from createPack', pack);
+  if (!(pack instanceof PackCore)) throw notAPack(call, pack);
   if (pack.words.length === 0) throw unusable(call, pack);
   return pack;
 }

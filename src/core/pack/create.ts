@@ -14,7 +14,8 @@ export interface WasmSupport {
   compile(code: Code<unknown>, isShared: boolean): WebAssembly.Module | string;
   /** Compiles every subject now, on a host that would not allow it later. */
   compileAhead(core: Code<unknown>, isShared: boolean): void;
-  instantiate(module: WebAssembly.Module, imports: Imports): object;
+  /** Its exports, or why there are none. */
+  instantiate(module: WebAssembly.Module, imports: Imports): object | string;
 }
 
 /** What an entry point brings for the WASM back end. `carom/js` brings nothing. */
@@ -51,8 +52,8 @@ function firstModule(plan: Plan, wasm: WasmSupport): WebAssembly.Module | string
 }
 
 /**
- * Instantiates the first module. What it returns links each subject to that, on this thread and on
- * the workers.
+ * Instantiates the first module, or says why it cannot. What it returns links each subject to that,
+ * on this thread and on the workers.
  */
 function link(
   plan: Plan,
@@ -60,18 +61,21 @@ function link(
   first: WebAssembly.Module,
   memory: WebAssembly.Memory,
   team: Team,
-): WasmLoader {
+): WasmLoader | string {
   const { isShared } = plan;
   const isWhole = first === plan.options.module;
   const table = new WebAssembly.Table({ element: 'anyfunc', initial: Modules.tableSlots });
   const host = { memory, table, threadScratch: scratchOf(0), waitForWorkers: team.waitForWorkers };
   const imports: Imports = { env: { memory, table }, host };
-  imports.core = wasm.instantiate(first, imports);
+  const coreExports = wasm.instantiate(first, imports);
+  if (typeof coreExports === 'string') return coreExports;
+  imports.core = coreExports;
   return <Exports>(code: Code<Exports>) => {
-    if (isWhole || code.name === 'core') return imports.core as Exports;
+    if (isWhole || code.name === 'core') return coreExports as Exports;
     const module = wasm.compile(code, isShared);
     if (typeof module === 'string') return module;
     const exports = wasm.instantiate(module, imports);
+    if (typeof exports === 'string') return exports;
     team.send(module);
     return exports as Exports;
   };
@@ -92,7 +96,9 @@ function packOnWasm(plan: Plan, { wasm, workers }: Host): Pack | string {
   const { memory, capacity } = reserved;
   const { buffer } = memory;
   const team = new Team(threads);
-  const linker = new Linker(buffer, scratchOf(0), link(plan, wasm, module, memory, team));
+  const loadWasm = link(plan, wasm, module, memory, team);
+  if (typeof loadWasm === 'string') return loadWasm;
+  const linker = new Linker(buffer, scratchOf(0), loadWasm);
   const pack = new PackCore(
     { backend: 'wasm', core, linker, buffer, capacity },
     team,

@@ -10,7 +10,8 @@ export class Linker {
    * memory.
    */
   lateFallback: string | undefined;
-  private readonly loaded = new Map<Code<unknown>, unknown>();
+  /** By name: each entry point has a `Code` of its own, and a subject has one part of the table. */
+  private readonly loaded = new Map<string, unknown>();
   private readonly onJs = new Set<unknown>();
   private fallbackImports: Imports;
 
@@ -23,8 +24,8 @@ export class Linker {
   }
 
   load<Exports>(call: string, code: Code<Exports>): Exports {
-    if (!this.loaded.has(code)) this.loaded.set(code, this.instantiate(call, code));
-    return this.loaded.get(code) as Exports;
+    if (!this.loaded.has(code.name)) this.loaded.set(code.name, this.instantiate(call, code));
+    return this.loaded.get(code.name) as Exports;
   }
 
   /** Drops every reference to the memory. */

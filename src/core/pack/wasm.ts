@@ -1,8 +1,9 @@
 // Compiles and instantiates WASM. It is the only file that touches the loader, which its makers
 // have deprecated.
 import { Modules } from '../../../build/generated/bindings.js';
-import type { Binary, Code } from './code.js';
+import type { Binary, Code, Imports } from './code.js';
 import type { WasmSupport } from './create.js';
+import { decode } from './decode.js';
 
 type Loader = typeof import('@assemblyscript/loader');
 
@@ -26,7 +27,7 @@ function padded(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
 }
 
 function compileBinary(name: string, binary: Binary, isShared: boolean): WebAssembly.Module {
-  const bytes = binary.decode();
+  const bytes = decode(binary);
   if (isShared) bytes[binary.memoryFlagAt] = SHARED_WITH_MAXIMUM;
   return new WebAssembly.Module(name === 'core' ? padded(bytes) : bytes);
 }
@@ -34,19 +35,34 @@ function compileBinary(name: string, binary: Binary, isShared: boolean): WebAsse
 /** Cloudflare's runtime compiles bytes only while a script starts, and not in its handlers. */
 const isWorkerd = (): boolean => globalThis.navigator?.userAgent === 'Cloudflare-Workers';
 
+/** A limit on a module's size holds for compiling it and for instantiating it. */
+const whyTooLarge = ({ message }: RangeError): string =>
+  `This host refused WebAssembly (${message}); it may be short of address space, or take large modules only in a worker.`;
+
 function whyRefused(error: Error, binary: Binary): string {
   // Every module uses SIMD. Under a content security policy `validate` says yes, and compiling
   // still throws.
-  if (!WebAssembly.validate(binary.decode()))
+  if (!WebAssembly.validate(decode(binary)))
     return 'This host has no WebAssembly SIMD; a newer browser or runtime would give full speed.';
   if (isWorkerd()) {
     return 'This host compiles WebAssembly only at start-up; call createPack at the top level, or pass carom/carom.wasm as the module option.';
   }
-  const advice =
-    error instanceof RangeError
-      ? 'it may be short of address space, or compile large modules only in a worker'
-      : "in a page, add 'wasm-unsafe-eval' to the content security policy's script-src";
-  return `This host refused to compile WebAssembly (${error.message}); ${advice}, or pass carom/carom.wasm as the module option.`;
+  if (error instanceof RangeError) return whyTooLarge(error);
+  return (
+    `This host refused to compile WebAssembly (${error.message}); in a page, add 'wasm-unsafe-eval' ` +
+    "to the content security policy's script-src, or pass carom/carom.wasm as the module option."
+  );
+}
+
+function exportsOf(module: WebAssembly.Module, imports: Imports): object {
+  // The loader makes a TextDecoder as it starts, which jsdom and audio worklets lack. `require`
+  // puts that off until here.
+  if (typeof TextDecoder === 'undefined')
+    return new WebAssembly.Instance(module, imports as never).exports;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const loader: Loader = require('@assemblyscript/loader');
+  // The raw exports: the loader's wrappers cost time at every call.
+  return loader.instantiateSync(module, imports as never).instance.exports;
 }
 
 export const wasm: WasmSupport = {
@@ -69,13 +85,11 @@ export const wasm: WasmSupport = {
   },
 
   instantiate(module, imports) {
-    // The loader makes a TextDecoder as it starts, which jsdom and audio worklets lack. `require`
-    // puts that off until here.
-    if (typeof TextDecoder === 'undefined')
-      return new WebAssembly.Instance(module, imports as never).exports;
-    // eslint-disable-next-line @typescript-eslint/no-require-imports
-    const loader: Loader = require('@assemblyscript/loader');
-    // The raw exports: the loader's wrappers cost time at every call.
-    return loader.instantiateSync(module, imports as never).instance.exports;
+    try {
+      return exportsOf(module, imports);
+    } catch (error) {
+      if (error instanceof RangeError) return whyTooLarge(error);
+      throw error;
+    }
   },
 };
