@@ -99,7 +99,7 @@ export const scenes = {
       }),
   },
   castRays: {
-    hash: '06f21508',
+    hash: '02769411',
     run: ({ castRays, CollisionMesh, contact }, pack) =>
       [2, 3].flatMap((dim) => {
         const random = seeded(dim);

@@ -1,17 +1,21 @@
 // The `castRays` kernel.
-import { absolute } from '../../core/lanes/lanes';
-import { greatestAxis } from '../../core/lanes/quads';
-import { makeRow, norm, over, Row, times, zeroRow } from '../../core/lanes/rows';
+import { makeRow, Row, square, times, zeroRow } from '../../core/lanes/rows';
 import { readAnyItem, writeAnyItem } from '../../core/pack/items';
 import { threadScratch } from '../../core/pack/memory';
 import { isArray, loadAxis, Operand } from '../../core/pack/operand';
 import { parallelFor } from '../../core/threads/team';
 import { closestOnTriangle } from '../../geometry/primitives/closest';
-import { isOnTriangle, LEAST_SHARED_QUERIES, QUERIES_A_TASK, QueryCall, writeAnswer } from './answers';
+import {
+  isOnTriangle,
+  LEAST_SHARED_QUERIES,
+  QUERIES_A_TASK,
+  QueryCall,
+  writeAnswer,
+} from './answers';
 import { measureTriangle } from './mesh';
 import { askMesh } from './point';
 import { prepareObstacles } from './prepare';
-import { castAtMesh, castRay } from './rays';
+import { castAtMesh, castRay, unitDirection } from './rays';
 import { Shape } from './shape';
 import { SurfacePoint } from './surface';
 import { obstacleAt, TABLE } from './table';
@@ -42,14 +46,10 @@ function castRange(context: usize, begin: i32, end: i32): void {
   const isOneMesh = TABLE.count == 1 && only.shape == Shape.mesh && only.low.x <= only.high.x;
   const needsPoint = isArray(call.point) || isArray(call.barycentric);
   for (let ray = begin; ray < end; ray++) {
-    const given = readAnyItem(call.direction, ray);
-    // Scaled first, so that no length is too short or too long to be squared.
-    const scale = greatestAxis(absolute<Row>(given));
+    const direction = unitDirection(readAnyItem(call.direction, ray));
     let distance: f32 = Infinity;
     let point = zeroRow();
-    if (scale > 0) {
-      const scaled = over(given, scale);
-      const direction = over(scaled, norm(scaled));
+    if (square(direction) > 0) {
       const origin = readAnyItem(call.origin, ray);
       const radius = loadAxis<f32>(call.radius, 0, ray);
       const limit = loadAxis<f32>(call.maxDistance, 0, ray);

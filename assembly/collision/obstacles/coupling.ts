@@ -2,9 +2,10 @@
 // reaction a step late, so its body has gone on into whatever stopped the obstacle. To start each
 // step from the body's pose would be a jolt every time, and the late force would feed any swing.
 import { clamp, NO_DIRECTION } from '../../core/lanes/lanes';
-import { inner, norm, over, Row, times, zeroRow } from '../../core/lanes/rows';
+import { inner, norm, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
 import { keptAt, KeptPose } from './kept';
-import { displace } from './reactions';
+import { pivotOf, poseAt } from './motion';
+import { displace, pushObstacle } from './reactions';
 import { ROUNDING, roundingAt } from './surface';
 import { Obstacle, obstacleAt, TABLE } from './table';
 
@@ -54,8 +55,23 @@ export function resumeYield(obstacle: Obstacle, last: KeptPose, next: KeptPose):
     TABLE.catchUp,
   );
   displace(obstacle, last.shift, last.turn, 1, false);
-  const change = steering + times(weightOf(next, last), last.pushed);
+  obstacle.weight = times(weightOf(next, last), last.pushed);
+  const change = steering + obstacle.weight;
   displace(obstacle, change, steeringSpin, TABLE.dt, true);
   next.shift = last.shift + times(change, TABLE.dt);
   next.turn = last.turn + times(steeringSpin, TABLE.dt);
+}
+
+/**
+ * Gives each obstacle a share of its weight's velocity at `time`. The step has begun with all of
+ * it. A rigid solver takes that back, with a share of −1, and gives some in each substep: it
+ * balances a steady load exactly, where one blow a step would keep a light body rattling.
+ */
+export function giveWeight(share: f32, time: f32): void {
+  for (let index = 0; index < TABLE.count; index++) {
+    const obstacle = obstacleAt(index);
+    if (square(obstacle.weight) == 0) continue;
+    const pivot = pivotOf(obstacle, poseAt(obstacle, time));
+    pushObstacle(index, pivot, times(obstacle.weight, share / obstacle.inverseMass), time);
+  }
 }

@@ -69,7 +69,7 @@ function findMotion(obstacle: Obstacle, last: KeptPose): void {
   obstacle.pivot = shape == Shape.capsule && obstacle.inverseMass > 0 ? 0.5 : 0;
   obstacle.growth = 0;
   obstacle.velocity = obstacle.spin = zeroRow();
-  obstacle.drift = obstacle.driftTurn = zeroRow();
+  obstacle.drift = obstacle.driftTurn = obstacle.weight = zeroRow();
   obstacle.isMoving = obstacle.isTurning = false;
 }
 

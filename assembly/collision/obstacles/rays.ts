@@ -1,6 +1,7 @@
 // Rays and swept balls, against obstacles that stand still.
-import { maximum, minimum } from '../../core/lanes/lanes';
-import { inner, norm, Row, zeroRow } from '../../core/lanes/rows';
+import { absolute, maximum, minimum } from '../../core/lanes/lanes';
+import { greatestAxis } from '../../core/lanes/quads';
+import { inner, norm, over, Row, zeroRow } from '../../core/lanes/rows';
 import { childIn, entriesOfBall, reciprocalOf, slotOf, TreeNode } from '../../geometry/trees/node';
 import { leverOf } from './bounds';
 import { findNearestTriangle, findTriangleOnRay, isEnclosed, meshHitAt } from './mesh';
@@ -18,6 +19,15 @@ import { rootOfTree } from './tree';
 const FARTHEST: f32 = 1e18;
 /** A ray that leans towards a surface by less than this angle runs along it. */
 const GRAZING: f32 = 1e-6;
+
+/** Zero stays zero. */
+@inline export function unitDirection(given: Row): Row {
+  // Scaled first, so that no length is too short or too long to be squared.
+  const scale = greatestAxis(absolute<Row>(given));
+  if (!(scale > 0)) return zeroRow();
+  const scaled = over(given, scale);
+  return over(scaled, norm(scaled));
+}
 
 /** A ray that starts in a solid ends at once, facing back, on no feature. */
 @inline function stopAtOrigin(index: i32, direction: Row, out: SurfacePoint): f32 {
@@ -82,8 +92,8 @@ function castAtObstacle(index: i32, path: BallPath, limit: f32, out: SurfacePoin
 
 /**
  * The distance along a unit direction to the first hit of a ball, or Infinity. Sensors are passed
- * through. Of `out`, the normal, the obstacle and the feature are filled in; of equal hits, the lowest index
- * wins.
+ * through. Of `out`, the normal, the obstacle and the feature are filled in; of equal hits, the
+ * lowest index wins.
  */
 export function castRay(
   origin: Row,

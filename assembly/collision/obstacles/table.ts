@@ -42,6 +42,8 @@ export const enum TableLayout {
   /** How far pushes have moved and turned its last pose since `hasDrifted` said so. */
   drift: Row;
   driftTurn: Row;
+  /** The velocity that its weight gives it in this step. See coupling.ts. */
+  weight: Row;
 
   /** src/ writes whole words, so each flag of its own is followed by a word. */
   hasConveyor: bool;

@@ -27,6 +27,8 @@ const FARTHEST_CELL: f32 = 4e6;
 @unmanaged export class Grid {
   /** The size of the box round the centres. */
   extent: Row;
+  /** Its middle. Only rays need it. */
+  center: Row;
   dim: i32;
   count: i32;
   /** A list of the `count` items to sort, or 0 for the first so many. */

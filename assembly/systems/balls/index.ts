@@ -1,7 +1,8 @@
 export { prepareObstacles } from '../../collision/obstacles/prepare';
 export { GridLimits } from '../../kernels/spatial/grid';
 export { ballsKineticEnergy, ballsPotentialEnergy } from './results/energy';
-export { BallRay, ballsCastRay } from './results/rays';
+export { ballsListContacts, ContactList } from './queries/contacts';
+export { BallRaysCall, ballsCastRays, RayLimits } from './queries/rays';
 export { BatchSize } from './solver/batches';
 export { HeldPartner } from './state/held';
 export { RegionSize } from './state/regions';

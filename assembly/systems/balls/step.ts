@@ -1,10 +1,12 @@
 // A step is one slice of time, or a few. Each searches once for neighbours, and is then cut into
 // substeps. In each of those the solver finds the paths of the balls that rest on something, and
 // impacts are taken along all paths in order of time.
-import { obstacleAt } from '../../collision/obstacles/table';
+import { giveWeight } from '../../collision/obstacles/coupling';
+import { anyObstacleYields, obstacleAt } from '../../collision/obstacles/table';
 import { clamp, maximum, minimum } from '../../core/lanes/lanes';
 import { foreseeSubstep, openEvents, runEvents } from './events/events';
 import { surveySensors } from './events/sensors';
+import { forgetSorting } from './queries/sorted';
 import { STANDARD_GRAVITY, writeBack } from './results/write';
 import { SLACK_SHARE } from './search/envelopes';
 import { findNeighbors } from './search/neighbors';
@@ -78,6 +80,7 @@ function runSlice(): void {
     const isLast = substep == substeps;
     WORLD.now = WORLD.substepStart = WORLD.substepEnd;
     WORLD.substepEnd = isLast ? WORLD.span : <f32>substep * WORLD.substep;
+    if (anyObstacleYields()) giveWeight(WORLD.substep / WORLD.dt, WORLD.elapsed + WORLD.now);
     if (WORLD.hasStepped) {
       solveSubstep();
       foreseeSubstep();
@@ -95,6 +98,7 @@ function runSlice(): void {
 /** Returns the time that is left. */
 function runSlices(): f32 {
   let left = WORLD.dt;
+  if (anyObstacleYields()) giveWeight(-1, 0);
   for (let slice = 0; slice < MOST_SLICES && WORLD.eventsLeft >= -WORLD.eventShare; slice++) {
     planSlice(left);
     applyDrag(false);
@@ -139,6 +143,7 @@ export function ballsStep(record: BallsRecord, dt: f32): StepOutcome {
   record.loadRate = WORLD.loadRate;
   planFriction();
   if (WORLD.awake > 0) {
+    forgetSorting(record);
     if (!surveyMaterials() || !surveyMotion() || !surveyForces()) return StepOutcome.refused;
     WORLD.eventShare = LEAST_EVENTS + EVENTS_EACH * WORLD.count;
     WORLD.eventsLeft = WORLD.eventShare;

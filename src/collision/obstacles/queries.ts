@@ -1,9 +1,10 @@
 import { CastCall, ClosestCall } from '../../../build/generated/bindings.js';
 import { obstaclesCode } from '../../../build/generated/code.js';
-import { typedArrayName, wrongType } from '../../core/arguments/errors.js';
+import { wrongType } from '../../core/arguments/errors.js';
 import type { Floats, OutputVectors, Scalars, Vectors } from '../../core/arguments/types.js';
 import { NOT_NEGATIVE, orDefault, type Rule } from '../../core/arguments/values.js';
 import { type Call, Kernel } from '../../core/pack/call.js';
+import { asFloats } from '../../core/pack/integers.js';
 import type { Pack } from '../../core/pack/types.js';
 import { runAmong } from './load.js';
 import type { Obstacle } from './types.js';
@@ -100,23 +101,6 @@ const CLOSEST = new Kernel({
     ...SHARED,
   },
 });
-
-/** The same array gets the same view, which an operand then knows that it has checked. */
-const FLOAT_VIEWS = new WeakMap<Int32Array, Float32Array>();
-
-/**
- * Operands are floats. Copies between float arrays keep every bit, so integers can pass as those.
- */
-function asFloats(call: Call, name: string, array: Int32Array | undefined): unknown {
-  if (array === undefined) return undefined;
-  if (typedArrayName(array) !== 'Int32Array')
-    throw wrongType(call.name, name, 'an Int32Array', array);
-  if (call.core.isFreed(array)) throw new TypeError(`${call.name}: ${name} has been freed`);
-  let view = FLOAT_VIEWS.get(array);
-  if (view?.length !== array.length)
-    FLOAT_VIEWS.set(array, (view = new Float32Array(array.buffer, array.byteOffset, array.length)));
-  return view;
-}
 
 function finish(call: Call<keyof typeof SHARED>, args: QueryArguments): void {
   const { operands } = call;

@@ -169,6 +169,11 @@ export class Kernel<Name extends string, Exports> {
   open(pack: Pack, args: unknown): Call<Name> {
     const core = openPack(this.spec.name, pack);
     this.keys.check(this.spec.name, 'the second argument', args);
+    return this.callIn(core);
+  }
+
+  /** For a system's method, which checks its own keys. */
+  callIn(core: PackCore): Call<Name> {
     return (core.calls[this.number] ??= this.firstCall(core)) as Call<Name>;
   }
 

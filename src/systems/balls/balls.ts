@@ -29,17 +29,26 @@ import type { Snapshots } from '../../core/system/snapshots.js';
 import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 import type { Energy, Interpolated, StepReport } from '../../core/system/types.js';
+import { Contacts } from './contacts.js';
 import { HeldContacts } from './held.js';
 import { countImpacts, createImpacts } from './impacts.js';
 import { checkFit, KEYS, readOptions, type Settings } from './options.js';
 import { checkProperty, COORDINATE, PROPERTY_NAMES } from './properties.js';
-import { castBallRay } from './rays.js';
+import { Rays } from './rays.js';
 import { createRecord, floatsOf } from './record.js';
 import { Roster } from './roster.js';
 import { Sensed } from './sensed.js';
 import { Sleep } from './sleep.js';
 import { snapshotsOf } from './snapshots.js';
-import type { BallImpacts, BallRayArguments, BallRayHit, BallsOptions, NewBall } from './types.js';
+import type {
+  BallContacts,
+  BallImpacts,
+  BallRayArguments,
+  BallRayHit,
+  BallRaysArguments,
+  BallsOptions,
+  NewBall,
+} from './types.js';
 import { reserveWorkingMemory } from './working.js';
 
 const BALL_KEYS = new Keys(PROPERTY_NAMES);
@@ -101,6 +110,8 @@ export class Balls {
   declare private sensed: Sensed;
   declare private sleeping: Sleep;
   declare private history: History;
+  declare private touching: Contacts;
+  declare private rays: Rays;
 
   constructor(pack: Pack, options: BallsOptions) {
     const storage = new Storage(pack, 'Balls', ballsCode);
@@ -134,6 +145,8 @@ export class Balls {
         settings.capacity,
         settings.spin ? { position, rotation } : { position },
       );
+      this.touching = new Contacts(storage, record);
+      this.rays = new Rays(storage, record, this.tracker);
       const list = createImpacts(storage, record, settings);
       reserveWorkingMemory(storage, record, settings);
       return list;
@@ -145,6 +158,24 @@ export class Balls {
   /** How many balls there are. */
   get count(): number {
     return this.roster.count;
+  }
+
+  /**
+   * What touches now, at rest too, and who is in a sensor. It is found when it is first read after
+   * a `step`, `add`, `remove` or `restore`.
+   */
+  get contacts(): BallContacts {
+    const call = 'Balls.contacts';
+    const core = this.storage.open(call);
+    const { touching } = this;
+    if (touching.isFresh) return touching.list;
+    try {
+      this.record[Field.obstacleCount >> 2] = this.tracker.loadStill(call);
+      if (!touching.refresh(call)) this.checkState(call);
+    } finally {
+      core.returnBorrowed();
+    }
+    return touching.list;
   }
 
   /** m/s². It may be assigned or written to between steps, and is part of the state. */
@@ -168,6 +199,7 @@ export class Balls {
     const { record, tracker, count, report } = this;
     checkNumber(call, 'dt', dt, STEP);
     report.converged = true;
+    this.touching.isFresh = false;
     if (time < SHORTEST_STEP) {
       countImpacts(this.impacts, 0);
       return report;
@@ -209,6 +241,7 @@ export class Balls {
         `${call}: there is no room for more than ${this.count} balls; build the system with a larger capacity`,
       );
     const index = this.roster.add(values);
+    this.touching.isFresh = false;
     this.sleeping.add();
     this.history.forget(index, index + 1);
     return index;
@@ -220,6 +253,7 @@ export class Balls {
     this.checkIndex(call, index);
     const last = this.count - 1;
     this.roster.remove(index);
+    this.touching.isFresh = false;
     this.held.move(last, index);
     this.sensed.move(last, index);
     this.sleeping.move(last, index);
@@ -255,7 +289,12 @@ export class Balls {
    * sensors.
    */
   castRay(args: BallRayArguments): BallRayHit | null {
-    return castBallRay(this.storage, this.record, this.tracker, args);
+    return this.rays.castOne(args);
+  }
+
+  /** `castRay` for many rays at once. */
+  castRays(args: BallRaysArguments): void {
+    this.rays.castMany(args);
   }
 
   /** The mean force and torque that the balls put on one of the obstacles in the last step. */
@@ -320,6 +359,7 @@ export class Balls {
     restoreSleep();
     restoreHistory();
     this.tracker.restore(obstacles);
+    this.touching.isFresh = false;
     countImpacts(this.impacts, 0);
   }
 

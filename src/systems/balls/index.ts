@@ -1,3 +1,11 @@
 export { Balls } from './balls.js';
 export { writeInstanceMatrices, type InstanceArguments } from './instances.js';
-export type { BallImpacts, BallRayArguments, BallRayHit, BallsOptions, NewBall } from './types.js';
+export type {
+  BallContacts,
+  BallImpacts,
+  BallRayArguments,
+  BallRayHit,
+  BallRaysArguments,
+  BallsOptions,
+  NewBall,
+} from './types.js';

@@ -1,5 +1,7 @@
 import type {
+  Floats,
   Numbers,
+  OutputVectors,
   PackFloats,
   QuaternionLike,
   Scalars,
@@ -118,6 +120,24 @@ export interface BallRayArguments {
   mask?: number | undefined;
 }
 
+/** The argument of {@link Balls.castRays}. An item is one ray. Outputs are overwritten. @public */
+export interface BallRaysArguments extends Pick<BallRayArguments, 'ignore' | 'group' | 'mask'> {
+  /** m. */
+  origin: Vectors;
+  /** Of any length. A ray whose direction is zero misses. */
+  direction: Vectors;
+  /** Of a ball that is swept along the ray, in m. Default 0. */
+  radius?: Scalars | undefined;
+  /** m. Default: no limit. */
+  maxDistance?: Scalars | undefined;
+  /** How far each went, in m; `Infinity` for a miss. */
+  distance: Floats;
+  /** The unit normal out of what was hit; zero for a miss. */
+  normal?: OutputVectors | undefined;
+  /** As in {@link BallRayHit}; −2³¹ for a miss, since −1 is a wall. */
+  hit?: Int32Array | undefined;
+}
+
 /** What {@link Balls.castRay} found. @public */
 export interface BallRayHit {
   /** A ball's index; or −1 to −6 for a wall, or −7 − i for obstacle i, as in `impacts.b`. */
@@ -156,4 +176,23 @@ export interface BallImpacts {
   readonly speed: PackFloats;
   /** Along the normal, in N·s. It is 0 for a ball that enters a sensor. */
   readonly impulse: PackFloats;
+}
+
+/**
+ * What touches: the gap is under 1% of the smaller radius. The first `count` entries of each array
+ * hold the contacts. The object is reused, and gets longer arrays when it needs them.
+ * @public
+ */
+export interface BallContacts {
+  readonly count: number;
+  /** A ball's index. */
+  readonly a: Int32Array;
+  /** What it touches, numbered as in {@link BallImpacts}. */
+  readonly b: Int32Array;
+  /** m, `dim` floats a contact. */
+  readonly point: PackFloats;
+  /** The unit normal from `a` towards `b`, `dim` floats a contact. */
+  readonly normal: PackFloats;
+  /** The lasting push along the normal, in N. It is 0 in a sensor, and for a mere bounce. */
+  readonly force: PackFloats;
 }

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { expectClose } from '../../support/expect.js';
 import {
   down,
+  DT,
   lattice,
   list,
   makeBalls,
@@ -53,7 +54,14 @@ describe.each([
         radius: 0.17,
         mass: Infinity,
       });
-      run(heap, 1.5, () => expect(topSpeed(heap)).toBeLessThan(8));
+      // A pinched ball may be quick for a millisecond, until it meets the next. One that is fired
+      // keeps going.
+      let before = heap.position.slice();
+      run(heap, 1.5, () => {
+        const velocity = heap.position.map((place, entry) => (place - before[entry]) / DT);
+        expect(topSpeed({ velocity, count: heap.count, dim })).toBeLessThan(6);
+        before = heap.position.slice();
+      });
     },
   );
 

@@ -65,7 +65,7 @@ export const scenes = {
     },
   },
   'soft body: two jellies with every option': {
-    hash: 'd67e47bd',
+    hash: '373936a3',
     run({ boxMesh, SoftBody }, pack) {
       // Enough elements and vertices to be shared among threads.
       const lower = boxMesh({ shape: [9, 3, 9], max: [0.8, 0.2, 0.8] });

@@ -82,7 +82,7 @@ export const scenes = {
   ...Object.fromEntries(
     [
       ['thick', 0.02, 'c5939b1d'],
-      ['thin', 0.002, '72fff03c'],
+      ['thin', 0.002, '58a29aab'],
     ].map(([name, radius, hash]) => [
       `${name} cloth that is blown onto itself, and cut`,
       { hash, run: (carom, pack) => crumple(carom, pack, radius) },

@@ -1,7 +1,7 @@
 // A grid of balls that stand still, for questions of who is near.
 import { maximum, minimum } from '../../../core/lanes/lanes';
 import { floatAt, indexAt, setFloat } from '../../../core/lanes/lists';
-import { readRow, Row, uniformRow, writeAcross } from '../../../core/lanes/rows';
+import { readRow, Row, times, uniformRow, writeAcross } from '../../../core/lanes/rows';
 import { Grid, memberOf, sortByCell } from '../../../kernels/spatial/grid';
 import { vectorAt, WORLD } from '../state/world';
 import { setRadii } from './envelopes';
@@ -26,6 +26,7 @@ export function sortStill(grid: Grid, members: usize, count: i32): void {
     mostRadius = maximum(mostRadius, floatAt(WORLD.radius, item));
   }
   grid.extent = high - low;
+  grid.center = times(low + high, 0.5);
   setRadii(grid, leastRadius, mostRadius);
   sortByCell(grid, i32.MAX_VALUE);
   for (let index = 0; index < count; index++) {

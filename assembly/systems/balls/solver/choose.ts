@@ -21,6 +21,7 @@ import {
   colorsOf,
   firstOf,
   forRegions,
+  isFar,
   LONE_COLOR,
   Region,
   regionAt,
@@ -144,7 +145,6 @@ function chooseInRegion(index: i32): void {
   const end = firstOf(index + 1);
   const column = WORLD.pairColumn;
   const masks = WORLD.colorMasks + <usize>(index & 1) * WORLD.column;
-  const reach: u32 = index == WORLD.regionCount ? 0 : end - begin + WORLD.regionSize;
   fetchBalls(begin, end);
   fetchHeld(begin, end);
   memory.fill(colorsOf(region), 0, 4 * COLORS);
@@ -157,11 +157,11 @@ function chooseInRegion(index: i32): void {
       const first = load<i32>(pair - column);
       const second = load<i32>(pair);
       let color = judge(region, first, second);
-      if (color >= 0 && <u32>(second - begin) < reach) {
-        color |= paint(region, masks, first, second);
-      } else if (color >= 0) {
-        color |= Color.far;
+      if (isFar(index, second)) {
         region.hasFar = true;
+        if (color >= 0) color |= Color.far;
+      } else if (color >= 0) {
+        color |= paint(region, masks, first, second);
       }
       store<i32>(pair + column, color);
     }

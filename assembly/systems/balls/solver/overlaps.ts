@@ -5,7 +5,7 @@ import { norm, readRow, square, times } from '../../../core/lanes/rows';
 import { normalBetween } from '../events/touch';
 import { Ball, ballAt, Mode, toleranceOf } from '../state/ball';
 import { belongsToSecond, heldForce } from '../state/held';
-import { forRegionsInTurn, regionAt } from '../state/regions';
+import { forRegionsInTurn, isFar, regionAt } from '../state/regions';
 import { WORLD } from '../state/world';
 import { Color, slotOfPair } from './choose';
 
@@ -78,22 +78,32 @@ function easePair(a: Ball, b: Ball, color: i32): bool {
   return excess > LOADED_DEPTH * a.radius;
 }
 
-function easeRegion(index: i32): void {
+/** Eases a region's far pairs, or its others. Returns whether that may have made overlaps. */
+function easeListed(index: i32, takesFar: bool): bool {
   const region = regionAt(index);
-  if (!region.hasOverlaps) return;
   const column = WORLD.pairColumn;
   let spreads = false;
   for (let pair = region.pairs, end = region.pairsEnd; pair < end; pair += 4) {
+    const second = load<i32>(pair);
+    if (isFar(index, second) != takesFar) continue;
     const a = ballAt(load<i32>(pair - column));
-    const b = ballAt(load<i32>(pair));
+    const b = ballAt(second);
     const color = load<i32>(pair + column);
     const both =
       a.radius + b.radius - easedDepth(lesser(a.radius, b.radius), color >> Color.placeShift > 0);
     if (square(b.position - a.position) >= both * both || color == Color.ignored) continue;
     if (belongsToSecond(a, b) ? easePair(b, a, color) : easePair(a, b, color)) spreads = true;
   }
-  region.hasOverlaps = spreads;
   WORLD.hasEased = true;
+  return spreads;
+}
+
+function easeRegion(index: i32): void {
+  const isLast = index == WORLD.regionCount;
+  for (let other = 0; isLast && other < index; other++) {
+    if (regionAt(other).hasOverlaps && regionAt(other).hasFar) easeListed(other, true);
+  }
+  if (regionAt(index).hasOverlaps) regionAt(index).hasOverlaps = easeListed(index, isLast);
 }
 
 export function easeOverlaps(): void {

@@ -15,6 +15,12 @@ import { WORLD } from '../state/world';
 import { PairContact, PairContacts } from './batches';
 import { axisOf, inLane, nextLanes, rowInLane } from './exchange';
 
+/**
+ * Two balls that resist rolling touch in a patch, which resists twisting with at least this share
+ * of that. Without it, a ball that is pinched in a heap would twist to and fro for ever.
+ */
+const LEAST_TWIST: f32 = 0.1;
+
 @inline function turnSolid(contact: PairContact, torque: Row): void {
   contact.a.spin -= times(torque, contact.easeA);
   contact.b.spin += times(torque, contact.easeB);
@@ -81,7 +87,8 @@ export function openRolling(contact: PairContact, radiusA: f32, radiusB: f32): v
   const zero = splat<Wide>(0);
   const load = maximum(zero, batch.impulse);
   const share = coulombShare<Wide>(batch.arm, load, rolling);
-  const twistShare = coulombShare<Wide>(splat<Wide>(WORLD.spinFriction), load, absolute(twisting));
+  const twistArm = maximum(splat<Wide>(WORLD.spinFriction), batch.arm * splat<Wide>(LEAST_TWIST));
+  const twistShare = coulombShare<Wide>(twistArm, load, absolute(twisting));
   const x = rollingX * share + twisting * twistShare * nx;
   const y = rollingY * share + twisting * twistShare * ny;
   const z = rollingZ * share + twisting * twistShare * nz;

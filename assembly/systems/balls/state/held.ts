@@ -1,7 +1,6 @@
 // Held contacts: those that touched when the last slice ended, with the forces that start the
 // solver off in the next. A contact of two balls belongs to the smaller, and names the other by its
 // index in the user's order. One with a surface names its obstacle and its feature.
-import { Contact } from '../../../collision/contacts/contact';
 import { floatAt, indexAt, setFloat, setIndex } from '../../../core/lanes/lists';
 import { readRow, Row, writeRow } from '../../../core/lanes/rows';
 import { Ball } from './ball';
@@ -21,9 +20,9 @@ export const enum HeldPartner {
 }
 
 /** Two triangles with one name would only start with each other's forces. */
-@inline export function partnerFor(contact: Contact): i32 {
-  const feature = contact.feature & ((1 << HeldPartner.featureBits) - 1);
-  return ~(HeldPartner.isNamed | ((contact.obstacle + 1) << HeldPartner.featureBits) | feature);
+@inline export function partnerOf(obstacle: i32, feature: i32): i32 {
+  const lowBits = feature & ((1 << HeldPartner.featureBits) - 1);
+  return ~(HeldPartner.isNamed | ((obstacle + 1) << HeldPartner.featureBits) | lowBits);
 }
 
 /** −1 for a wall, and less if the partner names no surface. */

@@ -57,7 +57,7 @@ export const enum RegionSize {
   fastest: f32;
   /** In radii a second: the fastest surface near one of its balls. */
   surfaceRate: f32;
-  /** Whether it lists contacts that belong to the last region. */
+  /** Whether it lists pairs that belong to the last region. */
   hasFar: bool;
   /** Whether it lists a pair that overlaps by more than its load explains. */
   hasOverlaps: bool;
@@ -91,6 +91,12 @@ export function cutRegions(layers: f32): void {
 
 export function firstOf(region: i32): i32 {
   return min(region * WORLD.regionSize, WORLD.awake);
+}
+
+/** Whether a pair that a region lists reaches past the next, and so belongs to the last. */
+@inline export function isFar(region: i32, second: i32): bool {
+  const reach: u32 = region == WORLD.regionCount ? 0 : 2 * WORLD.regionSize;
+  return <u32>(second - region * WORLD.regionSize) >= reach;
 }
 
 @inline export function listOf(region: i32, list: List): usize {

@@ -80,6 +80,10 @@ export const enum BallLimits {
   impactSpeed: usize;
   impactImpulse: usize;
 
+  /** For queries/sorted.ts: the balls in `grid`, and the rays that have gone without it. */
+  sortedCount: i32;
+  unsortedRays: i32;
+
   // Working memory. Nothing in it lasts from one slice to the next.
   balls: usize;
   bodies: usize;

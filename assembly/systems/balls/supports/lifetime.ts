@@ -15,7 +15,7 @@ import {
   hold,
   holdNormal,
   holdsSurface,
-  partnerFor,
+  partnerOf,
 } from '../state/held';
 import { enlist, List, listEndOf, listOf, regionAt } from '../state/regions';
 import { resistsRolling, WORLD } from '../state/world';
@@ -95,7 +95,7 @@ export function warmSupports(region: i32): void {
   for (let at = listOf(region, List.supported); at < listEndOf(region, List.supported); at += 4) {
     const ball = ballAt(load<i32>(at));
     for (let support = lookoutAt(load<i32>(at)).first; !isNull(support); support = support.next) {
-      const slot = findHeld(ball, partnerFor(support));
+      const slot = findHeld(ball, partnerOf(support.obstacle, support.feature));
       if (slot < 0) continue;
       let force = times(support.normal, heldForce(slot));
       if (WORLD.hasFriction) force -= heldFriction(slot);
@@ -133,7 +133,13 @@ export function holdSupports(region: i32): void {
       if (load == 0 && gap > toleranceOf(ball)) continue;
       const friction = times(across(support.impulse, support.normal), -rate);
       holdNormal(ball, support.normal);
-      hold(ball, partnerFor(support), load * rate, friction, times(support.torque, -rate));
+      hold(
+        ball,
+        partnerOf(support.obstacle, support.feature),
+        load * rate,
+        friction,
+        times(support.torque, -rate),
+      );
     }
   }
 }
