@@ -32,7 +32,6 @@ class Crate {
       type: 'box',
       center: [0, 0],
       halfExtents: [0.5, 0.15],
-      kinematic: true,
       mass,
     };
     this.copyPose();
@@ -73,6 +72,7 @@ function dropCrate(mass) {
     mass: BALL_MASS,
     restitution: 0.1,
     friction: 0.5,
+    rollingFriction: 0.2,
     gravity: [0, -G],
     bounds: { min: [-HALF_WIDTH, 0], max: [HALF_WIDTH, Infinity] },
     obstacles: [crate.obstacle],
