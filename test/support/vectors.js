@@ -3,6 +3,7 @@ export const itemOf = (flat, item, dim) => Array.from(flat.slice(item * dim, (it
 export const minus = (a, b) => a.map((value, axis) => value - b[axis]);
 export const scaled = (a, factor) => a.map((value) => value * factor);
 export const dot = (a, b) => a.reduce((sum, value, axis) => sum + value * b[axis], 0);
+export const plus = (a, b) => a.map((value, axis) => value + b[axis]);
 export const unit = (a) => scaled(a, 1 / Math.hypot(...a));
 
 export function addInto(flat, item, vector) {

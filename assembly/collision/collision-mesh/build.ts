@@ -2,7 +2,14 @@
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt, setIndex } from '../../core/lanes/lists';
 import { readRow, Row, times } from '../../core/lanes/rows';
-import { itemOfLeaf, planTree, setItem, sizeOfLeaf, TreePlan, writeTree } from '../../geometry/trees/build';
+import {
+  itemOfLeaf,
+  planTree,
+  setItem,
+  sizeOfLeaf,
+  TreePlan,
+  writeTree,
+} from '../../geometry/trees/build';
 import { childIn, NODE_BYTES, nodeAt, setChild, slotOf, TreeNode } from '../../geometry/trees/node';
 import { measureTriangle } from './leaf';
 import { findNearest, findWithin } from './nearest';
@@ -14,6 +21,7 @@ import { holdsPoint } from './winding';
 /** What src/collision/collision-mesh/ hands over. An item is a triangle. */
 @unmanaged export class MeshPlan extends TreePlan {
   dim: i32;
+  vertexCount: i32;
   position: usize;
   /** `dim` vertices a triangle, or 0 if the vertices come in order. */
   indices: usize;
@@ -68,6 +76,7 @@ function addLeaf(plan: MeshPlan, mesh: MeshTree, slot: usize): void {
 export function buildMesh(plan: MeshPlan, mesh: MeshTree): void {
   const triangles = <usize>(LEAF_SIZE * plan.leafCount);
   mesh.dim = plan.dim;
+  mesh.vertexCount = plan.vertexCount;
   mesh.nodeCount = plan.nodeCount;
   mesh.root = changetype<TreeNode>(changetype<usize>(mesh) + HEADER_BYTES);
   mesh.leaves = changetype<usize>(nodeAt(mesh.root, plan.nodeCount));

@@ -5,9 +5,30 @@
 // its points, and is searched in that order.
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { bitsAtMost, greatestAxis, quadOf } from '../../core/lanes/quads';
-import { cross, inner, norm, over, Row, rowOf, square, times, zeroRow } from '../../core/lanes/rows';
-import { closestOnTriangle, offsetFromSegment, pointOfTriangle } from '../../geometry/primitives/closest';
-import { childIn, childrenInBox, leastLane, slotOf, squaredGaps, TreeNode } from '../../geometry/trees/node';
+import {
+  cross,
+  inner,
+  norm,
+  over,
+  Row,
+  rowOf,
+  square,
+  times,
+  zeroRow,
+} from '../../core/lanes/rows';
+import {
+  closestOnTriangle,
+  offsetFromSegment,
+  pointOfTriangle,
+} from '../../geometry/primitives/closest';
+import {
+  childIn,
+  childrenInBox,
+  leastLane,
+  slotOf,
+  squaredGaps,
+  TreeNode,
+} from '../../geometry/trees/node';
 import { everyAxis } from '../obstacles/bounds';
 import { MeshHit, meshHitAt, meshQuery, MeshQuery } from '../obstacles/mesh';
 import { Scratch, scratchAt } from '../obstacles/scratch';
@@ -28,6 +49,9 @@ import { isSolidAt } from './winding';
   normal: Row;
   /** From `from` to `exit`. */
   squared: f32;
+  /** How far the line that is being searched has been lifted, and the one that has `exit`. */
+  lift: f32;
+  exitLift: f32;
   /** The triangle that is being searched, and the one that has `exit`, or −1. */
   host: i32;
   triangle: i32;
@@ -55,7 +79,9 @@ export function clearanceOf(mesh: MeshTree): f32 {
 }
 
 function openSearch(depth: usize, from: Row): ExitSearch {
-  const search = changetype<ExitSearch>(scratchAt<usize>(Scratch.meshSearch) + depth * SEARCH_BYTES);
+  const search = changetype<ExitSearch>(
+    scratchAt<usize>(Scratch.meshSearch) + depth * SEARCH_BYTES,
+  );
   search.from = from;
   search.squared = f32.MAX_VALUE;
   search.triangle = -1;
@@ -72,31 +98,41 @@ function tryExit(search: ExitSearch, point: Row, probe: Row): bool {
   if (isSolidAt(meshQuery(), probe)) return false;
   search.exit = point;
   search.squared = square(point - search.from);
+  search.exitLift = search.lift;
   search.triangle = search.host;
   search.isFoot = false;
   return true;
 }
 
-/** Walks along a lifted line, from face to face, until it comes out of the solid. */
+/**
+ * Walks along a lifted line, from face to face, until it comes out of the solid. Each stretch is
+ * tested in its middle, since at a face the winding number may go either way.
+ */
 function walkOut(search: ExitSearch, start: Row, end: Row, lift: Row): void {
   const query = meshQuery();
+  const clearance = clearanceOf(treeOfQuery());
   const length = norm(end - start);
-  for (let gone: f32 = 0; gone < length;) {
-    query.direction = over(end - start, length);
-    query.point = start + times(query.direction, gone);
+  const direction = over(end - start, length);
+  let crossing = start - lift;
+  for (let gone: f32 = 0; gone < length && isNearer(search, crossing);) {
+    const from = start + times(direction, gone);
+    query.point = from;
+    query.direction = direction;
     query.reach = length - gone;
-    if (!castRay(query)) return;
+    const isHit = castRay(query) > 0;
     const hit = meshHitAt(0);
-    const crossing = query.point + times(query.direction, hit.distance) - lift;
-    if (!isNearer(search, crossing)) return;
-    const sine = maximum<f32>(LEAST_SINE, -inner(hit.normal, query.direction));
-    gone += hit.distance + clearanceOf(treeOfQuery()) / sine;
-    if (tryExit(search, crossing, start + times(query.direction, gone))) return;
+    const stretch = isHit ? hit.distance : length - gone;
+    if (stretch > clearance && tryExit(search, crossing, from + times(direction, stretch * 0.5)))
+      return;
+    if (!isHit) return;
+    crossing = from + times(direction, stretch) - lift;
+    gone += stretch + clearance / maximum<f32>(LEAST_SINE, -inner(hit.normal, direction));
   }
 }
 
 /** Searches a stretch of the surface, whose ends have been lifted by `lift`. */
 function searchLine(search: ExitSearch, start: Row, end: Row, lift: Row): void {
+  search.lift = norm(lift);
   const from = search.from + lift;
   const nearest = from - offsetFromSegment(from - start, end - start);
   if (!isNearer(search, nearest - lift) || tryExit(search, nearest - lift, nearest)) return;
@@ -252,13 +288,15 @@ export function findWayOut(query: MeshQuery): void {
 
   const point = query.point;
   const nearest = hit.triangle;
-  const leastDepth = hit.distance + clearanceOf(treeOfQuery());
+  const foot = point - times(hit.normal, hit.distance);
   const search = openSearch(0, point);
   searchNode(search, treeOfQuery().root, false);
   query.point = point;
   const depth = sqrt<f32>(search.squared);
-  // A crease is found to within a clearance, so one that is no deeper is the nearest triangle's edge.
-  const isCrease = search.triangle >= 0 && !search.isFoot && depth > leastDepth;
+  // A lift moves the end of a crease, the more the sharper the corner. One that is this near to the
+  // nearest triangle's point is that point.
+  const isAtFoot = norm(search.exit - foot) <= (<f32>2 * search.exitLift) / LEAST_SINE;
+  const isCrease = search.triangle >= 0 && !search.isFoot && !isAtFoot;
   measureInto(query, isCrease || search.isFoot ? search.triangle : nearest, hit);
   putBehind(hit);
   if (!isCrease) return;

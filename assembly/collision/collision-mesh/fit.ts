@@ -1,5 +1,6 @@
 // Puts a mesh's triangles where its vertices are: after a build, and at every refit. What it leaves
 // depends only on the tree and on these places.
+import { checksumOf } from '../../core/lanes/checksum';
 import { lengthSquared, maximum, minimum, squareRoot } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
 import { bitsAtMost, greatestOf, Quad, quadOf, whereLess } from '../../core/lanes/quads';
@@ -70,8 +71,14 @@ function blankLanes(leaf: Leaf, areas: Quad): void {
   const liveY = whereLess(zero, areas, y, none);
   const liveZ = whereLess(zero, areas, z, none);
   return minimum<Row>(
-    minimum<Row>(transposed(liveX, liveY, liveZ, zero, 0), transposed(liveX, liveY, liveZ, zero, 1)),
-    minimum<Row>(transposed(liveX, liveY, liveZ, zero, 2), transposed(liveX, liveY, liveZ, zero, 3)),
+    minimum<Row>(
+      transposed(liveX, liveY, liveZ, zero, 0),
+      transposed(liveX, liveY, liveZ, zero, 1),
+    ),
+    minimum<Row>(
+      transposed(liveX, liveY, liveZ, zero, 2),
+      transposed(liveX, liveY, liveZ, zero, 3),
+    ),
   );
 }
 
@@ -159,5 +166,6 @@ export function fitMesh(mesh: MeshTree, position: usize, facing: f32, sums: usiz
   mesh.low = low.x <= high.x ? low : zeroRow();
   mesh.high = low.x <= high.x ? high : zeroRow();
   mesh.facing = facing;
+  mesh.checksum = checksumOf(position, mesh.dim * mesh.vertexCount);
   surveyMesh(mesh, sums, blocksOf(mesh));
 }

@@ -132,7 +132,10 @@ export const LEAVES_AT_ONCE = 8;
   ways.x = whereLess(allowed, beyond, ways.x, normalX);
   ways.y = whereLess(allowed, beyond, ways.y, normalY);
   ways.z = whereLess(allowed, beyond, ways.z, normalZ);
-  ways.squared = minimum<Quad>(quadOf(Infinity), whereLess(allowed, beyond, toRim, height * height));
+  ways.squared = minimum<Quad>(
+    quadOf(Infinity),
+    whereLess(allowed, beyond, toRim, height * height),
+  );
   ways.height = height;
   ways.firstTriangle = triangle & ~3;
   ways.edges = ~bitsAtMost(beyond, allowed);

@@ -2,13 +2,37 @@
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { bitsAtMost, leastOf, Quad, quadOf, whereLess } from '../../core/lanes/quads';
 import { Row, times } from '../../core/lanes/rows';
-import { childIn, leastLane, slotOf, squaredGaps, squaredLimit, TreeNode } from '../../geometry/trees/node';
+import {
+  childIn,
+  leastLane,
+  slotOf,
+  squaredGaps,
+  squaredLimit,
+  TreeNode,
+} from '../../geometry/trees/node';
 import { MeshHit, meshHitAt, MeshQuery, MOST_MESH_HITS } from '../obstacles/mesh';
 import { roundingAt } from '../obstacles/surface';
 import { clearanceOf, findWayOut } from './exit';
-import { distancesToLeaf, LEAVES_AT_ONCE, measureInto, measureLeaf, readHit, sidesOfLeaf, squaredDistanceOf } from './leaf';
+import {
+  distancesToLeaf,
+  LEAVES_AT_ONCE,
+  measureInto,
+  measureLeaf,
+  readHit,
+  sidesOfLeaf,
+  squaredDistanceOf,
+} from './leaf';
 import { leadsInside, snapToCorner } from './side';
-import { laneScratch, leafOf, MeshTree, PENDING_BYTES, pendingAt, pushChildren, pushLanes, stackBottom } from './tree';
+import {
+  laneScratch,
+  leafOf,
+  MeshTree,
+  PENDING_BYTES,
+  pendingAt,
+  pushChildren,
+  pushLanes,
+  stackBottom,
+} from './tree';
 import { isSolidAt } from './winding';
 
 /** Nodes that a search opens together. */

@@ -4,9 +4,25 @@
 import { absolute, maximum, minimum } from '../../core/lanes/lanes';
 import { bitsAtMost, leastOf, Quad, quadOf, whereLess } from '../../core/lanes/quads';
 import { inner, norm, Row, times } from '../../core/lanes/rows';
-import { childIn, leastLane, reciprocalOf, slotOf, TO_HIGH, TreeNode } from '../../geometry/trees/node';
+import {
+  childIn,
+  leastLane,
+  reciprocalOf,
+  slotOf,
+  TO_HIGH,
+  TreeNode,
+} from '../../geometry/trees/node';
 import { meshHitAt, MeshQuery } from '../obstacles/mesh';
-import { areaVector, CORNER_BYTES, leafOf, MeshTree, PENDING_BYTES, pendingAt, pushChildren, stackBottom } from './tree';
+import {
+  areaVector,
+  CORNER_BYTES,
+  leafOf,
+  MeshTree,
+  PENDING_BYTES,
+  pendingAt,
+  pushChildren,
+  stackBottom,
+} from './tree';
 
 const QUAD: usize = sizeof<Quad>();
 /** Covers the rounding of the distances to a box's sides. */

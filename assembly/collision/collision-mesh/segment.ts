@@ -3,7 +3,14 @@ import { maximum, minimum } from '../../core/lanes/lanes';
 import { bitsAtMost, Quad, quadOf } from '../../core/lanes/quads';
 import { norm, over, times } from '../../core/lanes/rows';
 import { closestOnSegments } from '../../geometry/primitives/closest';
-import { childIn, leastLane, slotOf, squaredGapsToSegment, squaredLimit, TreeNode } from '../../geometry/trees/node';
+import {
+  childIn,
+  leastLane,
+  slotOf,
+  squaredGapsToSegment,
+  squaredLimit,
+  TreeNode,
+} from '../../geometry/trees/node';
 import { meshHitAt, MeshQuery } from '../obstacles/mesh';
 import { Scratch, scratchAt } from '../obstacles/scratch';
 import { measureInto } from './leaf';

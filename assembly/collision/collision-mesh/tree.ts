@@ -8,6 +8,7 @@ import { Scratch, scratchAt } from '../obstacles/scratch';
 
 @unmanaged export class MeshTree extends MeshHeader {
   dim: i32;
+  vertexCount: i32;
   root: TreeNode;
   nodeCount: i32;
   leaves: usize;

@@ -1,6 +1,6 @@
-// Whether a closed mesh winds round a point: the faces that a ray from it leaves by, less those that
-// it enters by. The count is 1 for each part that holds the point, so parts may overlap, and a face
-// with two sides counts for nothing.
+// Whether a closed mesh winds round a point: the faces that a ray from it leaves by, less those
+// that it enters by. The count is 1 for each part that holds the point, so parts may overlap, and a
+// face with two sides counts for nothing.
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { Quad, quadOf, whereLess } from '../../core/lanes/quads';
 import { makeRow, Row } from '../../core/lanes/rows';
@@ -73,7 +73,11 @@ function isWoundRound(mesh: MeshTree, point: Row, isSecondOpinion: bool): bool {
   if (isSecondOpinion) axis = axisAfter(axis, dim);
   const sign: f32 = componentOf(toHigh, axis) <= componentOf(toLow, axis) ? 1 : -1;
   const far = sign * Infinity;
-  const end = makeRow(axis == 0 ? far : point.x, axis == 1 ? far : point.y, axis == 2 ? far : point.z);
+  const end = makeRow(
+    axis == 0 ? far : point.x,
+    axis == 1 ? far : point.y,
+    axis == 2 ? far : point.z,
+  );
   const low = minimum<Row>(point, end);
   const high = maximum<Row>(point, end);
 

@@ -1,23 +1,9 @@
 // Which obstacles differ from what they were in the last step, for systems that sleep.
-import { Row } from '../../core/lanes/rows';
+import { mix, mixFloat, mixRow } from '../../core/lanes/checksum';
 import { keptAt } from './kept';
 import { MeshHeader } from './mesh';
 import { Shape } from './shape';
 import { Obstacle, obstacleAt, TABLE } from './table';
-
-/** The mixing step of MurmurHash3, cut down. */
-function mix(hash: u32, word: u32): u32 {
-  return rotl<u32>(hash ^ (word * 0xcc9e2d51), 13) * 5 + 0xe6546b64;
-}
-
-function mixFloat(hash: u32, value: f32): u32 {
-  // Adding 0 turns −0 into 0.
-  return mix(hash, reinterpret<u32>(value + 0));
-}
-
-function mixRow(hash: u32, row: Row): u32 {
-  return mixFloat(mixFloat(mixFloat(hash, row.x), row.y), row.z);
-}
 
 /**
  * A checksum of all that the user gave, but for a grid's values. It holds no address, and is an
@@ -34,7 +20,7 @@ function signatureOf(obstacle: Obstacle): f32 {
   if (shape == Shape.box || shape == Shape.grid) hash = mixRow(hash, obstacle.size);
   if (shape == Shape.mesh) {
     const mesh = changetype<MeshHeader>(obstacle.data);
-    hash = mixRow(mixRow(mix(hash, <u32>obstacle.isOneWay), mesh.low), mesh.high);
+    hash = mix(mix(hash, <u32>obstacle.isOneWay), mesh.checksum);
     hash = mixFloat(hash, mesh.grain);
   }
   return <f32>((mix(hash, hash >> 16) >> 8) + 1);

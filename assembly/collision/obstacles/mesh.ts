@@ -23,6 +23,8 @@ import { Scratch, scratchAt } from './scratch';
   facing: f32;
   /** 1 if it is closed, −1 if it would be but that its faces look inward, and 0 if it has holes. */
   enclosure: f32;
+  /** Of its vertices, so that a system can tell that it has been refitted. */
+  checksum: u32;
 }
 
 /** The point of one triangle that is nearest to the query's. */

@@ -1,9 +1,19 @@
 // Scans of arguments, which WASM does in a fraction of the time of JS.
-import { absolute, anyLane, both, either, LANES, less, lessOrEqual, maskBits, splat } from '../lanes/lanes';
+import {
+  absolute,
+  anyLane,
+  both,
+  either,
+  LANES,
+  less,
+  lessOrEqual,
+  maskBits,
+  splat,
+} from '../lanes/lanes';
 
 /**
- * Whether any of `count` floats is under `least` or over `most`. A NaN is neither. Each subject that
- * needs it for src/core/pack/range.ts exports it, which keeps it out of the core.
+ * Whether any of `count` floats is under `least` or over `most`. A NaN is neither. Each subject
+ * that needs it for src/core/pack/range.ts exports it, which keeps it out of the core.
  */
 export function anyOutside(list: usize, count: i32, least: f32, most: f32): bool {
   const end = list + ((<usize>count) << 2);

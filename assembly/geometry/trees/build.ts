@@ -9,7 +9,16 @@ import { indexAt, setIndex } from '../../core/lanes/lists';
 import { quadOf, whereLess } from '../../core/lanes/quads';
 import { Row, times } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
-import { clearNode, highOfNode, lowOfNode, nodeAt, setBox, setChild, slotOf, TreeNode } from './node';
+import {
+  clearNode,
+  highOfNode,
+  lowOfNode,
+  nodeAt,
+  setBox,
+  setChild,
+  slotOf,
+  TreeNode,
+} from './node';
 
 @unmanaged export class TreePlan {
   /** A row an item, from `setItem`. */

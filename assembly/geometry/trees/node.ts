@@ -1,5 +1,13 @@
 // A node of a bounding-volume tree, with the boxes of its four children side by side.
-import { absolute, clamp, dot, lengthSquared, maximum, minimum, squareRoot } from '../../core/lanes/lanes';
+import {
+  absolute,
+  clamp,
+  dot,
+  lengthSquared,
+  maximum,
+  minimum,
+  squareRoot,
+} from '../../core/lanes/lanes';
 import { bitsAtMost, greatestOf, leastOf, Quad, quadOf, whereLess } from '../../core/lanes/quads';
 import { makeRow, readAcross, Row, square, writeAcross } from '../../core/lanes/rows';
 

@@ -11,7 +11,14 @@ import { readAnyItem } from '../../core/pack/items';
 import { BLOCK, threadScratch } from '../../core/pack/memory';
 import { addressOf, isArray, Operand } from '../../core/pack/operand';
 import { Totals } from '../../core/threads/sums';
-import { childIn, leastLane, slotOf, squaredGaps, squaredLimit, TreeNode } from '../../geometry/trees/node';
+import {
+  childIn,
+  leastLane,
+  slotOf,
+  squaredGaps,
+  squaredLimit,
+  TreeNode,
+} from '../../geometry/trees/node';
 import { ContactCall, LIST, NEAR } from './call';
 import { addContacts } from './staged';
 

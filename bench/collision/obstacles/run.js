@@ -1,5 +1,5 @@
 // Meshes: the build, the memory and the queries, from ten thousand triangles to a million.
-import { castRays, CollisionMesh, contact, createPack } from 'carom';
+import { castRays, closestPoints, CollisionMesh, createPack } from 'carom';
 import { terrain } from '../../../test/collision/collision-mesh/samples.js';
 import { seeded } from '../../../test/support/random.js';
 import { rounded } from '../../support/format.js';
@@ -52,9 +52,7 @@ const rows = [71, 158, 708].map((cells) => {
     triangles: count,
     'bytes each': rounded((pack.bytesInUse - before) / count),
     rays: bestMs(() => castRays(pack, { ...shared, origin, direction })),
-    'closest points': bestMs(() =>
-      contact(pack, { ...shared, position: near, mass: 1, stiffness: 1 }),
-    ),
+    'closest points': bestMs(() => closestPoints(pack, { ...shared, position: near })),
   };
   mesh.dispose();
   return { ...row, build: bestMs(() => new CollisionMesh(pack, options).dispose()) };

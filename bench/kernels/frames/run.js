@@ -5,6 +5,7 @@ import { kernelAtoms, plainAtoms } from './atoms.js';
 import { kernelJelly, plainJelly } from './jelly.js';
 import { layout } from './layout.js';
 import { race } from './race.js';
+import { kernelWaves, peerWaves } from './waves.js';
 
 const pack = carom.createPack({ backend: 'wasm' });
 
@@ -44,6 +45,19 @@ const TABLES = {
       ].map(([side, frames]) => ({
         tetrahedra: 6 * (side - 1) ** 3,
         ...race(plainJelly(carom, side), kernelJelly(carom, pack, side), frames, 0.02),
+      })),
+    );
+  },
+  refit() {
+    console.log('\nA refit and a ray, against three-mesh-bvh. Outcome: the sum of the distances.');
+    console.table(
+      [
+        [158, 300],
+        [22, 5000],
+        [500, 60],
+      ].map(([cells, frames]) => ({
+        triangles: 2 * cells ** 2,
+        ...race(peerWaves(cells), kernelWaves(carom, pack, cells), frames, 1e-5),
       })),
     );
   },

@@ -18,7 +18,8 @@ import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 
 /**
- * Options of {@link CollisionMesh}. They are copied. The solid is behind counter-clockwise faces.
+ * Options of {@link CollisionMesh}. They are copied. A closed mesh is solid behind
+ * counter-clockwise faces.
  * @public
  */
 export interface CollisionMeshOptions extends Model {
@@ -114,11 +115,13 @@ export class CollisionMesh {
     const storage = new Storage(pack, CALL, collisionMeshCode);
     const { core, exports } = storage;
     const { dim, matrix, position, indices, elementCount } = checkOptions(options);
+    const vertexCount = position.length / dim;
     const address = storage.build(() => {
       const plan = core.borrow(MeshPlan.byteLength, CALL);
       const lend = (field: MeshPlan, bytes: number): number =>
         (core.words[(plan + field) >> 2] = core.borrow(bytes, CALL, false));
       core.words[(plan + MeshPlan.dim) >> 2] = dim;
+      core.words[(plan + MeshPlan.vertexCount) >> 2] = vertexCount;
       core.words[(plan + MeshPlan.count) >> 2] = elementCount;
       const places = lend(MeshPlan.position, 4 * position.length);
       core.floats.set(position, places >> 2);
@@ -133,7 +136,7 @@ export class CollisionMesh {
     });
     this.storage = storage;
     this.builtMatrix = matrix;
-    this.vertexCount = position.length / dim;
+    this.vertexCount = vertexCount;
     MESH_LINKS.set(this, { core, exports, dim, address });
     seal(this, CALL, KEYS, { dim });
   }

@@ -1,10 +1,6 @@
 import type { CagesExports } from '../../../build/generated/bindings.js';
 import { cagesCode } from '../../../build/generated/code.js';
-import {
-  checkLength,
-  checkNumbers,
-  checkValues,
-} from '../../core/arguments/arrays.js';
+import { checkLength, checkNumbers, checkValues } from '../../core/arguments/arrays.js';
 import { copyIndices, copyVectors } from '../../core/arguments/copies.js';
 import { wrongType, wrongValue } from '../../core/arguments/errors.js';
 import type { Floats, Numbers, Vectors } from '../../core/arguments/types.js';
@@ -86,7 +82,13 @@ function checkOptions(options: BoundSurfaceOptions, placing: Placing): RestState
   const normal =
     options.normal === undefined
       ? undefined
-      : copyVectors(NAME, 'normal', numbersOf(NAME, 'normal', options.normal, 3), 3, position.length / 3);
+      : copyVectors(
+          NAME,
+          'normal',
+          numbersOf(NAME, 'normal', options.normal, 3),
+          3,
+          position.length / 3,
+        );
   if (normal && placing) transformNormals(placing[1], normal);
   return { cagePosition, elements, position, normal };
 }

@@ -88,7 +88,13 @@ export function copyPoints(
 /** The checked `triangles` of a mesh in 3D that may be unindexed. */
 export function copyTriangles(call: string, triangles: unknown, vertexCount: number): Uint32Array {
   if (triangles !== undefined && triangles !== null)
-    return copyIndices(call, 'triangles', numbersOf(call, 'triangles', triangles, 1), 3, vertexCount);
+    return copyIndices(
+      call,
+      'triangles',
+      numbersOf(call, 'triangles', triangles, 1),
+      3,
+      vertexCount,
+    );
   countItems(call, 'position', 3 * vertexCount, 9);
   return new Uint32Array(vertexCount).map((_, vertex) => vertex);
 }

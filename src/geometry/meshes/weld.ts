@@ -133,7 +133,8 @@ export function unweld(args: UnweldArguments): void {
   const inverse = matrix && inverseOf(call, matrix);
   fillDrawn(call, args.out, remap.length, (out) => {
     for (let vertex = 0; vertex < remap.length; vertex++) {
-      for (let axis = 0; axis < 3; axis++) out[3 * vertex + axis] = values[3 * remap[vertex] + axis];
+      for (let axis = 0; axis < 3; axis++)
+        out[3 * vertex + axis] = values[3 * remap[vertex] + axis];
     }
     if (matrix && name === 'normals') transformNormals(matrix, out);
     else if (inverse) transformPoints(inverse, out, 3);
