@@ -1,9 +1,9 @@
 // Which side of a mesh a point is on, when its nearest point is shared by several triangles. The
 // mesh has no table of neighbours, so they are those that come within rounding of that point.
 import { cross, inner, norm, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
+import { angleOf } from '../../core/lanes/trigonometry';
 import { offsetFromSegment } from '../../geometry/primitives/closest';
 import { meshHitAt, MeshQuery } from '../obstacles/mesh';
-import { angleOf } from '../obstacles/motion';
 import { areaVector, cornerOf, MeshTree } from './tree';
 
 const PI: f32 = <f32>Math.PI;

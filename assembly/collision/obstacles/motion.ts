@@ -1,59 +1,20 @@
 // Where an obstacle is, and how fast its surface goes, at a time within the step. Its pivot travels
 // in a straight line, and it turns about that, both at a steady rate.
-import { maximum, minimum } from '../../core/lanes/lanes';
 import { cross, inner, makeRow, norm, Row, square, times, zeroRow } from '../../core/lanes/rows';
 import { closestOnSegment } from '../../geometry/primitives/closest';
+import { rotate, rotationBy } from '../../geometry/rotations/quaternions';
 import { Scratch, scratchAt } from './scratch';
 import { Shape } from './shape';
 import { SurfacePoint } from './surface';
 import { Obstacle, obstacleAt, Pose, TABLE } from './table';
 
-const PI: f32 = <f32>Math.PI;
-
-/** The angle, from 0 to π, that has this sine and cosine. */
-export function angleOf(sine: f32, cosine: f32): f32 {
-  // Each line halves the angle of a tangent, until a short series is exact.
-  const half = sine / (abs(cosine) + sqrt<f32>(sine * sine + cosine * cosine));
-  const quarter = half / (<f32>1 + sqrt<f32>(<f32>1 + half * half));
-  const eighth = quarter / (<f32>1 + sqrt<f32>(<f32>1 + quarter * quarter));
-  const squared = eighth * eighth;
-  let series: f32 = 0;
-  for (let power: f32 = 9; power > 0; power -= 2) series = <f32>1 / power - squared * series;
-  const acute = <f32>8 * eighth * series;
-  return cosine < 0 ? PI - acute : acute;
-}
-
-/** The rotation vector of a turn, from its axis times its sine, and its cosine. */
-export function rotationOf(sineAxis: Row, cosine: f32): Row {
-  const sine = norm(sineAxis);
-  return sine > 0 ? times(sineAxis, angleOf(sine, cosine) / sine) : zeroRow();
-}
-
-/** The quaternion of a rotation vector, which is cut to one whole turn. */
-function quaternionOf(rotation: Row): Row {
-  const angle = norm(rotation);
-  if (angle == 0) return f32x4(0, 0, 0, 1);
-  const quarter = minimum<f32>(angle, 2 * PI) * 0.25;
-  const squared = quarter * quarter;
-  const sineTail = <f32>(1 / 120) - squared * (<f32>(1 / 5040) - squared * <f32>(1 / 362880));
-  const sine = quarter * (<f32>1 - squared * (<f32>(1 / 6) - squared * sineTail));
-  const cosine = sqrt<f32>(maximum<f32>(0, <f32>1 - sine * sine));
-  const vector = times(rotation, (<f32>2 * sine * cosine) / angle);
-  return f32x4(vector.x, vector.y, vector.z, <f32>1 - <f32>2 * sine * sine);
-}
-
-@inline function turned(row: Row, quaternion: Row): Row {
-  const twice = times(cross(quaternion, row), 2);
-  return row + times(twice, quaternion.w) + cross(quaternion, twice);
-}
-
 /** Gives `to` the orientation of `from`, turned by a rotation vector. They may be one record. */
 export function turnPose(to: Pose, from: Pose, rotation: Row): void {
-  const quaternion = quaternionOf(rotation);
-  to.direction = turned(from.direction, quaternion);
-  to.axisX = turned(from.axisX, quaternion);
-  to.axisY = turned(from.axisY, quaternion);
-  to.axisZ = turned(from.axisZ, quaternion);
+  const quaternion = rotationBy(rotation);
+  to.direction = rotate(quaternion, from.direction);
+  to.axisX = rotate(quaternion, from.axisX);
+  to.axisY = rotate(quaternion, from.axisY);
+  to.axisZ = rotate(quaternion, from.axisZ);
 }
 
 @inline export function copyPose(to: Pose, from: Pose): void {
@@ -158,9 +119,9 @@ export function carrySurface(
   const onSurface = point - times(found.normal, found.distance);
   const pivot = pivotOf(obstacle, pose);
   const isRound = obstacle.shape == Shape.sphere;
-  const quaternion = quaternionOf(isRound ? zeroRow() : times(obstacle.spin, seconds));
-  const carried = pivot + times(obstacle.velocity, seconds) + turned(onSurface - pivot, quaternion);
-  found.normal = turned(found.normal, quaternion);
+  const quaternion = rotationBy(isRound ? zeroRow() : times(obstacle.spin, seconds));
+  const carried = pivot + times(obstacle.velocity, seconds) + rotate(quaternion, onSurface - pivot);
+  found.normal = rotate(quaternion, found.normal);
   found.distance = inner(laterPoint - carried, found.normal);
   found.velocity = velocityOfSurface(found.obstacle, carried, found.normal, laterTime);
   found.curvature = 0;

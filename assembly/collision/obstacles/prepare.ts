@@ -2,10 +2,11 @@
 import { sameRows } from '../../core/lanes/quads';
 import { cross, inner, makeRow, norm, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
 import { closestOnSegment } from '../../geometry/primitives/closest';
+import { rotationOf } from '../../geometry/rotations/quaternions';
 import { everyAxis, FEW, findBounds } from './bounds';
 import { resumeYield } from './coupling';
 import { keptAt, KeptPose, PoseKnown } from './kept';
-import { copyPose, pivotOf, rotationOf } from './motion';
+import { copyPose, pivotOf } from './motion';
 import { clearReaction } from './reactions';
 import { Shape } from './shape';
 import { isSolidBox, Obstacle, obstacleAt, Pose, TABLE } from './table';

@@ -133,3 +133,25 @@ const LOW_BITS: f32 = 12582912;
 @inline export function withoutW(row: Row): Row {
   return v128.shuffle<f32>(row, zeroRow(), 0, 1, 2, 4);
 }
+
+@inline export function unit(vector: Row): Row {
+  return over(vector, norm(vector));
+}
+
+/** A unit vector at right angles to a unit vector. */
+@inline export function perpendicularTo(normal: Row): Row {
+  const sign: f32 = normal.z < 0 ? -1 : 1;
+  const share = normal.x / (sign + normal.z);
+  return makeRow(<f32>1 - sign * normal.x * share, -sign * normal.y * share, -sign * normal.x);
+}
+
+/** A bit for each axis on which `a` is less than `b`. */
+@inline export function axesBelow(a: Row, b: Row): i32 {
+  if (IS_WIDE) return i32x4.bitmask(f32x4.lt(a, b)) & 7;
+  else return (a.x < b.x ? 1 : 0) | (a.y < b.y ? 2 : 0) | (a.z < b.z ? 4 : 0);
+}
+
+@inline export function differs(a: Row, b: Row): bool {
+  if (IS_WIDE) return v128.any_true(f32x4.ne(a, b));
+  else return a.x != b.x || a.y != b.y || a.z != b.z || a.w != b.w;
+}

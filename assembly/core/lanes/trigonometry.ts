@@ -53,3 +53,16 @@ function replaceAngle(address: usize): void {
   store<f64>(address + (first ^ 16), -cos);
   store<f64>(address + ((first + 24) & 24), -sin);
 }
+
+/** The angle, from 0 to π, that has this sine and cosine. */
+export function angleOf(sine: f32, cosine: f32): f32 {
+  // Each line halves the angle of a tangent, until a short series is exact.
+  const half = sine / (abs(cosine) + sqrt<f32>(sine * sine + cosine * cosine));
+  const quarter = half / (<f32>1 + sqrt<f32>(<f32>1 + half * half));
+  const eighth = quarter / (<f32>1 + sqrt<f32>(<f32>1 + quarter * quarter));
+  const squared = eighth * eighth;
+  let series: f32 = 0;
+  for (let power: f32 = 9; power > 0; power -= 2) series = <f32>1 / power - squared * series;
+  const acute = <f32>8 * eighth * series;
+  return cosine < 0 ? <f32>Math.PI - acute : acute;
+}

@@ -1,4 +1,4 @@
-export { TrayMisfit, traysEnergy, traysMisfit } from './queries';
+export { TrayMisfit, traysEnergy, traysMisfit } from './results/queries';
 export {
   DieRecord,
   DieStatus,
@@ -6,6 +6,6 @@ export {
   TrayImpactColumn,
   TrayRecord,
   TraySizes,
-} from './records';
-export { DieShape } from './shape';
+} from './state/records';
+export { DieShape } from './state/shape';
 export { traysRehearse, traysStep } from './step';

@@ -2,13 +2,13 @@
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { norm } from '../../core/lanes/rows';
 import { parallelFor } from '../../core/threads/team';
-import { advance, Body } from './body';
-import { joinImpacts } from './impacts';
-import { TrayBatch } from './records';
-import { isAllAsleep, isTouchedByUser, loadWorld, storeWorld } from './transfer';
+import { joinImpacts } from './results/impacts';
+import { confine } from './search/walls';
+import { advance, Body } from './state/body';
+import { TrayBatch } from './state/records';
+import { isAllAsleep, isTouchedByUser, loadWorld, storeWorld } from './state/transfer';
+import { currentWorld, World } from './state/world';
 import { visit } from './visit';
-import { confine } from './walls';
-import { currentWorld, World } from './world';
 
 /** Fewer trays than this stay on one thread. */
 const LEAST_SHARED = 16;

@@ -2,18 +2,18 @@
 // works out when they must be visited next.
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { cross, norm, square, zeroRow } from '../../core/lanes/rows';
-import { advance, Body } from './body';
-import { landingTime } from './clearance';
-import { shouldSlip } from './leaning';
-import { pairTime, touchPair } from './pairs';
-import { PATCH_BYTES } from './patch';
-import { DieStatus } from './records';
-import { settle } from './rest';
-import { strike } from './strike';
-import { engageHeld, support } from './support';
-import { MARGIN, TOUCH } from './tolerances';
-import { touchWalls, wallTime } from './walls';
-import { bitOf, firstOf, withoutFirst, World } from './world';
+import { shouldSlip } from './rest/leaning';
+import { settle } from './rest/sleep';
+import { landingTime } from './search/clearance';
+import { PATCH_BYTES } from './search/manifold';
+import { pairTime, touchPair } from './search/pairs';
+import { touchWalls, wallTime } from './search/walls';
+import { strike } from './solver/strike';
+import { engageHeld, support } from './solver/support';
+import { advance, Body } from './state/body';
+import { DieStatus } from './state/records';
+import { MARGIN, TOUCH } from './state/tolerances';
+import { bitOf, firstOf, withoutFirst, World } from './state/world';
 
 /** In gauges: the lowest hop of a die that is perfectly elastic, and what inelasticity adds. */
 const LOWEST_HOP: f32 = 1e-4;

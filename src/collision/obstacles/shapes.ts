@@ -16,6 +16,7 @@ import {
   type Rule,
 } from '../../core/arguments/values.js';
 import { cosineAndSine } from '../../geometry/meshes/turn.js';
+import { NO_ROTATION, writeRotation } from '../../geometry/rotations/quaternions.js';
 import type { PackCore } from '../../core/pack/core.js';
 import type { Operand } from '../../core/pack/operand.js';
 import { checkApart } from '../../core/pack/overlap.js';
@@ -129,45 +130,17 @@ function writeAxes(
   rotation: unknown,
   dim: number,
 ): void {
-  let x = 0;
-  let y = 0;
-  let z = 0;
-  let w = 1;
+  let quaternion: Numbers = NO_ROTATION;
   if (rotation !== undefined && dim === 1)
     throw wrongType(call, 'rotation', 'left out in 1D', rotation);
   if (rotation !== undefined && dim === 2) {
     const half = cosineAndSine(checkNumber(call, 'rotation', rotation, FINITE) / 2);
-    w = half[0];
-    z = half[1];
+    quaternion = [0, 0, half[1], half[0]];
   } else if (rotation !== undefined) {
-    const turn = checkPoint(call, 'rotation', rotation, 4, FINITE);
-    const length = lengthOf(call, 'rotation', turn);
-    x = turn[0] / length;
-    y = turn[1] / length;
-    z = turn[2] / length;
-    w = turn[3] / length;
+    quaternion = checkPoint(call, 'rotation', rotation, 4, FINITE);
+    lengthOf(call, 'rotation', quaternion);
   }
-  setVector(
-    core,
-    record + Field.axisX,
-    1 - 2 * (y * y + z * z),
-    2 * (x * y + z * w),
-    2 * (x * z - y * w),
-  );
-  setVector(
-    core,
-    record + Field.axisY,
-    2 * (x * y - z * w),
-    1 - 2 * (x * x + z * z),
-    2 * (y * z + x * w),
-  );
-  setVector(
-    core,
-    record + Field.axisZ,
-    2 * (x * z + y * w),
-    2 * (y * z - x * w),
-    1 - 2 * (x * x + y * y),
-  );
+  writeRotation(core.floats, (record + Field.axisX) >> 2, 1, quaternion, 0);
 }
 
 function writeBox(

@@ -2,6 +2,7 @@ import { checkLength, checkNumbers, checkOutput, countItems } from '../../core/a
 import type { DrawnFloats, Floats, Numbers, Scalars, Vectors } from '../../core/arguments/types.js';
 import { checkInteger, checkNumber, FINITE, Keys, orDefault } from '../../core/arguments/values.js';
 import { flattenPoints, isList } from '../../core/arguments/vectors.js';
+import { writeRotation } from '../../geometry/rotations/quaternions.js';
 
 /** Arguments of {@link writeInstanceMatrices}. @public */
 export interface InstanceArguments {
@@ -53,31 +54,6 @@ function writeTurn(out: Floats, at: number, scale: number, angle: number): void 
   out[at + 8] = 0;
   out[at + 9] = 0;
   out[at + 10] = scale;
-}
-
-/** The same for the quaternion that starts at `first`, of any length. Zeros give no rotation. */
-function writeRotation(
-  out: Floats,
-  at: number,
-  scale: number,
-  quaternions: Numbers,
-  first: number,
-): void {
-  const x = quaternions[first];
-  const y = quaternions[first + 1];
-  const z = quaternions[first + 2];
-  const w = quaternions[first + 3];
-  const squared = x * x + y * y + z * z + w * w;
-  const factor = squared > 0 ? (2 * scale) / squared : 0;
-  out[at] = scale - factor * (y * y + z * z);
-  out[at + 1] = factor * (x * y + z * w);
-  out[at + 2] = factor * (x * z - y * w);
-  out[at + 4] = factor * (x * y - z * w);
-  out[at + 5] = scale - factor * (x * x + z * z);
-  out[at + 6] = factor * (y * z + x * w);
-  out[at + 8] = factor * (x * z + y * w);
-  out[at + 9] = factor * (y * z - x * w);
-  out[at + 10] = scale - factor * (x * x + y * y);
 }
 
 /**

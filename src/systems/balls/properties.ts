@@ -12,6 +12,7 @@ import {
   MASS,
   type Rule,
 } from '../../core/arguments/values.js';
+import { rotationAt } from '../../geometry/rotations/quaternions.js';
 
 export const COORDINATE: Rule = {
   least: -BallLimits.largest,
@@ -101,16 +102,15 @@ function copyBits(call: string, name: string, value: unknown, count: number): Ui
 
 function normalizeQuaternions(call: string, name: string, values: Float32Array): Float32Array {
   for (let first = 0; first < values.length; first += 4) {
-    const [x, y, z, w] = values.subarray(first, first + 4);
-    const length = Math.sqrt(x * x + y * y + z * z + w * w);
-    if (length === 0)
+    const rotation = rotationAt(values, first / 4);
+    if (Number.isNaN(rotation[0]))
       throw wrongValue(
         call,
         `the length of ${name}[${first}] to ${name}[${first + 3}]`,
         'above 0, for a quaternion',
         0,
       );
-    values.set([x / length, y / length, z / length, w / length], first);
+    values.set(rotation, first);
   }
   return values;
 }

@@ -13,14 +13,15 @@ import { assignVector, exposeArrays } from '../../core/system/live.js';
 import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 import type { Energy } from '../../core/system/types.js';
-import type { Layout } from './layout.js';
+import { rotationAt } from '../../geometry/rotations/quaternions.js';
+import { vectorAt } from '../../geometry/rotations/vectors.js';
 import { buildTrays, KEYS, NAME } from './options.js';
-import { jumpTray } from './placing.js';
-import { faceShown, liesFlat } from './reading.js';
-import { roll } from './roll.js';
-import { TraySnapshots } from './snapshot.js';
+import { faceShown, liesFlat } from './results/reading.js';
+import { roll } from './roll/roll.js';
+import type { Layout } from './state/layout.js';
+import { jumpTray } from './state/placing.js';
+import { TraySnapshots } from './state/snapshot.js';
 import type { DiceTraysOptions, RollOptions, TrayImpacts } from './types.js';
-import { rotationAt, vectorAt } from './vectors.js';
 
 /**
  * Many independent worlds, each a closed tray of up to 32 convex dice. Dice are counted tray after

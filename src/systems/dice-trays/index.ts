@@ -1,3 +1,3 @@
 export * from './dice-trays.js';
-export * from './geometry.js';
+export * from './shapes/geometry.js';
 export type * from './types.js';

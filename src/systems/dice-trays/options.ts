@@ -22,12 +22,13 @@ import {
   POSITIVE,
 } from '../../core/arguments/values.js';
 import type { Storage } from '../../core/system/storage.js';
-import { allocate, type Layout } from './layout.js';
-import { briefly, packSpheres, placeDie, radiusOf, stopTray, upOf } from './placing.js';
-import { Shapes, type Polyhedron } from './polyhedron.js';
-import { writeShape } from './shape-record.js';
+import { NO_ROTATION, rotationAt } from '../../geometry/rotations/quaternions.js';
+import { ORIGIN, vectorAt, type Vector } from '../../geometry/rotations/vectors.js';
+import { Shapes, type Polyhedron } from './shapes/polyhedron.js';
+import { writeShape } from './shapes/record.js';
+import { allocate, type Layout } from './state/layout.js';
+import { briefly, packSpheres, placeDie, radiusOf, stopTray, upOf } from './state/placing.js';
 import type { DiceTray, DiceTraysOptions, TrayDie } from './types.js';
-import { NO_ROTATION, ORIGIN, rotationAt, vectorAt, type Vector } from './vectors.js';
 
 export const NAME = 'DiceTrays';
 export const KEYS = {

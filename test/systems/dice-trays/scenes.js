@@ -58,7 +58,7 @@ export const scenes = {
     run: (carom, pack) => play(thrownSets(carom, pack, 17), 50),
   },
   'a chosen roll in a tray that is then shaken and tilted': {
-    hash: '46404016',
+    hash: '41559774',
     run({ DiceTrays }, pack) {
       const dice = SHAPES.map((shape) => standard(shape));
       const system = new DiceTrays(pack, { trays: [{ halfExtents: HALF, dice }], ...FELT });

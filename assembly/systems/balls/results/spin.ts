@@ -1,24 +1,15 @@
 // Takes a ball's spin from the user's arrays into a slice and back, and turns the ball by it.
 import { floatAt, setFloat } from '../../../core/lanes/lists';
+import { makeRow, over, readRow, Row, square, times, writeRow } from '../../../core/lanes/rows';
 import {
-  cross,
-  inner,
-  makeRow,
-  over,
-  readRow,
-  Row,
-  square,
-  times,
-  writeRow,
-} from '../../../core/lanes/rows';
-import { storeCosines } from '../../../core/lanes/trigonometry';
-import { threadScratch } from '../../../core/pack/memory';
+  compose,
+  normalised,
+  noRotation,
+  rotationBy,
+} from '../../../geometry/rotations/quaternions';
 import { Ball } from '../state/ball';
 import { bodyOf, ledgerOf, spinOf } from '../state/body';
 import { WORLD } from '../state/world';
-
-/** Up to this squared angle, three terms of a series are as good as an f32. */
-const SMALL_TURN: f32 = 0.04;
 
 @inline export function angularVelocityOf(item: i32): Row {
   return WORLD.dim == 3
@@ -40,26 +31,10 @@ export function gatherSpin(ball: Ball): void {
 
 /** Turns the quaternion at `address` by `turn`, an axis × an angle, and gives it unit length. */
 function turnQuaternion(address: usize, turn: Row): void {
-  const squared = square(turn);
-  if (squared == 0) return;
-  // The turn as a quaternion of any length: for a small angle, (axis × tan(angle / 2), 1).
-  let axis = times(turn, (squared / 240 + <f32>1 / 24) * squared + 0.5);
-  let scalar: f32 = 1;
-  if (squared > SMALL_TURN) {
-    const angle = sqrt<f32>(squared);
-    storeCosines(threadScratch, <f64>angle / 2);
-    scalar = <f32>load<f64>(threadScratch);
-    axis = times(turn, <f32>load<f64>(threadScratch, 8) / angle);
-  }
-  const oldAxis = readRow(address, 3);
-  const oldScalar = load<f32>(address, 12);
-  const newAxis = times(oldAxis, scalar) + times(axis, oldScalar) + cross(axis, oldAxis);
-  const newScalar = scalar * oldScalar - inner(axis, oldAxis);
-  const length = sqrt<f32>(square(newAxis) + newScalar * newScalar);
+  if (square(turn) == 0) return;
+  const turned = normalised(compose(rotationBy(turn), v128.load(address)));
   // A quaternion of zeros stands for no rotation.
-  const isSound = length > 0 && length < Infinity;
-  writeRow(address, 3, isSound ? over(newAxis, length) : makeRow(0, 0, 0));
-  store<f32>(address, isSound ? newScalar / length : 1, 12);
+  v128.store(address, square(turned) + abs(turned.w) > 0 ? turned : noRotation());
 }
 
 /** Turns a ball by an axis × an angle. */

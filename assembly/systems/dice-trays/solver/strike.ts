@@ -1,0 +1,113 @@
+// An impact, on all the points of an island that touch.
+import { maximum } from '../../../core/lanes/lanes';
+import { inner, times, zeroRow } from '../../../core/lanes/rows';
+import { recordImpact } from '../results/impacts';
+import { spinOf } from '../state/body';
+import { firstOf, rateAt, withoutFirst, World } from '../state/world';
+import { measure, preparePatch } from './compliance';
+import { ratesOf, solvePatches } from './solver';
+
+/** As a share of the fastest approach: for an elastic impact, and what inelasticity adds. */
+const TOLERANCE: f32 = 1e-4;
+const INELASTIC_TOLERANCE: f32 = 2e-3;
+/** As a share of the still speed: a slower approach is left to the support. */
+const SLOWEST_STRIKE: f32 = 0.25;
+/** As a share of the energy that the impulses exchange. */
+const ROUNDING: f32 = 1e-5;
+
+/** Engages the points that touch, and returns the speed of the fastest approach among them. */
+@inline function engageTouching(world: World): f32 {
+  const restitution = world.record.restitution;
+  let fastest: f32 = 0;
+  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
+    patch.engagedCount = 0;
+    for (let point = patch.firstPoint; point != patch.endPoint; point = point.next) {
+      point.isEngaged = point.gap < world.touchingGap * patch.gauge;
+      if (!point.isEngaged) continue;
+      const rebound = -restitution * point.rate;
+      point.target = abs<f32>(rebound) > world.stillSpeed ? rebound : 0;
+      patch.engagedCount++;
+      fastest = maximum<f32>(fastest, -point.rate);
+    }
+  }
+  return fastest;
+}
+
+/** Solves from the velocities before the impact. `slipShare` of each slip is friction's target. */
+function solveImpact(world: World, slipShare: f32, tolerance: f32): void {
+  const rates = ratesOf(world);
+  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+    const die = firstOf(world, dice);
+    die.solvedVelocity = die.velocity;
+    die.solvedSpin = die.spin;
+    die.kick = zeroRow();
+  }
+  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
+    if (patch.engagedCount == 0) continue;
+    preparePatch(rates, patch, 0);
+    if (slipShare == 0) continue;
+    measure(rates, patch);
+    patch.slidingTarget = times(rates.sliding, slipShare);
+  }
+  solvePatches(world, tolerance);
+}
+
+/**
+ * The largest share of the solved impulses that adds no energy, which is above 1 if they lose some.
+ */
+function affordableShare(world: World): f32 {
+  // Scaled by s, the impulses change the energy by s·work + s²·recoil / 2.
+  const rates = ratesOf(world);
+  let workAfter: f32 = 0;
+  let recoil: f32 = 0;
+  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
+    if (patch.engagedCount == 0) continue;
+    measure(rates, patch);
+    workAfter += inner(patch.push, rates.pressing) + inner(patch.grip, rates.sliding);
+  }
+  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+    const die = firstOf(world, dice);
+    const change = die.solvedVelocity - die.velocity;
+    recoil += inner(change, change) / die.inverseMass;
+    recoil += inner(die.kick, die.solvedSpin - die.spin) / die.inverseInertia;
+  }
+  const work = workAfter - recoil;
+  // The maximum also makes 0 of a NaN from a solve that has diverged.
+  return recoil == 0 ? 1 : maximum<f32>(0, (<f32>-2 * work) / recoil);
+}
+
+/**
+ * The rate of each gap that takes an impulse is multiplied by −restitution, or made 0 if the
+ * rebound would be too slow to leave.
+ */
+export function strike(world: World): void {
+  const fastest = engageTouching(world);
+  if (!(fastest > SLOWEST_STRIKE * world.stillSpeed)) return;
+  const inelasticity = <f32>1 - world.record.restitution;
+  const tolerance = (TOLERANCE + INELASTIC_TOLERANCE * inelasticity) * fastest * world.looseness;
+  // Friction first tries to stop the slip. With Newton's law that can add energy (Kane's example);
+  // then it aims to reverse the slip as the gap's rate is reversed.
+  solveImpact(world, 0, tolerance);
+  let share = affordableShare(world);
+  if (share < <f32>1 - ROUNDING && world.record.friction > 0) {
+    solveImpact(world, -world.record.restitution, tolerance);
+    share = affordableShare(world);
+  }
+  if (share == 0) return;
+  if (!(share < <f32>1 - ROUNDING)) share = 1;
+  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+    const die = firstOf(world, dice);
+    die.velocity += times(die.solvedVelocity - die.velocity, share);
+    die.momentum += times(die.kick, share);
+    die.spin = spinOf(die, die.momentum);
+  }
+  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
+    let approach: f32 = 0;
+    for (let point = patch.firstPoint; point != patch.endPoint; point = point.next) {
+      if (point.isEngaged) approach = maximum<f32>(approach, -point.rate);
+      point.rate = rateAt(patch, point.position);
+    }
+    if (approach > world.stillSpeed && patch.push.x > 0)
+      recordImpact(world, patch, approach, share * patch.push.x);
+  }
+}
