@@ -24,10 +24,12 @@ export const MATRIX_BYTES: usize = 48;
     this.z = z;
   }
 
-  @inline setRows(first: Row, second: Row, third: Row): void {
-    this.x = transposed(first, second, third, zeroRow(), 0);
-    this.y = transposed(first, second, third, zeroRow(), 1);
-    this.z = transposed(first, second, third, zeroRow(), 2);
+  @inline clear(): void {
+    this.set(zeroRow(), zeroRow(), zeroRow());
+  }
+
+  @inline add(x: Row, y: Row, z: Row): void {
+    this.set(this.x + x, this.y + y, this.z + z);
   }
 
   @inline apply(vector: Row): Row {

@@ -23,6 +23,11 @@ import { Matrix } from './matrices';
   return f32x4(0, 0, 0, 1);
 }
 
+/** Of a unit quaternion. */
+@inline export function inverseOf(quaternion: Row): Row {
+  return quaternionOf(-quaternion, quaternion.w);
+}
+
 /** The rotation `second` after `first`. */
 @inline export function compose(second: Row, first: Row): Row {
   const vector = times(first, second.w) + times(second, first.w) + cross(second, first);
@@ -92,7 +97,7 @@ export function rotationOf(sineAxis: Row, cosine: f32): Row {
 
 /** The shortest turn that takes the unit quaternion `from` to `to`. */
 export function turnBetween(from: Row, to: Row): Row {
-  let change = compose(to, quaternionOf(-from, from.w));
+  let change = compose(to, inverseOf(from));
   if (change.w < 0) change = -change;
   return times(rotationOf(withoutW(change), change.w), 2);
 }

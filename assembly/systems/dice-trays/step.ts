@@ -2,9 +2,11 @@
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { norm } from '../../core/lanes/rows';
 import { parallelFor } from '../../core/threads/team';
-import { joinImpacts } from './results/impacts';
+import { endRollIfOver } from './rest/sleep';
+import { joinReports } from './results/impacts';
 import { confine } from './search/walls';
 import { advance, Body } from './state/body';
+import { carry } from './state/fixed';
 import { TrayBatch } from './state/records';
 import { isAllAsleep, isTouchedByUser, loadWorld, storeWorld } from './state/transfer';
 import { currentWorld, World } from './state/world';
@@ -24,9 +26,12 @@ const MOST_SLICES: f32 = 1024;
 /** Speed alone adds no more, so that an absurd one cannot stall a step. */
 const MOST_FOR_SPEED: f32 = 32;
 
+/** In one call. What is left stays in the lag, and is caught up with later. */
+const MOST_REPLAYED = 10000;
+
 /** Each slice of a long step has its own budget of work. */
 function sliceOf(world: World): f32 {
-  const dt = world.batch.dt;
+  const dt = <f32>world.end;
   let rate = <f32>1 / dt;
   for (let index = 0; index < world.dieCount; index++) {
     const die = world.die(index);
@@ -50,6 +55,7 @@ function runWorld(world: World): void {
   const slice = sliceOf(world);
   let sliceEnd: f64 = 0;
   for (let die = soonestDue(world); die.due < world.end; die = soonestDue(world)) {
+    assert(die.due >= world.now, 'visits come in the order of time');
     world.now = die.due;
     if (world.now >= sliceEnd) {
       sliceEnd = world.now + slice;
@@ -61,39 +67,69 @@ function runWorld(world: World): void {
   }
 }
 
-function stepTray(batch: TrayBatch, index: i32, listsImpacts: bool): void {
-  const wakes = isTouchedByUser(batch, index);
-  if (!wakes && isAllAsleep(batch, batch.tray(index))) return;
-  const world = currentWorld();
-  loadWorld(world, batch, index, wakes);
-  world.listsImpacts = listsImpacts;
+/** Steps a tray that has been loaded, and stores it. */
+function stepWorld(world: World): void {
   if (world.dieCount > 0) runWorld(world);
-  if (world.isTrayMoving) advance(world.tray, world.end);
+  if (world.isTrayMoving) carry(world, world.end);
   for (let place = 0; place < world.dieCount; place++) {
     const die = world.die(place);
     advance(die, world.end);
-    if (world.isDisturbed) confine(world, die);
+    if (world.isDisturbed && !die.isFixed) confine(world, die);
   }
+  endRollIfOver(world);
   storeWorld(world);
+}
+
+/**
+ * A roll is chaotic, so a chosen one ends as it was rehearsed only in the same steps. The tray
+ * takes as many of those as bring it nearest to the caller's clock.
+ */
+function replay(world: World, batch: TrayBatch, index: i32): void {
+  const tray = batch.tray(index);
+  const dt = tray.rehearsedDt;
+  let lag = tray.lag + batch.dt;
+  for (let step = 0; step < MOST_REPLAYED && lag > <f32>0.5 * dt; step++, lag -= dt) {
+    loadWorld(world, batch, index, dt, false);
+    world.start = batch.dt - lag;
+    stepWorld(world);
+    if (!isAllAsleep(batch, tray)) continue;
+    tray.rehearsedDt = tray.lag = 0;
+    return;
+  }
+  tray.lag = lag;
 }
 
 function stepTrays(context: usize, begin: i32, end: i32): void {
   const batch = changetype<TrayBatch>(context);
+  const world = currentWorld();
+  world.listsImpacts = true;
   for (let index = begin; index < end; index++) {
-    batch.tray(index).impactCount = 0;
-    stepTray(batch, index, true);
+    const tray = batch.tray(index);
+    tray.impactCount = tray.hasGivenUp = 0;
+    const wakes = isTouchedByUser(batch, index);
+    if (!wakes && isAllAsleep(batch, tray)) continue;
+    if (wakes) tray.rehearsedDt = tray.lag = 0;
+    if (tray.rehearsedDt > 0) {
+      replay(world, batch, index);
+    } else {
+      loadWorld(world, batch, index, batch.dt, wakes);
+      stepWorld(world);
+    }
   }
 }
 
 export function traysStep(batch: TrayBatch): void {
   parallelFor(stepTrays, changetype<usize>(batch), batch.trayCount, 1, LEAST_SHARED);
-  joinImpacts(batch);
+  joinReports(batch);
 }
 
 /** Steps one tray, listing no impacts, until its dice sleep. Says whether they did in `steps`. */
 export function traysRehearse(batch: TrayBatch, index: i32, steps: i32): bool {
+  const world = currentWorld();
+  world.listsImpacts = false;
   for (let step = 0; step < steps; step++) {
-    stepTray(batch, index, false);
+    loadWorld(world, batch, index, batch.dt, false);
+    stepWorld(world);
     if (isAllAsleep(batch, batch.tray(index))) return true;
   }
   return false;

@@ -71,5 +71,7 @@ export const enum DiceImpactColumn {
   /** For each chunk, the number of impacts that it had in this step, dropped ones included. */
   chunkImpacts: usize;
   dt: f32;
+  /** In this step. Any thread may set it, and only the caller clears it. */
+  hasGivenUp: u32;
   allowsLeaning: bool;
 }

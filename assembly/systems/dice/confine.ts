@@ -32,6 +32,8 @@ export function confine(world: World): bool {
       const turn = max(-LARGEST_TURN, min(LARGEST_TURN, play / lever));
       if (die.inverseInertia == 0 && box.inverseInertia > 0) box.angle += turn;
       else die.angle -= turn;
+      // A die that cannot turn is jammed in a box that cannot yield, which has no answer.
+      if (die.inverseInertia + box.inverseInertia == 0) world.batch.hasGivenUp = 1;
     } else {
       const movesDie = die.inverseMass > 0;
       const body = movesDie ? die : box;

@@ -1,6 +1,6 @@
 // Gradients of the constraints, and the joint solve for their impulses.
 import { component, cornerComponent, normalX, normalY, poseOf, Vector } from './pose';
-import { CONSTRAINTS_AT, World } from './world';
+import { CONSTRAINTS_AT, World, WORLD_BYTES } from './world';
 
 /**
  * One corner's motion against the outward normal of wall `facing`, whose gradient in q is (x, y,
@@ -109,6 +109,8 @@ export function makeConstraint(
   constraint.impulse = 0;
   constraint.target = constraint.before = rateOf(world, constraint);
   world.constraintsEnd = changetype<usize>(constraintAfter(constraint));
+  assert(world.constraintsEnd <= changetype<usize>(world) + WORLD_BYTES, 'the constraints fit');
+  assert(!(constraint.self <= 0), 'a contact has a side that can move');
 }
 
 /** The highest member of a set of bits. */
@@ -118,6 +120,7 @@ export function makeConstraint(
 
 /** Makes the constraints for a set of contacts that is not empty, at the present pose. */
 export function gatherConstraints(world: World, contacts: i32): void {
+  assert(contacts > 0 && contacts < 1 << 16, 'some of the sixteen contacts');
   let constraint = firstConstraint(world);
   let wall = 0;
   do {

@@ -28,7 +28,7 @@ const SPINNING = 0.25;
 
 function runSlice(world: World): void {
   for (let flight = 0, supported = 0; ; flight++) {
-    confine(world);
+    if (!confine(world)) world.batch.hasGivenUp = 1;
     if (supported) {
       strike(world, supported, true);
       survey(world, 1);
@@ -43,14 +43,18 @@ function runSlice(world: World): void {
     const left = world.timeLeft;
     if (!(left > 0)) return;
     let time = world.clearTime;
-    if (isBlind) time = left / (EXACT_FLIGHTS + BLIND_FLIGHTS - flight);
-    else if (world.held) {
+    if (isBlind) {
+      assert(flight < EXACT_FLIGHTS + BLIND_FLIGHTS, 'the blind flights use up the slice');
+      time = left / (EXACT_FLIGHTS + BLIND_FLIGHTS - flight);
+      world.batch.hasGivenUp = 1;
+    } else if (world.held) {
       survey(world, CAUTION_WHEN_HELD);
       const sagTime = sqrt((LARGEST_SAG * world.dieRadius) / world.bend);
       // Equal parts, since a sliver at the end would be too short to aim in.
       time = left / ceil(left / min(world.clearTime, sagTime));
       if (time > 0) supported = support(world, time);
     }
+    assert(!(time < 0 || time > left), 'a flight stays within its slice');
     fly(world, time);
     if (time == left && !world.held && !isBlind) return;
   }

@@ -1,6 +1,6 @@
 import { threadScratch } from '../../core/pack/memory';
 import { parallelFor } from '../../core/threads/team';
-import { advance, RUN } from './advance';
+import { advance, PAIR_LOGS, RUN } from './advance';
 import { DiceBatch, DiceSizes } from './batch';
 import { stepWorld } from './events';
 import { counterOf } from './impacts';
@@ -15,6 +15,7 @@ function stepRuns(context: usize, begin: i32, last: i32): void {
     if (begin % DiceSizes.chunk == 0) store<i32>(counterOf(batch, begin), 0);
     advance(batch, begin, end);
     const listEnd = screen(batch, begin, end, list);
+    assert(listEnd <= threadScratch + PAIR_LOGS, 'the list ends before the logs begin');
     // The list may end with worlds of the padding.
     for (let entry = list; entry < listEnd && load<i32>(entry) < end; entry += 4)
       stepWorld(batch, begin, load<i32>(entry));
@@ -22,5 +23,6 @@ function stepRuns(context: usize, begin: i32, last: i32): void {
 }
 
 export function diceStep(batch: DiceBatch): void {
+  batch.hasGivenUp = 0;
   parallelFor(stepRuns, changetype<usize>(batch), batch.count, DiceSizes.chunk, DiceSizes.chunk);
 }

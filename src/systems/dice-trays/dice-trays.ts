@@ -1,9 +1,4 @@
-import {
-  DieRecord,
-  DieStatus,
-  TrayBatch,
-  type DiceTraysExports,
-} from '../../../build/generated/bindings.js';
+import { DieStatus, TrayBatch, type DiceTraysExports } from '../../../build/generated/bindings.js';
 import { diceTraysCode } from '../../../build/generated/code.js';
 import { checkValues } from '../../core/arguments/arrays.js';
 import type { PackFloats, SnapshotBytes, VectorLike } from '../../core/arguments/types.js';
@@ -12,14 +7,14 @@ import type { Pack } from '../../core/pack/types.js';
 import { assignVector, exposeArrays } from '../../core/system/live.js';
 import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
-import type { Energy } from '../../core/system/types.js';
+import type { Energy, StepReport } from '../../core/system/types.js';
 import { rotationAt } from '../../geometry/rotations/quaternions.js';
 import { vectorAt } from '../../geometry/rotations/vectors.js';
 import { buildTrays, KEYS, NAME } from './options.js';
 import { faceShown, liesFlat } from './results/reading.js';
 import { roll } from './roll/roll.js';
 import type { Layout } from './state/layout.js';
-import { jumpTray } from './state/placing.js';
+import { isFixed, jumpTray, statusOf } from './state/placing.js';
 import { TraySnapshots } from './state/snapshot.js';
 import type { DiceTraysOptions, RollOptions, TrayImpacts } from './types.js';
 
@@ -53,6 +48,7 @@ export class DiceTrays {
   private readonly storage: Storage<DiceTraysExports>;
   private readonly layout: Layout;
   private readonly snapshots: TraySnapshots;
+  private readonly report = { converged: true };
 
   constructor(pack: Pack, options: DiceTraysOptions) {
     const storage = (this.storage = new Storage(pack, NAME, diceTraysCode));
@@ -74,23 +70,27 @@ export class DiceTrays {
   }
 
   /** Advances every tray by `dt`, in s. */
-  step(dt: number): void {
+  step(dt: number): StepReport {
     const call = 'DiceTrays.step';
     const time = this.storage.openStep(call, dt);
+    const { report } = this;
     const { batch, gravity, impacts, live } = this.layout;
     checkValues(call, 'gravity', gravity, FINITE);
     if (this.storage.core.checks) {
       for (const [name, array] of Object.entries(live)) checkValues(call, name, array, FINITE);
     }
-    if (time === 0) return;
+    report.converged = true;
+    if (time === 0) return report;
     batch.setFloat(0, TrayBatch.dt, time);
     this.storage.exports.traysStep(batch.words.byteOffset);
     impacts.count = batch.word(0, TrayBatch.impactCount);
     impacts.dropped = batch.word(0, TrayBatch.droppedImpacts);
+    report.converged = batch.word(0, TrayBatch.hasGivenUp) === 0;
+    return report;
   }
 
   /**
-   * Throws a tray's dice. The throw depends on the seed, and not on where the dice were or on the
+   * Throws a tray's dice. The throw depends on the seed, and not on where those dice were or on the
    * other trays. A number stands for its text, so 7 and '7' give the same throw.
    */
   roll(tray: number, seed: number | bigint | string, options: RollOptions = {}): void {
@@ -111,19 +111,21 @@ export class DiceTrays {
 
   /** Whether a die was lying still in its tray at the end of the last step. */
   isResting(die: number): boolean {
-    const status = this.layout.dice.word(
-      this.checkDie('DiceTrays.isResting', die),
-      DieRecord.status,
-    );
-    return status === DieStatus.asleep || status === DieStatus.riding;
+    return statusOf(this.layout, this.checkDie('DiceTrays.isResting', die)) >= DieStatus.riding;
   }
 
-  /** Whether a die is more than 1° from lying flat on the plane of its tray's floor. */
+  /**
+   * Whether a die is more than 1° from lying flat on the plane of its tray's floor. A fixed piece
+   * never is.
+   */
   isCocked(die: number): boolean {
-    return !liesFlat(this.layout, this.checkDie('DiceTrays.isCocked', die));
+    this.checkDie('DiceTrays.isCocked', die);
+    return !isFixed(this.layout, die) && !liesFlat(this.layout, die);
   }
 
-  /** Of all dice together. The potential is gravity's, from the origin. */
+  /**
+   * Of all dice together, without the fixed pieces. The potential is gravity's, from the origin.
+   */
   energy(): Energy {
     const { doubles } = this.storage.open('DiceTrays.energy');
     const batch = this.layout.batch.words.byteOffset;

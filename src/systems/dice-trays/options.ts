@@ -17,17 +17,19 @@ import {
   FINITE,
   FRACTION,
   Keys,
+  MASS,
   NOT_NEGATIVE,
   orDefault,
   POSITIVE,
 } from '../../core/arguments/values.js';
 import type { Storage } from '../../core/system/storage.js';
 import { NO_ROTATION, rotationAt } from '../../geometry/rotations/quaternions.js';
-import { ORIGIN, vectorAt, type Vector } from '../../geometry/rotations/vectors.js';
+import { lengthOf, ORIGIN, vectorAt, type Vector } from '../../geometry/rotations/vectors.js';
 import { Shapes, type Polyhedron } from './shapes/polyhedron.js';
 import { writeShape } from './shapes/record.js';
 import { allocate, type Layout } from './state/layout.js';
-import { briefly, packSpheres, placeDie, radiusOf, stopTray, upOf } from './state/placing.js';
+import { briefly, diceOf, isFixed, placeDie, radiusOf, stopTray, upOf } from './state/placing.js';
+import { avoiding, packSpheres } from './state/room.js';
 import type { DiceTray, DiceTraysOptions, TrayDie } from './types.js';
 
 export const NAME = 'DiceTrays';
@@ -72,6 +74,17 @@ function countDice(trays: readonly DiceTray[]): number {
 const vectorOf = (name: string, value: unknown): Vector =>
   vectorAt(checkPoint(NAME, name, orDefault(value, ORIGIN), 3, FINITE), 0);
 
+function checkFixed(piece: TrayDie): void {
+  if (piece.position === undefined)
+    throw wrongType(NAME, 'position', 'given for a fixed piece', undefined);
+  for (const name of ['velocity', 'angularVelocity'] as const) {
+    if (lengthOf(vectorOf(name, piece[name])) > 0)
+      throw new RangeError(
+        `${NAME}: ${name} must be 0 for a fixed piece, which moves only with its tray`,
+      );
+  }
+}
+
 class Builder {
   private readonly shapes = new Shapes(NAME);
   private readonly addresses = new Map<Polyhedron, number>();
@@ -95,23 +108,27 @@ class Builder {
     layout.live.trayRotation.set(NO_ROTATION, 4 * tray);
     stopTray(layout, tray);
     forEachIn('dice', dice, (die) => this.addDie(die, tray));
-    trays.setFloat(tray, TrayRecord.massUnit, Math.max(0, ...dice.map(({ mass }) => mass)));
+    const masses = dice.map((_, place) => layout.dice.float(first + place, DieRecord.mass));
+    trays.setFloat(tray, TrayRecord.massUnit, Math.max(0, ...masses.filter(Number.isFinite)) || 1);
+    forEachIn('dice', dice, (die, place) => {
+      if (die.position !== undefined)
+        this.place(die, first + place, vectorOf('position', die.position));
+    });
     const places = this.freePlaces(dice, tray, first);
     forEachIn('dice', dice, (die, place) => {
-      const given = checkPoint(NAME, 'rotation', orDefault(die.rotation, NO_ROTATION), 4, FINITE);
-      const rotation = rotationAt(given, 0);
-      if (!rotation.every(Number.isFinite))
-        throw new RangeError(
-          `${NAME}: rotation must be a quaternion that is not 0, got [${given}]`,
-        );
-      placeDie(layout, first + place, {
-        offset: vectorOf('position', orDefault(die.position, places[place])),
-        rotation,
-        velocity: vectorOf('velocity', die.velocity),
-        spin: vectorOf('angularVelocity', die.angularVelocity),
-      });
+      if (die.position === undefined) this.place(die, first + place, places.shift() as Vector);
     });
     this.checkFit(tray, first, vectorOf('halfExtents', halfExtents));
+  }
+
+  private place(options: TrayDie, die: number, offset: Vector): void {
+    const given = checkPoint(NAME, 'rotation', orDefault(options.rotation, NO_ROTATION), 4, FINITE);
+    const rotation = rotationAt(given, 0);
+    if (!rotation.every(Number.isFinite))
+      throw new RangeError(`${NAME}: rotation must be a quaternion that is not 0, got [${given}]`);
+    const velocity = vectorOf('velocity', options.velocity);
+    const spin = vectorOf('angularVelocity', options.angularVelocity);
+    placeDie(this.layout, die, { offset, rotation, velocity, spin });
   }
 
   private addDie(options: TrayDie, tray: number): void {
@@ -123,32 +140,40 @@ class Builder {
     this.addresses.set(shape, address);
     dice.setWord(die, DieRecord.shape, address);
     dice.setFloat(die, DieRecord.size, this.shapes.sizeOf(options));
-    dice.setFloat(die, DieRecord.mass, checkNumber(NAME, 'mass', options.mass, POSITIVE));
+    dice.setFloat(die, DieRecord.mass, checkNumber(NAME, 'mass', options.mass, MASS));
+    if (isFixed(this.layout, die)) checkFixed(options);
     shapes.push(shape);
     trayOf[die] = tray;
   }
 
-  /** For each die, a place over the floor, in case it has no position. */
+  /** For each die that has no position, a place over the floor that is clear of the others. */
   private freePlaces(dice: readonly TrayDie[], tray: number, first: number): Vector[] {
     const { layout } = this;
-    const unplaced = dice.findIndex(({ position }) => position === undefined);
-    if (unplaced < 0) return [];
+    const all = diceOf(layout, tray);
+    const unplaced = all.filter((die) => dice[die - first].position === undefined);
+    if (unplaced.length === 0) return [];
     const half = layout.trays.row(tray, TrayRecord.halfExtents);
     const { axis, sign } = upOf(layout, tray);
-    const axes = [axis, (axis + 1) % 3, (axis + 2) % 3];
-    const radii = dice.map((_, place) => radiusOf(layout, first + place));
-    const centres = packSpheres(radii, axes.map((each) => 2 * half[each]) as Vector);
+    const axes = [(axis + 1) % 3, axis, (axis + 2) % 3];
+    const size = axes.map((each) => 2 * half[each]) as Vector;
+    const offsetOf = (point: Vector): Vector => {
+      const offset: Vector = [0, 0, 0];
+      axes.forEach((each, part) => (offset[each] = point[part] - half[each]));
+      offset[axis] *= sign;
+      return offset;
+    };
+    const radii = unplaced.map((die) => radiusOf(layout, die));
+    // Its slabs are to be layers over the floor.
+    const swapped = ([x, y, z]: Vector): Vector => [y, x, z];
+    const wanted = packSpheres(radii, swapped(size))?.map(swapped);
+    const placed = all.filter((die) => !unplaced.includes(die));
+    const centres = wanted && avoiding(layout, placed, { size, offsetOf }, radii, wanted);
     if (!centres) {
       throw new RangeError(
-        `${NAME}: dice[${unplaced}] does not fit: it has no position, and the tray's ${dice.length} dice are not all free to turn within halfExtents [${briefly(half.subarray(0, 3))}]`,
+        `${NAME}: dice[${unplaced[0] - first}] does not fit: it has no position, and the tray's ${dice.length} dice are not all free to turn within halfExtents [${briefly(half.subarray(0, 3))}]`,
       );
     }
-    return centres.map((centre) => {
-      const place: Vector = [0, 0, 0];
-      axes.forEach((each, part) => (place[each] = centre[part] - half[each]));
-      place[axis] *= sign;
-      return place;
-    });
+    return centres.map(offsetOf);
   }
 
   private checkFit(tray: number, first: number, halfExtents: ArrayLike<number>): void {
@@ -183,15 +208,15 @@ export function buildTrays(storage: Storage<DiceTraysExports>, options: DiceTray
     trayCount,
     NOT_NEGATIVE,
   );
-  const allowsLeaning = checkBoolean(NAME, 'allowLeaning', orDefault(options.allowLeaning, true));
+  const allowsLeaning = checkBoolean(NAME, 'allowLeaning', orDefault(options.allowLeaning, false));
   const layout = allocate(storage, trayCount, dieCount);
   const builder = new Builder(storage, layout);
   layout.gravity.set(gravity);
+  layout.batch.setWord(0, TrayBatch.allowsLeaning, allowsLeaning ? 1 : 0);
   layout.allowLeaning = options.allowLeaning;
   forEachIn('trays', options.trays, (tray, index) => {
     layout.trays.setFloat(index, TrayRecord.restitution, restitution[index]);
     layout.trays.setFloat(index, TrayRecord.friction, friction[index]);
-    layout.trays.setWord(index, TrayRecord.allowsLeaning, allowsLeaning ? 1 : 0);
     builder.addTray(tray, index);
   });
   return layout;

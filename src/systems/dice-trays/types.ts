@@ -19,7 +19,7 @@ export interface DieGeometryOptions {
 
 /** A solid die of even density. @public */
 export interface TrayDie extends DieGeometryOptions {
-  /** In kg. */
+  /** In kg. `Infinity` makes a piece that is fixed in its tray, and needs a `position`. */
   mass: number;
   /** Of the centre of mass, in m. Left out, the die is given a place of its own over the floor. */
   position?: VectorLike | undefined;
@@ -35,7 +35,7 @@ export interface TrayDie extends DieGeometryOptions {
 export interface DiceTray {
   /** Inner, in m. */
   halfExtents: VectorLike;
-  /** At most 32. */
+  /** At most 32, with the fixed pieces. */
   dice: readonly TrayDie[];
 }
 
@@ -50,7 +50,7 @@ export interface DiceTraysOptions {
   friction?: Scalars | undefined;
   /**
    * Whether friction may hold a die that leans on a wall or on another die. If not, such a die
-   * slips until it lies flat. Left out, dice may lean until their tray is first rolled.
+   * slips until it lies flat, and is nudged if it is jammed. Default false.
    */
   allowLeaning?: boolean | undefined;
 }
@@ -59,8 +59,15 @@ export interface DiceTraysOptions {
 export interface RollOptions {
   /** The number that each of the tray's dice is to show. `undefined` leaves one to chance. */
   faces?: ArrayLike<number | undefined> | undefined;
-  /** With `faces`: the length of every step until the dice rest, in s. Default 1/60. */
+  /**
+   * With `faces`: the tray moves in steps of this length, in s, until its dice rest. Give the `dt`
+   * of `step` for the smoothest motion. Default 1/60.
+   */
   dt?: number | undefined;
+  /**
+   * The dice to throw, by their indices in the tray. The others stay where they lie. Default: all.
+   */
+  only?: ArrayLike<number> | undefined;
 }
 
 /**
@@ -74,7 +81,7 @@ export interface TrayImpacts {
   readonly dropped: number;
   readonly tray: PackIndices;
   readonly die: PackIndices;
-  /** The other die, which has the higher index, or −1 for a wall. */
+  /** The other die or fixed piece, which has the higher index, or −1 for a wall. */
   readonly other: Int32Array;
   /** 0 to 5: +x, +y, +z, −x, −y and −z on the tray's axes. −1 for a die. */
   readonly wall: Int32Array;

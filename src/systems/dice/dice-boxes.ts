@@ -22,7 +22,7 @@ import type { Pack } from '../../core/pack/types.js';
 import { assignVector } from '../../core/system/live.js';
 import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
-import type { Energy } from '../../core/system/types.js';
+import type { Energy, StepReport } from '../../core/system/types.js';
 import { Gravity } from './gravity.js';
 import { allocate, joinImpacts, SIDES, type Layout } from './layout.js';
 import { WorldSnapshots } from './snapshot.js';
@@ -55,6 +55,7 @@ export class DiceBoxes {
   private readonly layout: Layout;
   private readonly pull: Gravity;
   private readonly snapshots: WorldSnapshots;
+  private readonly report = { converged: true };
 
   constructor(pack: Pack, options: DiceBoxesOptions) {
     const storage = (this.storage = new Storage(pack, NAME, diceCode));
@@ -106,17 +107,20 @@ export class DiceBoxes {
   }
 
   /** Advances every world by `dt`, in s, which may be at most 60. */
-  step(dt: number): void {
+  step(dt: number): StepReport {
     const call = 'DiceBoxes.step';
     const time = this.storage.openStep(call, dt);
     const { core } = this.storage;
     if (time > LONGEST_STEP) throw wrongValue(call, 'dt', `at most ${LONGEST_STEP}`, dt);
     if (core.checks) this.checkState(call);
-    if (time === 0) return;
+    this.report.converged = true;
+    if (time === 0) return this.report;
     this.pull.beginStep(call);
     core.floats[(this.layout.batch + DiceBatch.dt) >> 2] = time;
     this.storage.exports.diceStep(this.layout.batch);
     joinImpacts(this.layout);
+    this.report.converged = core.words[(this.layout.batch + DiceBatch.hasGivenUp) >> 2] === 0;
+    return this.report;
   }
 
   /**

@@ -2,9 +2,10 @@
 import { maximum } from '../../../core/lanes/lanes';
 import { norm, Row, times, zeroRow } from '../../../core/lanes/rows';
 import { Body } from '../state/body';
+import { releaseKept } from '../state/fixed';
 import { DieStatus } from '../state/records';
 import { firstOf, withoutFirst, World } from '../state/world';
-import { shouldSlip } from './leaning';
+import { Remedy, remedyLeaning } from './leaning';
 
 /** A die is slow below this share of √(pull · gauge): 4 mm/s for a 16 mm cube. */
 const SLOW: f32 = 0.01;
@@ -16,27 +17,31 @@ const CREEP: f32 = 1.5e-3;
 const BALANCING_TIME: f32 = 20;
 
 /** A bound on the speed of any point of the die against the tray. */
-@inline function unrestOf(world: World, die: Body, velocity: Row, spin: Row, lead: f32): f32 {
+@inline export function unrestOf(
+  world: World,
+  die: Body,
+  velocity: Row,
+  spin: Row,
+  lead: f32,
+): f32 {
   const tray = world.tray;
   const place = die.position + times(die.velocity - tray.velocity, lead);
   return norm(velocity - tray.velocityAt(place)) + norm(spin - tray.spin) * die.radius;
 }
 
-/** Takes the friction from the island's dice that lean. Says whether there are any. */
-function startSlipping(world: World): bool {
-  let isAnySlipping = false;
+function putToSleep(world: World): void {
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
     const die = firstOf(world, dice);
-    die.isSlipping = shouldSlip(world, die);
-    if (die.isSlipping) isAnySlipping = true;
+    die.velocity = die.acceleration = die.spin = die.momentum = die.torque = zeroRow();
+    die.status = DieStatus.asleep;
+    die.calmTime = die.slipTime = 0;
   }
-  return isAnySlipping;
 }
 
-/** Sets each die's status after a support for `span`. Says whether the island has fallen asleep. */
-export function settle(world: World, span: f32): bool {
+/** Gives each die its status, and says whether all have stopped. */
+@inline function hasStopped(world: World, span: f32): bool {
   const pull = world.pull;
-  let canSleep = !world.isTrayMoving;
+  let haveAll = true;
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
     const die = firstOf(world, dice);
     const before = unrestOf(world, die, die.velocity, die.spin, 0);
@@ -45,22 +50,35 @@ export function settle(world: World, span: f32): bool {
       SLOW * sqrt<f32>(pull * die.gauge) + SLOW * norm(die.velocity - world.tray.velocity);
     die.isSlow = die.heldPoints > 0 && maximum<f32>(before, after) <= slowSpeed;
     if (die.heldPoints > 0) die.status = DieStatus.supported;
-    if (!die.isSlow) {
-      canSleep = false;
-      continue;
-    }
     const isPropped =
-      die.heldPoints >= 3 || die.calmTime > BALANCING_TIME * sqrt<f32>(die.gauge / pull);
-    if (isPropped && world.isTrayMoving) die.status = DieStatus.riding;
-    if (!(isPropped && after <= CREEP * pull * (die.calmTime + span))) canSleep = false;
+      die.isSlow &&
+      (die.heldPoints >= 3 || die.calmTime > BALANCING_TIME * sqrt<f32>(die.gauge / pull));
+    if (isPropped && world.isTrayMoving && !die.isSlipping) die.status = DieStatus.riding;
+    if (!(isPropped && after <= CREEP * pull * (die.calmTime + span))) haveAll = false;
   }
-  if (!canSleep || (world.record.allowsLeaning == 0 && startSlipping(world))) return false;
-  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
-    const die = firstOf(world, dice);
-    die.velocity = die.acceleration = die.spin = die.momentum = die.torque = zeroRow();
-    die.status = DieStatus.asleep;
-    die.calmTime = die.slipTime = 0;
-    die.isSlipping = false;
+  return haveAll;
+}
+
+/**
+ * Follows a support for `span`, and puts the island to sleep if it has come to rest. Returns the
+ * time, at most `timeLeft`, for which its forces hold.
+ */
+export function settle(world: World, span: f32, timeLeft: f32): f32 {
+  if (!hasStopped(world, span)) return span;
+  const remedy = remedyLeaning(world);
+  // The forces were found for a die that lay still, so the island is due again at once.
+  if (remedy == Remedy.nudge) return world.leastSpan;
+  if (remedy == Remedy.slip || world.isTrayMoving) return span;
+  putToSleep(world);
+  return timeLeft;
+}
+
+/** Once all dice are at rest, those that were kept are free, and all may be nudged afresh. */
+@inline export function endRollIfOver(world: World): void {
+  for (let index = 0; index < world.dieCount; index++) {
+    if (world.die(index).status < DieStatus.riding) return;
   }
-  return true;
+  releaseKept(world);
+  if (world.isTrayMoving) return;
+  for (let index = 0; index < world.dieCount; index++) world.die(index).nudges = 0;
 }

@@ -3,10 +3,10 @@ import { minimum } from '../../../core/lanes/lanes';
 import { inner, square } from '../../../core/lanes/rows';
 import { findSeparation } from '../search/separation';
 import { depthIn } from '../search/walls';
-import { TrayBatch } from '../state/records';
+import { DieStatus, TrayBatch } from '../state/records';
 import { DEEPEST } from '../state/tolerances';
 import { loadDie, loadWorld } from '../state/transfer';
-import { currentWorld } from '../state/world';
+import { bitOf, currentWorld, firstOf, withoutFirst } from '../state/world';
 
 export const enum TrayMisfit {
   none,
@@ -17,12 +17,14 @@ export const enum TrayMisfit {
 
 /**
  * Finds the first die of a tray that does not fit where it is, and leaves its index in the batch.
+ * Fixed pieces may overlap the walls and each other.
  */
 export function traysMisfit(batch: TrayBatch, trayIndex: i32): TrayMisfit {
   const world = currentWorld();
-  loadWorld(world, batch, trayIndex, false);
+  loadWorld(world, batch, trayIndex, 0, false);
   for (let index = 0; index < world.dieCount; index++) {
     const die = world.die(index);
+    if (die.isFixed) continue;
     const tolerance = DEEPEST * die.gauge;
     batch.misfit = index;
     for (let axis = 0; axis < 3; axis++) {
@@ -32,11 +34,11 @@ export function traysMisfit(batch: TrayBatch, trayIndex: i32): TrayMisfit {
     for (let wall = 0; wall < 6; wall++) {
       if (depthIn(world, die, wall) > tolerance) return TrayMisfit.outside;
     }
-    for (let earlier = 0; earlier < index; earlier++) {
-      const other = world.die(earlier);
+    for (let others = (bitOf(die) - 1) | world.fixed; others != 0; others = withoutFirst(others)) {
+      const other = firstOf(world, others);
       const reach = die.radius + other.radius;
       if (square(die.position - other.position) > reach * reach) continue;
-      batch.otherMisfit = earlier;
+      batch.otherMisfit = other.index;
       const gap = findSeparation(world, die, other).gap;
       if (gap < -DEEPEST * minimum<f32>(die.gauge, other.gauge)) return TrayMisfit.overlapping;
     }
@@ -52,6 +54,7 @@ export function traysEnergy(batch: TrayBatch): void {
   for (let trayIndex = 0; trayIndex < batch.trayCount; trayIndex++) {
     const tray = batch.tray(trayIndex);
     for (let index = tray.firstDie; index < tray.firstDie + tray.dieCount; index++) {
+      if (batch.die(index).status == DieStatus.fixed) continue;
       loadDie(die, batch, tray, index);
       const mass: f64 = batch.die(index).mass;
       const inertia = <f64>tray.massUnit / die.inverseInertia;

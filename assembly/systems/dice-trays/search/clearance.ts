@@ -12,7 +12,7 @@ import { cross, inner, norm, Row, times } from '../../../core/lanes/rows';
 import { Body, spinRateOf } from '../state/body';
 import { FREE_ALLOWANCE, HELD_ALLOWANCE, LARGEST_TURN, MARGIN, TOUCH } from '../state/tolerances';
 import { World } from '../state/world';
-import { Patch } from './manifold';
+import { Manifold } from './manifold';
 
 /** A die's motion as the base sees it, on the world's axes. */
 @unmanaged export class Motion {
@@ -114,16 +114,16 @@ export function clearTime(
   return urgency * limit > 1 ? <f32>1 / urgency : limit;
 }
 
-/** When the first of a patch's points that are not held lands, or `limit`. */
-export function landingTime(world: World, patch: Patch, limit: f32): f32 {
-  const motion = findMotion(world, patch.die, patch.base);
+/** When the first of a manifold's points that are not held lands, or `limit`. */
+export function landingTime(world: World, manifold: Manifold, limit: f32): f32 {
+  const motion = findMotion(world, manifold.die, manifold.base);
   // One that is already through is left a little room, so that the clock moves on.
-  const leastGap = <f32>0.1 * TOUCH * patch.gauge;
-  for (let point = patch.firstPoint; point != patch.endPoint; point = point.next) {
+  const leastGap = <f32>0.1 * TOUCH * manifold.gauge;
+  for (let point = manifold.firstPoint; point != manifold.endPoint; point = point.next) {
     if (point.isEngaged) continue;
-    const arm = point.position - patch.die.position;
+    const arm = point.position - manifold.die.position;
     const turning = cross(motion.spinRate, arm) + cross(motion.spin, cross(motion.spin, arm));
-    const bend = <f32>0.5 * inner(patch.normal, motion.acceleration + turning);
+    const bend = <f32>0.5 * inner(manifold.normal, motion.acceleration + turning);
     limit = soonerOf(limit, urgencyOf<f32>(maximum<f32>(leastGap, point.gap), point.rate, bend));
   }
   return limit;

@@ -1,19 +1,22 @@
-// A patch is the points at which a die is near one wall or one other die. They share a normal.
+// A contact manifold is the points at which a die is near one wall or one other body. They share a
+// normal.
 import { Row } from '../../../core/lanes/rows';
 import { Matrix, matrixAt } from '../../../geometry/rotations/matrices';
 import { Body } from '../state/body';
 
 @unmanaged export class Point {
   position: Row;
-  /** (1, y, −x) for its place in the patch's plane. Its product with a `pressing` is its rate. */
+  /** (1, y, −x) for its place in the manifold's plane: its row of the Jacobian. */
   lever: Row;
   gap: f32;
   /** Of the gap. */
   rate: f32;
   /** The least rate that the solver may leave it with. */
   target: f32;
-  /** Whether it takes part in the current strike or support. */
+  /** Whether it takes part in the current impact or support. */
   isEngaged: bool;
+  /** Whether it is in its manifold's active set. */
+  isActive: bool;
 
   @inline get next(): Point {
     return changetype<Point>(changetype<usize>(this) + POINT_BYTES);
@@ -23,84 +26,87 @@ import { Body } from '../state/body';
 export const POINT_BYTES: usize = 48;
 
 /**
- * The six ways in which the die can move against the base fall into two rows. `pressing` is along
- * the normal and about the two tangents; `sliding` is along the tangents and about the normal.
- * Turns are multiplied, and torques divided, by the die's radius.
+ * The die can move against the base in six ways, which make two rows. The normal row is along the
+ * normal and about the two tangents: it opens and closes gaps. The friction row is along the
+ * tangents and about the normal: it slips. Turns are multiplied, and torques divided, by `radius`.
  */
-@unmanaged export class Patch {
+@unmanaged export class Manifold {
   /** Out of the base. */
   normal: Row;
-  /** Two tangents and the normal, as the solver uses them. */
   private frameX: Row;
   private frameY: Row;
   private frameZ: Row;
   /** To the middle of the engaged points. */
   dieArm: Row;
   baseArm: Row;
-  /** The compliance: how each row of the motion answers each row of the impulse. */
-  private pressingByPushX: Row;
-  private pressingByPushY: Row;
-  private pressingByPushZ: Row;
-  private slidingByPushX: Row;
-  private slidingByPushY: Row;
-  private slidingByPushZ: Row;
-  private slidingByGripX: Row;
-  private slidingByGripY: Row;
-  private slidingByGripZ: Row;
-  /** The impulses of the points' normal forces, and of friction. */
-  push: Row;
-  grip: Row;
-  slidingTarget: Row;
-  /** The direction in which the sweeps have been moving them. */
-  pushTrend: Row;
-  gripTrend: Row;
+  private normalComplianceX: Row;
+  private normalComplianceY: Row;
+  private normalComplianceZ: Row;
+  private couplingX: Row;
+  private couplingY: Row;
+  private couplingZ: Row;
+  private frictionComplianceX: Row;
+  private frictionComplianceY: Row;
+  private frictionComplianceZ: Row;
+  normalImpulse: Row;
+  frictionImpulse: Row;
+  /** The slip at which friction aims. */
+  slipTarget: Row;
+  /** The direction in which the sweeps have been moving the impulses. */
+  normalTrend: Row;
+  frictionTrend: Row;
+  /** The impulses of the active points. */
+  loads: Row;
   die: Body;
-  /** The tray, or the die whose face or edge gives the normal. */
+  /** The tray, or the body whose face or edge gives the normal. */
   base: Body;
-  /** −1 between dice. */
+  /** −1 if the base is not the tray. */
   wall: i32;
+  /** The lesser of its two bodies'. */
   gauge: f32;
+  radius: f32;
   firstPoint: Point;
   endPoint: Point;
   engagedCount: i32;
-  /** The points that push. Three are enough for any load on a plane. */
-  bearerCount: i32;
-  private firstBearer: Point;
-  private secondBearer: Point;
-  private thirdBearer: Point;
+  /** The active set: the points that push. Three are enough for any load on a plane. */
+  activeCount: i32;
+  private firstActive: Point;
+  private secondActive: Point;
+  private thirdActive: Point;
 
+  /** Two tangents and the normal, as the solver uses them. */
   @inline get frame(): Matrix {
-    return matrixAt(this, offsetof<Patch>('frameX'));
+    return matrixAt(this, offsetof<Manifold>('frameX'));
   }
 
-  @inline get pressingByPush(): Matrix {
-    return matrixAt(this, offsetof<Patch>('pressingByPushX'));
+  /** The normal rates that a normal impulse brings. */
+  @inline get normalCompliance(): Matrix {
+    return matrixAt(this, offsetof<Manifold>('normalComplianceX'));
   }
 
-  @inline get slidingByPush(): Matrix {
-    return matrixAt(this, offsetof<Patch>('slidingByPushX'));
+  /**
+   * The slip that a normal impulse brings. Its transpose gives the normal rates of a friction's.
+   */
+  @inline get coupling(): Matrix {
+    return matrixAt(this, offsetof<Manifold>('couplingX'));
   }
 
-  /** The compliance is symmetric, so this part needs no matrix of its own. */
-  @inline pressingByGrip(grip: Row): Row {
-    return this.slidingByPush.applyTransposed(grip);
+  /** The slip that a friction impulse brings. */
+  @inline get frictionCompliance(): Matrix {
+    return matrixAt(this, offsetof<Manifold>('frictionComplianceX'));
   }
 
-  @inline get slidingByGrip(): Matrix {
-    return matrixAt(this, offsetof<Patch>('slidingByGripX'));
+  @inline active(slot: i32): Point {
+    return load<Point>(changetype<usize>(this) + 4 * slot, offsetof<Manifold>('firstActive'));
   }
 
-  @inline bearer(slot: i32): Point {
-    return load<Point>(changetype<usize>(this) + 4 * slot, offsetof<Patch>('firstBearer'));
+  @inline setActive(slot: i32, point: Point): void {
+    store<Point>(changetype<usize>(this) + 4 * slot, point, offsetof<Manifold>('firstActive'));
   }
 
-  @inline setBearer(slot: i32, point: Point): void {
-    store<Point>(changetype<usize>(this) + 4 * slot, point, offsetof<Patch>('firstBearer'));
-  }
-
-  @inline get next(): Patch {
-    return changetype<Patch>(changetype<usize>(this) + PATCH_BYTES);
+  @inline get next(): Manifold {
+    return changetype<Manifold>(changetype<usize>(this) + MANIFOLD_BYTES);
   }
 }
 
-export const PATCH_BYTES: usize = (offsetof<Patch>() + 15) & ~15;
+export const MANIFOLD_BYTES: usize = (offsetof<Manifold>() + 15) & ~15;

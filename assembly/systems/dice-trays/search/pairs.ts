@@ -1,4 +1,4 @@
-// A die against another: the points of their patch, and how long they stay clear.
+// A die against another: the points of their manifold, and how long they stay clear.
 import { absolute, clamp, minimum } from '../../../core/lanes/lanes';
 import { axesBelow, cross, inner, norm, over, Row, square, times } from '../../../core/lanes/rows';
 import { advance, Body } from '../state/body';
@@ -6,8 +6,9 @@ import { DEEPEST, MARGIN } from '../state/tolerances';
 import {
   addPoint,
   bitOf,
-  closePatch,
-  openPatch,
+  closeManifold,
+  disturb,
+  openManifold,
   Separation,
   WORKSPACE_BYTES,
   World,
@@ -94,13 +95,13 @@ function touchFace(world: World, die: Body, base: Body, face: i32): bool {
     polygon = clipped;
     last = corner;
   }
-  const patch = openPatch(world, die, base, -1, normal);
+  const manifold = openManifold(world, die, base, -1, normal);
   for (; polygon < end; polygon += 16) {
     const arm = v128.load(polygon);
     const gap = inner(arm, normal) - plane.distance<f32>() * base.size;
-    if (gap < MARGIN * patch.gauge) addPoint(world, patch, base.position + arm, gap);
+    if (gap < MARGIN * manifold.gauge) addPoint(world, manifold, base.position + arm, gap);
   }
-  return closePatch(world, patch);
+  return closeManifold(world, manifold);
 }
 
 /** The point is where the die's edge passes over the base's. */
@@ -117,24 +118,26 @@ function touchEdges(world: World, separation: Separation): bool {
   const share = clamp<f32>(inner(baseStart - start, across) / inner(span, across), 0, 1);
   const position = start + times(span, share);
   const baseShare = clamp<f32>(inner(position - baseStart, baseSpan) / square(baseSpan), 0, 1);
-  const patch = openPatch(world, die, base, -1, separation.normal);
+  const manifold = openManifold(world, die, base, -1, separation.normal);
   // The lines may cross beyond the end of an edge.
   const apart = position - baseStart - times(baseSpan, baseShare);
   const aside = apart - times(separation.normal, inner(apart, separation.normal));
-  if (norm(aside) < MARGIN * patch.gauge) addPoint(world, patch, position, separation.gap);
-  return closePatch(world, patch);
+  if (norm(aside) < MARGIN * manifold.gauge) addPoint(world, manifold, position, separation.gap);
+  return closeManifold(world, manifold);
 }
 
-/** Moves two dice apart, with no change of velocity. */
+/** Moves two bodies apart, with no change of velocity. */
 function moveApart(world: World, separation: Separation, distance: f32): void {
-  const shift = times(separation.normal, <f32>0.5 * distance);
-  separation.die.position += shift;
-  separation.base.position -= shift;
+  const die = separation.die;
+  const base = separation.base;
+  const dieShare: f32 = die.isFixed ? 0 : base.isFixed ? 1 : 0.5;
+  die.position += times(separation.normal, dieShare * distance);
+  base.position -= times(separation.normal, (<f32>1 - dieShare) * distance);
   separation.gap += distance;
-  world.isDisturbed = true;
+  disturb(world, distance / minimum<f32>(die.gauge, base.gauge));
 }
 
-/** Adds the patch of two dice if they have one. Says whether they belong to one island. */
+/** Adds the manifold of two dice if they have one. Says whether they belong to one island. */
 @inline export function touchPair(world: World, die: Body, other: Body): bool {
   const reach = die.radius + other.radius + MARGIN * die.gauge;
   const offset = other.positionAfter(<f32>(world.now - other.time)) - die.position;

@@ -144,7 +144,10 @@ function tryEdges(world: World, best: Separation, gauge: f32): void {
 }
 
 /** For dice that are apart by more than `MARGIN`, it settles for any plane that shows so. */
-export function findSeparation(world: World, a: Body, b: Body): Separation {
+export function findSeparation(world: World, die: Body, other: Body): Separation {
+  // A fixed piece is often large, and then the planes of a small die would sweep it quickly.
+  const a = other.isFixed ? other : die;
+  const b = other.isFixed ? die : other;
   const best = world.separationOf(a, b);
   const gauge = minimum<f32>(a.gauge, b.gauge);
   best.gap = -Infinity;

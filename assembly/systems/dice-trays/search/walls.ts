@@ -11,7 +11,7 @@ import {
 import { axesBelow, Row, times, uniformRow } from '../../../core/lanes/rows';
 import { Body } from '../state/body';
 import { DEEPEST, LARGEST_TURN, MARGIN } from '../state/tolerances';
-import { addPoint, closePatch, openPatch, World } from '../state/world';
+import { addPoint, closeManifold, disturb, openManifold, World } from '../state/world';
 import { clearTime, findMotion } from './clearance';
 
 /** A bit for each wall that the box from `low` to `high`, on the tray's axes, goes through. */
@@ -61,7 +61,7 @@ export function depthIn(world: World, die: Body, wall: i32): f32 {
   );
 }
 
-/** Adds a patch for each wall that a corner of the die is near. */
+/** Adds a manifold for each wall that a corner of the die is near. */
 export function touchWalls(world: World, die: Body): void {
   const margin = MARGIN * die.gauge;
   const place = placeOf(world, die);
@@ -78,8 +78,9 @@ export function touchWalls(world: World, die: Body): void {
     if (excess > 0) {
       die.position += times(normal, excess);
       centreGap += excess;
+      disturb(world, excess / die.gauge);
     }
-    const patch = openPatch(world, die, world.tray, wall, normal);
+    const manifold = openManifold(world, die, world.tray, wall, normal);
     for (let first = 0; first < shape.cornerCount; first += LANES) {
       const gaps = splat<Wide>(centreGap) + shape.corners(first).along(byPlace);
       store<Wide>(world.workspace, gaps);
@@ -91,10 +92,10 @@ export function touchWalls(world: World, die: Body): void {
         const lane = ctz(lanes);
         if (first + lane >= shape.cornerCount) break;
         const position = die.position + die.armTo(shape.corners(first + lane).row);
-        addPoint(world, patch, position, load<f32>(world.workspace + 4 * lane));
+        addPoint(world, manifold, position, load<f32>(world.workspace + 4 * lane));
       }
     }
-    closePatch(world, patch);
+    closeManifold(world, manifold);
   }
 }
 

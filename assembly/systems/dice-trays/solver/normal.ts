@@ -1,134 +1,179 @@
-// The normal impulses of one patch, exactly: an active-set method over at most three points.
-import { absolute, maximum } from '../../../core/lanes/lanes';
-import { cross, inner, makeRow, Row, times, zeroRow } from '../../../core/lanes/rows';
-import { Matrix, matrixAt, solve } from '../../../geometry/rotations/matrices';
-import { Patch, Point } from '../search/manifold';
+import { absolute, greater, maximum, minimum } from '../../../core/lanes/lanes';
+import { axesBelow, inner, makeRow, Row, square, times, zeroRow } from '../../../core/lanes/rows';
+import { combine, Matrix, matrixAt } from '../../../geometry/rotations/matrices';
+import { Manifold, Point } from '../search/manifold';
 
+// The normal impulses of one manifold, exactly. They minimise a convex quadratic and may not pull,
+// which is solved by Lawson and Hanson's active-set method ("Solving Least Squares Problems",
+// 1974).
+//
+// Clipping two faces often gives points that nearly coincide, or nearly lie in a line. Their system
+// is then singular in f32, so it is never formed. The levers are made orthogonal instead
+// (Gram-Schmidt), which leaves each pivot a sum of squares.
+
+/** The method ends by itself. This only stops a cycle that rounding makes. */
 const MOST_CHANGES = 12;
 /** As a share of the rates: a point that falls short of its target by less has met it. */
 const ROUNDING: f32 = 4e-6;
-/** Keeps three points in a line from making the system singular. */
-const STIFFENING: f32 = 1 + 5e-7;
+/** In squared radii: points in one line count as this far from it. */
+const THINNEST: f32 = 1e-12;
 
-/** The linear system of a patch's bearers. A slot with no bearer has a lever of 0. */
-@unmanaged export class Bearing {
-  private leverX: Row;
-  private leverY: Row;
-  private leverZ: Row;
-  private ratesX: Row;
-  private ratesY: Row;
-  private ratesZ: Row;
-  private inverseX: Row;
-  private inverseY: Row;
-  private inverseZ: Row;
+/**
+ * The active points' system, in modes: mixtures of their impulses that do not affect each other.
+ * An empty slot has zeros.
+ */
+@unmanaged export class Modes {
+  private leversX: Row;
+  private leversY: Row;
+  private leversZ: Row;
+  private mixturesX: Row;
+  private mixturesY: Row;
+  private mixturesZ: Row;
+  /** The impulse that each mode takes for a unit of its rate. */
+  masses: Row;
   targets: Row;
-  /** The bearers' impulses. */
-  loads: Row;
 
-  /** Takes the bearers' impulses to the push. */
+  /** The normal impulse of a unit of each mode. */
   @inline get levers(): Matrix {
-    return matrixAt(this, offsetof<Bearing>('leverX'));
+    return matrixAt(this, offsetof<Modes>('leversX'));
   }
 
-  /** The transpose of `levers`, which takes a pressing to the bearers' rates. */
-  @inline get rates(): Matrix {
-    return matrixAt(this, offsetof<Bearing>('ratesX'));
-  }
-
-  /** Takes the rates that the bearers need to their impulses. */
-  @inline get inverse(): Matrix {
-    return matrixAt(this, offsetof<Bearing>('inverseX'));
+  /** The points' impulses in a unit of each mode. */
+  @inline get mixtures(): Matrix {
+    return matrixAt(this, offsetof<Modes>('mixturesX'));
   }
 }
 
-export function factorBearers(bearing: Bearing, patch: Patch): void {
-  const count = patch.bearerCount;
-  const first = count > 0 ? patch.bearer(0).lever : zeroRow();
-  const second = count > 1 ? patch.bearer(1).lever : zeroRow();
-  const third = count > 2 ? patch.bearer(2).lever : zeroRow();
-  const rates = bearing.rates;
-  const inverse = bearing.inverse;
-  const compliance = patch.pressingByPush;
-  bearing.levers.set(first, second, third);
-  rates.setRows(first, second, third);
-  bearing.targets = makeRow(
-    count > 0 ? patch.bearer(0).target : 0,
-    count > 1 ? patch.bearer(1).target : 0,
-    count > 2 ? patch.bearer(2).target : 0,
-  );
-  if (count < 2) {
-    const mass: f32 = count > 0 ? <f32>1 / inner(first, compliance.apply(first)) : 0;
-    inverse.set(makeRow(mass, 0, 0), zeroRow(), zeroRow());
-    return;
-  }
-  const x = rates.apply(compliance.apply(first));
-  const y = rates.apply(compliance.apply(second)) * makeRow(1, STIFFENING, 1);
-  let z = makeRow(0, 0, 1);
-  if (count > 2) z = rates.apply(compliance.apply(third)) * makeRow(1, 1, STIFFENING);
-  const scale = <f32>1 / inner(x, cross(y, z));
-  inverse.set(times(cross(y, z), scale), times(cross(z, x), scale), times(cross(x, y), scale));
+@inline function setFirstMode(modes: Modes, manifold: Manifold): void {
+  const point = manifold.active(0);
+  const mass = <f32>1 / inner(point.lever, manifold.normalCompliance.apply(point.lever));
+  modes.levers.x = point.lever;
+  modes.mixtures.x = makeRow(1, 0, 0);
+  modes.masses = makeRow(mass, 0, 0);
+  modes.targets = makeRow(point.target, 0, 0);
 }
 
-@inline function leastSlot(values: Row): i32 {
-  if (values.x <= values.y && values.x <= values.z) return 0;
-  return values.y <= values.z ? 1 : 2;
+/** The mode of the second or the third point. It starts from the difference to the first. */
+function setLaterMode(modes: Modes, manifold: Manifold, slot: i32): void {
+  const compliance = manifold.normalCompliance;
+  const first = manifold.active(0);
+  const point = manifold.active(slot);
+  const own = slot == 1 ? makeRow(0, 1, 0) : makeRow(0, 0, 1);
+  const difference = point.lever - first.lever;
+  const shares = modes.masses * modes.levers.applyTransposed(compliance.apply(difference));
+  const lever = difference - modes.levers.apply(shares);
+  const mass = <f32>1 / (inner(lever, compliance.apply(lever)) + THINNEST * compliance.y.y);
+  modes.levers.setColumn(slot, lever);
+  modes.mixtures.setColumn(slot, own - makeRow(1, 0, 0) - modes.mixtures.apply(shares));
+  modes.masses += times(own, mass);
+  modes.targets += times(own, point.target - first.target - inner(shares, modes.targets));
 }
 
-/** Of three bearers, the one whose load runs out first as a new point takes it over. */
-function slotToGiveUp(bearing: Bearing, newcomer: Point): i32 {
-  const levers = bearing.levers;
-  const shares = solve(levers.x, levers.y, levers.z, newcomer.lever);
-  const lasting = bearing.loads / shares;
-  return leastSlot(
-    makeRow(
-      shares.x > 0 ? lasting.x : Infinity,
-      shares.y > 0 ? lasting.y : Infinity,
-      shares.z > 0 ? lasting.z : Infinity,
-    ),
-  );
+/** Makes the modes those of the manifold's active set. */
+@inline export function findModes(modes: Modes, manifold: Manifold): void {
+  modes.levers.clear();
+  modes.mixtures.clear();
+  modes.masses = modes.targets = zeroRow();
+  if (manifold.activeCount > 0) setFirstMode(modes, manifold);
+  for (let slot = 1; slot < manifold.activeCount; slot++) setLaterMode(modes, manifold, slot);
+}
+
+@inline function leverAt(manifold: Manifold, slot: i32): Row {
+  return slot < manifold.activeCount ? manifold.active(slot).lever : zeroRow();
 }
 
 /**
- * Finds the push that brings every engaged point to its target or above, where `free` is the
- * pressing with no push. `bearing` must be factored, and is kept so. Says whether the bearers
- * changed.
+ * Takes `shedding` off the loads, as many times as it can until one of them is 0. That point leaves
+ * the active set. Returns how many times.
  */
-export function solveBearers(bearing: Bearing, patch: Patch, free: Row): bool {
-  const sizes = absolute<Row>(free);
-  const tolerance = ROUNDING * (sizes.x + sizes.y + sizes.z);
-  let changes = 0;
-  for (; ; changes++) {
-    const loads = bearing.inverse.apply(bearing.targets - bearing.rates.apply(free));
-    bearing.loads = maximum<Row>(zeroRow(), loads);
-    patch.push = bearing.levers.apply(bearing.loads);
-    if (changes == MOST_CHANGES) break;
-    if (loads.x < 0 || loads.y < 0 || loads.z < 0) {
-      patch.bearerCount--;
-      patch.setBearer(leastSlot(loads), patch.bearer(patch.bearerCount));
-    } else {
-      if (patch.bearerCount == patch.engagedCount) break;
-      const pressing = free + patch.pressingByPush.apply(patch.push);
-      let neediest = patch.endPoint;
-      let need = tolerance;
-      for (let point = patch.firstPoint; point != patch.endPoint; point = point.next) {
-        if (!point.isEngaged) continue;
-        const shortfall = point.target - inner(point.lever, pressing);
-        if (!(shortfall > need) || isBearer(patch, point)) continue;
-        neediest = point;
-        need = shortfall;
-      }
-      if (neediest == patch.endPoint) break;
-      if (patch.bearerCount < 3) patch.setBearer(patch.bearerCount++, neediest);
-      else patch.setBearer(slotToGiveUp(bearing, neediest), neediest);
-    }
-    factorBearers(bearing, patch);
-  }
-  return changes > 0;
+function shedUntilOneLeaves(manifold: Manifold, shedding: Row): f32 {
+  const loads = manifold.loads;
+  const first = shedding.x > 0 ? loads.x / shedding.x : <f32>Infinity;
+  const second = shedding.y > 0 ? loads.y / shedding.y : <f32>Infinity;
+  const third = shedding.z > 0 ? loads.z / shedding.z : <f32>Infinity;
+  const share = minimum<f32>(first, minimum<f32>(second, third));
+  const slot =
+    share == third && third < Infinity ? 2 : share == second && second < Infinity ? 1 : 0;
+  const left = maximum<Row>(zeroRow(), loads - times(shedding, share));
+  assert(slot < manifold.activeCount, 'only an active point has a load');
+  manifold.active(slot).isActive = false;
+  manifold.activeCount--;
+  if (slot == 0) manifold.setActive(0, manifold.active(1));
+  if (slot <= 1) manifold.setActive(1, manifold.active(2));
+  manifold.loads = makeRow(slot == 0 ? left.y : left.x, slot <= 1 ? left.z : left.y, 0);
+  return share;
 }
 
-@inline function isBearer(patch: Patch, point: Point): bool {
-  for (let slot = 0; slot < patch.bearerCount; slot++) {
-    if (patch.bearer(slot) == point) return true;
+/** A fourth point is a mixture of the three, and takes load over from them until one has none. */
+function makeRoomFor(modes: Modes, manifold: Manifold, point: Point): void {
+  const rates = modes.levers.applyTransposed(manifold.normalCompliance.apply(point.lever));
+  const load = shedUntilOneLeaves(manifold, modes.mixtures.apply(modes.masses * rates));
+  manifold.loads += makeRow(0, 0, load);
+  findModes(modes, manifold);
+}
+
+@inline function activate(modes: Modes, manifold: Manifold, point: Point): void {
+  if (manifold.activeCount == 3) makeRoomFor(modes, manifold, point);
+  const slot = manifold.activeCount++;
+  manifold.setActive(slot, point);
+  point.isActive = true;
+  if (slot == 0) setFirstMode(modes, manifold);
+  else setLaterMode(modes, manifold, slot);
+}
+
+/** The engaged point that falls furthest short of its target, or `endPoint`. */
+@inline function neediestPoint(manifold: Manifold, free: Row): Point {
+  const sizes = absolute<Row>(free);
+  const rates = free + manifold.normalCompliance.apply(manifold.normalImpulse);
+  let neediest = manifold.endPoint;
+  let need = ROUNDING * (sizes.x + sizes.y + sizes.z);
+  for (let point = manifold.firstPoint; point != manifold.endPoint; point = point.next) {
+    if (!point.isEngaged || point.isActive) continue;
+    const shortfall = point.target - inner(point.lever, rates);
+    neediest = select(point, neediest, shortfall > need);
+    need = greater(need, shortfall);
   }
-  return false;
+  return neediest;
+}
+
+/**
+ * Finds the normal impulse that brings every engaged point to its target or above. `free` is the
+ * normal rates with no such impulse. `modes` must be the manifold's, and are kept so. Says whether
+ * the active set changed.
+ */
+export function solveNormal(modes: Modes, manifold: Manifold, free: Row): bool {
+  for (let changes = 0; changes < MOST_CHANGES; changes++) {
+    const amounts = modes.masses * (modes.targets - modes.levers.applyTransposed(free));
+    const loads = modes.mixtures.apply(amounts);
+    if (axesBelow(loads, zeroRow()) != 0) {
+      // Only as far towards these loads as none pulls. So the loads are sound at every stage.
+      shedUntilOneLeaves(manifold, manifold.loads - loads);
+      findModes(modes, manifold);
+      continue;
+    }
+    manifold.loads = loads;
+    manifold.normalImpulse = modes.levers.apply(amounts);
+    if (manifold.activeCount == manifold.engagedCount) return changes > 0;
+    const point = neediestPoint(manifold, free);
+    if (point == manifold.endPoint) return changes > 0;
+    activate(modes, manifold, point);
+  }
+  const loads = manifold.loads;
+  manifold.normalImpulse = combine(
+    leverAt(manifold, 0),
+    leverAt(manifold, 1),
+    leverAt(manifold, 2),
+    loads,
+  );
+  return true;
+}
+
+/** The mean squared distance of the load from its centre, in radii. `centre` is as a lever. */
+@inline export function spreadOf(manifold: Manifold, centre: Row): f32 {
+  if (manifold.activeCount == 1) return 0;
+  const first = manifold.active(0).lever - centre;
+  const second = manifold.active(1).lever - centre;
+  const third = leverAt(manifold, 2) - centre;
+  const squares = makeRow(square(first), square(second), square(third));
+  return inner(manifold.loads, squares) / manifold.normalImpulse.x;
 }

@@ -1,4 +1,3 @@
-// Lasting contact: the constant forces under which an island's held points stay on their surfaces.
 import { clamp, maximum, minimum } from '../../../core/lanes/lanes';
 import {
   cross,
@@ -11,13 +10,15 @@ import {
   times,
   zeroRow,
 } from '../../../core/lanes/rows';
-import { Patch } from '../search/manifold';
+import { Manifold } from '../search/manifold';
 import { spinRateOf } from '../state/body';
 import { TOUCH } from '../state/tolerances';
 import { firstOf, withoutFirst, World } from '../state/world';
-import { applyImpulse, preparePatch } from './compliance';
-import { frictionOf, ratesOf, solvePatches } from './solver';
+import { prepareManifold } from './compliance';
+import { solveManifolds } from './solver';
 import { forgetForces, keepForce, recallForce } from './warm-start';
+
+// Lasting contact: the constant forces under which an island's held points stay on their surfaces.
 
 /** In radians: the most that a supported die turns under one set of forces. */
 const SUPPORTED_TURN: f32 = 0.3;
@@ -31,35 +32,38 @@ const TURNING_TOLERANCE: f32 = 2e-3;
  * blunt, and on a true point a die could spin like a top for ever.
  */
 const BLUNTNESS: f32 = 0.03;
-/** As a share of the still speed. It is below the speed at which a die can fall asleep. */
-const SLOWEST_PIVOT: f32 = 0.01;
 /** A solve that multiplies the squared speeds by more than this has diverged, as in a wedge. */
 const IMPLAUSIBLE: f32 = 16;
 
 /** Engages the points that are near and slow, and says whether there are any. */
 @inline export function engageHeld(world: World): bool {
   let isAnyHeld = false;
-  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
+  for (
+    let manifold = world.firstManifold;
+    manifold != world.endManifold;
+    manifold = manifold.next
+  ) {
     let count = 0;
-    for (let point = patch.firstPoint; point != patch.endPoint; point = point.next) {
+    for (let point = manifold.firstPoint; point != manifold.endPoint; point = point.next) {
       point.isEngaged =
-        point.gap < world.heldGap * patch.gauge && abs<f32>(point.rate) < world.stillSpeed;
+        point.gap < world.heldGap * manifold.gauge && abs<f32>(point.rate) < world.stillSpeed;
       if (point.isEngaged) count++;
     }
-    patch.engagedCount = count;
-    patch.die.heldPoints += count;
-    patch.base.heldPoints += count;
+    manifold.engagedCount = count;
+    manifold.die.heldPoints += count;
+    manifold.base.heldPoints += count;
     if (count > 0) isAnyHeld = true;
   }
   return isAnyHeld;
 }
 
 /** The rate at which a point's relative velocity changes because the bodies turn. */
-@inline function swerveAt(patch: Patch, position: Row): Row {
-  const die = patch.die;
+@inline function swerveAt(manifold: Manifold, position: Row): Row {
+  const die = manifold.die;
   const swing = cross(die.spin, position - die.position);
   return (
-    cross(die.spin, swing) - cross(patch.base.spin, die.velocity + swing - patch.base.velocity)
+    cross(die.spin, swing) -
+    cross(manifold.base.spin, die.velocity + swing - manifold.base.velocity)
   );
 }
 
@@ -67,9 +71,9 @@ const IMPLAUSIBLE: f32 = 16;
  * How much too fast a die that a turning base carries would be, were its arc taken to first order.
  * The next order is a half of the turn squared, and a parabola needs a twelfth more than an arc.
  */
-@inline function overrunOf(patch: Patch, span: f32): Row {
-  const spin = patch.base.spin;
-  const carried = cross(spin, patch.die.position - patch.base.position);
+@inline function overrunOf(manifold: Manifold, span: f32): Row {
+  const spin = manifold.base.spin;
+  const carried = cross(spin, manifold.die.position - manifold.base.position);
   return times(carried, <f32>(5.0 / 12) * square(spin) * span * span);
 }
 
@@ -78,17 +82,18 @@ const IMPLAUSIBLE: f32 = 16;
  * point's target there closes in one more span the gap that it has in the middle. An overlap opens
  * no faster than in `settlingTime`.
  */
-function aim(world: World, patch: Patch, span: f32, settlingTime: f32): void {
+function aim(world: World, manifold: Manifold, span: f32, settlingTime: f32): void {
   const lead = <f32>0.5 * span;
-  const normalRate = cross(patch.base.spin, patch.normal);
-  const slack = <f32>0.5 * TOUCH * patch.gauge;
-  preparePatch(ratesOf(world), patch, lead);
+  const normalRate = cross(manifold.base.spin, manifold.normal);
+  const slack = <f32>0.5 * TOUCH * manifold.gauge;
+  prepareManifold(manifold, lead);
   let swerves = zeroRow();
-  for (let point = patch.firstPoint; point != patch.endPoint; point = point.next) {
+  for (let point = manifold.firstPoint; point != manifold.endPoint; point = point.next) {
     if (!point.isEngaged) continue;
-    const swerve = swerveAt(patch, point.position);
-    const velocity = patch.die.velocityAt(point.position) - patch.base.velocityAt(point.position);
-    const curving = inner(patch.normal, swerve) + inner(normalRate, velocity);
+    const swerve = swerveAt(manifold, point.position);
+    const velocity =
+      manifold.die.velocityAt(point.position) - manifold.base.velocityAt(point.position);
+    const curving = inner(manifold.normal, swerve) + inner(normalRate, velocity);
     const gap = point.gap + point.rate * lead;
     const excess = gap - clamp<f32>(gap, -slack, slack);
     let target = -excess / (excess > 0 ? span : settlingTime);
@@ -98,24 +103,14 @@ function aim(world: World, patch: Patch, span: f32, settlingTime: f32): void {
     point.target = target - curving * lead;
     swerves += swerve;
   }
-  const meanSwerve = times(swerves, lead / <f32>patch.engagedCount);
-  const drift = patch.frame.applyTransposed(meanSwerve + overrunOf(patch, span));
-  patch.slidingTarget = makeRow(-drift.x, -drift.y, 0);
-}
-
-/** Slows a die that turns on one point, but leaves a slow turn to the solver's exact forces. */
-function resistPivoting(world: World, patch: Patch): void {
-  const die = patch.die;
-  const rate = inner(patch.normal, die.solvedSpin - patch.base.solvedSpin) * die.radius;
-  if (!(abs<f32>(rate) > SLOWEST_PIVOT * world.stillSpeed)) return;
-  const limit = BLUNTNESS * frictionOf(world, patch) * patch.push.x;
-  const twist = clamp<f32>(-rate / patch.slidingByGrip.z.z, -limit, limit);
-  applyImpulse(patch, zeroRow(), makeRow(0, 0, twist));
+  const meanSwerve = times(swerves, lead / <f32>manifold.engagedCount);
+  const drift = manifold.frame.applyTransposed(meanSwerve + overrunOf(manifold, span));
+  manifold.slipTarget = makeRow(-drift.x, -drift.y, 0);
 }
 
 /** Sets the solved velocities to those of a span with no contact. */
 function fallFreely(world: World, span: f32): void {
-  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+  for (let dice = world.island | world.fixed; dice != 0; dice = withoutFirst(dice)) {
     const die = firstOf(world, dice);
     die.solvedVelocity = die.velocity + times(die.gravity, span);
     die.solvedSpin = die.spin + times(spinRateOf(die), span);
@@ -151,35 +146,44 @@ export function support(world: World, limit: f32): f32 {
     turnRate = maximum<f32>(turnRate, norm(spin));
     tumbleRate = maximum<f32>(tumbleRate, norm(spin - world.tray.spin));
   }
-  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
-    if (patch.engagedCount == 0 || patch.wall >= 0) continue;
+  for (
+    let manifold = world.firstManifold;
+    manifold != world.endManifold;
+    manifold = manifold.next
+  ) {
+    if (manifold.engagedCount == 0 || manifold.wall >= 0) continue;
     // Sliding over another die changes the geometry as a turn does.
     turnRate = maximum<f32>(
       turnRate,
-      norm(patch.die.velocity - patch.base.velocity) / (SLIDING_RADIUS * patch.gauge),
+      norm(manifold.die.velocity - manifold.base.velocity) / (SLIDING_RADIUS * manifold.gauge),
     );
   }
-  // A lone patch is solved at once, with no need of a guess.
-  const isShared = world.firstPatch.next != world.endPatch;
+  // A lone manifold is solved at once, with no need of a guess.
+  const isShared = world.firstManifold.next != world.endManifold;
   // In this time the pull moves a die by an eighth of its gauge.
   const fallTime = <f32>0.5 * sqrt<f32>(world.gauge / world.pull);
   const longest = maximum<f32>(world.leastSpan, minimum<f32>(fallTime, SUPPORTED_TURN / turnRate));
   // Equal parts, since a short one at the end would cost as much as a long one.
   const span = limit > longest ? limit / ceil<f32>(limit / longest) : limit;
   fallFreely(world, span);
-  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
-    if (patch.engagedCount == 0) continue;
-    aim(world, patch, span, maximum<f32>(span, fallTime));
-    if (isShared) recallForce(world, patch, span);
+  for (
+    let manifold = world.firstManifold;
+    manifold != world.endManifold;
+    manifold = manifold.next
+  ) {
+    if (manifold.engagedCount == 0) continue;
+    aim(world, manifold, span, maximum<f32>(span, fallTime));
+    if (isShared) recallForce(world, manifold, span);
   }
   const tolerance = TOLERANCE * (world.pull * span + world.stillSpeed);
-  solvePatches(world, tolerance + TURNING_TOLERANCE * tumbleRate * world.gauge);
-  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
-    if (patch.engagedCount > 0 && patch.bearerCount == 1) resistPivoting(world, patch);
-  }
+  world.bluntness = BLUNTNESS;
+  solveManifolds(world, tolerance + TURNING_TOLERANCE * tumbleRate * world.gauge);
   // After a failure the dice fall a little, and the next visit starts afresh.
   const isSolved = isPlausible(world, span);
-  if (!isSolved) fallFreely(world, span);
+  if (!isSolved) {
+    world.hasGivenUp = true;
+    fallFreely(world, span);
+  }
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
     const die = firstOf(world, dice);
     die.acceleration = over(die.solvedVelocity - die.velocity, span);
@@ -187,8 +191,12 @@ export function support(world: World, limit: f32): f32 {
     forgetForces(world, die);
   }
   if (!(isShared && isSolved)) return span;
-  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
-    if (patch.engagedCount > 0) keepForce(world, patch, span);
+  for (
+    let manifold = world.firstManifold;
+    manifold != world.endManifold;
+    manifold = manifold.next
+  ) {
+    if (manifold.engagedCount > 0) keepForce(world, manifold, span);
   }
   return span;
 }

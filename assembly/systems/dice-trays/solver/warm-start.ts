@@ -1,11 +1,11 @@
-// The forces of an island's patches are kept as the first guess of its next support. Without them
+// The forces of an island's manifolds are kept as the first guess of its next support. Without them
 // the load of a stack takes hundreds of sweeps to reach its foot.
 import { cross, over, Row, times, zeroRow } from '../../../core/lanes/rows';
-import { Patch } from '../search/manifold';
+import { Manifold } from '../search/manifold';
 import { Body } from '../state/body';
 import { DieRecord, TraySizes } from '../state/records';
 import { World } from '../state/world';
-import { applyImpulse, gripOf, impulseOf, pushOf, twistOf } from './compliance';
+import { impulseOf, startWith, twistOf } from './compliance';
 
 /** What one wall or die exerts on the die that keeps the record. */
 @unmanaged class KeptForce {
@@ -30,27 +30,26 @@ import { applyImpulse, gripOf, impulseOf, pushOf, twistOf } from './compliance';
   return -1;
 }
 
-@inline function nameOfBase(patch: Patch): f32 {
-  const name: i32 = patch.wall < 0 ? patch.base.index + 1 : -1 - patch.wall;
+@inline function nameOfBase(manifold: Manifold): f32 {
+  const name: i32 = manifold.wall < 0 ? manifold.base.index + 1 : -1 - manifold.wall;
   return <f32>name;
 }
 
-/** Gives a prepared patch the impulse of its last force over `span`. */
-export function recallForce(world: World, patch: Patch, span: f32): void {
-  let keeper = patch.die;
-  let slot = findSlot(world, keeper, nameOfBase(patch));
-  if (slot < 0 && patch.wall < 0) {
-    keeper = patch.base;
-    slot = findSlot(world, keeper, <f32>(patch.die.index + 1));
+/** Gives a prepared manifold the impulse of its last force over `span`. */
+export function recallForce(world: World, manifold: Manifold, span: f32): void {
+  let keeper = manifold.die;
+  let slot = findSlot(world, keeper, nameOfBase(manifold));
+  if (slot < 0 && manifold.wall < 0) {
+    keeper = manifold.base;
+    slot = findSlot(world, keeper, <f32>(manifold.die.index + 1));
   }
   if (slot < 0) return;
   const kept = slotOf(world, keeper, slot);
   const force = f32x4.replace_lane(kept.force, 3, 0);
-  const torque = kept.torque - cross(keeper == patch.die ? patch.dieArm : patch.baseArm, force);
-  const factor = keeper == patch.die ? span : -span;
-  patch.push = pushOf(patch, times(force, factor), times(torque, factor));
-  patch.grip = gripOf(patch, times(force, factor), times(torque, factor));
-  applyImpulse(patch, patch.push, patch.grip);
+  const torque =
+    kept.torque - cross(keeper == manifold.die ? manifold.dieArm : manifold.baseArm, force);
+  const factor = keeper == manifold.die ? span : -span;
+  startWith(manifold, times(force, factor), times(torque, factor));
 }
 
 @inline export function forgetForces(world: World, die: Body): void {
@@ -58,19 +57,29 @@ export function recallForce(world: World, patch: Patch, span: f32): void {
     slotOf(world, die, slot).force = zeroRow();
 }
 
-/** Keeps a solved patch's force with either of its dice that has a free slot. */
-export function keepForce(world: World, patch: Patch, span: f32): void {
-  let keeper = patch.die;
+/** Keeps a solved manifold's force with either of its dice that has a free slot. */
+export function keepForce(world: World, manifold: Manifold, span: f32): void {
+  let keeper = manifold.die;
   let slot = findSlot(world, keeper, 0);
-  if (slot < 0 && patch.wall < 0) {
-    keeper = patch.base;
+  if (slot < 0 && manifold.wall < 0) {
+    keeper = manifold.base;
     slot = findSlot(world, keeper, 0);
   }
   if (slot < 0) return;
-  const isDie = keeper == patch.die;
-  const force = over(impulseOf(patch, patch.push, patch.grip), isDie ? span : -span);
-  const torque = over(twistOf(patch, patch.push, patch.grip), isDie ? span : -span);
+  const isDie = keeper == manifold.die;
+  const force = over(
+    impulseOf(manifold, manifold.normalImpulse, manifold.frictionImpulse),
+    isDie ? span : -span,
+  );
+  const torque = over(
+    twistOf(manifold, manifold.normalImpulse, manifold.frictionImpulse),
+    isDie ? span : -span,
+  );
   const kept = slotOf(world, keeper, slot);
-  kept.force = f32x4.replace_lane(force, 3, isDie ? nameOfBase(patch) : <f32>(patch.die.index + 1));
-  kept.torque = torque + cross(isDie ? patch.dieArm : patch.baseArm, force);
+  kept.force = f32x4.replace_lane(
+    force,
+    3,
+    isDie ? nameOfBase(manifold) : <f32>(manifold.die.index + 1),
+  );
+  kept.torque = torque + cross(isDie ? manifold.dieArm : manifold.baseArm, force);
 }

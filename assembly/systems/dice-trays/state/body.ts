@@ -31,7 +31,11 @@ const MIDPOINT_ITERATIONS = 5;
   private axisX: Row;
   private axisY: Row;
   private axisZ: Row;
+  /** Its acceleration with no contact. That of a fixed body comes from the turning of the tray. */
   gravity: Row;
+  /** The pose of a fixed body on the tray's axes. */
+  homePosition: Row;
+  homeAttitude: Row;
   /** What the solver has made of the velocity and the spin, and has added to the momentum. */
   solvedVelocity: Row;
   solvedSpin: Row;
@@ -46,8 +50,9 @@ const MIDPOINT_ITERATIONS = 5;
   gauge: f32;
   /** For how long it has been supported and slow. */
   calmTime: f32;
-  /** For how long it has had no friction since it last slept: see leaning.ts. */
+  /** For how long it has slipped, and how often it has been nudged: see rest/leaning.ts. */
   slipTime: f32;
+  nudges: i32;
   shape: DieShape;
   status: DieStatus;
   /** In its tray. */
@@ -75,6 +80,11 @@ const MIDPOINT_ITERATIONS = 5;
   /** A direction on the body's own axes, times its size: its product with a corner is a length. */
   @inline gradientOf(direction: Row): Row {
     return times(this.axes.applyTransposed(direction), this.size);
+  }
+
+  /** Whether it moves with the tray, whatever strikes it. */
+  @inline get isFixed(): bool {
+    return this.status >= DieStatus.kept;
   }
 
   /** From the centre to a point of the shape. */
@@ -152,6 +162,6 @@ function flyFor(body: Body, time: f32): void {
 
 /** Brings a body's clock to `time`. */
 @inline export function advance(body: Body, time: f64): void {
-  if (time > body.time && body.status != DieStatus.asleep) flyFor(body, <f32>(time - body.time));
+  if (time > body.time && body.status < DieStatus.asleep) flyFor(body, <f32>(time - body.time));
   body.time = time;
 }

@@ -10,7 +10,7 @@ export const enum TraySizes {
   /** Those that a die keeps for warm-start.ts, of two rows each. */
   keptForces = 4,
   dieRecordBytes = 288,
-  trayRecordBytes = 128,
+  trayRecordBytes = 144,
 }
 
 /** These numbers are stored in snapshots. */
@@ -19,9 +19,15 @@ export const enum DieStatus {
   placed,
   flying,
   supported,
-  /** Still in a tray that moves. */
+  /** Still, but not asleep, as in a tray that moves. */
   riding,
   asleep,
+  /**
+   * Held in its place in the tray, until the dice that were rolled without it have come to rest.
+   */
+  kept,
+  /** A piece of infinite mass. */
+  fixed,
 }
 
 /** The list of impacts is these columns, one after another. `point` is three wide. */
@@ -43,7 +49,10 @@ export const enum TrayImpactColumn {
   seenRotation: Row;
   seenVelocity: Row;
   seenSpin: Row;
-  /** From the tray's centre, which keeps its precision in a tray that is far from the origin. */
+  /**
+   * From the tray's centre, which keeps its precision in a tray that is far from the origin. While
+   * it is kept or fixed, this and `attitude` are on the tray's axes, so that they never drift.
+   */
   offset: Row;
   /**
    * The live rotation is `attitude` · `symmetry`. Only `attitude` is simulated, so a die that is
@@ -56,6 +65,7 @@ export const enum TrayImpactColumn {
   calmTime: f32;
   slipTime: f32;
   isSlipping: u32;
+  nudges: i32;
   status: DieStatus;
   shape: DieShape;
   size: f32;
@@ -76,11 +86,18 @@ export const enum TrayImpactColumn {
   friction: f32;
   /** The solver counts masses in this, so that its determinants stay within f32. */
   massUnit: f32;
+  /**
+   * While a roll with chosen faces lasts, the step that it was rehearsed with, and else 0. The tray
+   * then takes only steps of that length, and `lag` is how far it is behind the caller's clock.
+   */
+  rehearsedDt: f32;
+  lag: f32;
   firstDie: i32;
   dieCount: i32;
   /** In this step, dropped ones included. */
   impactCount: i32;
-  allowsLeaning: u32;
+  /** In this step. */
+  hasGivenUp: i32;
 }
 
 @unmanaged export class TrayBatch {
@@ -103,6 +120,9 @@ export const enum TrayImpactColumn {
   impacts: usize;
   impactCount: i32;
   droppedImpacts: i32;
+  /** Whether any tray has, in this step. */
+  hasGivenUp: i32;
+  allowsLeaning: u32;
   /** The dice that `traysMisfit` found fault with. */
   misfit: i32;
   otherMisfit: i32;

@@ -11,13 +11,16 @@ import {
 } from '../../../core/lanes/rows';
 import {
   compose,
+  inverseOf,
   normalised,
   noRotation,
+  rotate,
   setAxes,
   turnBetween,
 } from '../../../geometry/rotations/quaternions';
 import { Body, momentumOf } from './body';
-import { DieRecord, DieStatus, TrayBatch, TrayRecord } from './records';
+import { carry, fix } from './fixed';
+import { DieRecord, DieStatus, TrayBatch, TrayRecord, TraySizes } from './records';
 import { World } from './world';
 
 /**
@@ -67,7 +70,7 @@ const LARGEST_EASED_JUMP: f32 = 2;
 
 @inline export function isAllAsleep(batch: TrayBatch, tray: TrayRecord): bool {
   for (let die = tray.firstDie; die < tray.firstDie + tray.dieCount; die++) {
-    if (batch.die(die).status != DieStatus.asleep) return false;
+    if (batch.die(die).status < DieStatus.asleep) return false;
   }
   return true;
 }
@@ -85,15 +88,15 @@ const LARGEST_EASED_JUMP: f32 = 2;
     const rotation = rotationAt(batch.trayRotation, world.trayIndex);
     tray.velocity = over(
       vectorAt(batch.trayPosition, world.trayIndex) - record.seenPosition,
-      batch.dt,
+      <f32>world.end,
     );
     if (differs(rotation, record.seenRotation))
-      tray.spin = over(turnBetween(tray.attitude, normalised(rotation)), batch.dt);
+      tray.spin = over(turnBetween(tray.attitude, normalised(rotation)), <f32>world.end);
   }
   tray.solvedVelocity = tray.velocity;
   tray.solvedSpin = tray.momentum = tray.spin;
   tray.time = 0;
-  tray.gauge = Infinity;
+  tray.radius = tray.gauge = Infinity;
   tray.status = DieStatus.flying;
   tray.isIsotropic = true;
   tray.isSlow = tray.isSlipping = false;
@@ -118,10 +121,15 @@ const LARGEST_EASED_JUMP: f32 = 2;
   die.gauge = shape.gauge * record.size;
   die.inverseMass = tray.massUnit / record.mass;
   die.inverseInertia = (shape.inverseInertia * die.inverseMass) / (record.size * record.size);
-  die.position = differs(position, record.seenPosition)
-    ? position - tray.seenPosition
-    : record.offset;
-  die.attitude = isTurned ? normalised(rotation) : record.attitude;
+  die.position = record.offset;
+  die.attitude = record.attitude;
+  if (record.status >= DieStatus.kept) {
+    const trayAttitude = normalised(tray.seenRotation);
+    die.position = rotate(trayAttitude, die.position);
+    die.attitude = compose(trayAttitude, die.attitude);
+  }
+  if (differs(position, record.seenPosition)) die.position = position - tray.seenPosition;
+  if (isTurned) die.attitude = normalised(rotation);
   setAxes(die.axes, die.attitude);
   die.velocity = vectorAt(batch.velocity, index);
   die.spin = vectorAt(batch.angularVelocity, index);
@@ -137,6 +145,7 @@ const LARGEST_EASED_JUMP: f32 = 2;
   die.isSlow = record.calmTime > 0;
   die.slipTime = record.slipTime;
   die.isSlipping = record.isSlipping != 0;
+  die.nudges = record.nudges;
   die.time = 0;
 }
 
@@ -147,7 +156,7 @@ const LARGEST_EASED_JUMP: f32 = 2;
  */
 @inline function easeJump(world: World, die: Body): void {
   const record = world.record;
-  const dt = world.batch.dt;
+  const dt = <f32>world.end;
   const jump =
     world.tray.velocity - record.velocity + cross(world.tray.spin - record.spin, die.position);
   const size = norm(jump);
@@ -156,8 +165,26 @@ const LARGEST_EASED_JUMP: f32 = 2;
   die.gravity -= over(jump, dt);
 }
 
-export function loadWorld(world: World, batch: TrayBatch, trayIndex: i32, wakes: bool): void {
+/** A fixed body stays where it is in the tray, unless the user has written another pose. */
+function loadHome(world: World, body: Body, index: i32): void {
+  const batch = world.batch;
+  const record = batch.die(index);
+  const back = inverseOf(world.tray.attitude);
+  const isMoved = differs(vectorAt(batch.position, index), record.seenPosition);
+  const isTurned = differs(rotationAt(batch.rotation, index), record.seenRotation);
+  body.homePosition = isMoved ? rotate(back, body.position) : record.offset;
+  body.homeAttitude = isTurned ? compose(back, body.attitude) : record.attitude;
+}
+
+export function loadWorld(
+  world: World,
+  batch: TrayBatch,
+  trayIndex: i32,
+  dt: f32,
+  wakes: bool,
+): void {
   const record = batch.tray(trayIndex);
+  assert(record.dieCount <= TraySizes.mostDice, 'the dice fit in the scratch');
   world.batch = batch;
   world.record = record;
   world.trayIndex = trayIndex;
@@ -165,31 +192,43 @@ export function loadWorld(world: World, batch: TrayBatch, trayIndex: i32, wakes:
   world.halfExtents = record.halfExtents;
   world.origin = record.seenPosition;
   world.now = 0;
-  world.end = batch.dt;
-  world.isDisturbed = false;
+  world.start = 0;
+  world.end = dt;
+  world.fixed = 0;
+  world.isDisturbed = world.hasGivenUp = false;
   loadTray(world);
   for (let index = 0; index < world.dieCount; index++) {
     const die = world.die(index);
     loadDie(die, batch, record, record.firstDie + index);
-    if (die.status >= DieStatus.supported) easeJump(world, die);
+    if (die.status == DieStatus.kept && isWritten(batch, record.firstDie + index))
+      die.status = DieStatus.flying;
     if (wakes && die.status == DieStatus.asleep) die.status = DieStatus.supported;
-    die.due = die.status == DieStatus.asleep ? world.end : 0;
-    if (die.status != DieStatus.asleep) die.acceleration = die.gravity;
+    die.due = die.status < DieStatus.asleep ? 0 : world.end;
+    if (die.isFixed) {
+      loadHome(world, die, record.firstDie + index);
+      fix(world, die);
+    } else if (die.status != DieStatus.asleep) {
+      if (die.status >= DieStatus.supported) easeJump(world, die);
+      die.acceleration = die.gravity;
+    }
   }
+  if (world.fixed != 0) carry(world, 0);
 }
 
 @inline function storeDie(world: World, die: Body, record: DieRecord, index: i32): void {
   const batch = world.batch;
   if (differs(rotationAt(batch.rotation, index), record.seenRotation))
     record.symmetry = noRotation();
-  record.offset = die.position - world.tray.position;
-  record.attitude = die.attitude;
+  const offset = die.position - world.tray.position;
+  record.offset = die.isFixed ? die.homePosition : offset;
+  record.attitude = die.isFixed ? die.homeAttitude : die.attitude;
   record.momentum = die.momentum;
   record.status = die.status;
   record.slipTime = die.slipTime;
   record.isSlipping = die.isSlipping ? 1 : 0;
+  record.nudges = die.nudges;
   record.calmTime = die.isSlow ? die.calmTime : 0;
-  record.seenPosition = world.record.seenPosition + record.offset;
+  record.seenPosition = world.record.seenPosition + offset;
   record.seenRotation = compose(die.attitude, record.symmetry);
   record.seenVelocity = die.velocity;
   record.seenSpin = die.spin;
@@ -207,6 +246,7 @@ export function storeWorld(world: World): void {
   record.velocity = world.tray.velocity;
   record.spin = world.tray.spin;
   record.seenGravity = batch.gravity;
+  if (world.hasGivenUp) record.hasGivenUp = 1;
   for (let index = 0; index < world.dieCount; index++) {
     storeDie(world, world.die(index), batch.die(record.firstDie + index), record.firstDie + index);
   }

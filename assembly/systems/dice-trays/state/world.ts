@@ -1,9 +1,11 @@
-// One tray while it is stepped. It lives in the thread's scratch.
 import { inner, Row } from '../../../core/lanes/rows';
 import { Sizes, threadScratch } from '../../../core/pack/memory';
-import { Patch, PATCH_BYTES, Point, POINT_BYTES } from '../search/manifold';
+import { Manifold, MANIFOLD_BYTES, Point, POINT_BYTES } from '../search/manifold';
 import { Body, BODY_BYTES } from './body';
 import { TrayBatch, TrayRecord, TraySizes } from './records';
+import { MISSED_LANDING } from './tolerances';
+
+// One tray while it is stepped. It lives in the thread's scratch.
 
 /** A plane that is fixed to one die of a pair, the base, and has all of that die behind it. */
 @unmanaged export class Separation {
@@ -23,22 +25,30 @@ import { TrayBatch, TrayRecord, TraySizes } from './records';
   /** The time of the current visit, and the length of the step. */
   now: f64;
   end: f64;
+  /** When the step began, in the caller's step. Only that of a chosen roll may not be 0. */
+  start: f32;
   batch: TrayBatch;
   record: TrayRecord;
   trayIndex: i32;
   dieCount: i32;
   /** A bit for each die of the island that is being visited. */
   island: u32;
-  endPatch: Patch;
+  /** A bit for each body that moves with the tray: a fixed piece, or a die that is kept. */
+  fixed: u32;
+  endManifold: Manifold;
   endPoint: Point;
-  /** Visits and solves of a patch, in the current slice of the step. */
+  /** Visits and solves of a manifold, in the current slice of the step. */
   work: i32;
   /** What a visit moves the clock on by at least. It grows with the work. */
   leastSpan: f32;
-  /** The island's number of patches, by which its tolerances are multiplied. */
+  /** The island's number of manifolds, by which its tolerances are multiplied. */
   looseness: f32;
   /** The solver's, in its current sweep. */
   largestChange: f32;
+  /** Coulomb's coefficient, or 0 while a die of the island slips. */
+  friction: f32;
+  /** In radii: the arm at which friction resists a turn on one corner. */
+  bluntness: f32;
   /** The smallest of the island's. */
   gauge: f32;
   /** In gauges: a point that is nearer takes part in an impact. */
@@ -55,12 +65,14 @@ import { TrayBatch, TrayRecord, TraySizes } from './records';
   face: i32;
   baseEdge: i32;
   dieEdge: i32;
-  /** Whether the patch that was solved last would stay as it is if it were solved again. */
-  isPatchExact: bool;
+  /** Whether the manifold that was solved last would stay as it is if it were solved again. */
+  isManifoldExact: bool;
   isTrayMoving: bool;
   listsImpacts: bool;
   /** Whether a die may have been left deep in a wall. */
   isDisturbed: bool;
+  /** Whether a solve, a contact or the time of a landing was given up in this step. */
+  hasGivenUp: bool;
 
   @inline get tray(): Body {
     return changetype<Body>(changetype<usize>(this) + TRAY_AT);
@@ -78,8 +90,8 @@ import { TrayBatch, TrayRecord, TraySizes } from './records';
     );
   }
 
-  @inline get firstPatch(): Patch {
-    return changetype<Patch>(changetype<usize>(this) + PATCHES_AT);
+  @inline get firstManifold(): Manifold {
+    return changetype<Manifold>(changetype<usize>(this) + MANIFOLDS_AT);
   }
 
   @inline get firstPoint(): Point {
@@ -93,9 +105,9 @@ import { TrayBatch, TrayRecord, TraySizes } from './records';
 }
 
 /**
- * A heap of 32 dice has about 100 patches. Beyond these, dice are only kept apart by moving them.
+ * A heap of 32 dice has about 100 manifolds. Beyond these, dice are only kept apart by moving them.
  */
-const MOST_PATCHES: usize = 176;
+const MOST_MANIFOLDS: usize = 176;
 const MOST_POINTS: usize = 640;
 const MOST_PAIRS: usize = (TraySizes.mostDice * (TraySizes.mostDice - 1)) / 2;
 
@@ -105,9 +117,9 @@ const WORKSPACE_AT: usize = DICE_AT + BODY_BYTES * TraySizes.mostDice;
 /** Two polygons of twice `mostCorners` rows. */
 export const WORKSPACE_BYTES: usize = 4 * TraySizes.mostCorners * 16;
 const SEPARATIONS_AT: usize = WORKSPACE_AT + WORKSPACE_BYTES;
-const PATCHES_AT: usize = SEPARATIONS_AT + MOST_PAIRS * offsetof<Separation>();
-/** One patch more than can be kept, so that there is always one to fill. */
-const POINTS_AT: usize = PATCHES_AT + (MOST_PATCHES + 1) * PATCH_BYTES;
+const MANIFOLDS_AT: usize = SEPARATIONS_AT + MOST_PAIRS * offsetof<Separation>();
+/** One manifold more than can be kept, so that there is always one to fill. */
+const POINTS_AT: usize = MANIFOLDS_AT + (MOST_MANIFOLDS + 1) * MANIFOLD_BYTES;
 const WORLD_BYTES: usize = POINTS_AT + MOST_POINTS * POINT_BYTES;
 
 @inline export function currentWorld(): World {
@@ -115,45 +127,73 @@ const WORLD_BYTES: usize = POINTS_AT + MOST_POINTS * POINT_BYTES;
   return changetype<World>(threadScratch);
 }
 
-/** Begins a patch, to which points are then added. It counts once it is closed. */
-@inline export function openPatch(
+/** Begins a manifold, to which points are then added. It counts once it is closed. */
+@inline export function openManifold(
   world: World,
   die: Body,
   base: Body,
   wall: i32,
   normal: Row,
-): Patch {
-  const patch = world.endPatch;
-  patch.normal = normal;
-  patch.die = die;
-  patch.base = base;
-  patch.wall = wall;
-  patch.gauge = die.gauge < base.gauge ? die.gauge : base.gauge;
-  patch.firstPoint = world.endPoint;
-  return patch;
+): Manifold {
+  const manifold = world.endManifold;
+  manifold.normal = normal;
+  manifold.die = die;
+  manifold.base = base;
+  manifold.wall = wall;
+  manifold.gauge = die.gauge < base.gauge ? die.gauge : base.gauge;
+  manifold.radius = die.radius < base.radius ? die.radius : base.radius;
+  manifold.firstPoint = world.endPoint;
+  return manifold;
 }
 
-@inline export function rateAt(patch: Patch, position: Row): f32 {
-  return inner(patch.normal, patch.die.velocityAt(position) - patch.base.velocityAt(position));
+@inline export function rateAt(manifold: Manifold, position: Row): f32 {
+  return inner(
+    manifold.normal,
+    manifold.die.velocityAt(position) - manifold.base.velocityAt(position),
+  );
 }
 
-@inline export function addPoint(world: World, patch: Patch, position: Row, gap: f32): void {
+@inline export function addPoint(
+  world: World,
+  manifold: Manifold,
+  position: Row,
+  gap: f32,
+): void {
   const point = world.endPoint;
-  if (changetype<usize>(point) == changetype<usize>(world) + WORLD_BYTES) return;
+  if (changetype<usize>(point) == changetype<usize>(world) + WORLD_BYTES) {
+    world.hasGivenUp = true;
+    return;
+  }
   point.position = position;
   point.gap = gap;
-  point.rate = rateAt(patch, position);
+  point.rate = rateAt(manifold, position);
   world.endPoint = point.next;
 }
 
-/** Keeps the patch if it has any points, and says so. */
-@inline export function closePatch(world: World, patch: Patch): bool {
-  const hasRoom =
-    changetype<usize>(patch) < changetype<usize>(world.firstPatch) + MOST_PATCHES * PATCH_BYTES;
-  if (world.endPoint == patch.firstPoint || !hasRoom) return false;
-  patch.endPoint = world.endPoint;
-  world.endPatch = patch.next;
+/** Keeps the manifold if it has any points, and says so. */
+@inline export function closeManifold(world: World, manifold: Manifold): bool {
+  if (world.endPoint == manifold.firstPoint) return false;
+  if (changetype<usize>(manifold.next) == changetype<usize>(world.firstPoint)) {
+    world.hasGivenUp = true;
+    return false;
+  }
+  manifold.endPoint = world.endPoint;
+  world.endManifold = manifold.next;
   return true;
+}
+
+/** Notes that a die was moved out of an overlap, by this many gauges. */
+@inline export function disturb(world: World, distance: f32): void {
+  assert(
+    distance < MISSED_LANDING || world.now == 0 || world.isDisturbed || world.hasGivenUp,
+    'the look ahead has missed no landing',
+  );
+  world.isDisturbed = true;
+}
+
+/** The set of all the tray's dice and fixed pieces. It must have some. */
+@inline export function everyBody(world: World): u32 {
+  return u32.MAX_VALUE >>> (32 - world.dieCount);
 }
 
 /** The lowest member of a set of dice that is not empty. */

@@ -1,18 +1,17 @@
 // What a die shows. It is read against its tray's floor, so a tilt does not change it.
+import { DieRecord } from '../../../../build/generated/bindings.js';
 import { inverseOf, rotate, rotationAt } from '../../../geometry/rotations/quaternions.js';
-import { AXES, bestOf, dot, times, type Vector } from '../../../geometry/rotations/vectors.js';
+import { bestOf, dot, type Vector } from '../../../geometry/rotations/vectors.js';
 import type { Layout } from '../state/layout.js';
-import { upOf } from '../state/placing.js';
+import { floorNormalOf } from '../state/placing.js';
 
 /** The cosine of 1°. */
 const LEVEL = 0.9998476951563913;
 
 /** The floor's normal on the die's own axes. */
 function upFor(layout: Layout, die: number): Vector {
-  const { live, trayOf } = layout;
-  const { axis, sign } = upOf(layout, trayOf[die]);
-  const up = rotate(rotationAt(live.trayRotation, trayOf[die]), times(AXES[axis], sign));
-  return rotate(inverseOf(rotationAt(live.rotation, die)), up);
+  const up = floorNormalOf(layout, layout.trayOf[die]);
+  return rotate(inverseOf(rotationAt(layout.live.rotation, die)), up);
 }
 
 /** From 0. */
@@ -22,6 +21,8 @@ export function faceShown(layout: Layout, die: number): number {
 }
 
 export function liesFlat(layout: Layout, die: number): boolean {
-  const up = upFor(layout, die);
-  return layout.shapes[die].readings.some((reading) => dot(reading, up) >= LEVEL);
+  // As it is simulated. A symmetry of a modeller's die may be a degree off.
+  const symmetry = rotationAt(layout.dice.row(die, DieRecord.symmetry), 0);
+  const up = rotate(symmetry, upFor(layout, die));
+  return layout.shapes[die].faces.some(({ normal }) => dot(normal, up) <= -LEVEL);
 }

@@ -10,13 +10,15 @@ import {
 import {
   AXES,
   lengthOf,
+  minus,
   plus,
   times,
   vectorAt,
   type Vector,
 } from '../../../geometry/rotations/vectors.js';
 import type { Layout } from '../state/layout.js';
-import { briefly, diceOf, packSpheres, radiusOf, upOf, type DieStart } from '../state/placing.js';
+import { briefly, radiusOf, upOf, type DieStart } from '../state/placing.js';
+import { avoiding, packSpheres } from '../state/room.js';
 import { randomFrom, type Random } from './random.js';
 
 /** Dice start this many radii apart, where there is room. */
@@ -36,12 +38,14 @@ function shuffled(items: readonly number[], random: Random): number[] {
   return [...items.keys()].sort((a, b) => keys[a] - keys[b] || a - b).map((place) => items[place]);
 }
 
-/** Throws a tray's dice from under the lid at one end, along its length. By die. */
+/** Throws dice from under the lid at one end of their tray, along its length. By die. */
 export function drawThrow(
   call: string,
   layout: Layout,
   tray: number,
   seed: string,
+  thrown: readonly number[],
+  others: readonly number[],
 ): Map<number, DieStart> {
   const random = randomFrom(seed);
   const gravity = lengthOf(vectorAt(layout.gravity, 0));
@@ -60,21 +64,21 @@ export function drawThrow(
   const inWorld = ([x, y, z]: Vector): Vector =>
     plus(plus(times(forward, x), times(down, y)), times(across, z));
 
-  const dice = shuffled(diceOf(layout, tray), random);
+  const dice = shuffled(thrown, random);
   const radii = dice.map((die) => radiusOf(layout, die));
-  const centres = SPACINGS.map((spacing) =>
-    packSpheres(
-      radii.map((radius) => spacing * radius),
-      room,
-    ),
-  ).find(Boolean);
+  const spaced = (spacing: number): number[] => radii.map((radius) => spacing * radius);
+  const packed = SPACINGS.map((spacing) => packSpheres(spaced(spacing), room)).find(Boolean);
+  const width = Math.max(0, ...(packed ?? []).map((centre, place) => centre[2] + radii[place]));
+  const aside = random(0, room[2] - width);
+  const offsetOf = (point: Vector): Vector => inWorld(minus(point, times(room, 0.5)));
+  const wanted = packed?.map((centre) => plus(centre, [0, 0, aside]));
+  const centres = wanted && avoiding(layout, others, { size: room, offsetOf }, radii, wanted);
   if (!centres) {
+    const beside = others.length > 0 ? ` beside the ${others.length} that stay` : '';
     throw new RangeError(
-      `${call}: tray ${tray} has no room to throw its ${dice.length} dice, each of which must be free to turn; its halfExtents are [${briefly(half.subarray(0, 3))}]`,
+      `${call}: tray ${tray} has no room to throw its ${dice.length} dice${beside}, each of which must be free to turn; its halfExtents are [${briefly(half.subarray(0, 3))}]`,
     );
   }
-  const width = Math.max(...centres.map((centre, place) => centre[2] + radii[place]));
-  const start: Vector = [-room[0] / 2, -room[1] / 2, random(0, room[2] - width) - room[2] / 2];
   const speed = Math.sqrt(gravity * room[0]);
   return new Map(
     dice.map((die, place) => {
@@ -82,7 +86,7 @@ export function drawThrow(
       return [
         die,
         {
-          offset: inWorld(plus(start, centres[place])),
+          offset: offsetOf(centres[place]),
           rotation: compose(trayRotation, randomRotation(random)),
           velocity: times(inWorld([random(0.4, 0.8), random(0, 0.2), random(-0.25, 0.25)]), speed),
           spin: inWorld([random(-spin, spin), random(-spin, spin), random(-spin, spin)]),

@@ -16,6 +16,7 @@ import {
 import type { DieGeometryOptions } from '../types.js';
 import { areaOf, hullOf, type Loop } from './hull.js';
 import { centreOfMass } from './inertia.js';
+import { withFlatSides } from './sides.js';
 import { STANDARD_CORNERS } from './standard.js';
 
 export interface Face {
@@ -37,6 +38,8 @@ export interface Polyhedron {
 
 /** Normals that differ by less are the same. */
 const SAME_DIRECTION = 1e-3;
+/** In radians. It pairs the faces of a die that is slightly askew, if it pairs them all. */
+const NEARLY_OPPOSITE = 0.07;
 const SHAPE_KEYS = new Keys(['points']);
 const SHAPES_ALLOWED = `one of '${Object.keys(STANDARD_CORNERS).join("', '")}', or { points }`;
 
@@ -51,7 +54,7 @@ function byDirection({ normal: a }: Face, { normal: b }: Face): number {
  * Opposite faces sum to n + 1. As on real dice, the odd numbers of those pairs share one side of
  * the die, which mixes high and low. Faces with no opposite take the middle numbers.
  */
-function numbered(faces: Face[]): { faces: Face[]; areAllPaired: boolean } {
+function numbered(faces: Face[], tolerance: number): { faces: Face[]; areAllPaired: boolean } {
   const left = new Set(faces.sort(byDirection));
   const low: Face[] = [];
   const single: Face[] = [];
@@ -59,7 +62,7 @@ function numbered(faces: Face[]): { faces: Face[]; areAllPaired: boolean } {
   for (const face of left) {
     left.delete(face);
     const opposite = [...left].find(
-      ({ normal }) => lengthOf(plus(normal, face.normal)) < SAME_DIRECTION,
+      ({ normal }) => lengthOf(plus(normal, face.normal)) < tolerance,
     );
     if (!opposite) {
       single.push(face);
@@ -74,19 +77,23 @@ function numbered(faces: Face[]): { faces: Face[]; areAllPaired: boolean } {
 }
 
 /** Undefined if the points are flat. */
-function polyhedronOf(key: string, points: readonly Vector[]): Polyhedron | undefined {
-  const loops = hullOf(points);
-  if (!loops) return undefined;
+function polyhedronOf(key: string, given: readonly Vector[]): Polyhedron | undefined {
+  const facets = hullOf(given);
+  if (!facets) return undefined;
+  const inside = centreOfMass(given, facets);
+  const centred = given.map((point) => minus(point, inside));
+  const { points, loops } = withFlatSides({ points: centred, loops: facets });
   const centre = centreOfMass(points, loops);
   const used = [...new Set(loops.flat())].sort((a, b) => a - b);
   const corners = used.map((index) => minus(points[index], centre));
-  const { faces, areAllPaired } = numbered(
-    loops.map((given) => {
-      const loop = given.map((index) => used.indexOf(index));
-      const normal = unit(areaOf(corners, loop));
-      return { loop, normal, distance: Math.max(...corners.map((corner) => dot(normal, corner))) };
-    }),
-  );
+  const unnumbered = loops.map((indices) => {
+    const loop = indices.map((index) => used.indexOf(index));
+    const normal = unit(areaOf(corners, loop));
+    return { loop, normal, distance: Math.max(...corners.map((corner) => dot(normal, corner))) };
+  });
+  const loosely = numbered(unnumbered, NEARLY_OPPOSITE);
+  const { areAllPaired } = loosely;
+  const { faces } = areAllPaired ? loosely : numbered(unnumbered, SAME_DIRECTION);
   // A die that may have no face on top is read by the face that it lies on, as a d4 is.
   const readings = faces.map(({ normal }) => (areAllPaired ? normal : times(normal, -1)));
   return { key, corners, faces, readings, radius: Math.max(...corners.map(lengthOf)) };

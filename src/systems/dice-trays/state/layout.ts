@@ -78,7 +78,7 @@ export interface Layout {
   /** The shape and the tray of each die. */
   readonly shapes: Polyhedron[];
   readonly trayOf: Uint32Array;
-  /** The option, as it was given. */
+  /** The option as it was given, which is how snapshots know it. */
   allowLeaning?: boolean | undefined;
 }
 

@@ -4,7 +4,7 @@ import { tagOf } from '../../../core/system/checksum.js';
 import { SystemKind } from '../../../core/system/snapshot-format.js';
 import { Snapshots } from '../../../core/system/snapshots.js';
 import { Records, type Layout } from './layout.js';
-import { KEPT_FORCE_FLOATS } from './placing.js';
+import { isFixed, KEPT_FORCE_FLOATS } from './placing.js';
 
 /** One field of every record. */
 interface Column {
@@ -34,15 +34,20 @@ function stateColumns({ dice, trays }: Layout): Record<string, Column> {
     calmTime: column(dice, DieRecord.calmTime, 1),
     slipTime: column(dice, DieRecord.slipTime, 1),
     isSlipping: column(dice, DieRecord.isSlipping, 1),
+    nudges: column(dice, DieRecord.nudges, 1),
     status: column(dice, DieRecord.status, 1),
     traySeenPosition: column(trays, TrayRecord.seenPosition, 3),
     traySeenRotation: column(trays, TrayRecord.seenRotation, 4),
     trayVelocity: column(trays, TrayRecord.velocity, 3),
     traySpin: column(trays, TrayRecord.spin, 3),
     traySeenGravity: column(trays, TrayRecord.seenGravity, 3),
-    trayAllowsLeaning: column(trays, TrayRecord.allowsLeaning, 1),
+    trayRehearsedDt: column(trays, TrayRecord.rehearsedDt, 1),
+    trayLag: column(trays, TrayRecord.lag, 1),
   };
 }
+
+/** Those that an older snapshot lacks. They are then 0. */
+const NEWER_SECTIONS = ['nudges', 'trayRehearsedDt', 'trayLag'];
 
 function gather({ records, field, width }: Column): Uint32Array {
   const words = new Uint32Array(records.count * width);
@@ -67,7 +72,7 @@ export class TraySnapshots {
   private readonly arrays: Record<string, Float32Array>;
   private readonly columns: [string, Column][];
 
-  constructor(layout: Layout) {
+  constructor(private readonly layout: Layout) {
     const { trays, dice } = layout;
     const floats = (from: Column): Float32Array => new Float32Array(gather(from).buffer);
     this.arrays = { gravity: layout.gravity, ...layout.live };
@@ -98,21 +103,28 @@ export class TraySnapshots {
 
   restore(call: string, bytes: unknown): void {
     const reader = this.snapshots.open(call, bytes);
+    // An older snapshot says of each tray whether its dice may lean. The option alone does so now.
+    const isOlder = reader.has('trayAllowsLeaning');
+    if (isOlder) reader.u32('trayAllowsLeaning', this.layout.trays.count);
+    const columns = this.columns.filter(([name]) => !(isOlder && NEWER_SECTIONS.includes(name)));
     const lengths = [
       ...Object.entries(this.arrays).map(([name, { length }]) => ({ name, length })),
-      ...this.columns.map(([name, { records, width }]) => ({
-        name,
-        length: records.count * width,
-      })),
+      ...columns.map(([name, { records, width }]) => ({ name, length: records.count * width })),
     ];
     for (const { name, length } of lengths) {
       if (!reader.f32(name, length).every(Number.isFinite))
         reader.refuse(`holds a number that is not finite in its ${name} section`);
     }
-    if (reader.u32('status').some((status) => status > DieStatus.asleep))
+    const isPossible = (status: number, die: number): boolean =>
+      isFixed(this.layout, die) ? status === DieStatus.fixed : status < DieStatus.fixed;
+    if (!reader.u32('status').every(isPossible))
       reader.refuse('is damaged: a die has an unknown status');
     reader.end();
     for (const [name, array] of Object.entries(this.arrays)) array.set(reader.f32(name));
-    for (const [name, to] of this.columns) scatter(to, reader.u32(name));
+    for (const [name, to] of this.columns)
+      scatter(
+        to,
+        reader.has(name) ? reader.u32(name) : new Uint32Array(to.records.count * to.width),
+      );
   }
 }

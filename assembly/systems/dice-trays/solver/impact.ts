@@ -1,11 +1,12 @@
-// An impact, on all the points of an island that touch.
 import { maximum } from '../../../core/lanes/lanes';
 import { inner, times, zeroRow } from '../../../core/lanes/rows';
 import { recordImpact } from '../results/impacts';
 import { spinOf } from '../state/body';
 import { firstOf, rateAt, withoutFirst, World } from '../state/world';
-import { measure, preparePatch } from './compliance';
-import { ratesOf, solvePatches } from './solver';
+import { measure, prepareManifold } from './compliance';
+import { ratesOf, solveManifolds } from './solver';
+
+// An impact, on all the points of an island that touch.
 
 /** As a share of the fastest approach: for an elastic impact, and what inelasticity adds. */
 const TOLERANCE: f32 = 1e-4;
@@ -19,14 +20,18 @@ const ROUNDING: f32 = 1e-5;
 @inline function engageTouching(world: World): f32 {
   const restitution = world.record.restitution;
   let fastest: f32 = 0;
-  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
-    patch.engagedCount = 0;
-    for (let point = patch.firstPoint; point != patch.endPoint; point = point.next) {
-      point.isEngaged = point.gap < world.touchingGap * patch.gauge;
+  for (
+    let manifold = world.firstManifold;
+    manifold != world.endManifold;
+    manifold = manifold.next
+  ) {
+    manifold.engagedCount = 0;
+    for (let point = manifold.firstPoint; point != manifold.endPoint; point = point.next) {
+      point.isEngaged = point.gap < world.touchingGap * manifold.gauge;
       if (!point.isEngaged) continue;
       const rebound = -restitution * point.rate;
       point.target = abs<f32>(rebound) > world.stillSpeed ? rebound : 0;
-      patch.engagedCount++;
+      manifold.engagedCount++;
       fastest = maximum<f32>(fastest, -point.rate);
     }
   }
@@ -36,20 +41,25 @@ const ROUNDING: f32 = 1e-5;
 /** Solves from the velocities before the impact. `slipShare` of each slip is friction's target. */
 function solveImpact(world: World, slipShare: f32, tolerance: f32): void {
   const rates = ratesOf(world);
-  for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
+  for (let dice = world.island | world.fixed; dice != 0; dice = withoutFirst(dice)) {
     const die = firstOf(world, dice);
     die.solvedVelocity = die.velocity;
     die.solvedSpin = die.spin;
     die.kick = zeroRow();
   }
-  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
-    if (patch.engagedCount == 0) continue;
-    preparePatch(rates, patch, 0);
+  for (
+    let manifold = world.firstManifold;
+    manifold != world.endManifold;
+    manifold = manifold.next
+  ) {
+    if (manifold.engagedCount == 0) continue;
+    prepareManifold(manifold, 0);
     if (slipShare == 0) continue;
-    measure(rates, patch);
-    patch.slidingTarget = times(rates.sliding, slipShare);
+    measure(rates, manifold);
+    manifold.slipTarget = times(rates.slip, slipShare);
   }
-  solvePatches(world, tolerance);
+  world.bluntness = 0;
+  solveManifolds(world, tolerance);
 }
 
 /**
@@ -60,10 +70,15 @@ function affordableShare(world: World): f32 {
   const rates = ratesOf(world);
   let workAfter: f32 = 0;
   let recoil: f32 = 0;
-  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
-    if (patch.engagedCount == 0) continue;
-    measure(rates, patch);
-    workAfter += inner(patch.push, rates.pressing) + inner(patch.grip, rates.sliding);
+  for (
+    let manifold = world.firstManifold;
+    manifold != world.endManifold;
+    manifold = manifold.next
+  ) {
+    if (manifold.engagedCount == 0) continue;
+    measure(rates, manifold);
+    workAfter +=
+      inner(manifold.normalImpulse, rates.normal) + inner(manifold.frictionImpulse, rates.slip);
   }
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
     const die = firstOf(world, dice);
@@ -89,11 +104,14 @@ export function strike(world: World): void {
   // then it aims to reverse the slip as the gap's rate is reversed.
   solveImpact(world, 0, tolerance);
   let share = affordableShare(world);
-  if (share < <f32>1 - ROUNDING && world.record.friction > 0) {
+  if (share < <f32>1 - ROUNDING && world.friction > 0) {
     solveImpact(world, -world.record.restitution, tolerance);
     share = affordableShare(world);
   }
-  if (share == 0) return;
+  if (share == 0) {
+    world.hasGivenUp = true;
+    return;
+  }
   if (!(share < <f32>1 - ROUNDING)) share = 1;
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
     const die = firstOf(world, dice);
@@ -101,13 +119,17 @@ export function strike(world: World): void {
     die.momentum += times(die.kick, share);
     die.spin = spinOf(die, die.momentum);
   }
-  for (let patch = world.firstPatch; patch != world.endPatch; patch = patch.next) {
+  for (
+    let manifold = world.firstManifold;
+    manifold != world.endManifold;
+    manifold = manifold.next
+  ) {
     let approach: f32 = 0;
-    for (let point = patch.firstPoint; point != patch.endPoint; point = point.next) {
+    for (let point = manifold.firstPoint; point != manifold.endPoint; point = point.next) {
       if (point.isEngaged) approach = maximum<f32>(approach, -point.rate);
-      point.rate = rateAt(patch, point.position);
+      point.rate = rateAt(manifold, point.position);
     }
-    if (approach > world.stillSpeed && patch.push.x > 0)
-      recordImpact(world, patch, approach, share * patch.push.x);
+    if (approach > world.stillSpeed && manifold.normalImpulse.x > 0)
+      recordImpact(world, manifold, approach, share * manifold.normalImpulse.x);
   }
 }
