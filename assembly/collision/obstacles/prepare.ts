@@ -1,6 +1,16 @@
 // Completes the table for a step: motion from the last poses, bounds, and the tree.
 import { sameRows } from '../../core/lanes/quads';
-import { cross, inner, makeRow, norm, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
+import {
+  cross,
+  inner,
+  makeRow,
+  norm,
+  over,
+  Row,
+  square,
+  times,
+  zeroRow,
+} from '../../core/lanes/rows';
 import { closestOnSegment } from '../../geometry/primitives/closest';
 import { rotationOf } from '../../geometry/rotations/quaternions';
 import { everyAxis, FEW, findBounds } from './bounds';

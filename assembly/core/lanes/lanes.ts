@@ -128,7 +128,7 @@ export const NO_DIRECTION: f32 = 1e-18;
       <v128>values,
       v128.shuffle<f32>(<v128>values, <v128>values, 2, 3, 0, 1),
     );
-    return maximum<f32>(f32x4.extract_lane(pairs, 0), f32x4.extract_lane(pairs, 1));
+    return f32x4.pmax(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2)).x;
   } else {
     return <f32>values;
   }

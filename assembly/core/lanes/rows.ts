@@ -140,7 +140,7 @@ const LOW_BITS: f32 = 12582912;
 
 /** A unit vector at right angles to a unit vector. */
 @inline export function perpendicularTo(normal: Row): Row {
-  const sign: f32 = normal.z < 0 ? -1 : 1;
+  const sign = <f32>1 - <f32>2 * <f32>(normal.z < 0);
   const share = normal.x / (sign + normal.z);
   return makeRow(<f32>1 - sign * normal.x * share, -sign * normal.y * share, -sign * normal.x);
 }

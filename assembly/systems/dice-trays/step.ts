@@ -1,6 +1,6 @@
 // A step takes each tray from visit to visit, in the order of time.
-import { maximum, minimum } from '../../core/lanes/lanes';
-import { norm } from '../../core/lanes/rows';
+import { greater, lesser } from '../../core/lanes/lanes';
+import { norm, square } from '../../core/lanes/rows';
 import { parallelFor } from '../../core/threads/team';
 import { endRollIfOver } from './rest/sleep';
 import { joinReports } from './results/impacts';
@@ -32,14 +32,16 @@ const MOST_REPLAYED = 10000;
 /** Each slice of a long step has its own budget of work. */
 function sliceOf(world: World): f32 {
   const dt = <f32>world.end;
-  let rate = <f32>1 / dt;
+  let gauge: f32 = Infinity;
+  let speedSquared: f32 = 0;
   for (let index = 0; index < world.dieCount; index++) {
-    const die = world.die(index);
-    const falling = sqrt<f32>(norm(die.gravity) / die.gauge);
-    const flying = norm(die.velocity) / (GAUGES_FLOWN * die.gauge);
-    rate = maximum<f32>(rate, falling + minimum<f32>(MOST_FOR_SPEED / dt, flying));
+    gauge = lesser(gauge, world.die(index).gauge);
+    speedSquared = greater(speedSquared, square(world.die(index).velocity));
   }
-  return maximum<f32>(dt / MOST_SLICES, <f32>1 / rate);
+  const falling = sqrt<f32>(norm(world.batch.gravity) / gauge);
+  const flying = lesser(MOST_FOR_SPEED / dt, sqrt<f32>(speedSquared) / (GAUGES_FLOWN * gauge));
+  const rate = greater(<f32>1 / dt, falling + flying);
+  return greater(dt / MOST_SLICES, <f32>1 / rate);
 }
 
 @inline function soonestDue(world: World): Body {
@@ -61,7 +63,7 @@ function runWorld(world: World): void {
       sliceEnd = world.now + slice;
       world.work = 1;
     }
-    const spent = minimum<f32>(1, <f32>world.work / WORK_BUDGET);
+    const spent = lesser(1, <f32>world.work / WORK_BUDGET);
     world.leastSpan = slice * COARSEST * spent * spent;
     visit(world, die);
   }

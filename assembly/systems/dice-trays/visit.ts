@@ -1,4 +1,4 @@
-import { maximum, minimum } from '../../core/lanes/lanes';
+import { greater, lesser } from '../../core/lanes/lanes';
 import { cross, norm, square, zeroRow } from '../../core/lanes/rows';
 import { slipOn } from './rest/leaning';
 import { settle, unrestOf } from './rest/sleep';
@@ -67,22 +67,22 @@ const ROUNDING: f32 = 1e-5;
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
     const die = firstOf(world, dice);
     const centripetal = cross(tray.spin, cross(tray.spin, die.position - tray.position));
-    pull = maximum<f32>(pull, norm(die.gravity - centripetal) + square(die.spin) * die.radius);
-    speedSquared = maximum<f32>(speedSquared, square(die.velocity));
-    gauge = minimum<f32>(gauge, die.gauge);
+    pull = greater(pull, norm(die.gravity - centripetal) + square(die.spin) * die.radius);
+    speedSquared = greater(speedSquared, square(die.velocity));
+    gauge = lesser(gauge, die.gauge);
   }
   const manifolds = <f32>(
     ((changetype<usize>(world.endManifold) - changetype<usize>(world.firstManifold)) /
       MANIFOLD_BYTES)
   );
   const inelasticity = <f32>1 - world.record.restitution;
-  const hop = minimum<f32>(MARGIN, (LOWEST_HOP + INELASTIC_HOP * inelasticity) * manifolds);
+  const hop = lesser(MARGIN, (LOWEST_HOP + INELASTIC_HOP * inelasticity) * manifolds);
   world.looseness = manifolds;
   world.pull = pull;
   world.gauge = gauge;
   world.stillSpeed = sqrt<f32>(<f32>2 * pull * hop * gauge) + ROUNDING * sqrt<f32>(speedSquared);
   world.touchingGap = TOUCH * manifolds;
-  world.heldGap = maximum<f32>(world.touchingGap, <f32>4 * hop);
+  world.heldGap = greater(world.touchingGap, <f32>4 * hop);
 }
 
 /** The time, at most `limit`, until something of the island may land. */

@@ -1,4 +1,4 @@
-import { absolute, LANES, largestLane, maximum, splat } from '../../../core/lanes/lanes';
+import { absolute, greater, LANES, largestLane, maximum, splat } from '../../../core/lanes/lanes';
 import {
   axesBelow,
   cross,
@@ -58,7 +58,7 @@ function hop(world: World, die: Body, travel: Row, up: Row, drop: f32): void {
   const gravity = norm(die.gravity);
   const rise = HOP * <f32>++die.nudges * die.radius + <f32>0.25 * norm(travel);
   const riseTime = sqrt<f32>((<f32>2 * rise) / gravity);
-  const time = riseTime + sqrt<f32>((<f32>2 * maximum<f32>(0, rise + drop)) / gravity);
+  const time = riseTime + sqrt<f32>((<f32>2 * greater(0, rise + drop)) / gravity);
   const way = travel - times(up, drop);
   die.velocity = over(way, time) - times(die.gravity, <f32>0.5 * time);
   die.spin = over(cross(up, travel), time * die.radius);

@@ -1,5 +1,5 @@
 // When a supported island has come to rest.
-import { maximum } from '../../../core/lanes/lanes';
+import { greater } from '../../../core/lanes/lanes';
 import { norm, Row, times, zeroRow } from '../../../core/lanes/rows';
 import { Body } from '../state/body';
 import { releaseKept } from '../state/fixed';
@@ -48,7 +48,7 @@ function putToSleep(world: World): void {
     const after = unrestOf(world, die, die.solvedVelocity, die.solvedSpin, span);
     const slowSpeed =
       SLOW * sqrt<f32>(pull * die.gauge) + SLOW * norm(die.velocity - world.tray.velocity);
-    die.isSlow = die.heldPoints > 0 && maximum<f32>(before, after) <= slowSpeed;
+    die.isSlow = die.heldPoints > 0 && greater(before, after) <= slowSpeed;
     if (die.heldPoints > 0) die.status = DieStatus.supported;
     const isPropped =
       die.isSlow &&

@@ -1,5 +1,5 @@
 // Questions about trays, which leave their state as it is.
-import { minimum } from '../../../core/lanes/lanes';
+import { lesser } from '../../../core/lanes/lanes';
 import { inner, square } from '../../../core/lanes/rows';
 import { findSeparation } from '../search/separation';
 import { depthIn } from '../search/walls';
@@ -40,7 +40,7 @@ export function traysMisfit(batch: TrayBatch, trayIndex: i32): TrayMisfit {
       if (square(die.position - other.position) > reach * reach) continue;
       batch.otherMisfit = other.index;
       const gap = findSeparation(world, die, other).gap;
-      if (gap < -DEEPEST * minimum<f32>(die.gauge, other.gauge)) return TrayMisfit.overlapping;
+      if (gap < -DEEPEST * lesser(die.gauge, other.gauge)) return TrayMisfit.overlapping;
     }
   }
   return TrayMisfit.none;

@@ -1,9 +1,11 @@
 // How long a die is sure to stay clear of a plane that is fixed to another body.
 import {
   choose,
+  greater,
   LANES,
   largestLane,
   less,
+  lesser,
   maximum,
   splat,
   squareRoot,
@@ -40,7 +42,7 @@ import { Manifold } from './manifold';
   const spin = norm(motion.spin);
   const spinRate = norm(motion.spinRate);
   motion.cornerJerk = spin * (spin * spin + <f32>3 * spinRate) * die.radius;
-  motion.turnRate = maximum<f32>(motion.turnRate, spin);
+  motion.turnRate = greater(motion.turnRate, spin);
   return motion;
 }
 
@@ -82,7 +84,7 @@ export function clearTime(
   gauge: f32,
   limit: f32,
 ): f32 {
-  if (motion.turnRate * limit > LARGEST_TURN) limit = LARGEST_TURN / motion.turnRate;
+  limit = lesser(limit, LARGEST_TURN / motion.turnRate);
   const swing = cross(normal, motion.spin);
   const byPlace = die.gradientOf(normal);
   const byRate = die.gradientOf(swing);
@@ -111,11 +113,12 @@ export function clearTime(
 }
 
 @inline export function soonerOf(limit: f32, urgency: f32): f32 {
-  return urgency * limit > 1 ? <f32>1 / urgency : limit;
+  return lesser(limit, <f32>1 / greater(0, urgency));
 }
 
 /** When the first of a manifold's points that are not held lands, or `limit`. */
-export function landingTime(world: World, manifold: Manifold, limit: f32): f32 {
+@inline export function landingTime(world: World, manifold: Manifold, limit: f32): f32 {
+  if (manifold.engagedCount == manifold.pointCount) return limit;
   const motion = findMotion(world, manifold.die, manifold.base);
   // One that is already through is left a little room, so that the clock moves on.
   const leastGap = <f32>0.1 * TOUCH * manifold.gauge;
@@ -124,7 +127,7 @@ export function landingTime(world: World, manifold: Manifold, limit: f32): f32 {
     const arm = point.position - manifold.die.position;
     const turning = cross(motion.spinRate, arm) + cross(motion.spin, cross(motion.spin, arm));
     const bend = <f32>0.5 * inner(manifold.normal, motion.acceleration + turning);
-    limit = soonerOf(limit, urgencyOf<f32>(maximum<f32>(leastGap, point.gap), point.rate, bend));
+    limit = soonerOf(limit, urgencyOf<f32>(greater(leastGap, point.gap), point.rate, bend));
   }
   return limit;
 }

@@ -96,6 +96,12 @@ export const POINT_BYTES: usize = 48;
     return matrixAt(this, offsetof<Manifold>('frictionComplianceX'));
   }
 
+  @inline get pointCount(): i32 {
+    return <i32>(
+      ((changetype<usize>(this.endPoint) - changetype<usize>(this.firstPoint)) / POINT_BYTES)
+    );
+  }
+
   @inline active(slot: i32): Point {
     return load<Point>(changetype<usize>(this) + 4 * slot, offsetof<Manifold>('firstActive'));
   }

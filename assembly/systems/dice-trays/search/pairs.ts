@@ -1,5 +1,5 @@
 // A die against another: the points of their manifold, and how long they stay clear.
-import { absolute, clamp, minimum } from '../../../core/lanes/lanes';
+import { absolute, clamp, lesser } from '../../../core/lanes/lanes';
 import { axesBelow, cross, inner, norm, over, Row, square, times } from '../../../core/lanes/rows';
 import { advance, Body } from '../state/body';
 import { DEEPEST, MARGIN } from '../state/tolerances';
@@ -134,7 +134,7 @@ function moveApart(world: World, separation: Separation, distance: f32): void {
   die.position += times(separation.normal, dieShare * distance);
   base.position -= times(separation.normal, (<f32>1 - dieShare) * distance);
   separation.gap += distance;
-  disturb(world, distance / minimum<f32>(die.gauge, base.gauge));
+  disturb(world, distance / lesser(die.gauge, base.gauge));
 }
 
 /** Adds the manifold of two dice if they have one. Says whether they belong to one island. */
@@ -145,7 +145,7 @@ function moveApart(world: World, separation: Separation, distance: f32): void {
 }
 
 function touchNearPair(world: World, die: Body, other: Body): bool {
-  const gauge = minimum<f32>(die.gauge, other.gauge);
+  const gauge = lesser(die.gauge, other.gauge);
   advance(other, world.now);
   const separation = findSeparation(world, die, other);
   die.separated |= bitOf(other);
@@ -198,7 +198,7 @@ function nearPairTime(world: World, die: Body, other: Body, limit: f32): f32 {
   const separation = world.separationOf(die, other);
   const motion = findMotion(world, separation.die, separation.base);
   const centreGap = inner(separation.normal, motion.offset) - separation.distance;
-  const gauge = minimum<f32>(die.gauge, other.gauge);
+  const gauge = lesser(die.gauge, other.gauge);
   const planeTime = clearTime(motion, separation.die, separation.normal, centreGap, gauge, limit);
   return planeTime > sphereTime ? planeTime : sphereTime;
 }

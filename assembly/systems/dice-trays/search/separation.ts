@@ -3,11 +3,12 @@ import {
   absolute,
   both,
   choose,
+  greater,
   LANES,
   less,
+  lesser,
   loadSplat,
   maskBits,
-  maximum,
   minimum,
   splat,
   squareRoot,
@@ -61,7 +62,7 @@ function tryFaces(world: World, best: Separation, die: Body, base: Body, bias: f
     for (let lane = 0; lane < LANES; lane++) {
       const gap = load<f32>(gaps + 4 * lane);
       bestFace = select(first + lane, bestFace, gap > bestGap);
-      bestGap = maximum<f32>(bestGap, gap);
+      bestGap = greater(bestGap, gap);
     }
   }
   if (bestFace < 0) return;
@@ -75,6 +76,27 @@ function tryFaces(world: World, best: Separation, die: Body, base: Body, bias: f
 }
 
 /**
+ * Lists the die's edges that come within `reach` of the best plane so far, and returns the list's
+ * end. The base is behind that plane, so no other edge can be near it.
+ */
+@inline function listNearEdges(best: Separation, reach: f32, list: usize): usize {
+  const die = best.die;
+  const gradient = die.gradientOf(best.normal);
+  const centreGap = inner(best.normal, die.position - best.base.position) - best.distance;
+  for (let first = 0; first < die.shape.edgeCount; first += LANES) {
+    const edges = die.shape.edges(first);
+    const lowest =
+      edges.start.along(gradient) + minimum<Wide>(splat<Wide>(0), edges.span.along(gradient));
+    const lanes = maskBits<Wide>(less<Wide>(lowest, splat<Wide>(reach - centreGap)));
+    for (let lane = 0; lane < LANES; lane++) {
+      store<i32>(list, first + lane);
+      list += 4 * ((lanes >> lane) & (<i32>(first + lane < die.shape.edgeCount)));
+    }
+  }
+  return list;
+}
+
+/**
  * Two edges give a separating plane only if the arcs between their faces' normals cross, with one
  * die's normals reversed.
  */
@@ -85,13 +107,14 @@ function tryEdges(world: World, best: Separation, gauge: f32): void {
   const gaps = world.workspace + MATRIX_BYTES;
   findRelativeAxes(relative, die, base);
   const centre = base.axes.applyTransposed(die.position - base.position);
-  const away = relative.applyTransposed(centre);
+  const near = gaps + 16;
+  const nearEnd = listNearEdges(best, <f32>4 * MARGIN * gauge, near);
   const zero = splat<Wide>(0);
   // A face wins a tie, since it gives more points.
   let bestGap = best.gap + <f32>0.5 * TOUCH * gauge;
-  for (let edge = 0; edge < die.shape.edgeCount && bestGap < <f32>4 * MARGIN * gauge; edge++) {
+  for (let entry = near; entry < nearEnd && bestGap < <f32>4 * MARGIN * gauge; entry += 4) {
+    const edge = load<i32>(entry);
     const own = die.shape.edges(edge);
-    if (inner(own.leftNormal.row, away) > 0 && inner(own.rightNormal.row, away) > 0) continue;
     const left = relative.apply(own.leftNormal.row);
     const right = relative.apply(own.rightNormal.row);
     const span = relative.apply(own.span.row);
@@ -149,7 +172,7 @@ export function findSeparation(world: World, die: Body, other: Body): Separation
   const a = other.isFixed ? other : die;
   const b = other.isFixed ? die : other;
   const best = world.separationOf(a, b);
-  const gauge = minimum<f32>(a.gauge, b.gauge);
+  const gauge = lesser(a.gauge, b.gauge);
   best.gap = -Infinity;
   best.base = a;
   best.die = b;

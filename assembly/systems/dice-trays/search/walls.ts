@@ -8,10 +8,17 @@ import {
   maximum,
   splat,
 } from '../../../core/lanes/lanes';
-import { axesBelow, Row, times, uniformRow } from '../../../core/lanes/rows';
+import { axesBelow, inner, Row, times, uniformRow } from '../../../core/lanes/rows';
 import { Body } from '../state/body';
 import { DEEPEST, LARGEST_TURN, MARGIN } from '../state/tolerances';
-import { addPoint, closeManifold, disturb, openManifold, World } from '../state/world';
+import {
+  addPoint,
+  closeManifold,
+  disturb,
+  openManifold,
+  withoutFirst,
+  World,
+} from '../state/world';
 import { clearTime, findMotion } from './clearance';
 
 /** A bit for each wall that the box from `low` to `high`, on the tray's axes, goes through. */
@@ -19,16 +26,23 @@ import { clearTime, findMotion } from './clearance';
   return axesBelow(world.halfExtents, high) | (axesBelow(low, -world.halfExtents) << 3);
 }
 
-/** Into the tray. */
-@inline function normalOf(world: World, wall: i32): Row {
-  return wall < 3 ? -world.tray.axes.column(wall) : world.tray.axes.column(wall - 3);
+/** The tray's axis on which a wall lies. */
+@inline function axisOf(wall: i32): i32 {
+  return wall - 3 * <i32>(wall >= 3);
 }
 
-/** From a wall to a place on the tray's axes. */
-@inline function gapTo(world: World, wall: i32, place: Row): f32 {
-  const gaps = wall < 3 ? world.halfExtents - place : world.halfExtents + place;
-  const axis = wall < 3 ? wall : wall - 3;
-  return axis == 1 ? gaps.y : axis == 0 ? gaps.x : gaps.z;
+/** Into the tray. */
+@inline function normalOf(world: World, wall: i32): Row {
+  return times(world.tray.axes.column(axisOf(wall)), <f32>2 * <f32>(wall >= 3) - 1);
+}
+
+/** From a wall to a point at `offset` from the tray's centre. */
+@inline function gapTo(world: World, wall: i32, offset: Row): f32 {
+  const halfExtent = load<f32>(
+    changetype<usize>(world) + 4 * axisOf(wall),
+    offsetof<World>('halfExtents'),
+  );
+  return halfExtent + inner(normalOf(world, wall), offset);
 }
 
 @inline function placeOf(world: World, die: Body): Row {
@@ -57,7 +71,8 @@ export function confine(world: World, die: Body): void {
 /** Negative if the die is clear of the wall. */
 export function depthIn(world: World, die: Body, wall: i32): f32 {
   return (
-    reachOf(die, die.gradientOf(-normalOf(world, wall))) - gapTo(world, wall, placeOf(world, die))
+    reachOf(die, die.gradientOf(-normalOf(world, wall))) -
+    gapTo(world, wall, die.position - world.tray.position)
   );
 }
 
@@ -71,7 +86,7 @@ export function touchWalls(world: World, die: Body): void {
     const wall = ctz(walls);
     const normal = normalOf(world, wall);
     const byPlace = die.gradientOf(normal);
-    let centreGap = gapTo(world, wall, place);
+    let centreGap = gapTo(world, wall, die.position - world.tray.position);
     const depth = reachOf(die, -byPlace) - centreGap;
     if (!(depth > -margin)) continue;
     const excess = depth - DEEPEST * die.gauge;
@@ -81,18 +96,19 @@ export function touchWalls(world: World, die: Body): void {
       disturb(world, excess / die.gauge);
     }
     const manifold = openManifold(world, die, world.tray, wall, normal);
-    for (let first = 0; first < shape.cornerCount; first += LANES) {
-      const gaps = splat<Wide>(centreGap) + shape.corners(first).along(byPlace);
-      store<Wide>(world.workspace, gaps);
-      for (
-        let lanes = maskBits<Wide>(less<Wide>(gaps, splat<Wide>(margin)));
-        lanes != 0;
-        lanes &= lanes - 1
-      ) {
-        const lane = ctz(lanes);
-        if (first + lane >= shape.cornerCount) break;
-        const position = die.position + die.armTo(shape.corners(first + lane).row);
-        addPoint(world, manifold, position, load<f32>(world.workspace + 4 * lane));
+    // Thirty-two corners at a time, so that finding the near ones takes no branch.
+    for (let start = 0; start < shape.cornerCount; start += 32) {
+      const count = min(32, shape.cornerCount - start);
+      let near: u32 = 0;
+      for (let first = 0; first < count; first += LANES) {
+        const gaps = splat<Wide>(centreGap) + shape.corners(start + first).along(byPlace);
+        store<Wide>(world.workspace + 4 * first, gaps);
+        near |= maskBits<Wide>(less<Wide>(gaps, splat<Wide>(margin))) << first;
+      }
+      for (near &= u32.MAX_VALUE >>> (32 - count); near != 0; near = withoutFirst(near)) {
+        const corner = <i32>ctz(near);
+        const position = die.position + die.armTo(shape.corners(start + corner).row);
+        addPoint(world, manifold, position, load<f32>(world.workspace + 4 * corner));
       }
     }
     closeManifold(world, manifold);
@@ -123,7 +139,7 @@ export function wallTime(world: World, die: Body, limit: f32): f32 {
       motion,
       die,
       normalOf(world, wall),
-      gapTo(world, wall, place),
+      gapTo(world, wall, motion.offset),
       die.gauge,
       limit,
     );

@@ -12,6 +12,8 @@ import { renormalised } from '../../../geometry/rotations/quaternions';
 import { Manifold } from '../search/manifold';
 import { Body, spinOf } from '../state/body';
 
+const FIRST_GUESS = 2;
+
 /** The normal row of a linear and an angular vector, both on the manifold's axes. */
 @inline function normalRowOf(linear: Row, angular: Row): Row {
   return v128.shuffle<f32>(linear, angular, 2, 4, 5, 3);
@@ -134,6 +136,7 @@ export function prepareManifold(manifold: Manifold, lead: f32): void {
     point.lever = arm + swing + times(cross(die.spin, swing), <f32>0.5 * lead);
     sum += point.lever;
   }
+  let activeCount = 0;
   manifold.dieArm = over(sum, <f32>manifold.engagedCount);
   manifold.baseArm =
     manifold.dieArm + die.position - base.position + times(die.velocity - base.velocity, lead);
@@ -141,7 +144,9 @@ export function prepareManifold(manifold: Manifold, lead: f32): void {
     if (!point.isEngaged) continue;
     const place = manifold.frame.applyTransposed(point.lever - manifold.dieArm);
     point.lever = makeRow(1, place.y / manifold.radius, -place.x / manifold.radius);
-    point.isActive = false;
+    // The first guess is that the first few push.
+    point.isActive = activeCount < FIRST_GUESS;
+    if (point.isActive) manifold.setActive(activeCount++, point);
   }
   manifold.normalCompliance.clear();
   manifold.coupling.clear();
@@ -150,5 +155,5 @@ export function prepareManifold(manifold: Manifold, lead: f32): void {
   if (manifold.wall < 0) addCompliance(manifold, base, manifold.baseArm);
   manifold.normalImpulse = manifold.frictionImpulse = manifold.slipTarget = zeroRow();
   manifold.normalTrend = manifold.frictionTrend = manifold.loads = zeroRow();
-  manifold.activeCount = 0;
+  manifold.activeCount = activeCount;
 }

@@ -1,4 +1,4 @@
-import { maximum } from '../../../core/lanes/lanes';
+import { greater } from '../../../core/lanes/lanes';
 import { inner, times, zeroRow } from '../../../core/lanes/rows';
 import { recordImpact } from '../results/impacts';
 import { spinOf } from '../state/body';
@@ -32,7 +32,7 @@ const ROUNDING: f32 = 1e-5;
       const rebound = -restitution * point.rate;
       point.target = abs<f32>(rebound) > world.stillSpeed ? rebound : 0;
       manifold.engagedCount++;
-      fastest = maximum<f32>(fastest, -point.rate);
+      fastest = greater(fastest, -point.rate);
     }
   }
   return fastest;
@@ -88,7 +88,7 @@ function affordableShare(world: World): f32 {
   }
   const work = workAfter - recoil;
   // The maximum also makes 0 of a NaN from a solve that has diverged.
-  return recoil == 0 ? 1 : maximum<f32>(0, (<f32>-2 * work) / recoil);
+  return recoil == 0 ? 1 : greater(0, (<f32>-2 * work) / recoil);
 }
 
 /**
@@ -126,7 +126,7 @@ export function strike(world: World): void {
   ) {
     let approach: f32 = 0;
     for (let point = manifold.firstPoint; point != manifold.endPoint; point = point.next) {
-      if (point.isEngaged) approach = maximum<f32>(approach, -point.rate);
+      if (point.isEngaged) approach = greater(approach, -point.rate);
       point.rate = rateAt(manifold, point.position);
     }
     if (approach > world.stillSpeed && manifold.normalImpulse.x > 0)

@@ -1,4 +1,4 @@
-import { absolute, greater, maximum, minimum } from '../../../core/lanes/lanes';
+import { absolute, greater, lesser, maximum } from '../../../core/lanes/lanes';
 import { axesBelow, inner, makeRow, Row, square, times, zeroRow } from '../../../core/lanes/rows';
 import { combine, Matrix, matrixAt } from '../../../geometry/rotations/matrices';
 import { Manifold, Point } from '../search/manifold';
@@ -91,7 +91,7 @@ function shedUntilOneLeaves(manifold: Manifold, shedding: Row): f32 {
   const first = shedding.x > 0 ? loads.x / shedding.x : <f32>Infinity;
   const second = shedding.y > 0 ? loads.y / shedding.y : <f32>Infinity;
   const third = shedding.z > 0 ? loads.z / shedding.z : <f32>Infinity;
-  const share = minimum<f32>(first, minimum<f32>(second, third));
+  const share = lesser(first, lesser(second, third));
   const slot =
     share == third && third < Infinity ? 2 : share == second && second < Infinity ? 1 : 0;
   const left = maximum<Row>(zeroRow(), loads - times(shedding, share));

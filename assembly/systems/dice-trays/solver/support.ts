@@ -1,4 +1,4 @@
-import { clamp, maximum, minimum } from '../../../core/lanes/lanes';
+import { clamp, greater, lesser } from '../../../core/lanes/lanes';
 import {
   cross,
   inner,
@@ -98,8 +98,8 @@ function aim(world: World, manifold: Manifold, span: f32, settlingTime: f32): vo
     const excess = gap - clamp<f32>(gap, -slack, slack);
     let target = -excess / (excess > 0 ? span : settlingTime);
     // A force that slowed a rising point gently would lift it, and could keep a die rocking.
-    const overlap = maximum<f32>(0, -point.gap);
-    if (point.rate > 0) target = minimum<f32>(target, overlap / lead - point.rate);
+    const overlap = greater(0, -point.gap);
+    if (point.rate > 0) target = lesser(target, overlap / lead - point.rate);
     point.target = target - curving * lead;
     swerves += swerve;
   }
@@ -143,8 +143,8 @@ export function support(world: World, limit: f32): f32 {
   let tumbleRate: f32 = 0;
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice)) {
     const spin = firstOf(world, dice).spin;
-    turnRate = maximum<f32>(turnRate, norm(spin));
-    tumbleRate = maximum<f32>(tumbleRate, norm(spin - world.tray.spin));
+    turnRate = greater(turnRate, norm(spin));
+    tumbleRate = greater(tumbleRate, norm(spin - world.tray.spin));
   }
   for (
     let manifold = world.firstManifold;
@@ -153,7 +153,7 @@ export function support(world: World, limit: f32): f32 {
   ) {
     if (manifold.engagedCount == 0 || manifold.wall >= 0) continue;
     // Sliding over another die changes the geometry as a turn does.
-    turnRate = maximum<f32>(
+    turnRate = greater(
       turnRate,
       norm(manifold.die.velocity - manifold.base.velocity) / (SLIDING_RADIUS * manifold.gauge),
     );
@@ -162,7 +162,7 @@ export function support(world: World, limit: f32): f32 {
   const isShared = world.firstManifold.next != world.endManifold;
   // In this time the pull moves a die by an eighth of its gauge.
   const fallTime = <f32>0.5 * sqrt<f32>(world.gauge / world.pull);
-  const longest = maximum<f32>(world.leastSpan, minimum<f32>(fallTime, SUPPORTED_TURN / turnRate));
+  const longest = greater(world.leastSpan, lesser(fallTime, SUPPORTED_TURN / turnRate));
   // Equal parts, since a short one at the end would cost as much as a long one.
   const span = limit > longest ? limit / ceil<f32>(limit / longest) : limit;
   fallFreely(world, span);
@@ -172,7 +172,7 @@ export function support(world: World, limit: f32): f32 {
     manifold = manifold.next
   ) {
     if (manifold.engagedCount == 0) continue;
-    aim(world, manifold, span, maximum<f32>(span, fallTime));
+    aim(world, manifold, span, greater(span, fallTime));
     if (isShared) recallForce(world, manifold, span);
   }
   const tolerance = TOLERANCE * (world.pull * span + world.stillSpeed);

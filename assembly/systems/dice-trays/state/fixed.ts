@@ -1,6 +1,6 @@
 // Bodies that move with their tray: fixed pieces, and dice that are kept while others are rolled.
 // Like a wall, such a body joins no island and is never visited.
-import { maximum, minimum } from '../../../core/lanes/lanes';
+import { greater, lesser } from '../../../core/lanes/lanes';
 import { cross, norm } from '../../../core/lanes/rows';
 import { compose, setAxes } from '../../../geometry/rotations/quaternions';
 import { advance, Body } from './body';
@@ -42,10 +42,10 @@ export function carry(world: World, time: f64): void {
 export function arcTime(world: World, limit: f32): f32 {
   let jerk: f32 = 0;
   for (let bodies = world.fixed; bodies != 0; bodies = withoutFirst(bodies))
-    jerk = maximum<f32>(jerk, norm(cross(world.tray.spin, firstOf(world, bodies).acceleration)));
+    jerk = greater(jerk, norm(cross(world.tray.spin, firstOf(world, bodies).acceleration)));
   let room: f32 = Infinity;
   for (let dice = world.island; dice != 0; dice = withoutFirst(dice))
-    room = minimum<f32>(room, FREE_ALLOWANCE * firstOf(world, dice).gauge);
+    room = lesser(room, FREE_ALLOWANCE * firstOf(world, dice).gauge);
   while (jerk * limit * limit * limit > <f32>6 * room && limit > world.leastSpan) limit *= 0.5;
   return limit;
 }

@@ -1,3 +1,4 @@
+import { lesser } from '../../../core/lanes/lanes';
 import { inner, Row } from '../../../core/lanes/rows';
 import { Sizes, threadScratch } from '../../../core/pack/memory';
 import { Manifold, MANIFOLD_BYTES, Point, POINT_BYTES } from '../search/manifold';
@@ -140,8 +141,8 @@ const WORLD_BYTES: usize = POINTS_AT + MOST_POINTS * POINT_BYTES;
   manifold.die = die;
   manifold.base = base;
   manifold.wall = wall;
-  manifold.gauge = die.gauge < base.gauge ? die.gauge : base.gauge;
-  manifold.radius = die.radius < base.radius ? die.radius : base.radius;
+  manifold.gauge = lesser(die.gauge, base.gauge);
+  manifold.radius = lesser(die.radius, base.radius);
   manifold.firstPoint = world.endPoint;
   return manifold;
 }
