@@ -11,6 +11,7 @@ type Name = keyof Interpolated;
 /** One live array, and `width` floats an item of it as they were. */
 interface Track {
   readonly name: Name;
+  readonly section: string;
   readonly width: number;
   readonly live: Float32Array;
   /** Before the last step, and before the one that is running, which may yet be refused. */
@@ -42,15 +43,29 @@ function blendQuaternions({ last, live }: Track, alpha: number, out: Floats, len
   }
 }
 
+/** For a history that no WASM code reads, which then takes none of the pack's memory. */
+export const OUTSIDE_PACK: Pick<Storage, 'f32'> = {
+  f32: (lengthOrValues) => new Float32Array(lengthOrValues as number),
+};
+
 export class History {
   private readonly tracks: Track[];
   private readonly keys: Keys;
 
-  /** The arrays have room for `capacity` items. Leave `rotation` out if the items have none. */
-  constructor(storage: Storage, capacity: number, arrays: Partial<Record<Name, Float32Array>>) {
+  /**
+   * The arrays have room for `capacity` items. Leave `rotation` out if the items have none. A
+   * system with two histories gives each a `prefix`, for its sections of a snapshot.
+   */
+  constructor(
+    storage: Pick<Storage, 'f32'>,
+    capacity: number,
+    arrays: Partial<Record<Name, Float32Array>>,
+    prefix = '',
+  ) {
     this.keys = new Keys(Object.keys(arrays));
     this.tracks = Object.entries(arrays).map(([name, live]) => ({
       name: name as Name,
+      section: prefix + SECTIONS[name as Name],
       width: live.length / Math.max(capacity, 1),
       live,
       last: storage.f32(live),
@@ -86,13 +101,18 @@ export class History {
       last.copyWithin(to * width, from * width, (from + 1) * width);
   }
 
-  interpolate(call: string, alpha: number, out: Interpolated, count: number): void {
-    checkNumber(call, 'alpha', alpha, FRACTION);
-    this.keys.check(call, 'the second argument', out);
+  /** Throws unless `out`, the argument that is called `argument`, can be filled. */
+  check(call: string, argument: string, out: Interpolated, count: number): void {
+    this.keys.check(call, argument, out);
     for (const { name, width } of this.tracks) {
       if (name === 'position' || out[name] !== undefined)
         this.checkTarget(call, name, out[name], count * width);
     }
+  }
+
+  interpolate(call: string, alpha: number, out: Interpolated, count: number): void {
+    checkNumber(call, 'alpha', alpha, FRACTION);
+    this.check(call, 'the second argument', out, count);
     for (const track of this.tracks) {
       const target = out[track.name] as Floats | undefined;
       const mix = track.width === QUATERNION ? blendQuaternions : blend;
@@ -103,17 +123,17 @@ export class History {
   /** What has not moved is left out. */
   sections(count: number): Record<string, Float32Array> {
     const sections: Record<string, Float32Array> = {};
-    for (const { name, width, live, last } of this.tracks) {
+    for (const { section, width, live, last } of this.tracks) {
       const kept = last.subarray(0, count * width);
-      if (kept.some((value, entry) => value !== live[entry])) sections[SECTIONS[name]] = kept;
+      if (kept.some((value, entry) => value !== live[entry])) sections[section] = kept;
     }
     return sections;
   }
 
   /** Takes and checks its sections. Returns the way to restore them, after the live arrays. */
   read(reader: SnapshotReader, count: number): () => void {
-    const stored = this.tracks.map(({ name, width }) =>
-      reader.has(SECTIONS[name]) ? reader.f32(SECTIONS[name], count * width) : undefined,
+    const stored = this.tracks.map(({ section, width }) =>
+      reader.has(section) ? reader.f32(section, count * width) : undefined,
     );
     if (stored.some((values) => values?.some((value) => !obeys(value, FINITE))))
       reader.refuse('is damaged: a last pose is out of range');

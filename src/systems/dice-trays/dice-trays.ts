@@ -1,13 +1,19 @@
-import { DieStatus, TrayBatch, type DiceTraysExports } from '../../../build/generated/bindings.js';
+import {
+  DieStatus,
+  TrayBatch,
+  TrayRecord,
+  type DiceTraysExports,
+} from '../../../build/generated/bindings.js';
 import { diceTraysCode } from '../../../build/generated/code.js';
 import { checkValues } from '../../core/arguments/arrays.js';
 import type { PackFloats, SnapshotBytes, VectorLike } from '../../core/arguments/types.js';
 import { checkInteger, FINITE } from '../../core/arguments/values.js';
 import type { Pack } from '../../core/pack/types.js';
+import { History, OUTSIDE_PACK } from '../../core/system/history.js';
 import { assignVector, exposeArrays } from '../../core/system/live.js';
 import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
-import type { Energy, StepReport } from '../../core/system/types.js';
+import type { Energy, Interpolated, StepReport } from '../../core/system/types.js';
 import { rotationAt } from '../../geometry/rotations/quaternions.js';
 import { vectorAt } from '../../geometry/rotations/vectors.js';
 import { buildTrays, KEYS, NAME } from './options.js';
@@ -47,13 +53,16 @@ export class DiceTrays {
 
   private readonly storage: Storage<DiceTraysExports>;
   private readonly layout: Layout;
+  private readonly history: History;
   private readonly snapshots: TraySnapshots;
   private readonly report = { converged: true };
 
   constructor(pack: Pack, options: DiceTraysOptions) {
     const storage = (this.storage = new Storage(pack, NAME, diceTraysCode));
     const layout = (this.layout = storage.build(() => buildTrays(storage, options)));
-    this.snapshots = new TraySnapshots(layout);
+    const { position, rotation } = layout.live;
+    this.history = new History(OUTSIDE_PACK, layout.dice.count, { position, rotation });
+    this.snapshots = new TraySnapshots(layout, this.history);
     exposeArrays(this, NAME, layout.live);
     const { dice, trays, impacts } = layout;
     seal(this, NAME, KEYS.options, { count: dice.count, trayCount: trays.count, impacts });
@@ -82,7 +91,9 @@ export class DiceTrays {
     report.converged = true;
     if (time === 0) return report;
     batch.setFloat(0, TrayBatch.dt, time);
+    this.history.begin(this.count);
     this.storage.exports.traysStep(batch.words.byteOffset);
+    this.history.end();
     impacts.count = batch.word(0, TrayBatch.impactCount);
     impacts.dropped = batch.word(0, TrayBatch.droppedImpacts);
     report.converged = batch.word(0, TrayBatch.hasGivenUp) === 0;
@@ -95,6 +106,7 @@ export class DiceTrays {
    */
   roll(tray: number, seed: number | bigint | string, options: RollOptions = {}): void {
     roll(this.storage.exports, this.layout, this.checkPose('DiceTrays.roll', tray), seed, options);
+    this.forgetPoses(tray);
   }
 
   /**
@@ -102,6 +114,17 @@ export class DiceTrays {
    */
   placeTray(tray: number): void {
     jumpTray(this.layout, this.checkPose('DiceTrays.placeTray', tray));
+    this.forgetPoses(tray);
+  }
+
+  /**
+   * Fills `out` with the dice's poses between the last two steps: `alpha` is 0 for the one before,
+   * and 1 for the last. Dice that have just been rolled or placed are where they were put.
+   */
+  interpolate(alpha: number, out: Interpolated): void {
+    const call = 'DiceTrays.interpolate';
+    this.storage.open(call);
+    this.history.interpolate(call, alpha, out, this.count);
   }
 
   /** The number that a die shows, from 1. A d4 is read at its top corner. */
@@ -154,6 +177,12 @@ export class DiceTrays {
   /** Gives the system's memory back to the pack. Its arrays must not be used afterwards. */
   dispose(): void {
     this.storage.dispose();
+  }
+
+  private forgetPoses(tray: number): void {
+    const { trays } = this.layout;
+    const first = trays.word(tray, TrayRecord.firstDie);
+    this.history.forget(first, first + trays.word(tray, TrayRecord.dieCount));
   }
 
   private checkDie(call: string, die: number): number {

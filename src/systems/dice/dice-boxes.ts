@@ -19,12 +19,13 @@ import {
   orDefault,
 } from '../../core/arguments/values.js';
 import type { Pack } from '../../core/pack/types.js';
+import { History, OUTSIDE_PACK } from '../../core/system/history.js';
 import { assignVector } from '../../core/system/live.js';
 import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
-import type { Energy, StepReport } from '../../core/system/types.js';
+import type { Energy, Interpolated, StepReport } from '../../core/system/types.js';
 import { Gravity } from './gravity.js';
-import { allocate, joinImpacts, SIDES, type Layout } from './layout.js';
+import { allocate, joinImpacts, SIDES, type Layout, type Side } from './layout.js';
 import { WorldSnapshots } from './snapshot.js';
 import type { DiceBody, DiceBoxesOptions, DiceBoxState, DiceImpacts, DiceState } from './types.js';
 import { copyWorld, NAME, ORIGIN } from './worlds.js';
@@ -37,6 +38,11 @@ const pairText = (pair: VectorLike): string => `[${checkPoint(NAME, 'pair', pair
 
 const poseText = ({ halfExtents, position, angle = 0 }: DiceBody): string =>
   `halfExtents ${pairText(halfExtents)} at ${pairText(position)} and angle ${angle}`;
+
+function historyOf(layout: Layout, side: Side): History {
+  const { position, angle } = layout[side];
+  return new History(OUTSIDE_PACK, angle.length, { position, rotation: angle }, `${side}.`);
+}
 
 /**
  * Many independent worlds in the plane, each a rectangular die that bounces inside a rectangular
@@ -54,6 +60,7 @@ export class DiceBoxes {
   private readonly storage: Storage<DiceExports>;
   private readonly layout: Layout;
   private readonly pull: Gravity;
+  declare private histories: Record<Side, History>;
   private readonly snapshots: WorldSnapshots;
   private readonly report = { converged: true };
 
@@ -93,7 +100,9 @@ export class DiceBoxes {
           `${NAME}: worlds[${index}].die ${problem}: it must be inside a box of ${poseText(box)}, got ${poseText(die)}`,
         );
       }
-      return new WorldSnapshots(layout, this.pull, { shapes, restitution, friction, allowLeaning });
+      this.histories = { dice: historyOf(layout, 'dice'), boxes: historyOf(layout, 'boxes') };
+      const fixed = { shapes, restitution, friction, allowLeaning };
+      return new WorldSnapshots(layout, this.pull, this.histories, fixed);
     });
   }
 
@@ -117,10 +126,25 @@ export class DiceBoxes {
     if (time === 0) return this.report;
     this.pull.beginStep(call);
     core.floats[(this.layout.batch + DiceBatch.dt) >> 2] = time;
+    for (const side of SIDES) this.histories[side].begin(this.count);
     this.storage.exports.diceStep(this.layout.batch);
+    for (const side of SIDES) this.histories[side].end();
     joinImpacts(this.layout);
     this.report.converged = core.words[(this.layout.batch + DiceBatch.hasGivenUp) >> 2] === 0;
     return this.report;
+  }
+
+  /**
+   * Fills `dice`, and `boxes` if it is given, with the poses between the last two steps: `alpha` is
+   * 0 for the one before, and 1 for the last. A `rotation` is an angle.
+   */
+  interpolate(alpha: number, dice: Interpolated, boxes?: Interpolated): void {
+    const call = 'DiceBoxes.interpolate';
+    const { count, histories } = this;
+    this.storage.open(call);
+    if (boxes !== undefined) histories.boxes.check(call, 'boxes', boxes, count);
+    histories.dice.interpolate(call, alpha, dice, count);
+    if (boxes !== undefined) histories.boxes.interpolate(call, alpha, boxes, count);
   }
 
   /**

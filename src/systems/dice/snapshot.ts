@@ -1,10 +1,11 @@
 // A snapshot's sections are gravity, and the four arrays of each of the first four planes.
 import { DicePlane, DiceRest } from '../../../build/generated/bindings.js';
 import { fingerprintOf } from '../../core/system/checksum.js';
+import type { History } from '../../core/system/history.js';
 import { SystemKind } from '../../core/system/snapshot-format.js';
 import { Snapshots } from '../../core/system/snapshots.js';
 import type { Gravity } from './gravity.js';
-import { SIDES, type Layout } from './layout.js';
+import { SIDES, type Layout, type Side } from './layout.js';
 import { SHAPE_FIELDS } from './worlds.js';
 
 /** The options that are no part of the state. */
@@ -41,6 +42,7 @@ export class WorldSnapshots {
   constructor(
     private readonly layout: Layout,
     private readonly gravity: Gravity,
+    private readonly histories: Record<Side, History>,
     { shapes, restitution, friction, allowLeaning }: FixedOptions,
   ) {
     const column = (field: string): Float32Array =>
@@ -83,6 +85,7 @@ export class WorldSnapshots {
       }
     }
     const { live, stepped } = this.gravity;
+    for (const side of SIDES) Object.assign(sections, this.histories[side].sections(rests.length));
     return this.snapshots.write({ ...sections, gravity: live, steppedGravity: stepped });
   }
 
@@ -97,11 +100,13 @@ export class WorldSnapshots {
       reader.version === 1 ? gravity.initial : reader.f32(name, 2);
     copies.push({ to: gravity.live, from: gravityIn('gravity') });
     copies.push({ to: gravity.stepped, from: gravityIn('steppedGravity') });
+    const lastPoses = SIDES.map((side) => this.histories[side].read(reader, layout.rests.length));
     reader.end();
     if (!copies.every(({ from }) => from.every(Number.isFinite)))
       reader.refuse('holds a number that is not finite');
 
     for (const { to, from } of copies) to.set(from);
+    for (const restore of lastPoses) restore();
     for (const side of SIDES) {
       for (const part of PARTS)
         layout.planes[DicePlane.seen][side][part].set(layout.planes[DicePlane.value][side][part]);

@@ -1,6 +1,7 @@
 // A snapshot's sections are gravity, the live arrays, and the records' fields that change.
 import { DieRecord, DieStatus, TrayRecord } from '../../../../build/generated/bindings.js';
 import { tagOf } from '../../../core/system/checksum.js';
+import type { History } from '../../../core/system/history.js';
 import { SystemKind } from '../../../core/system/snapshot-format.js';
 import { Snapshots } from '../../../core/system/snapshots.js';
 import { Records, type Layout } from './layout.js';
@@ -72,7 +73,10 @@ export class TraySnapshots {
   private readonly arrays: Record<string, Float32Array>;
   private readonly columns: [string, Column][];
 
-  constructor(private readonly layout: Layout) {
+  constructor(
+    private readonly layout: Layout,
+    private readonly history: History,
+  ) {
     const { trays, dice } = layout;
     const floats = (from: Column): Float32Array => new Float32Array(gather(from).buffer);
     this.arrays = { gravity: layout.gravity, ...layout.live };
@@ -98,7 +102,8 @@ export class TraySnapshots {
 
   save(): Uint8Array<ArrayBuffer> {
     const fields = Object.fromEntries(this.columns.map(([name, from]) => [name, gather(from)]));
-    return this.snapshots.write({ ...this.arrays, ...fields });
+    const lastPoses = this.history.sections(this.layout.dice.count);
+    return this.snapshots.write({ ...this.arrays, ...fields, ...lastPoses });
   }
 
   restore(call: string, bytes: unknown): void {
@@ -119,6 +124,7 @@ export class TraySnapshots {
       isFixed(this.layout, die) ? status === DieStatus.fixed : status < DieStatus.fixed;
     if (!reader.u32('status').every(isPossible))
       reader.refuse('is damaged: a die has an unknown status');
+    const restoreHistory = this.history.read(reader, this.layout.dice.count);
     reader.end();
     for (const [name, array] of Object.entries(this.arrays)) array.set(reader.f32(name));
     for (const [name, to] of this.columns)
@@ -126,5 +132,6 @@ export class TraySnapshots {
         to,
         reader.has(name) ? reader.u32(name) : new Uint32Array(to.records.count * to.width),
       );
+    restoreHistory();
   }
 }
