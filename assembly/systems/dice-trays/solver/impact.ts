@@ -12,7 +12,7 @@ import { ratesOf, solveManifolds } from './solver';
 const TOLERANCE: f32 = 1e-4;
 const INELASTIC_TOLERANCE: f32 = 2e-3;
 /** As a share of the still speed: a slower approach is left to the support. */
-const SLOWEST_STRIKE: f32 = 0.25;
+export const SLOWEST_STRIKE: f32 = 0.25;
 /** As a share of the energy that the impulses exchange. */
 const ROUNDING: f32 = 1e-5;
 

@@ -15,6 +15,7 @@ import { spinRateOf } from '../state/body';
 import { TOUCH } from '../state/tolerances';
 import { firstOf, withoutFirst, World } from '../state/world';
 import { prepareManifold } from './compliance';
+import { SLOWEST_STRIKE } from './impact';
 import { solveManifolds } from './solver';
 import { forgetForces, keepForce, recallForce } from './warm-start';
 
@@ -32,6 +33,13 @@ const TURNING_TOLERANCE: f32 = 2e-3;
  * blunt, and on a true point a die could spin like a top for ever.
  */
 const BLUNTNESS: f32 = 0.03;
+/**
+ * As a share of the still speed: a point that rises faster is not held. A force does work on it,
+ * which is given back only if the span runs to its end. Where bounces cut every span short, that
+ * work could keep a lively die rocking for ever. A point that is let go must land fast enough to
+ * strike, or it would never lose its energy.
+ */
+const FASTEST_RISE: f32 = 1.4 * SLOWEST_STRIKE;
 /** A solve that multiplies the squared speeds by more than this has diverged, as in a wedge. */
 const IMPLAUSIBLE: f32 = 16;
 
@@ -45,8 +53,8 @@ const IMPLAUSIBLE: f32 = 16;
   ) {
     let count = 0;
     for (let point = manifold.firstPoint; point != manifold.endPoint; point = point.next) {
-      point.isEngaged =
-        point.gap < world.heldGap * manifold.gauge && abs<f32>(point.rate) < world.stillSpeed;
+      const isSlow = point.rate > -world.stillSpeed && point.rate < FASTEST_RISE * world.stillSpeed;
+      point.isEngaged = isSlow && point.gap < world.heldGap * manifold.gauge;
       if (point.isEngaged) count++;
     }
     manifold.engagedCount = count;
