@@ -18,7 +18,7 @@ export const FAMILIES = {
   rope: { make: rope, quick: 0, long: 2000 },
   cloth: { make: cloth, quick: 0, long: 500 },
   jelly: { make: jelly, quick: 0, long: 1000 },
-  dice: { make: dice, quick: 0, long: 1000 },
+  dice: { make: dice, quick: 8, long: 1000 },
 };
 
 function play({ system, set, seconds, before, laws }) {

@@ -116,6 +116,8 @@ export const STORED = {
     hash: 'b6f070e9',
   },
   'dice-trays': {
+    // Whether each tray had been rolled, which no longer decides whether its dice may lean.
+    retired: 'trayAllowsLeaning',
     build: (pack) =>
       new DiceTrays(pack, {
         trays: [

@@ -67,7 +67,7 @@ export const scenes = {
     },
   },
   'balls: rolling on a mesh, and stirred': {
-    hash: '8a9c8af6',
+    hash: '5cc82e19',
     run({ Balls, CollisionMesh }, pack) {
       const random = seeded(5);
       const count = 48;

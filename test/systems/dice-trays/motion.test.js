@@ -351,7 +351,7 @@ describe('lasting contact', () => {
       rotation: turn([0, 0, 1], 0.5),
       position: [HALF[0] - reach, FLOOR + reach, 0],
     });
-    const system = run(build([die], { friction }), 60);
+    const system = run(build([die], { friction, allowLeaning: true }), 60);
     expect([system.isResting(0) && system.isCocked(0), system.isCocked(0)]).toEqual([leans, leans]);
   });
 

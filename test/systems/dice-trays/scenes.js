@@ -54,11 +54,11 @@ function play(system, steps, beforeStep) {
 
 export const scenes = {
   'sets of dice thrown from seeds': {
-    hash: '30b51184',
+    hash: 'bc44ff2c',
     run: (carom, pack) => play(thrownSets(carom, pack, 17), 50),
   },
   'a chosen roll in a tray that is then shaken and tilted': {
-    hash: '41559774',
+    hash: 'fa84f0f1',
     run({ DiceTrays }, pack) {
       const dice = SHAPES.map((shape) => standard(shape));
       const system = new DiceTrays(pack, { trays: [{ halfExtents: HALF, dice }], ...FELT });
@@ -68,6 +68,16 @@ export const scenes = {
         system.trayPosition[0] += step % 16 < 8 ? 0.004 : -0.004;
         system.trayRotation[2] += 0.008;
       });
+    },
+  },
+  'some dice rolled again, beside a fixed piece': {
+    hash: '1a8d581c',
+    run({ DiceTrays }, pack) {
+      const piece = { shape: 'd6', size: 0.04, mass: Infinity, position: [0.03, -0.06, 0] };
+      const dice = [piece, ...SHAPES.map((shape) => standard(shape))];
+      const system = new DiceTrays(pack, { trays: [{ halfExtents: HALF, dice }], ...FELT });
+      system.roll(0, 1);
+      return play(system, 110, (step) => step === 80 && system.roll(0, 2, { only: [2, 5] }));
     },
   },
 };

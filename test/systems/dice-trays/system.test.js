@@ -129,6 +129,22 @@ test('a pack with checks refuses to step a state that is not finite', () => {
   expectRefusal(() => system.step(0.01), RangeError, /trayRotation\[2\] must be a finite number/);
 });
 
+test('interpolate draws dice between two steps, and where a roll or a jump has put them', () => {
+  const die = cube({ velocity: [0.6, 0, 0], angularVelocity: [0, 60, 0] });
+  const [system, twin] = [0, 1].map(() => buildMany(3, [die], { gravity: [0, 0, 0] }));
+  const out = { position: new Float32Array(9), rotation: new Float32Array(12) };
+  twin.restore(run(system, 1).snapshot());
+  twin.interpolate(0.5, out);
+  expectClose(out.position.subarray(0, 3), [0.005, 0, 0], 1e-7);
+  expectClose(out.rotation.subarray(0, 4), [0, Math.sin(0.25), 0, Math.cos(0.25)], 1e-5);
+  system.gravity = [0, -9.81, 0];
+  system.roll(1, 1);
+  system.trayPosition[6] = 5;
+  system.placeTray(2);
+  system.interpolate(0, out);
+  expect([...out.position]).toEqual([0, 0, 0, ...system.position.subarray(3)]);
+});
+
 test('impacts are listed by tray and time, and those beyond the room are counted', () => {
   const system = buildMany(2, [cube({ velocity: [22.4, 0, 0] })], {
     gravity: [0, 0, 0],
@@ -158,7 +174,7 @@ test.each([
   [cube({ shape: 'd7' }), RangeError, "shape must be one of 'd4'"],
   [cube({ shape: 6 }), TypeError, 'shape must be one of'],
   [cube({ size: undefined }), TypeError, 'size must be'],
-  [cube({ mass: Infinity }), RangeError, 'mass must be a finite number above 0'],
+  [cube({ mass: 0 }), RangeError, 'mass must be'],
   [cube({ rotation: [0, 0, 0, 0] }), RangeError, 'rotation must be a quaternion that is not 0'],
   [cube({ velocity: [0, 0] }), RangeError, 'velocity must have length 3'],
   [cube({ colour: 'red' }), TypeError, 'colour is an unknown key'],

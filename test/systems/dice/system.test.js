@@ -49,6 +49,32 @@ describe.each([{ backend: 'wasm' }, { backend: 'js' }, { threads: 2 }, { threads
   },
 );
 
+test('interpolate draws dice and boxes between two steps, also after a restore', () => {
+  const still = { mass: 1, position: [0, 0] };
+  const die = { ...still, halfExtents: [0.1, 0.1], velocity: [1, 0], angularVelocity: 80 };
+  const box = { ...still, halfExtents: [1, 1], velocity: [0, -2], angularVelocity: 1 };
+  const options = { worlds: [{ die, box }], restitution: 1 };
+  const [system, twin] = [0, 1].map(() => new DiceBoxes(createPack(), options));
+  expect(system.step(0.1).converged).toBe(true);
+  twin.restore(system.snapshot());
+  const [dice, boxes] = [0, 1].map(() => ({
+    position: new Float32Array(2),
+    rotation: new Float32Array(1),
+  }));
+  expectRefusal(() => twin.interpolate(0.25, dice, {}), TypeError, /position/);
+  expect([...dice.position]).toEqual([0, 0]);
+  twin.interpolate(0.25, dice, boxes);
+  expectClose([...dice.position, ...dice.rotation], [0.025, 0, 2], 1e-6);
+  expectClose([...boxes.position, ...boxes.rotation], [0, -0.05, 0.025], 1e-6);
+});
+
+test('a step says when a die is jammed, which has no answer', () => {
+  const die = { mass: 1, inertia: Infinity, halfExtents: [0.9, 0.9], position: [0, 0] };
+  const box = { mass: Infinity, halfExtents: [1, 1], position: [0, 0], angularVelocity: 1 };
+  const system = new DiceBoxes(createPack(), { worlds: [{ die, box }], restitution: 0.5 });
+  expect([system.step(0.05).converged, system.step(0.5).converged]).toEqual([true, false]);
+});
+
 test('the soak scene keeps its energy', () => {
   const system = soak.build(carom, createPack());
   const start = system.energy().kinetic;
