@@ -9,6 +9,7 @@ import {
   Row,
   square,
   times,
+  withoutW,
   zeroRow,
 } from '../../core/lanes/rows';
 import { closestOnSegment } from '../../geometry/primitives/closest';
@@ -65,6 +66,15 @@ function findMotion(obstacle: Obstacle, last: KeptPose): void {
   obstacle.isMoving = moving > 0;
 }
 
+/** src/ writes three floats of a vector, so a NaN in the fourth would pass to the next system. */
+@inline function clearSpareFloats(pose: Pose): void {
+  pose.position = withoutW(pose.position);
+  pose.direction = withoutW(pose.direction);
+  pose.axisX = withoutW(pose.axisX);
+  pose.axisY = withoutW(pose.axisY);
+  pose.axisZ = withoutW(pose.axisZ);
+}
+
 /** The table is shared, so a field that a shape has no use for still holds another's value. */
 @inline function clearUnused(obstacle: Obstacle): void {
   const shape = obstacle.shape;
@@ -90,6 +100,7 @@ function findMotion(obstacle: Obstacle, last: KeptPose): void {
 
 function prepareOne(index: i32): void {
   const obstacle = obstacleAt(index);
+  clearSpareFloats(obstacle);
   clearUnused(obstacle);
   if (TABLE.nextPoses != 0) {
     const next = keptAt(TABLE.nextPoses, index);

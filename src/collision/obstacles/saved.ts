@@ -82,6 +82,8 @@ export function restorePoses(
   for (let index = 0; index < saved.length / Saved.length; index++) {
     const pose = poses + index * KeptPoses.stride;
     let at = index * Saved.length;
+    // The unused fourth float of a vector may have been spoiled along with the rest.
+    words.fill(0, pose >> 2, (pose + KeptPoses.stride) >> 2);
     words[(pose + KeptPose.shape) >> 2] = saved[at + Saved.shape];
     words[(pose + KeptPose.known) >> 2] = saved[at + Saved.known];
     at += Saved.vectors;
