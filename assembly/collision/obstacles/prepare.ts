@@ -1,11 +1,23 @@
 // Completes the table for a step: motion from the last poses, bounds, and the tree.
 import { sameRows } from '../../core/lanes/quads';
-import { cross, inner, makeRow, norm, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
+import {
+  cross,
+  inner,
+  makeRow,
+  norm,
+  over,
+  Row,
+  square,
+  times,
+  withoutW,
+  zeroRow,
+} from '../../core/lanes/rows';
 import { closestOnSegment } from '../../geometry/primitives/closest';
+import { rotationOf } from '../../geometry/rotations/quaternions';
 import { everyAxis, FEW, findBounds } from './bounds';
 import { resumeYield } from './coupling';
 import { keptAt, KeptPose, PoseKnown } from './kept';
-import { copyPose, pivotOf, rotationOf } from './motion';
+import { copyPose, pivotOf } from './motion';
 import { clearReaction } from './reactions';
 import { Shape } from './shape';
 import { isSolidBox, Obstacle, obstacleAt, Pose, TABLE } from './table';
@@ -54,6 +66,15 @@ function findMotion(obstacle: Obstacle, last: KeptPose): void {
   obstacle.isMoving = moving > 0;
 }
 
+/** src/ writes three floats of a vector, so a NaN in the fourth would pass to the next system. */
+@inline function clearSpareFloats(pose: Pose): void {
+  pose.position = withoutW(pose.position);
+  pose.direction = withoutW(pose.direction);
+  pose.axisX = withoutW(pose.axisX);
+  pose.axisY = withoutW(pose.axisY);
+  pose.axisZ = withoutW(pose.axisZ);
+}
+
 /** The table is shared, so a field that a shape has no use for still holds another's value. */
 @inline function clearUnused(obstacle: Obstacle): void {
   const shape = obstacle.shape;
@@ -79,6 +100,7 @@ function findMotion(obstacle: Obstacle, last: KeptPose): void {
 
 function prepareOne(index: i32): void {
   const obstacle = obstacleAt(index);
+  clearSpareFloats(obstacle);
   clearUnused(obstacle);
   if (TABLE.nextPoses != 0) {
     const next = keptAt(TABLE.nextPoses, index);

@@ -1,7 +1,7 @@
 import {
-  DieRecord,
   DieStatus,
   TrayBatch,
+  TrayRecord,
   type DiceTraysExports,
 } from '../../../build/generated/bindings.js';
 import { diceTraysCode } from '../../../build/generated/code.js';
@@ -9,18 +9,20 @@ import { checkValues } from '../../core/arguments/arrays.js';
 import type { PackFloats, SnapshotBytes, VectorLike } from '../../core/arguments/types.js';
 import { checkInteger, FINITE } from '../../core/arguments/values.js';
 import type { Pack } from '../../core/pack/types.js';
+import { History, OUTSIDE_PACK } from '../../core/system/history.js';
 import { assignVector, exposeArrays } from '../../core/system/live.js';
 import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
-import type { Energy } from '../../core/system/types.js';
-import type { Layout } from './layout.js';
+import type { Energy, Interpolated, StepReport } from '../../core/system/types.js';
+import { rotationAt } from '../../geometry/rotations/quaternions.js';
+import { vectorAt } from '../../geometry/rotations/vectors.js';
 import { buildTrays, KEYS, NAME } from './options.js';
-import { jumpTray } from './placing.js';
-import { faceShown, liesFlat } from './reading.js';
-import { roll } from './roll.js';
-import { TraySnapshots } from './snapshot.js';
+import { faceShown, liesFlat } from './results/reading.js';
+import { roll } from './roll/roll.js';
+import type { Layout } from './state/layout.js';
+import { isFixed, jumpTray, statusOf } from './state/placing.js';
+import { TraySnapshots } from './state/snapshot.js';
 import type { DiceTraysOptions, RollOptions, TrayImpacts } from './types.js';
-import { rotationAt, vectorAt } from './vectors.js';
 
 /**
  * Many independent worlds, each a closed tray of up to 32 convex dice. Dice are counted tray after
@@ -51,12 +53,16 @@ export class DiceTrays {
 
   private readonly storage: Storage<DiceTraysExports>;
   private readonly layout: Layout;
+  private readonly history: History;
   private readonly snapshots: TraySnapshots;
+  private readonly report = { converged: true };
 
   constructor(pack: Pack, options: DiceTraysOptions) {
     const storage = (this.storage = new Storage(pack, NAME, diceTraysCode));
     const layout = (this.layout = storage.build(() => buildTrays(storage, options)));
-    this.snapshots = new TraySnapshots(layout);
+    const { position, rotation } = layout.live;
+    this.history = new History(OUTSIDE_PACK, layout.dice.count, { position, rotation });
+    this.snapshots = new TraySnapshots(layout, this.history);
     exposeArrays(this, NAME, layout.live);
     const { dice, trays, impacts } = layout;
     seal(this, NAME, KEYS.options, { count: dice.count, trayCount: trays.count, impacts });
@@ -73,27 +79,34 @@ export class DiceTrays {
   }
 
   /** Advances every tray by `dt`, in s. */
-  step(dt: number): void {
+  step(dt: number): StepReport {
     const call = 'DiceTrays.step';
     const time = this.storage.openStep(call, dt);
+    const { report } = this;
     const { batch, gravity, impacts, live } = this.layout;
     checkValues(call, 'gravity', gravity, FINITE);
     if (this.storage.core.checks) {
       for (const [name, array] of Object.entries(live)) checkValues(call, name, array, FINITE);
     }
-    if (time === 0) return;
+    report.converged = true;
+    if (time === 0) return report;
     batch.setFloat(0, TrayBatch.dt, time);
+    this.history.begin(this.count);
     this.storage.exports.traysStep(batch.words.byteOffset);
+    this.history.end();
     impacts.count = batch.word(0, TrayBatch.impactCount);
     impacts.dropped = batch.word(0, TrayBatch.droppedImpacts);
+    report.converged = batch.word(0, TrayBatch.hasGivenUp) === 0;
+    return report;
   }
 
   /**
-   * Throws a tray's dice. The throw depends on the seed, and not on where the dice were or on the
+   * Throws a tray's dice. The throw depends on the seed, and not on where those dice were or on the
    * other trays. A number stands for its text, so 7 and '7' give the same throw.
    */
   roll(tray: number, seed: number | bigint | string, options: RollOptions = {}): void {
     roll(this.storage.exports, this.layout, this.checkPose('DiceTrays.roll', tray), seed, options);
+    this.forgetPoses(tray);
   }
 
   /**
@@ -101,6 +114,17 @@ export class DiceTrays {
    */
   placeTray(tray: number): void {
     jumpTray(this.layout, this.checkPose('DiceTrays.placeTray', tray));
+    this.forgetPoses(tray);
+  }
+
+  /**
+   * Fills `out` with the dice's poses between the last two steps: `alpha` is 0 for the one before,
+   * and 1 for the last. Dice that have just been rolled or placed are where they were put.
+   */
+  interpolate(alpha: number, out: Interpolated): void {
+    const call = 'DiceTrays.interpolate';
+    this.storage.open(call);
+    this.history.interpolate(call, alpha, out, this.count);
   }
 
   /** The number that a die shows, from 1. A d4 is read at its top corner. */
@@ -110,19 +134,21 @@ export class DiceTrays {
 
   /** Whether a die was lying still in its tray at the end of the last step. */
   isResting(die: number): boolean {
-    const status = this.layout.dice.word(
-      this.checkDie('DiceTrays.isResting', die),
-      DieRecord.status,
-    );
-    return status === DieStatus.asleep || status === DieStatus.riding;
+    return statusOf(this.layout, this.checkDie('DiceTrays.isResting', die)) >= DieStatus.riding;
   }
 
-  /** Whether a die is more than 1° from lying flat on the plane of its tray's floor. */
+  /**
+   * Whether a die is more than 1° from lying flat on the plane of its tray's floor. A fixed piece
+   * never is.
+   */
   isCocked(die: number): boolean {
-    return !liesFlat(this.layout, this.checkDie('DiceTrays.isCocked', die));
+    this.checkDie('DiceTrays.isCocked', die);
+    return !isFixed(this.layout, die) && !liesFlat(this.layout, die);
   }
 
-  /** Of all dice together. The potential is gravity's, from the origin. */
+  /**
+   * Of all dice together, without the fixed pieces. The potential is gravity's, from the origin.
+   */
   energy(): Energy {
     const { doubles } = this.storage.open('DiceTrays.energy');
     const batch = this.layout.batch.words.byteOffset;
@@ -151,6 +177,12 @@ export class DiceTrays {
   /** Gives the system's memory back to the pack. Its arrays must not be used afterwards. */
   dispose(): void {
     this.storage.dispose();
+  }
+
+  private forgetPoses(tray: number): void {
+    const { trays } = this.layout;
+    const first = trays.word(tray, TrayRecord.firstDie);
+    this.history.forget(first, first + trays.word(tray, TrayRecord.dieCount));
   }
 
   private checkDie(call: string, die: number): number {
