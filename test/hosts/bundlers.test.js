@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import * as esbuild from 'esbuild';
@@ -78,4 +78,24 @@ test('a server bundled into one CommonJS file does too', async () => {
     platform: 'node',
   });
   expect(JSON.parse(await run(process.execPath, [outfile]))).toEqual(worked('wasm', 2));
+});
+
+test('a page that requires carom builds under the browser condition, and runs', async () => {
+  const outdir = join(project, 'out-required');
+  const contents = readFileSync(entry, 'utf8').replace(
+    "import { createPack, impact } from 'carom';",
+    "const { createPack, impact } = require('carom');",
+  );
+  expect(contents).toContain('require(');
+  await esbuild.build({
+    stdin: { contents, resolveDir: project },
+    outfile: join(outdir, 'main.js'),
+    bundle: true,
+    platform: 'browser',
+    conditions: ['browser'],
+  });
+  cpSync(join(project, 'index.html'), join(outdir, 'index.html'));
+  expect(await whileServing(outdir, ISOLATED, (url) => outcomeOf(browser, url))).toEqual(
+    worked('wasm', 2),
+  );
 });

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, inject, test } from 'vitest';
@@ -63,12 +63,19 @@ test.each([
   );
 });
 
-test.each(['node', 'jsdom'])(
-  "require works in Jest's default mode, in its %s environment",
-  async (name) => {
+test.each([
+  ['node', undefined, 'wasm'],
+  ['jsdom', undefined, 'wasm'],
+  // As in React Native's preset.
+  ['node', ['require', 'react-native'], 'js'],
+])(
+  "require works in Jest's default mode, in its %s environment, under the conditions %j",
+  async (name, customExportConditions, backend) => {
     const testEnvironment = join(ROOT, 'test/hosts/node_modules', `jest-environment-${name}`);
     const config = JSON.stringify({
       testEnvironment,
+      testEnvironmentOptions: { customExportConditions },
+      globals: { backend },
       testMatch: ['<rootDir>/jest.cjs'],
       rootDir: project,
     });
@@ -80,6 +87,14 @@ test.each(['node', 'jsdom'])(
     expect(JSON.parse(report)).toMatchObject({ numPassedTests: 1, numFailedTests: 0 });
   },
 );
+
+test('it unpacks to under 8 MB', () => {
+  const folder = join(project, 'node_modules/carom');
+  const sizes = readdirSync(folder, { recursive: true }).map(
+    (path) => statSync(join(folder, path)).size,
+  );
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(8e6);
+});
 
 test("the installed README's links lead to files", () => {
   const folder = join(project, 'node_modules/carom');

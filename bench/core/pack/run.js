@@ -25,6 +25,10 @@ function inFreshNode(script, flags = []) {
   return JSON.parse(execFileSync(process.execPath, args, { cwd, encoding: 'utf8', stdio: 'pipe' }));
 }
 
+/** @type {(runs: number[][], column: number) => number} */
+const medianOf = (runs, column) =>
+  rounded(runs.map((run) => run[column]).sort((a, b) => a - b)[runs.length >> 1]);
+
 /**
  * The median, over fresh processes, of a process's first call and of its later ones.
  * @type {(options: string) => Record<string, string | number>}
@@ -39,10 +43,22 @@ function startUp(options) {
     console.log(JSON.stringify([afterFirst - start, (performance.now() - afterFirst) / 5]));`;
   /** @type {number[][]} */
   const runs = Array.from({ length: PROCESSES }, () => inFreshNode(script));
-  /** @type {(column: number) => number} */
-  const median = (column) =>
-    rounded(runs.map((run) => run[column]).sort((a, b) => a - b)[PROCESSES >> 1]);
-  return { call: `createPack(${options})`, 'first ms': median(0), 'later ms': median(1) };
+  return { call: `createPack(${options})`, 'first ms': medianOf(runs, 0), 'later ms': medianOf(runs, 1) };
+}
+
+/**
+ * The median ms of importing each package, over fresh processes that take turns.
+ * @type {(names: string[]) => Record<string, number>}
+ */
+function importTimes(names) {
+  /** @type {(name: string) => number} */
+  const timeOf = (name) =>
+    inFreshNode(`
+      const start = performance.now();
+      await import('${name}');
+      console.log(performance.now() - start);`);
+  const runs = Array.from({ length: PROCESSES }, () => names.map(timeOf));
+  return Object.fromEntries(names.map((name, column) => [name, medianOf(runs, column)]));
 }
 
 /**
@@ -76,6 +92,8 @@ console.table(
     ...Object.fromEntries(ENTRIES.map((entry) => [entry, downloadSize(names, entry)])),
   })),
 );
+console.log('\nAn import in Node, in ms');
+console.table(importTimes([...ENTRIES, 'three']));
 console.table(['', '{ maxBytes: 32 << 20 }', "{ backend: 'js' }"].map(startUp));
 
 console.log('\nA gas of 1,000 discs, in ms a step');

@@ -243,15 +243,13 @@ export class ObstacleTracker {
     const parts = [0, 0, 0, 0, 0, 0];
     if (words[(sums + ReactionSums.isUsed) >> 2] === 0) return parts;
     return parts.map((_, part) => {
-      const digits = new BigInt64Array(
-        words.buffer,
-        sums + 8 * ReactionSums.digits * part,
-        ReactionSums.digits,
-      );
-      const whole = digits.reduceRight(
-        (sum, digit) => (sum << BigInt(ReactionSums.digitBits)) + digit,
-        BigInt(0),
-      );
+      let whole = BigInt(0);
+      for (let place = ReactionSums.digits - 1; place >= 0; place--) {
+        // A digit is read in halves, since Safari 14 has no BigInt64Array.
+        const at = (sums >> 2) + 2 * (ReactionSums.digits * part + place);
+        const digit = (BigInt(words[at + 1] | 0) << BigInt(32)) + BigInt(words[at] >>> 0);
+        whole = (whole << BigInt(ReactionSums.digitBits)) + digit;
+      }
       const unit = Number(BigInt(1) << BigInt(ReactionSums.fractionBits));
       return Math.fround(Number(whole) / unit / this.dt);
     });

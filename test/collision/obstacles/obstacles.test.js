@@ -146,6 +146,19 @@ describe.each(BACKENDS)('obstacles on %s', (backend) => {
     expect([...forceAt([NaN, Infinity, -1e30], sampleObstacles(3)[4])]).toEqual([0, 0, 0]);
     expect(pack.bytesInUse).toBe(before);
   });
+
+  test.each(['in the pack', 'outside it'])('a NaN in a grid %s is refused, also later', (place) => {
+    const samples = [-1, -1, 1, 1];
+    const values = place === 'in the pack' ? pack.f32(samples) : Float32Array.from(samples);
+    const ground = { type: 'grid', origin: [-1, -1], spacing: 2, shape: [2, 2], values };
+    const push = () => forceAt([0, -0.5], ground);
+    expectClose(push(), [0, 5], 1e-6);
+    values[2] = NaN;
+    for (let call = 0; call < 2; call++)
+      expectRefusal(push, RangeError, /obstacles\[0\]\.values\[2\] must be a finite number/);
+    values[2] = 1;
+    expectClose(push(), [0, 5], 1e-6);
+  });
 });
 
 const [sphere, plane, box, capsule, grid] = sampleObstacles(3);

@@ -27,6 +27,8 @@ const LOAD_MODULE =
   "const module = new WebAssembly.Module((await import('node:fs')).readFileSync(new URL(import.meta.resolve('carom/carom.wasm'))))";
 const LIMIT_MODULES =
   "WebAssembly.Module = new Proxy(WebAssembly.Module, { construct(Module, [bytes]) { if (bytes.length > 4096) throw new RangeError('too large'); return new Module(bytes); } })";
+const LIMIT_INSTANCES =
+  "WebAssembly.Instance = new Proxy(WebAssembly.Instance, { construct() { throw new RangeError('too large'); } })";
 const FORBID_COMPILING =
   "WebAssembly.Module = new Proxy(WebAssembly.Module, { construct() { throw new WebAssembly.CompileError('disallowed'); } })";
 
@@ -49,6 +51,14 @@ test.each([
     /wasm-unsafe-eval.*module/,
   ],
   ['where only small modules compile (simulated)', LIMIT_MODULES, '', {}, 'js', /large modules/],
+  [
+    'with a module that is too large to instantiate (simulated)',
+    `${LOAD_MODULE}; ${LIMIT_INSTANCES}`,
+    '{ module }',
+    {},
+    'js',
+    /large modules only in a worker/,
+  ],
   [
     'without TextDecoder, TextEncoder or atob',
     'delete globalThis.TextDecoder; delete globalThis.TextEncoder; delete globalThis.atob',
@@ -178,6 +188,31 @@ test.each([
     `import { createPack } from '${packs}'; import { impact } from '${kernels}'; const pack = createPack(); ${EXAMPLE}`,
   );
   expect(outcome.result).toEqual([-1, 1]);
+});
+
+/** Prints the weight that a mesh bears, which is 2 kg · 10 m/s². */
+const WEIGH = `
+  const pack = createPack();
+  const floor = { type: 'mesh', mesh: new CollisionMesh(pack, { dim: 2, position: [1, 0, -1, 0] }) };
+  const balls = new Balls(pack, { dim: 2, position: [0, 0.1], radius: 0.1, mass: 2, restitution: 0, gravity: [0, -10], obstacles: [floor] });
+  for (let step = 0; step < 30; step++) balls.step(1 / 60);
+  console.log(balls.reactionOn(floor).force[1]);`;
+
+test.each([
+  ['carom', 'carom/wasm'],
+  ['carom/wasm', 'carom'],
+  ['carom/js', 'carom'],
+])('a mesh from %s bears balls from %s', async (meshes, systems) => {
+  const imports = `import { CollisionMesh, createPack } from '${meshes}'; import { Balls } from '${systems}';`;
+  expect(await runScript(imports + WEIGH)).toBeCloseTo(-20, 2);
+});
+
+test('it needs nothing that Safari 14 lacks (simulated)', async () => {
+  const script = `const { Balls, CollisionMesh, createPack } = await import('carom/js');
+    for (const name of ['BigInt64Array', 'BigUint64Array', 'SharedArrayBuffer', 'Atomics', 'WeakRef', 'FinalizationRegistry', 'structuredClone'])
+      delete globalThis[name];
+    delete DataView.prototype.getBigInt64;`;
+  expect(await runScript(script + WEIGH)).toBeCloseTo(-20, 2);
 });
 
 test('carom/wasm refuses what needs the JS back end', async () => {

@@ -1,4 +1,4 @@
-/* global test, expect */
+/* global test, expect, backend */
 // eslint-disable-next-line @typescript-eslint/no-require-imports
 const { Balls, createPack } = require('carom');
 
@@ -13,5 +13,5 @@ test('equal balls swap their velocities', () => {
     velocity: [2, 0, 0, 0],
   });
   balls.step(1);
-  expect([pack.backend, ...balls.velocity]).toEqual(['wasm', 0, 0, 2, 0]);
+  expect([pack.backend, ...balls.velocity]).toEqual([backend, 0, 0, 2, 0]);
 });
