@@ -43,7 +43,11 @@ function startUp(options) {
     console.log(JSON.stringify([afterFirst - start, (performance.now() - afterFirst) / 5]));`;
   /** @type {number[][]} */
   const runs = Array.from({ length: PROCESSES }, () => inFreshNode(script));
-  return { call: `createPack(${options})`, 'first ms': medianOf(runs, 0), 'later ms': medianOf(runs, 1) };
+  return {
+    call: `createPack(${options})`,
+    'first ms': medianOf(runs, 0),
+    'later ms': medianOf(runs, 1),
+  };
 }
 
 /**
