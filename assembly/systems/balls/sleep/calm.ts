@@ -10,14 +10,7 @@ import { norm, readRow, square, writeRow, zeroRow } from '../../../core/lanes/ro
 import { angularVelocityOf, setAngularVelocity } from '../results/spin';
 import { STANDARD_GRAVITY } from '../results/write';
 import { closeIslands, islandOf, joinIslands, partIslands } from '../solver/islands';
-import {
-  Ball,
-  ballAt,
-  freeAccelerationOf,
-  Pressure,
-  roundingOf,
-  TOUCHING_SHARE,
-} from '../state/ball';
+import { Ball, ballAt, freeAccelerationOf, Pressure, roundingOf, TOUCHING_SHARE } from '../state/ball';
 import { ledgerOf } from '../state/body';
 import { dragRateOf } from '../state/forces';
 import { regionAt } from '../state/regions';
@@ -63,6 +56,16 @@ function calmAfterStep(ball: Ball): f32 {
   return minimum<f32>(floatAt(sleepRecord().calm, item) + gain, 1);
 }
 
+/** As in a gas. In the user's order, this takes a fraction of the time of a pass over the slice. */
+function areAllFaster(speed: f32): bool {
+  const dim = WORLD.dim;
+  const end = vectorAt(WORLD.velocity, WORLD.count);
+  for (let at = WORLD.velocity; at < end; at += <usize>(4 * dim)) {
+    if (abs(load<f32>(at)) <= speed && square(readRow(at, dim)) <= speed * speed) return false;
+  }
+  return true;
+}
+
 /** Returns whether any ball has been calm for long enough. */
 function followCalm(): bool {
   // No ball that is faster is calm, which spares most of them a root.
@@ -70,6 +73,10 @@ function followCalm(): bool {
   const braking = WORLD.mostRadius * (WORLD.drag / WORLD.leastMass);
   const brisk = (sqrt<f32>(acceleration * WORLD.mostRadius) + braking) * (HEAP_SHARE / CALM_TIMES);
   const calms = sleepRecord().calm;
+  if (WORLD.awake == WORLD.count && areAllFaster(brisk)) {
+    memory.fill(calms, 0, <usize>(4 * WORLD.count));
+    return false;
+  }
   let isAnyReady = false;
   for (let index = 0; index < WORLD.awake; index++) {
     const ball = ballAt(index);

@@ -1,15 +1,7 @@
 // Rolling friction and spin friction: torques at a contact that resist turning, as far as its load
 // allows. This pass follows that of pairs.ts in each substep.
 import { coulombShare } from '../../../collision/contacts/friction';
-import {
-  absolute,
-  clamp,
-  dot,
-  lengthSquared,
-  maximum,
-  splat,
-  squareRoot,
-} from '../../../core/lanes/lanes';
+import { absolute, clamp, dot, lengthSquared, maximum, splat, squareRoot } from '../../../core/lanes/lanes';
 import { Row, times } from '../../../core/lanes/rows';
 import { WORLD } from '../state/world';
 import { PairContact, PairContacts } from './batches';
