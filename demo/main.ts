@@ -1,6 +1,7 @@
 // The shell: picks a scene from the address, gives it a pack, and runs it.
 import { createPack, type PackOptions } from 'carom';
 import GUI from 'lil-gui';
+import { controlsLetGo } from './shell/controls';
 import { run } from './shell/loop';
 import { find, keepPlace, show } from './shell/page';
 import type { SceneModule } from './shell/scene';
@@ -30,6 +31,7 @@ function setPaused(value: boolean): void {
 }
 
 async function start(): Promise<void> {
+  await controlsLetGo();
   current.abort();
   const { signal } = (current = new AbortController());
   const name = Object.hasOwn(SCENES, location.hash.slice(1)) ? location.hash.slice(1) : 'pool';
@@ -55,8 +57,16 @@ async function start(): Promise<void> {
     .onChange(start);
   controls.add(engine, 'threads', [1, 2, 4, 8]).onChange(start);
   signal.addEventListener('abort', () => pack.dispose());
-  const context = { pack, stage, plots, controls, signal, restart: start };
-  run(module.create(context), context, () => isPaused);
+  const context = {
+    pack,
+    stage,
+    plots,
+    controls,
+    signal,
+    restart: start,
+    isPaused: () => isPaused,
+  };
+  run(module.create(context), context);
   returnToPlace();
 }
 

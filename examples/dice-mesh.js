@@ -40,10 +40,15 @@ export function dieMesh({ shape, size }, colour) {
 }
 
 /**
+ * Puts the meshes between the dice's last two steps.
  * @param {THREE.Mesh[]} meshes One for each die.
  * @param {import('carom').DiceTrays} dice
+ * @param {number} alpha From a `FixedClock`.
  */
-export function placeMeshes(meshes, { position, rotation }) {
+export function placeMeshes(meshes, dice, alpha) {
+  const position = new Float32Array(3 * dice.count);
+  const rotation = new Float32Array(4 * dice.count);
+  dice.interpolate(alpha, { position, rotation });
   meshes.forEach((mesh, die) => {
     mesh.position.fromArray(position, 3 * die);
     mesh.quaternion.fromArray(rotation, 4 * die);

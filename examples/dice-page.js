@@ -27,7 +27,7 @@ async function play(seed) {
     const now = await new Promise(requestAnimationFrame);
     for (let steps = clock.advance((now - last) / 1000); steps > 0; steps--) table.step(DT);
     last = now;
-    placeMeshes(meshes, table);
+    placeMeshes(meshes, table, clock.alpha);
     renderer.render(scene, camera);
   }
 }

@@ -8,6 +8,7 @@ import { DT, hasLanded, outcome, table } from './dice-table.js';
 
 const PAGE = `<!doctype html>
 <meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 <title>carom: a roll that the server checks</title>
 <body style="background: #0d131b; color: #e6edf5; font: 16px system-ui; text-align: center">

@@ -11,6 +11,9 @@ const FASTEST = 2.5;
 /** In N. The ball slows as it meets a force, and stops at this one, short of crushing the block. */
 const STRONGEST = 35;
 
+/** In m: the heights to which the ball may be sent. Higher up, the blocks would stop it. */
+export const RISE = { least: -0.15, most: 0.07, step: 0.01 };
+
 export class BlockPress {
   readonly center: [number, number] = [0, -0.3];
   readonly ball: Obstacle = {

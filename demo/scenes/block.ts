@@ -5,7 +5,7 @@ import { Trace } from '../shell/plots';
 import { clamp } from '../shell/pointer';
 import type { Context, Scene } from '../shell/scene';
 import { createProbes, distancesOf, drawMesh, markInside, nearness, within } from './block-parts';
-import { BALL_RADIUS, BAR_HEIGHT, BLOCK, BlockPress, STEP } from './block-press';
+import { BALL_RADIUS, BAR_HEIGHT, BLOCK, BlockPress, RISE, STEP } from './block-press';
 
 export const title = 'Ball and block';
 export const about =
@@ -21,7 +21,7 @@ const MEASURES: [string, (result: SoftBodyStep) => number][] = [
   ['Contact energy (J)', ({ contact }) => contact.energy],
   ['Newton iterations', ({ iterations }) => iterations],
 ];
-const settings = { colour: 'displacement', depth: 0.15 };
+const settings = { colour: 'displacement', depth: RISE.most };
 
 export function create(context: Context): Scene {
   const { pack } = context;
@@ -32,7 +32,9 @@ export function create(context: Context): Scene {
   );
   const { ball, bodies, center } = press;
   context.controls.add(settings, 'colour', ['displacement', 'signed distance']).name('colour by');
-  context.controls.add(settings, 'depth', 0, 0.2, 0.01).name('ball rises to, m');
+  context.controls
+    .add(settings, 'depth', RISE.least, RISE.most, RISE.step)
+    .name('ball rises to, m');
   const traces = MEASURES.map(
     ([name]) =>
       new Trace(

@@ -1,11 +1,12 @@
 import { Balls } from 'carom';
 import { FAINT, LINE } from '../shell/colours';
 import { FlatView, type Point } from '../shell/flat-view';
+import { onKeys } from '../shell/keyboard';
 import { DT, type Context, type Scene } from '../shell/scene';
 
 export const title = "Newton's cradle";
 export const about =
-  'Every impact is found in time and taken in order, so as many balls leave as arrive, and the swing never fades. Tap to lift more balls.';
+  'Every impact is found in time and taken in order, so as many balls leave as arrive, and the swing never fades. Tap the picture, or press Enter in it, to lift more balls.';
 
 const RADIUS = 0.06;
 const LENGTH = 0.5;
@@ -27,14 +28,14 @@ export function create(context: Context): Scene {
   const angleOf = (ball: number): number => (balls.position[2 * ball] - RESTS[ball]) / LENGTH;
 
   let lifted = 0;
-  function liftMore(): false {
+  function liftMore(): void {
     lifted = (lifted % MOST_LIFTED) + 1;
     RESTS.forEach((rest, ball) => (balls.position[2 * ball] = ball < lifted ? rest - LIFT : rest));
     balls.velocity.fill(0);
-    return false;
   }
   liftMore();
-  view.onDrag({ down: liftMore, move() {}, up() {} });
+  view.canvas.addEventListener('click', liftMore);
+  onKeys(view.canvas, 'The cradle. Enter lifts more balls.', { Enter: liftMore });
 
   /** Gravity along the arcs, for `time` seconds. */
   function pull(time: number): void {

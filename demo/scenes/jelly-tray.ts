@@ -36,16 +36,28 @@ function pudding(): THREE.BufferGeometry {
   return geometry;
 }
 
+/** The matrix of a shape that starts at a place, turned about x and z. */
+const poseAt = (place: number[], aboutX = 0, aboutZ = 0): THREE.Matrix4 =>
+  new THREE.Matrix4()
+    .makeRotationFromEuler(new THREE.Euler(aboutX, 0, aboutZ))
+    .setPosition(new THREE.Vector3(...place));
+
 const SHAPES = [
-  { color: 0xf2456f, geometry: pudding().translate(-0.6, 0.9, 0.6) },
+  { color: 0xf2456f, geometry: pudding(), matrix: poseAt([-0.6, 0.9, 0.6]) },
   {
     color: 0xffb454,
-    geometry: new THREE.TorusGeometry(0.36, 0.16, 20, 48).rotateX(1).translate(0.58, 1.2, 0.58),
+    geometry: new THREE.TorusGeometry(0.36, 0.16, 20, 48),
+    matrix: poseAt([0.58, 1.2, 0.58], 1),
   },
-  { color: 0x37d5bd, geometry: new THREE.SphereGeometry(0.33, 36, 24).translate(0.65, 0.8, -0.7) },
+  {
+    color: 0x37d5bd,
+    geometry: new THREE.SphereGeometry(0.33, 36, 24),
+    matrix: poseAt([0.65, 0.8, -0.7]),
+  },
   {
     color: 0x5aa9ff,
-    geometry: new THREE.CapsuleGeometry(0.2, 0.6, 10, 24, 8).rotateZ(1).translate(-0.58, 1.6, -0.6),
+    geometry: new THREE.CapsuleGeometry(0.2, 0.6, 10, 24, 8),
+    matrix: poseAt([-0.58, 1.6, -0.6], 0, 1),
   },
 ];
 
@@ -66,10 +78,11 @@ function join(meshes: { position: Float32Array; indices: Uint32Array }[]): {
   return { position, indices: Uint32Array.from(indices), pieceOf };
 }
 
-const surfaces = SHAPES.map(({ geometry }) =>
+const surfaces = SHAPES.map(({ geometry, matrix }) =>
   weldMesh({
-    position: geometry.attributes.position.array,
-    triangles: geometry.index?.array,
+    position: geometry.attributes.position,
+    triangles: geometry.index,
+    matrix,
     tolerance: 1e-4,
   }),
 );

@@ -20,6 +20,8 @@ function addRim(view: LitView): void {
       .translate(0, RIM.height / 2, TRAY.half + RIM.width / 2)
       .rotateY((side * Math.PI) / 2);
     view.add(bar, material);
+    const corner = new THREE.Vector3(1, 0, 1).multiplyScalar(TRAY.half + RIM.width);
+    view.landmarks.push(corner.applyAxisAngle(THREE.Object3D.DEFAULT_UP, (side * Math.PI) / 2));
   }
 }
 

@@ -1,19 +1,22 @@
 import { SpringNetwork } from 'carom';
 import { AMBER, FAINT, LINE, TEAL } from '../shell/colours';
 import { FlatView, type Point } from '../shell/flat-view';
+import { onKeys } from '../shell/keyboard';
 import { Trace } from '../shell/plots';
 import { clamp } from '../shell/pointer';
 import { DT, type Context, type Scene } from '../shell/scene';
 
 export const title = 'Spring and damper';
 export const about =
-  'One mass hangs from a spring and a damper. Pull it and let go, or raise the damping until it no longer swings.';
+  'One mass hangs from a spring and a damper. Pull it and let go, or raise the damping until it no longer swings. By keyboard, ↑ and ↓ pull it, and Enter lets go.';
 
 const GRAVITY = 9.81;
 const REST_LENGTH = 0.9;
 /** The heights of the stop that the mass meets on its way up, and of the floor, in m. */
 const STOP = -0.3;
 const FLOOR = -3;
+/** In m. */
+const PULL_A_KEY = 0.1;
 const settings = { mass: 1.5, stiffness: 40, damping: 0.3 };
 
 const blockHeight = (): number => 0.26 + 0.05 * settings.mass;
@@ -24,7 +27,7 @@ export function create(context: Context): Scene {
     title: 'Height (m) over time (s)',
     series: [{ stroke: TEAL }],
     height: 170,
-    fromZero: false,
+    yRange: [FLOOR, 0],
   });
   const build = (position: ArrayLike<number>, velocity: ArrayLike<number>): SpringNetwork =>
     new SpringNetwork(context.pack, {
@@ -54,8 +57,17 @@ export function create(context: Context): Scene {
   context.controls.add(settings, 'stiffness', 30, 200, 1).name('stiffness, N/m').onChange(rebuild);
   context.controls.add(settings, 'damping', 0, 30, 0.1).name('damping, N·s/m').onChange(rebuild);
 
-  const hold = ([, y]: Point): void => void (held = clamp(y + 0.18, FLOOR + blockHeight(), STOP));
-  view.onDrag({ down: hold, move: hold, up: () => (held = undefined) });
+  const holdAt = (y: number): void => void (held = clamp(y, FLOOR + blockHeight(), STOP));
+  const hold = ([, y]: Point): void => holdAt(y + 0.18);
+  const pull = (by: number): void => holdAt((held ?? network.position[1]) + by);
+  const letGo = (): void => void (held = undefined);
+  view.onDrag({ down: hold, move: hold, up: letGo });
+  onKeys(view.canvas, 'The mass. The up and down arrows pull it, and Enter lets go.', {
+    ArrowUp: () => pull(PULL_A_KEY),
+    ArrowDown: () => pull(-PULL_A_KEY),
+    Enter: letGo,
+  });
+  view.canvas.addEventListener('blur', letGo);
 
   return {
     step() {

@@ -22,6 +22,9 @@ const FARTHEST_DRAG = 0.06;
 const TILT = 10;
 const settings = { seed: 'carom', count: 6, result: 'chance', restitution: 0.5, friction: 0.5 };
 
+const tiltAt = ({ x, z }: THREE.Vector3): THREE.Quaternion =>
+  new THREE.Quaternion().setFromEuler(new THREE.Euler(TILT * z, 0, -TILT * x));
+
 function trayModel(): THREE.Group {
   const [x, y, z] = HALF;
   const thickness = 0.006;
@@ -75,17 +78,19 @@ export function create(context: Context): Scene {
   const scene = new THREE.Scene().add(tray, ...meshes, ...lights());
   plots.append(Object.assign(document.createElement('p'), { id: 'result', role: 'status' }));
 
+  /** Of the tray, after the last step and before it. */
+  const place = new THREE.Vector3();
+  const lastPlace = new THREE.Vector3();
   function poseTray(): void {
-    tray.rotation.set(TILT * tray.position.z, 0, -TILT * tray.position.x);
-    tray.position.toArray(system.trayPosition);
-    tray.quaternion.toArray(system.trayRotation);
+    place.toArray(system.trayPosition);
+    tiltAt(place).toArray(system.trayRotation);
   }
 
   function roll(): void {
     const faces = shapes.map(
       (shape) => ({ highest: Number(shape.slice(1)), ones: 1 })[settings.result],
     );
-    tray.position.set(0, 0, 0);
+    lastPlace.copy(place.set(0, 0, 0));
     poseTray();
     system.roll(0, settings.seed, { faces, dt: DT });
   }
@@ -120,16 +125,19 @@ export function create(context: Context): Scene {
 
   return {
     step() {
+      lastPlace.copy(place);
       // The last of the way is taken at once, so that the tray stops and its dice can sleep.
-      move.subVectors(target, tray.position);
-      if (move.length() < 1e-5) tray.position.copy(target);
-      else tray.position.addScaledVector(move, 0.25);
+      move.subVectors(target, place);
+      if (move.length() < 1e-5) place.copy(target);
+      else place.addScaledVector(move, 0.25);
       poseTray();
       system.step(DT);
     },
 
-    draw() {
-      placeMeshes(meshes, system);
+    draw(alpha) {
+      tray.position.lerpVectors(lastPlace, place, alpha);
+      tray.quaternion.copy(tiltAt(tray.position));
+      placeMeshes(meshes, system, alpha);
       show('#result', describe());
       camera.aspect = fit();
       camera.zoom = clamp(camera.aspect / 1.25, 0.1, 1);

@@ -9,7 +9,7 @@ export class FlatView {
   readonly pen: CanvasRenderingContext2D;
   /** Metres in a CSS pixel. */
   pixel = 1;
-  private readonly canvas: HTMLCanvasElement;
+  readonly canvas: HTMLCanvasElement;
 
   constructor(
     { stage }: Context,

@@ -3,6 +3,9 @@ import * as THREE from 'three';
 import { onDrag } from './pointer';
 import type { Context } from './scene';
 
+/** The share of the view, from its middle to its edge, that a landmark may use. */
+const LANDMARK_ROOM = 0.96;
+
 /** A renderer that fills the stage and ends with the scene. */
 export function createRenderer(
   { stage, signal }: Context,
@@ -31,9 +34,13 @@ export class LitView {
   readonly scene = new THREE.Scene();
   /** The vertex that the pointer holds, and where it wants it. */
   grab: { vertex: number; target: THREE.Vector3 } | undefined;
-  /** While it is on, a drag draws strokes, from one ray to the next, and grabs nothing. */
-  onStroke: { isOn(): boolean; draw(from: THREE.Ray, to: THREE.Ray): void } | undefined;
-  private readonly camera = new THREE.PerspectiveCamera(35, 1, 0.1, 50);
+  /** While it is on, a drag draws a stroke and grabs nothing. `draw` is told of each change. */
+  onStroke: { isOn(): boolean; draw(): void } | undefined;
+  /** The tip of the stroke that is being drawn, from −1 to 1 across the view. */
+  stroke: THREE.Vector2 | undefined;
+  /** The camera zooms out until these points are in view. */
+  readonly landmarks: THREE.Vector3[] = [];
+  readonly camera = new THREE.PerspectiveCamera(35, 1, 0.1, 50);
   private readonly output: ReturnType<typeof createRenderer>;
   private readonly surface: THREE.Mesh;
   private readonly normal: Float32Array;
@@ -49,6 +56,7 @@ export class LitView {
     this.output.renderer.shadowMap.enabled = true;
     this.camera.position.set(2, 2.2, 3.9);
     this.camera.lookAt(0, 0.9, 0);
+    this.camera.updateMatrixWorld();
     this.light();
 
     this.normal = new Float32Array(position.length);
@@ -90,10 +98,19 @@ export class LitView {
     vertexNormals({ position: this.position, triangles: this.triangles, out: this.normal });
     this.geometry.attributes.position.needsUpdate =
       this.geometry.attributes.normal.needsUpdate = true;
-    this.camera.aspect = this.output.fit();
-    this.camera.zoom = Math.min(1, this.camera.aspect);
-    this.camera.updateProjectionMatrix();
+    this.fitCamera();
     this.output.renderer.render(this.scene, this.camera);
+  }
+
+  private fitCamera(): void {
+    const { camera } = this;
+    camera.aspect = this.output.fit();
+    camera.zoom = Math.min(1, camera.aspect);
+    camera.updateProjectionMatrix();
+    const seen = this.landmarks.map((point) => point.clone().project(camera));
+    const farthest = Math.max(0, ...seen.flatMap(({ x, y }) => [Math.abs(x), Math.abs(y)]));
+    camera.zoom *= Math.min(1, LANDMARK_ROOM / farthest);
+    camera.updateProjectionMatrix();
   }
 
   private light(): void {
@@ -112,21 +129,19 @@ export class LitView {
     const caster = new THREE.Raycaster();
     const plane = new THREE.Plane();
     const canvas = this.output.renderer.domElement;
-    const aim = ({ offsetX, offsetY }: PointerEvent): THREE.Ray => {
-      caster.setFromCamera(
-        new THREE.Vector2(
-          (2 * offsetX) / canvas.clientWidth - 1,
-          1 - (2 * offsetY) / canvas.clientHeight,
-        ),
-        this.camera,
+    const locate = ({ offsetX, offsetY }: PointerEvent): THREE.Vector2 =>
+      new THREE.Vector2(
+        (2 * offsetX) / canvas.clientWidth - 1,
+        1 - (2 * offsetY) / canvas.clientHeight,
       );
-      return caster.ray;
+    const drawTo = (tip: THREE.Vector2 | undefined): void => {
+      this.stroke = tip;
+      this.onStroke?.draw();
     };
-    let stroke: THREE.Ray | undefined;
-    onDrag(canvas, aim, {
-      down: (ray) => {
-        stroke = this.onStroke?.isOn() ? ray.clone() : undefined;
-        if (stroke) return true;
+    onDrag(canvas, locate, {
+      down: (point) => {
+        if (this.onStroke?.isOn()) return drawTo(point);
+        caster.setFromCamera(point, this.camera);
         this.geometry.computeBoundingSphere();
         const vertex = caster.intersectObject(this.surface)[0]?.face?.a;
         if (vertex === undefined) return false;
@@ -136,15 +151,17 @@ export class LitView {
           this.grab.target,
         );
       },
-      move: (ray) => {
-        if (stroke) this.onStroke?.draw(stroke, ray);
-        stroke?.copy(ray);
-        if (this.grab)
-          ray
-            .intersectPlane(plane, this.grab.target)
-            ?.clamp(new THREE.Vector3(-2, 0.05, -2), new THREE.Vector3(2, 3, 2));
+      move: (point) => {
+        if (!this.grab) return drawTo(point);
+        caster.setFromCamera(point, this.camera);
+        caster.ray
+          .intersectPlane(plane, this.grab.target)
+          ?.clamp(new THREE.Vector3(-2, 0.05, -2), new THREE.Vector3(2, 3, 2));
       },
-      up: () => (this.grab = undefined),
+      up: () => {
+        this.grab = undefined;
+        drawTo(undefined);
+      },
     });
   }
 }

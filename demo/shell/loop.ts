@@ -11,7 +11,7 @@ function statusOf({ backend, threads, fallbackReason = '' }: Pack): string {
 }
 
 /** Steps and draws until the scene ends. */
-export function run(scene: Scene, { pack, signal }: Context, isPaused: () => boolean): void {
+export function run(scene: Scene, { pack, signal, isPaused }: Context): void {
   const clock = new FixedClock({ dt: scene.dt ?? DT, maxSteps: 2 });
   let last = performance.now();
   let shownAt = -Infinity;
@@ -32,7 +32,7 @@ export function run(scene: Scene, { pack, signal }: Context, isPaused: () => boo
       spent += performance.now() - began;
       steps++;
     }
-    scene.draw();
+    scene.draw(clock.alpha);
     show('#status', statusOf(pack));
     if (scene.isFinished?.()) {
       show('#time', NO_TIME);

@@ -9,15 +9,15 @@ export interface PlotOptions {
   series: uPlot.Series[];
   parent?: HTMLElement;
   height?: number;
-  /** Whether the y axis always includes 0. */
-  fromZero?: boolean;
+  /** By default, from 0 to a little over the largest value. */
+  yRange?: uPlot.Range.MinMax;
   xAxis?: uPlot.Axis;
   xRange?: uPlot.Range.MinMax;
 }
 
 export function createPlot(
   { plots, signal }: Context,
-  { title, series, parent = plots, height = 120, fromZero = true, xAxis, xRange }: PlotOptions,
+  { title, series, parent = plots, height = 120, yRange, xAxis, xRange }: PlotOptions,
 ): uPlot {
   const figure = parent.appendChild(document.createElement('figure'));
   const caption = figure.appendChild(document.createElement('figcaption'));
@@ -44,7 +44,7 @@ export function createPlot(
       cursor: { show: false },
       scales: {
         x: { time: false, range: xRange },
-        y: fromZero ? { range: (_, __, most) => [0, 1.1 * most || 1] } : {},
+        y: { range: yRange ?? ((_, __, most) => [0, 1.1 * most || 1]) },
       },
       axes: [
         { ...axis, size: 22, ...xAxis },

@@ -13,6 +13,7 @@ export interface Context {
   signal: AbortSignal;
   /** Starts the scene again, with the settings as they now are. */
   restart(): void;
+  isPaused(): boolean;
 }
 
 export interface Scene {
@@ -20,7 +21,8 @@ export interface Scene {
   dt?: number;
   /** One step of physics. The shell times it. */
   step(): void;
-  draw(): void;
+  /** `alpha` is how far the display is between the last two steps, from 0 to 1. */
+  draw(alpha: number): void;
   /** True once there is nothing left to step. */
   isFinished?(): boolean;
 }

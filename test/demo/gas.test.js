@@ -15,7 +15,7 @@ test('gravity on and then off loses no energy', () => {
   const fallen = gas.energy();
   expect(fallen.total / start.total).toBeCloseTo(1, 2);
   expect(fallen.kinetic).toBeGreaterThan(1.5 * start.kinetic);
-  gas.setGravity(false);
+  expect(gas.setGravity(false)).toBeCloseTo(fallen.kinetic - fallen.total, 3);
   advance(gas, 3);
   expect(gas.energy().kinetic / fallen.kinetic).toBeCloseTo(1, 4);
 });

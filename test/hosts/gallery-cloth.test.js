@@ -5,35 +5,23 @@ import {
   drag,
   expectStatus,
   frames,
-  PATIENCE,
+  PHONE,
   picture,
+  pixelsOf,
   text,
   useBrowser,
-  useDevServer,
   useGallery,
   visit,
 } from './gallery.js';
 
 useBrowser();
 const site = useGallery();
-const examples = useDevServer('examples');
 
 /** The share of the stage that has the cloth's teal. */
 async function clothInView(page) {
-  return page.evaluate(
-    async (png) => {
-      const bytes = Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0));
-      const image = await createImageBitmap(new Blob([bytes]));
-      const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d');
-      canvas.drawImage(image, 0, 0);
-      const { data } = canvas.getImageData(0, 0, image.width, image.height);
-      let count = 0;
-      for (let at = 0; at < data.length; at += 4)
-        if (data[at + 1] > data[at] + 40 && data[at + 1] >= data[at + 2] - 10) count++;
-      return (4 * count) / data.length;
-    },
-    await picture(page),
-  );
+  const pixels = (await pixelsOf(page, await picture(page))).flat();
+  const isTeal = ([red, green, blue]) => green > red + 40 && green >= blue - 10;
+  return pixels.filter(isTeal).length / pixels.length;
 }
 
 test('the knife cuts, and a gale leaves loose cloth in view', () =>
@@ -49,10 +37,22 @@ test('the knife cuts, and a gale leaves loose cloth in view', () =>
     expect(await clothInView(page)).toBeGreaterThan(0.002);
   }));
 
-test('examples/three-cloth follows the window', () =>
-  visit(`${examples.url}three-cloth.html`, DESK, async (page) => {
-    await page.waitForSelector('canvas');
-    await page.setViewport({ width: 500, height: 400 });
-    const size = () => page.$eval('canvas', ({ width, height }) => [width, height]);
-    await expect.poll(size, PATIENCE).toEqual([500, 400]);
-  }));
+test.each([DESK, PHONE])("the jellies' tray is whole in the picture at $width px", (viewport) =>
+  visit(`${site.url}#jelly`, viewport, async (page) => {
+    await expectStatus(page, /WASM/);
+    await page.click('#pause');
+    await page.click('#reset');
+    await frames(page, 5);
+    const rows = await pixelsOf(page, await picture(page));
+    // The floor and the background are darker than the rim.
+    const isRim = ([red, , blue]) => red > 50 && blue > red && blue < 2 * red;
+    const border = [...rows.at(-2), ...rows.flatMap((row) => [row[1], row.at(-2)])];
+    expect(
+      rows
+        .slice(-Math.round(0.3 * rows.length))
+        .flat()
+        .some(isRim),
+    ).toBe(true);
+    expect(border.filter(isRim)).toEqual([]);
+  }),
+);

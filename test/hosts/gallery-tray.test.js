@@ -9,6 +9,7 @@ import {
   DESK,
   frames,
   PATIENCE,
+  PHONE,
   picture,
   text,
   useBrowser,
@@ -60,19 +61,23 @@ test('a drag moves the dice, which then come to rest again', () =>
     expect(await picture(page)).not.toBe(before);
   }));
 
-test('examples/dice-server.js and its page agree on each roll', async () => {
-  const server = spawn(process.execPath, ['examples/dice-server.js', '0'], {
-    cwd: ROOT,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  onTestFinished(() => server.kill());
-  const [url] = await once(server.stdout, 'data');
-  await visit(String(url).trim(), DESK, async (page) => {
-    for (let roll = 0; roll < 3; roll++) {
-      await expect
-        .poll(() => text(page, 'output'), PATIENCE)
-        .toMatch(/^Here: (\d+,\d,\d)\. Server: \1\. Same to the bit: true$/);
-      await page.click('button');
-    }
-  });
-});
+test.each([DESK, PHONE])(
+  'examples/dice-server.js and its page agree, at $width px',
+  async (viewport) => {
+    const server = spawn(process.execPath, ['examples/dice-server.js', '0'], {
+      cwd: ROOT,
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+    onTestFinished(() => server.kill());
+    const [url] = await once(server.stdout, 'data');
+    await visit(String(url).trim(), viewport, async (page) => {
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(viewport.width);
+      for (let roll = 0; roll < 3; roll++) {
+        await expect
+          .poll(() => text(page, 'output'), PATIENCE)
+          .toMatch(/^Here: (\d+,\d,\d)\. Server: \1\. Same to the bit: true$/);
+        await page.click('button');
+      }
+    });
+  },
+);

@@ -75,6 +75,24 @@ export async function picture(page, selector = '#stage') {
   await frames(page, 3);
   return element.screenshot({ encoding: 'base64' });
 }
+
+/** A picture as rows of [red, green, blue]. The page decodes it. */
+export async function pixelsOf(page, png) {
+  const [width, encoded] = await page.evaluate(async (base64) => {
+    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    const image = await createImageBitmap(new Blob([bytes]));
+    const pen = new OffscreenCanvas(image.width, image.height).getContext('2d');
+    pen.drawImage(image, 0, 0);
+    const { data } = pen.getImageData(0, 0, image.width, image.height);
+    return [image.width, btoa(Array.from(data, (byte) => String.fromCharCode(byte)).join(''))];
+  }, png);
+  const data = Buffer.from(encoded, 'base64');
+  const pixelAt = (at) => [data[4 * at], data[4 * at + 1], data[4 * at + 2]];
+  return Array.from({ length: data.length / 4 / width }, (_, row) =>
+    Array.from({ length: width }, (_, column) => pixelAt(row * width + column)),
+  );
+}
+
 export const isMoving = async (page, selector) =>
   (await picture(page, selector)) !== (await picture(page, selector));
 export const expectStatus = (page, pattern) =>

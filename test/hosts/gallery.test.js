@@ -21,11 +21,13 @@ import {
 useBrowser();
 const plainHost = useGallery();
 const gallery = useDevServer('demo');
-const examples = useDevServer('examples');
 
 describe.each(SCENES)('#%s', (scene) => {
-  /** The rack waits for the break. The other scenes move by themselves. */
-  const setGoing = (page) => scene === 'pool' && drag(page, [0.6, 0.5], [0.3, 0.5]);
+  /** The rack waits for the break, and the benchmark for its items. The others move at once. */
+  async function setGoing(page) {
+    if (scene === 'pool') await drag(page, [0.6, 0.5], [0.3, 0.5]);
+    if (scene === 'bench') await expect.poll(() => text(page, '.verdicts'), PATIENCE).toMatch('×');
+  }
 
   test('moves, pauses, resets, and switches its threads and back end', () =>
     visit(`${gallery.url}#${scene}`, DESK, async (page) => {
@@ -102,11 +104,3 @@ test('the benchmark finishes with three ratios', () =>
     await expect.poll(() => page.$eval('progress', (bar) => bar.position), PATIENCE).toBe(1);
     expect(await text(page, '.verdicts')).toMatch(/^[\d.]+×impact[\d.]+×contact[\d.]+×verletStep$/);
   }));
-
-test.each(['three-balls', 'three-cloth', 'three-jelly', 'pixi', 'worker'])(
-  'examples/%s moves',
-  (name) =>
-    visit(`${examples.url}${name}.html`, { width: 600, height: 600 }, async (page) => {
-      await expect.poll(() => isMoving(page, 'canvas').catch(() => false), PATIENCE).toBe(true);
-    }),
-);

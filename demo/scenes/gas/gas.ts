@@ -46,8 +46,11 @@ export class Gas {
     });
   }
 
-  setGravity(isOn: boolean): void {
+  /** Returns the potential energy that this gives the discs where they are, in J a disc. */
+  setGravity(isOn: boolean): number {
+    const before = this.energy().total;
     this.balls.gravity = [0, isOn ? -(FALL_SPEED ** 2) / (2 * this.half) : 0];
+    return this.energy().total - before;
   }
 
   /** J a disc. Heights count from the middle of the box. */

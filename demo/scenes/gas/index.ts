@@ -97,10 +97,15 @@ export function create(context: Context): Scene {
     .add(settings, 'count', [1000, 3000, 10_000, 30_000, 100_000])
     .name('discs')
     .onChange(context.restart);
-  context.controls.add(settings, 'gravity').onChange((isOn: boolean) => gas.setGravity(isOn));
 
   const paint = createPainter(context, gas);
   const plot = createPlotter(context, gas);
+  const note = Object.assign(document.createElement('p'), { id: 'jump', role: 'status' });
+  context.plots.append(note);
+  context.controls.add(settings, 'gravity').onChange((isOn: boolean) => {
+    const jump = gas.setGravity(isOn).toFixed(1);
+    note.textContent = `The total includes potential energy, from the middle of the box. Switching gravity ${isOn ? 'on' : 'off'} changed that by ${jump} J a disc.`;
+  });
   let steps = 0;
   let plottedAt = -Infinity;
 

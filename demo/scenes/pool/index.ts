@@ -1,5 +1,8 @@
 import { AMBER, TEXT } from '../../shell/colours';
 import { FlatView } from '../../shell/flat-view';
+import { onKeys } from '../../shell/keyboard';
+import { show } from '../../shell/page';
+import { clamp } from '../../shell/pointer';
 import { DT, type Context, type Scene } from '../../shell/scene';
 import { Game, SOFTEST, type Tip } from './game';
 import { paintBall, paintTable } from './paint';
@@ -7,13 +10,16 @@ import { HALF, RACK, RADIUS, type Place } from './table';
 
 export const title = 'Pool';
 export const about =
-  'Press anywhere, pull back and let go to shoot the white. The balls are spheres that slide, spin and roll on the cloth: strike high to follow through, low to draw back, or to one side to bend a rebound.';
+  'Press anywhere, pull back and let go to shoot the white. The balls are spheres that slide, spin and roll on the cloth: strike high to follow through, low to draw back, or to one side to bend a rebound. By keyboard, ← and → aim (finely with Shift), ↑ and ↓ set the strength, and Enter shoots.';
 
 /** m/s for each metre of pull, and at most. */
 const SPEED_A_METRE = 12;
 const FASTEST = 8;
 /** Further out than half a radius, a cue slips off the ball. */
 const WIDEST_TIP = 0.5;
+/** What a key turns the cue by, in radians, and adds to the speed, in m/s. */
+const TURN_A_KEY = Math.PI / 60;
+const SPEED_A_KEY = 0.5;
 const tip: Tip = { right: 0, up: 0 };
 
 /** The white's velocity, for a pull from one place to another. */
@@ -44,9 +50,12 @@ function paintAim(view: FlatView, game: Game, shot: Place): void {
   view.line([struck, [struck[0] - 0.3 * met.normal[0], struck[1] - 0.3 * met.normal[1]]], TEXT);
 }
 
-function paintScore(view: FlatView, { potted, shots }: Game): void {
-  const tally = `${potted.length} of ${RACK.length} down in ${shots} shot${shots === 1 ? '' : 's'}`;
-  view.label(shots === 0 ? 'Pull back to break' : tally, 0, HALF[1] + 0.17);
+function scoreOf({ potted, shots }: Game): string {
+  if (shots === 0) return 'Pull back to break';
+  return `${potted.length} of ${RACK.length} down in ${shots} shot${shots === 1 ? '' : 's'}`;
+}
+
+function paintPotted(view: FlatView, { potted }: Game): void {
   potted.forEach((number, place) =>
     paintBall(view, [2.4 * RADIUS * (place - 7), -HALF[1] - 0.19], number),
   );
@@ -57,16 +66,34 @@ export function create(context: Context): Scene {
   const game = new Game(context.pack);
   context.controls.add(tip, 'up', -WIDEST_TIP, WIDEST_TIP, 0.05).name('draw or follow');
   context.controls.add(tip, 'right', -WIDEST_TIP, WIDEST_TIP, 0.05).name('left or right spin');
+  context.plots.append(Object.assign(document.createElement('p'), { id: 'score', role: 'status' }));
 
-  let pressedAt: Place = [0, 0];
+  function shoot(velocity: Place): void {
+    if (!context.isPaused()) game.shoot(velocity, tip);
+  }
+
+  let pressedAt: Place | undefined;
   let shot: Place = [0, 0];
   view.onDrag({
     down: (point) => void (pressedAt = point),
-    move: (point) => void (shot = shotOf(pressedAt, point)),
-    up() {
-      game.shoot(shot, tip);
+    move: (point) => void (shot = shotOf(pressedAt as Place, point)),
+    up(isCancelled) {
+      if (!isCancelled) shoot(shot);
+      pressedAt = undefined;
       shot = [0, 0];
     },
+  });
+
+  let heading = 0;
+  let speed = FASTEST / 2;
+  const keyedShot = (): Place => [speed * Math.cos(heading), speed * Math.sin(heading)];
+  const turnOf = ({ shiftKey }: KeyboardEvent): number => TURN_A_KEY / (shiftKey ? 10 : 1);
+  onKeys(view.canvas, 'The table. The arrows aim and set the strength, and Enter shoots.', {
+    ArrowLeft: (event) => (heading += turnOf(event)),
+    ArrowRight: (event) => (heading -= turnOf(event)),
+    ArrowUp: () => (speed = clamp(speed + SPEED_A_KEY, SPEED_A_KEY, FASTEST)),
+    ArrowDown: () => (speed = clamp(speed - SPEED_A_KEY, SPEED_A_KEY, FASTEST)),
+    Enter: () => shoot(keyedShot()),
   });
 
   return {
@@ -79,8 +106,11 @@ export function create(context: Context): Scene {
         const rotation = game.balls.rotation.subarray(4 * ball, 4 * ball + 4);
         paintBall(view, game.placeOf(ball), game.numberOf(ball), rotation);
       }
-      paintAim(view, game, shot);
-      paintScore(view, game);
+      const isKeyed = !pressedAt && view.canvas.matches(':focus-visible');
+      if (!context.isPaused()) paintAim(view, game, isKeyed ? keyedShot() : shot);
+      paintPotted(view, game);
+      view.label(scoreOf(game), 0, HALF[1] + 0.17);
+      show('#score', scoreOf(game));
     },
   };
 }

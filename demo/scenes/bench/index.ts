@@ -1,22 +1,22 @@
 import * as carom from 'carom';
 import uPlot from 'uplot';
-import { buildRace, HEADLINE_KERNELS, timeRound } from '../../bench/support/cases.js';
-import { FAINT, TEAL } from '../shell/colours';
-import { createPlot } from '../shell/plots';
-import type { Context, Scene } from '../shell/scene';
+import { buildRace, HEADLINE_KERNELS } from '../../../bench/support/cases.js';
+import { FAINT, TEAL } from '../../shell/colours';
+import { createPlot } from '../../shell/plots';
+import type { Context, Scene } from '../../shell/scene';
+import { Race } from './race';
 
 export const title = 'Benchmark';
 export const about =
-  'The three hot kernels race the loops that one would write by hand, here in your browser. They take turns, and the best round of each counts.';
+  'The three hot kernels race the loops that one would write by hand, here in your browser. They take turns in short rounds of equal length, and the best round of each counts.';
 
-const ROUNDS = 20;
-const ITEMS_A_ROUND = 2e6;
+const ROUNDS = 60;
 const settings = { count: 16_000 };
 
 export function create(context: Context): Scene {
   const { count } = settings;
-  const races = HEADLINE_KERNELS.map((kernel) => buildRace(carom, kernel, context.pack, count));
-  const best = races.map(() => [Infinity, Infinity]);
+  const races: Race[] = [];
+  const places = HEADLINE_KERNELS.map((_, index) => index);
   context.controls
     .add(settings, 'count', [100, 16_000, 131_072, 1_000_000])
     .name('items')
@@ -29,6 +29,10 @@ export function create(context: Context): Scene {
   ): HTMLElementTagNameMap[Tag] =>
     parent.appendChild(Object.assign(document.createElement(tag), fields));
   const panel = element(context.stage, 'div', { className: 'race' });
+  const caption = element(panel, 'p', {
+    role: 'status',
+    textContent: `Making ${count.toLocaleString('en')} items for each kernel…`,
+  });
   const verdicts = element(panel, 'div', { className: 'verdicts' });
   const ratios = HEADLINE_KERNELS.map((kernel) => {
     const verdict = element(verdicts, 'span');
@@ -47,34 +51,48 @@ export function create(context: Context): Scene {
     parent: panel,
     height: Math.max(110, 0.4 * context.stage.clientHeight),
     series: [bars('carom', TEAL, -1), bars('plain JS', FAINT, 1)],
-    xRange: [-0.5, races.length - 0.5],
+    xRange: [-0.5, places.length - 0.5],
     xAxis: {
-      splits: () => races.map((_, index) => index),
+      splits: () => places,
       values: () => HEADLINE_KERNELS,
       grid: { show: false },
     },
   });
   const progress = element(panel, 'progress', {
-    max: ROUNDS * races.length,
+    max: ROUNDS * places.length,
     value: 0,
     ariaLabel: 'Rounds done',
   });
 
+  /** A million items take a while to make, so one kernel's are made at a time. */
+  function addRace(): void {
+    const jobs = buildRace(carom, HEADLINE_KERNELS[races.length], context.pack, count);
+    races.push(new Race([jobs.carom, jobs.plain], count));
+    if (races.length === places.length)
+      caption.textContent = "carom's speed, as a multiple of plain JS's";
+  }
+
+  /** The caption is on the screen before anything is made. */
+  let isShown = false;
   return {
     isFinished: () => progress.value === progress.max,
 
     step() {
+      if (!isShown) return;
+      if (races.length < places.length) return addRace();
       const index = progress.value++ % races.length;
-      timeRound([races[index].carom, races[index].plain], count, ITEMS_A_ROUND).forEach(
-        (time: number, side: number) => (best[index][side] = Math.min(best[index][side], time)),
-      );
-      ratios[index].textContent = `${(best[index][1] / best[index][0]).toFixed(1)}×`;
+      races[index].run();
+      const [ours, plain] = races[index].best;
+      ratios[index].textContent = `${(plain / ours).toFixed(1)}×`;
     },
 
     draw() {
       const times = (side: number): (number | null)[] =>
-        best.map((pair) => (pair[side] < Infinity ? pair[side] : null));
-      chart.setData([races.map((_, index) => index), times(0), times(1)]);
+        places.map((index) =>
+          races[index]?.best[side] < Infinity ? races[index].best[side] : null,
+        );
+      chart.setData([places, times(0), times(1)]);
+      isShown = true;
     },
   };
 }
