@@ -16,6 +16,7 @@ export default [
   js.configs.recommended,
   ...typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['**/*.jsx'] },
   { rules: { 'one-var': ['error', 'never'] } },
   {
     files: ['**/*.ts'],

@@ -1,6 +1,7 @@
 // 2,000 balls in a bowl, drawn as one instanced mesh.
 import { Balls, createPack, FixedClock, writeInstanceMatrices } from 'carom';
 import * as THREE from 'three';
+import { fillWindow } from './three-view.js';
 
 const count = 2000;
 const position = Array.from({ length: count }, (_, i) => [
@@ -24,20 +25,21 @@ const mesh = new THREE.InstancedMesh(
   count,
 );
 mesh.frustumCulled = false;
-const camera = new THREE.PerspectiveCamera(50, innerWidth / innerHeight);
+const camera = new THREE.PerspectiveCamera(50);
 camera.position.set(0, -0.5, 10);
-const renderer = new THREE.WebGLRenderer();
-renderer.setSize(innerWidth, innerHeight);
-document.body.append(renderer.domElement);
+const renderer = fillWindow(camera);
 
 const clock = new FixedClock();
 const timer = new THREE.Timer();
+const drawn = { position: new Float32Array(3 * count) };
 renderer.setAnimationLoop(() => {
   for (let steps = clock.advance(timer.update().getDelta()); steps > 0; steps--)
     balls.step(clock.dt);
+  // A display may be faster than the steps, so what is drawn lies between the last two.
+  balls.interpolate(clock.alpha, drawn);
   writeInstanceMatrices({
     dim: 3,
-    position: balls.position,
+    position: drawn.position,
     scale: balls.radius,
     out: mesh.instanceMatrix.array,
   });

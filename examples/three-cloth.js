@@ -12,14 +12,18 @@ import {
 } from 'carom';
 import * as THREE from 'three';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
+import { fillWindow } from './three-view.js';
 
 const model = await new OBJLoader().loadAsync(new URL('./pennant.obj', import.meta.url).href);
-const { geometry } = /** @type {THREE.Mesh} */ (model.children[0]);
+const mesh = /** @type {THREE.Mesh} */ (model.children[0]);
+mesh.updateWorldMatrix(true, false);
+const { geometry, matrixWorld: matrix } = mesh;
 const drawn = geometry.attributes;
 
 const { position, triangles, remap } = weldMesh({
-  position: drawn.position.array,
-  triangles: geometry.index?.array,
+  position: drawn.position,
+  triangles: geometry.index,
+  matrix,
 });
 const particles = Array.from({ length: position.length / 3 }, (_, particle) => particle);
 const pack = createPack();
@@ -34,20 +38,12 @@ const cloth = new SpringNetwork(pack, {
   pinned: particles.filter((particle) => position[3 * particle + 2] === 0),
 });
 
-const mesh = new THREE.Mesh(geometry, new THREE.MeshNormalMaterial({ side: THREE.DoubleSide }));
+mesh.material = new THREE.MeshNormalMaterial({ side: THREE.DoubleSide });
 mesh.frustumCulled = false;
 const camera = new THREE.PerspectiveCamera(50);
 camera.position.set(1.5, 0.8, 2.5);
 camera.lookAt(0, 0.4, 0);
-const renderer = new THREE.WebGLRenderer();
-document.body.append(renderer.domElement);
-function resize() {
-  renderer.setSize(innerWidth, innerHeight);
-  camera.aspect = innerWidth / innerHeight;
-  camera.updateProjectionMatrix();
-}
-resize();
-addEventListener('resize', resize);
+const renderer = fillWindow(camera);
 
 const clock = new FixedClock();
 const timer = new THREE.Timer();
@@ -57,8 +53,8 @@ renderer.setAnimationLoop((now) => {
   for (let steps = clock.advance(timer.update().getDelta()); steps > 0; steps--)
     cloth.step(clock.dt);
   vertexNormals({ position: cloth.position, triangles, out: normals });
-  unweld({ remap, values: cloth.position, out: drawn.position.array });
-  unweld({ remap, values: normals, out: drawn.normal.array });
+  unweld({ remap, values: cloth.position, matrix, out: drawn.position });
+  unweld({ remap, normals, matrix, out: drawn.normal });
   drawn.position.needsUpdate = drawn.normal.needsUpdate = true;
-  renderer.render(mesh, camera);
+  renderer.render(model, camera);
 });

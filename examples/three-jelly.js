@@ -1,17 +1,18 @@
 // A torus knot becomes a jelly: a cage of tetrahedra is simulated, and the drawn mesh follows it.
 import { BoundSurface, createPack, FixedClock, SoftBody, tetrahedralize } from 'carom';
 import * as THREE from 'three';
+import { fillWindow } from './three-view.js';
 
-const geometry = new THREE.TorusKnotGeometry(0.3, 0.09, 160, 24).rotateX(0.6).translate(0, 1.2, 0);
+const geometry = new THREE.TorusKnotGeometry(0.3, 0.09, 160, 24);
+const mesh = new THREE.Mesh(geometry, new THREE.MeshNormalMaterial());
+mesh.position.y = 1.2;
+mesh.rotation.x = 0.6;
+mesh.updateMatrixWorld();
 const { position, normal } = geometry.attributes;
-const drawn = { position: position.array, normal: normal.array };
+const model = { position, triangles: geometry.index, matrix: mesh.matrixWorld };
 
 const pack = createPack();
-const cage = tetrahedralize({
-  position: drawn.position,
-  triangles: geometry.index?.array,
-  cellSize: 0.13,
-});
+const cage = tetrahedralize({ ...model, cellSize: 0.13 });
 const jelly = new SoftBody(pack, {
   ...cage,
   material: 'calibrated',
@@ -24,24 +25,14 @@ const jelly = new SoftBody(pack, {
   gravity: [0, -9.81, 0],
   obstacles: [{ type: 'plane', point: [0, 0, 0], normal: [0, 1, 0] }],
 });
-const surface = new BoundSurface(pack, { cage, ...drawn });
+const surface = new BoundSurface(pack, { cage, ...model, normal });
 
-const mesh = new THREE.Mesh(geometry, new THREE.MeshNormalMaterial());
 mesh.frustumCulled = false;
 const scene = new THREE.Scene().add(mesh, new THREE.GridHelper(4, 16));
 const camera = new THREE.PerspectiveCamera(50);
 camera.position.set(0, 1.2, 2.6);
 camera.lookAt(0, 0.6, 0);
-const renderer = new THREE.WebGLRenderer();
-document.body.append(renderer.domElement);
-
-function resize() {
-  renderer.setSize(innerWidth, innerHeight);
-  camera.aspect = innerWidth / innerHeight;
-  camera.updateProjectionMatrix();
-}
-addEventListener('resize', resize);
-resize();
+const renderer = fillWindow(camera);
 
 // A click drops it again.
 addEventListener('pointerdown', () => {
@@ -54,7 +45,7 @@ const timer = new THREE.Timer();
 renderer.setAnimationLoop(() => {
   for (let steps = clock.advance(timer.update().getDelta()); steps > 0; steps--)
     jelly.step(clock.dt);
-  surface.update({ cagePosition: jelly.position, ...drawn });
+  surface.update({ cagePosition: jelly.position, position, normal });
   position.needsUpdate = normal.needsUpdate = true;
   renderer.render(scene, camera);
 });

@@ -26,7 +26,7 @@ function stepAndSend(copy) {
   for (let steps = clock.advance((now - last) / 1000); steps > 0; steps--) balls.step(clock.dt);
   last = now;
   // Never post `balls.position` itself: its buffer is the whole pack.
-  copy.set(balls.position);
+  balls.interpolate(clock.alpha, { position: copy });
   postMessage({ position: copy, radius: RADIUS }, { transfer: [copy.buffer] });
 }
 

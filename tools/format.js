@@ -15,7 +15,9 @@ const listed = execFileSync(
   ['ls-files', '--cached', '--others', '--exclude-standard', ...paths],
   { encoding: 'utf8' },
 );
-const files = listed.split('\n').filter((file) => /\.(ts|[cm]?js)$/.test(file) && existsSync(file));
+const files = listed
+  .split('\n')
+  .filter((file) => /\.(ts|[cm]?js|jsx)$/.test(file) && existsSync(file));
 
 /** @param {string} problem */
 function report(problem) {
