@@ -25,7 +25,7 @@ import {
   pressOnAll,
   pressOnOne,
 } from './response';
-import { ContactScratch, scratchFor } from './scratch';
+import { ContactScratch, scratchFor } from './contact/scratch';
 
 @inline export function probeAt(index: i32): usize {
   return threadScratch + ((<usize>index) << 2);

@@ -26,7 +26,7 @@ import { listAround, listedAt, probeAt } from './contacts';
 import { Particle } from './particles';
 import { Network, NetworkPart } from './records';
 import { brakingOf, closeReactions, noteReaction, openReactions, stoppingSpeed } from './response';
-import { ContactScratch, scratchFor } from './scratch';
+import { ContactScratch, scratchFor } from './contact/scratch';
 
 const CHUNK = 64;
 /**

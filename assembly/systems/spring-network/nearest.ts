@@ -9,7 +9,7 @@ import {
 import { choose, less, maximum, minimum, splat } from '../../core/lanes/lanes';
 import { readAcross, Row } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
-import { ContactScratch, scratchFor } from './scratch';
+import { ContactScratch, scratchFor } from './contact/scratch';
 
 /** Particles that are measured together. They are neighbours, so their box is small. */
 export const CHUNK = 64;

@@ -33,7 +33,7 @@ import {
 } from '../../core/lanes/rows';
 import { Particle } from './particles';
 import { NetworkPart } from './records';
-import { ContactScratch, scratchFor } from './scratch';
+import { ContactScratch, scratchFor } from './contact/scratch';
 
 /** With less, the two pushes on a particle that is squeezed would cancel to rounding. */
 const LEAST_GIVE: f32 = 1e-4;

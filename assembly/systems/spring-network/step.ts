@@ -10,11 +10,11 @@ import { correctFreeFall } from './falling';
 import { kickAndDrift, noteForDampers, react } from './motion';
 import { measureBundles, prepareBundles } from './prepare';
 import { NetworkPart, Patch } from './records';
-import { beginSelfCollision, collideWithSelf } from './self-contacts';
+import { beginSelfCollision, collideWithSelf } from './self-collision/contacts';
 import { applyForces, sweepBack, sweepForward } from './springs';
-import { listTethers, pullTethers } from './tethers';
+import { listTethers, pullTethers } from './rods/tethers';
 import { loadTile, rebaseTile, saveTile } from './transfer';
-import { settleTrees, solveTrees } from './trees';
+import { settleTrees, solveTrees } from './rods/trees';
 import { blow, trimSails } from './wind';
 
 /** What a stage does to each patch, in this order. Seams have only the jobs on bundles. */

@@ -23,7 +23,7 @@ import { PackRecord } from './record.js';
 import { findWings } from './wings.js';
 
 const ROW_BYTES = 16;
-/** An entry of the queue in assembly/systems/spring-network/paths.ts. */
+/** An entry of the queue in assembly/systems/spring-network/rods/paths.ts. */
 const WAITING_BYTES = 8;
 
 /** Each has two entries a slot, as the `Network` record describes. */

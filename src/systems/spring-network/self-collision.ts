@@ -1,4 +1,4 @@
-// The memory of self-collision, as assembly/systems/spring-network/self-records.ts describes.
+// The memory of self-collision, as assembly/systems/spring-network/self-collision/records.ts describes.
 import {
   BallPair,
   Network,

@@ -1,4 +1,4 @@
-// Lays out the rods of a part that has no loop, for assembly/systems/spring-network/trees.ts.
+// Lays out the rods of a part that has no loop, for assembly/systems/spring-network/rods/trees.ts.
 import {
   Bundle,
   Grove,

@@ -5,7 +5,7 @@ import type { Model } from './options.js';
 /** A particle with more springs is a hub, and searching round it would take quadratic time. */
 const MOST_SPRINGS = 64;
 
-/** Four numbers a link: two `LinkWing`s of assembly/systems/spring-network/paths.ts. */
+/** Four numbers a link: two `LinkWing`s of assembly/systems/spring-network/rods/paths.ts. */
 export function findWings(model: Model, slots: Uint32Array, { starts, items }: Lists): Int32Array {
   const { springs, stiffness, tensionOnly } = model;
   const wings = new Int32Array(4 * items.length).fill(-1);

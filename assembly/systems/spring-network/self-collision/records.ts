@@ -3,10 +3,10 @@
 //
 // A triangle that is small beside the thickness is covered by balls at its corners, which cost far
 // less to keep apart. The others are open: vertices are kept from them, and edges from their edges.
-import { lanesAtMost } from '../../core/lanes/fours';
-import { minimum } from '../../core/lanes/lanes';
-import { indexAt } from '../../core/lanes/lists';
-import { Row, zeroRow } from '../../core/lanes/rows';
+import { lanesAtMost } from '../../../core/lanes/fours';
+import { minimum } from '../../../core/lanes/lanes';
+import { indexAt } from '../../../core/lanes/lists';
+import { Row, zeroRow } from '../../../core/lanes/rows';
 
 /** A vertex (a) and a triangle, or two edges. */
 @unmanaged export class SurfacePair {

@@ -1,12 +1,12 @@
 // Which vertices may touch as balls in the next few substeps.
-import { floatAt, setFloat } from '../../core/lanes/lists';
-import { Row, square, writeRow, zeroRow } from '../../core/lanes/rows';
-import { searchBeyondLevels } from '../../kernels/spatial/beyond';
-import { columnBytes, entryAt, layOutGrid, SphereGrid } from '../../kernels/spatial/cells';
-import { flush, openSink, SECOND } from '../../kernels/spatial/sink';
-import { sortSpheres } from '../../kernels/spatial/sort';
-import { searchWithinLevels } from '../../kernels/spatial/within';
-import { BallPair, isListed, rowAt, SelfCollision } from './self-records';
+import { floatAt, setFloat } from '../../../core/lanes/lists';
+import { Row, square, writeRow, zeroRow } from '../../../core/lanes/rows';
+import { searchBeyondLevels } from '../../../kernels/spatial/beyond';
+import { columnBytes, entryAt, layOutGrid, SphereGrid } from '../../../kernels/spatial/cells';
+import { flush, openSink, SECOND } from '../../../kernels/spatial/sink';
+import { sortSpheres } from '../../../kernels/spatial/sort';
+import { searchWithinLevels } from '../../../kernels/spatial/within';
+import { BallPair, isListed, rowAt, SelfCollision } from './records';
 
 const GRID = changetype<SphereGrid>(memory.data(offsetof<SphereGrid>(), 64));
 

@@ -1,12 +1,12 @@
 // When self-collision searches again. A search foresees a path for each vertex, and its pairs hold
 // for as long as all keep to theirs.
-import { clamp, maximum, minimum } from '../../core/lanes/lanes';
-import { norm, over, square, times, zeroRow } from '../../core/lanes/rows';
-import { withW } from './particles';
-import { ballSearchBytes, findBalls } from './self-balls';
-import { fitGaps } from './self-growth';
-import { faceSearchBytes, findFacePairs } from './self-pairs';
-import { rowAt, SelfCollision, setRowAt } from './self-records';
+import { clamp, maximum, minimum } from '../../../core/lanes/lanes';
+import { norm, over, square, times, zeroRow } from '../../../core/lanes/rows';
+import { withW } from '../particles';
+import { ballSearchBytes, findBalls } from './balls';
+import { fitGaps } from './growth';
+import { faceSearchBytes, findFacePairs } from './pairs';
+import { rowAt, SelfCollision, setRowAt } from './records';
 
 /** The share of the skin that a vertex may stray by. The rest is for the contacts' own pushes. */
 const STRAYING: f32 = 0.8;

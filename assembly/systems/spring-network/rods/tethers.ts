@@ -1,12 +1,12 @@
 // No particle can be farther from a pin than the rods between them are long. The rods imply it, but
 // pass the news on by one link a sweep; a tether holds at once, whatever the load.
-import { keepWhereLess, lanesLess } from '../../core/lanes/fours';
-import { lengthSquared, maximum, squareRoot } from '../../core/lanes/lanes';
-import { indexAt } from '../../core/lanes/lists';
-import { Row, times, zeroRow } from '../../core/lanes/rows';
-import { transposed } from '../../core/lanes/transpose';
-import { Particle, particleIn } from './particles';
-import { Network, NetworkPart, Patch } from './records';
+import { keepWhereLess, lanesLess } from '../../../core/lanes/fours';
+import { lengthSquared, maximum, squareRoot } from '../../../core/lanes/lanes';
+import { indexAt } from '../../../core/lanes/lists';
+import { Row, times, zeroRow } from '../../../core/lanes/rows';
+import { transposed } from '../../../core/lanes/transpose';
+import { Particle, particleIn } from '../particles';
+import { Network, NetworkPart, Patch } from '../records';
 
 /**
  * The tethers of one group to its nearest or second nearest pins, which may be taut in this step.

@@ -2,12 +2,12 @@
 // each joint learns how its branches let it move, and from the root outward each rod finds its
 // pull. Rods pull along the directions that they had when the substep began (SHAKE), which keeps
 // energy.
-import { maximum, minimum } from '../../core/lanes/lanes';
-import { inner, makeRow, norm, over, Row, times, withoutW, zeroRow } from '../../core/lanes/rows';
-import { parallelFor, Task } from '../../core/threads/team';
-import { SHORTEST } from '../../kernels/springs/law';
-import { Particle } from './particles';
-import { NetworkPart } from './records';
+import { maximum, minimum } from '../../../core/lanes/lanes';
+import { inner, makeRow, norm, over, Row, times, withoutW, zeroRow } from '../../../core/lanes/rows';
+import { parallelFor, Task } from '../../../core/threads/team';
+import { SHORTEST } from '../../../kernels/springs/law';
+import { Particle } from '../particles';
+import { NetworkPart } from '../records';
 
 /** A particle, with the branches that have been joined to it so far. */
 @unmanaged export class TreeJoint {

@@ -1,16 +1,16 @@
 // Keeps a network from passing through itself. Each pair stays on the side where it began the
 // substep, so the thickness may be far less than a substep's travel, and a tangle is left as it is.
-import { lanesLess } from '../../core/lanes/fours';
-import { maximum, minimum } from '../../core/lanes/lanes';
-import { floatAt } from '../../core/lanes/lists';
-import { inner, norm, over, Row, times, withoutW, zeroRow } from '../../core/lanes/rows';
-import { Particle, particleOf, withW } from './particles';
-import { Network, NetworkPart } from './records';
-import { brakingOf } from './response';
-import { partBalls } from './self-ball-contacts';
-import { gapAlong, weigh, weightsOf } from './self-pairs';
-import { updatePairs } from './self-paths';
-import { rowAt, SelfCollision, setRowAt, SurfacePair } from './self-records';
+import { lanesLess } from '../../../core/lanes/fours';
+import { maximum, minimum } from '../../../core/lanes/lanes';
+import { floatAt } from '../../../core/lanes/lists';
+import { inner, norm, over, Row, times, withoutW, zeroRow } from '../../../core/lanes/rows';
+import { Particle, particleOf, withW } from '../particles';
+import { Network, NetworkPart } from '../records';
+import { brakingOf } from '../response';
+import { partBalls } from './ball-contacts';
+import { gapAlong, weigh, weightsOf } from './pairs';
+import { updatePairs } from './paths';
+import { rowAt, SelfCollision, setRowAt, SurfacePair } from './records';
 
 /** The share of an overlap that a substep takes out. It gives no velocity. */
 const RECOVERY: f32 = 0.2;

@@ -1,6 +1,6 @@
 // How the contacts with obstacles share out a thread's scratch. The probes come first.
-import { PROBES_BYTES } from '../../collision/obstacles/probes';
-import { threadScratch } from '../../core/pack/memory';
+import { PROBES_BYTES } from '../../../collision/obstacles/probes';
+import { threadScratch } from '../../../core/pack/memory';
 
 export const enum ContactScratch {
   /** Room for the index of every obstacle. */

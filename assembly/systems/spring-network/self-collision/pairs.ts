@@ -1,11 +1,11 @@
 // Which vertices and open triangles, and which of their edges, may touch in the next few substeps.
-import { maximum, minimum } from '../../core/lanes/lanes';
-import { floatAt, indexAt } from '../../core/lanes/lists';
-import { norm, over, Row, times, zeroRow } from '../../core/lanes/rows';
-import { transposed } from '../../core/lanes/transpose';
-import { closestOnSegments, closestOnTriangle } from '../../geometry/primitives/closest';
-import { findClosePairs, PairSearch, searchBytes } from '../../geometry/proximity/pairs';
-import { areNeighbours, rowAt, SelfCollision } from './self-records';
+import { maximum, minimum } from '../../../core/lanes/lanes';
+import { floatAt, indexAt } from '../../../core/lanes/lists';
+import { norm, over, Row, times, zeroRow } from '../../../core/lanes/rows';
+import { transposed } from '../../../core/lanes/transpose';
+import { closestOnSegments, closestOnTriangle } from '../../../geometry/primitives/closest';
+import { findClosePairs, PairSearch, searchBytes } from '../../../geometry/proximity/pairs';
+import { areNeighbours, rowAt, SelfCollision } from './records';
 
 const SEARCH_BYTES: usize = 64;
 

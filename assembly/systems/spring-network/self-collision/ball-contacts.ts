@@ -1,12 +1,12 @@
 // The law of self-contacts.ts for vertices as balls, four pairs at a time. Most pairs that may
 // touch do not, and which ones do is too random for a branch, so those are listed first.
-import { coulombShare } from '../../collision/contacts/friction';
-import { keepWhereLess, lanesLess } from '../../core/lanes/fours';
-import { clamp, dot, lengthSquared, maximum, minimum, squareRoot } from '../../core/lanes/lanes';
-import { Row, zeroRow } from '../../core/lanes/rows';
-import { transposed } from '../../core/lanes/transpose';
-import { SHORTEST } from '../../kernels/springs/law';
-import { BallPair, rowAt, SelfCollision, setRowAt } from './self-records';
+import { coulombShare } from '../../../collision/contacts/friction';
+import { keepWhereLess, lanesLess } from '../../../core/lanes/fours';
+import { clamp, dot, lengthSquared, maximum, minimum, squareRoot } from '../../../core/lanes/lanes';
+import { Row, zeroRow } from '../../../core/lanes/rows';
+import { transposed } from '../../../core/lanes/transpose';
+import { SHORTEST } from '../../../kernels/springs/law';
+import { BallPair, rowAt, SelfCollision, setRowAt } from './records';
 
 /** Less than for faces, since balls that sink a little into each other leave a way through. */
 const DANGER: f32 = 0.12;

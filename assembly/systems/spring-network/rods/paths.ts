@@ -1,9 +1,9 @@
 // The network as a graph: its pieces, and each particle's nearest two pins along rods. Both are
 // found afresh after a pin changes or a spring is cut.
-import { maximum, minimum } from '../../core/lanes/lanes';
-import { floatAt, indexAt, setFloat, setIndex } from '../../core/lanes/lists';
-import { pieceAt } from './falling';
-import { Network } from './records';
+import { maximum, minimum } from '../../../core/lanes/lanes';
+import { floatAt, indexAt, setFloat, setIndex } from '../../../core/lanes/lists';
+import { pieceAt } from '../falling';
+import { Network } from '../records';
 
 /** A spring, as one of its ends sees it. */
 @unmanaged export class SpringLink {

@@ -1,11 +1,11 @@
 // A vertex's fullness is the share of its thickness that it has grown to. It starts at 0, and grows
 // only into free room. Forcing a tangle apart would never end, and rods turn each push into speed.
-import { maximum, minimum } from '../../core/lanes/lanes';
-import { floatAt, setFloat } from '../../core/lanes/lists';
-import { norm } from '../../core/lanes/rows';
-import { withW } from './particles';
-import { weigh, weightsOf } from './self-pairs';
-import { rowAt, SelfCollision } from './self-records';
+import { maximum, minimum } from '../../../core/lanes/lanes';
+import { floatAt, setFloat } from '../../../core/lanes/lists';
+import { norm } from '../../../core/lanes/rows';
+import { withW } from '../particles';
+import { weigh, weightsOf } from './pairs';
+import { rowAt, SelfCollision } from './records';
 
 function isFullGrown(self: SelfCollision): bool {
   for (let vertex = 0; vertex < self.count; vertex++)
