@@ -15,8 +15,8 @@ export const FAMILIES = {
   hollows: { make: hollows, quick: 8, long: 500 },
   bullets: { make: bullets, quick: 15, long: 1000 },
   paddles: { make: paddles, quick: 15, long: 1000 },
-  rope: { make: rope, quick: 0, long: 2000 },
-  cloth: { make: cloth, quick: 0, long: 500 },
+  rope: { make: rope, quick: 20, long: 2000 },
+  cloth: { make: cloth, quick: 5, long: 500 },
   jelly: { make: jelly, quick: 0, long: 1000 },
   dice: { make: dice, quick: 8, long: 1000 },
 };

@@ -7,21 +7,13 @@ import { Scratch, scratchAt } from '../obstacles/scratch';
 /** One surface that a particle is near. */
 @unmanaged export class HalfSpace {
   normal: Row;
-  /** Of the surface. */
-  velocity: Row;
   obstacle: i32;
-  /** How far the particle is inside, with its radius. */
-  depth: f32;
   /** The move must go at least this far along `normal`. */
   least: f32;
   /** The move is the sum of each `normal` times this, which is never negative. */
   push: f32;
   /** How far a wall with a mass gives way, for each unit of `push`. */
   give: f32;
-  /** It was found by a sweep, and stands for its whole obstacle. */
-  isStruck: i32;
-  padding0: i32;
-  padding1: i32;
 }
 
 export const MOST_HALF_SPACES = 32;

@@ -55,7 +55,7 @@ export function resumeYield(obstacle: Obstacle, last: KeptPose, next: KeptPose):
     TABLE.catchUp,
   );
   displace(obstacle, last.shift, last.turn, 1, false);
-  obstacle.weight = times(weightOf(next, last), last.pushed);
+  obstacle.weight = times(weightOf(next, last), last.pushed * TABLE.weight);
   const change = steering + obstacle.weight;
   displace(obstacle, change, steeringSpin, TABLE.dt, true);
   next.shift = last.shift + times(change, TABLE.dt);

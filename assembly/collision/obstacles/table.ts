@@ -105,6 +105,8 @@ export const enum TableLayout {
   catchUp: f32;
   /** And how many steps ahead it aims. */
   lead: f32;
+  /** And the share of its body's coming weight that it starts a step with. */
+  weight: f32;
   /** Arrays of `KeptPose`: one to read, and one to fill. Either may be 0. */
   lastPoses: usize;
   nextPoses: usize;

@@ -1,5 +1,6 @@
 // Springs are stored four at a time. Their ends are loaded as whole rows and transposed, so any
 // four will do, and the particles' numbering does not matter.
+import { lengthSquared, squareRoot } from '../../core/lanes/lanes';
 import { Row, zeroRow } from '../../core/lanes/rows';
 import { transposed } from '../../core/lanes/transpose';
 import { Particle, ParticleLayout } from './particles';
@@ -50,8 +51,6 @@ import { Particle, ParticleLayout } from './particles';
   /** The least tension: 0 for a tension-only spring, else −∞. */
   least: v128;
   dampingGain: v128;
-  /** 1 / rest length for a whole rod with a free end, else 0. */
-  strainScale: v128;
   /** Both are 0 once a spring is cut. */
   stiffness: v128;
   damping: v128;
@@ -70,8 +69,20 @@ import { Particle, ParticleLayout } from './particles';
   sharedInverseMass: f32;
 }
 
+/** How far apart its springs' ends are. */
+@inline export function lengthsOf(bundle: Bundle): v128 {
+  const a = bundle.across(ParticleLayout.shift, 0);
+  const b = bundle.across(ParticleLayout.shift, 1);
+  const c = bundle.across(ParticleLayout.shift, 2);
+  const d = bundle.across(ParticleLayout.shift, 3);
+  const x = bundle.spanX + transposed(a, b, c, d, 0);
+  const y = bundle.spanY + transposed(a, b, c, d, 1);
+  const z = bundle.spanZ + transposed(a, b, c, d, 2);
+  return squareRoot(lengthSquared(x, y, z));
+}
+
 export const enum BundleLayout {
-  /** Of bundles, and of their details. */
+  /** Of bundles, of their details and of their lengths. */
   stride = 128,
   /** The most bundles in a run. They and their particles stay in the nearest cache. */
   longestRun = 40,

@@ -1,4 +1,16 @@
 export { prepareObstacles } from '../../collision/obstacles/prepare';
+export { findChanges } from '../../collision/obstacles/changes';
+export { EdgeWatch, NetworkEdge } from './contact/edges';
+export { PosedPlace } from './pose';
+export { BundleLengths } from './rods/lengths';
+export {
+  networkFirstDifference,
+  networkGridChecksum,
+  networkHasChanged,
+  networkIsDisturbed,
+  networkLeanOn,
+  networkStop,
+} from './sleep';
 export { Bundle, BundleDetail, BundleLayout, BundleRun } from './bundles';
 export { networkSpringEnergy } from './energy';
 export { NetworkPiece } from './falling';

@@ -74,6 +74,16 @@ export function kickAndDrift(part: NetworkPart, tile: Patch, kickTime: f32, drif
   }
 }
 
+/** Takes `react` back, so that the substep's projection can go on. */
+export function reopenProjection(part: NetworkPart, tile: Patch): void {
+  const inverseH = uniformRow(<f32>1 / part.h, 3);
+  for (let slot = tile.firstSlot; slot < tile.endSlot; slot++) {
+    const particle = part.network.particleAt(slot);
+    particle.velocity -= particle.memory * inverseH;
+    particle.memory = particle.shift - particle.memory;
+  }
+}
+
 @inline function takeUp(particle: Particle, inverseH: Row): void {
   const moved = particle.shift - particle.memory;
   particle.memory = moved;

@@ -4,9 +4,10 @@ import { absolute, lengthSquared, maximum, minimum, squareRoot } from '../../cor
 import { zeroRow } from '../../core/lanes/rows';
 import { transposed } from '../../core/lanes/transpose';
 import { SHORTEST } from '../../kernels/springs/law';
-import { Bundle, BundleDetail, BundleLayout, BundleRun } from './bundles';
+import { Bundle, BundleDetail, BundleLayout, BundleRun, lengthsOf } from './bundles';
 import { ParticleLayout } from './particles';
 import { NetworkPart, Patch } from './records';
+import { givenLengthsOf } from './rods/lengths';
 
 /** A spring this much stiffer than its ends' inertia is a rod in f32. */
 const RIGID: f32 = 1e12;
@@ -37,9 +38,6 @@ function setProjectedGains(part: NetworkPart, bundle: Bundle, detail: BundleDeta
   const divisor = f32x4.splat(0.5) * (root + root * root);
   bundle.gain = keepWhereLess(zero, give, gain / divisor);
   detail.dampingGain = keepWhereLess(zero, give, dampingGain / divisor);
-  const isRod = keepWhereLess(f32x4.splat(f32.MAX_VALUE), detail.stiffness, give);
-  const scale = keepWhereLess(zero, bundle.restLength, one / bundle.restLength);
-  detail.strainScale = keepWhereLess(zero, isRod, scale);
 }
 
 @inline function haveInverseMass(bundle: Bundle, lane: i32, value: f32): bool {
@@ -98,25 +96,27 @@ export function prepareBundles(part: NetworkPart, patch: Patch): void {
 export function measureBundles(part: NetworkPart, patch: Patch): void {
   const toDetail = part.network.toDetail;
   const canBreak = part.canBreak;
-  let worst = zeroRow();
+  const zero = zeroRow();
+  let worst = zero;
+  let worstLoad = zero;
   let overstrained = 0;
   for (let at = canBreak ? patch.springs : patch.rods; at < patch.end; at += BundleLayout.stride) {
     const bundle = changetype<Bundle>(at);
     const detail = changetype<BundleDetail>(at + toDetail);
-    const a = bundle.across(ParticleLayout.shift, 0);
-    const b = bundle.across(ParticleLayout.shift, 1);
-    const c = bundle.across(ParticleLayout.shift, 2);
-    const d = bundle.across(ParticleLayout.shift, 3);
-    const x = bundle.spanX + transposed(a, b, c, d, 0);
-    const y = bundle.spanY + transposed(a, b, c, d, 1);
-    const z = bundle.spanZ + transposed(a, b, c, d, 2);
-    const length = squareRoot(lengthSquared(x, y, z));
-    const error = absolute(maximum(length - bundle.restLength, detail.least));
-    worst = maximum(worst, error * detail.strainScale);
+    const length = lengthsOf(bundle);
+    if (at >= patch.rods) {
+      const given = givenLengthsOf(part, bundle);
+      // A rod has no gain if it is cut, or has no free end.
+      const scale = keepWhereLess(zero, minimum(bundle.gain, given), f32x4.splat(1) / given);
+      worst = maximum(worst, absolute(maximum(length - given, detail.least)) * scale);
+      const error = maximum(length - bundle.restLength, detail.least);
+      worstLoad = maximum(worstLoad, absolute(error) * scale);
+    }
     if (!canBreak) continue;
     detail.length = length;
     overstrained |= lanesLess(detail.longest, length);
   }
   patch.strain = largestOfFour(worst);
+  patch.loadStrain = largestOfFour(worstLoad);
   patch.isOverstrained = overstrained;
 }

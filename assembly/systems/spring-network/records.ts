@@ -5,6 +5,12 @@ import { groupIn, Particle, ParticleHistory, particleOf } from './particles';
 
 /** Bundles that one thread takes in order: those within a tile, or those of a seam between two. */
 @unmanaged export class Patch {
+  /** A tile's share of the part's. */
+  moves: Row;
+  gains: Row;
+  /** The box round its particles' moves. */
+  lowestMove: Row;
+  highestMove: Row;
   /** Addresses of bundles: springs, and then rods. */
   springs: usize;
   rods: usize;
@@ -26,10 +32,26 @@ import { groupIn, Particle, ParticleHistory, particleOf } from './particles';
   tethersEnd: usize;
   /** Whether the user has moved one of a tile's free particles since the last step. */
   wasMoved: i32;
-  hasMovingPin: i32;
-  /** When last measured: the worst rod's strain, and whether a spring is past breaking. */
+  /** A tile's share of the part's fields of the same names. */
+  forcing: f32;
+  /** What that is about to be. */
+  comingForcing: f32;
+  mayTouchEdges: i32;
+  mayOverlap: i32;
+  /** The end of a tile's list in `nearbySlots`, which begins at `firstSlot`. */
+  nearbyEnd: i32;
+  /** No particle of a tile and obstacle have closed by more than this in the substep. */
+  travel: f32;
+  /** The largest ratio of a rod's last rest length to its present one. */
+  shrinking: f32;
+  /** Whether any of its lengths changes in this step. */
+  willReel: i32;
+  /** When last measured, as the part's fields of the same names. */
   strain: f32;
+  loadStrain: f32;
   isOverstrained: i32;
+  /** Fills the record up to a whole number of rows. */
+  spare: i32;
 }
 
 @unmanaged export class Network {
@@ -44,6 +66,13 @@ import { groupIn, Particle, ParticleHistory, particleOf } from './particles';
   velocity: usize;
   force: usize;
   hasForce: i32;
+  /**
+   * With slack: the user's pose, now and in the last step, a float a particle, and `PosedPlace`s.
+   */
+  pose: usize;
+  lastPose: usize;
+  slacks: usize;
+  posed: usize;
   blocks: usize;
   histories: usize;
   /** A float a slot. */
@@ -85,12 +114,26 @@ import { groupIn, Particle, ParticleHistory, particleOf } from './particles';
   /** Three slots a triangle, and a byte that is set once it is torn. */
   triangles: usize;
   torn: usize;
-  /** Room for an i32 a triangle. */
-  nearTriangles: usize;
-  /** With air: a row a triangle, and each slot's triangles, in the manner of `links`. */
-  sails: usize;
+  /** Each slot's triangles, in the manner of `links`. */
   fanStarts: usize;
   fans: usize;
+  /** With air: a row a triangle. */
+  sails: usize;
+
+  /** Each slot's `NetworkEdge`s, in the manner of `links`. It is 0 if only particles touch. */
+  edgeStarts: usize;
+  edges: usize;
+  /** Two slots for each edge that is in no triangle. */
+  linkSlots: usize;
+  /**
+   * Floats, one a slot: the largest radius of its edges, and the square of how far from it a point
+   * of them, or of its faces, may be while no other corner is nearer.
+   */
+  edgeRadii: usize;
+  bulges: usize;
+  edgeWatches: usize;
+  /** Each tile's list of the slots that have an obstacle near their edges. */
+  nearbySlots: usize;
   /** A `SelfCollision`, or 0. */
   selfCollision: usize;
 
@@ -119,13 +162,34 @@ import { groupIn, Particle, ParticleHistory, particleOf } from './particles';
   }
 }
 
+/** What contact may change. */
+export const enum ContactMode {
+  /** Velocities, and with them the substep's travel. */
+  moving,
+  /** Velocities alone. Verlet's last half kick would leave a resting particle with some. */
+  stopping,
+  /** Positions alone, before a step. */
+  placing,
+}
+
 /** Pieces of a network that take their substeps together. No spring joins two parts. */
 @unmanaged export class NetworkPart {
+  /**
+   * The sums of how far its particles have moved in the step, and of the velocities that they have
+   * gained.
+   */
+  moves: Row;
+  gains: Row;
   network: Network;
   firstSlot: i32;
   endSlot: i32;
   firstTriangle: i32;
   endTriangle: i32;
+  /** Its range of `linkSlots`. */
+  firstLink: i32;
+  endLink: i32;
+  /** The largest of its particles' and edges' radii. */
+  radius: f32;
   patches: usize;
   /**
    * The first patch of each phase, and one entry more. Phase 0 is the tiles; the patches of a phase
@@ -152,6 +216,8 @@ import { groupIn, Particle, ParticleHistory, particleOf } from './particles';
   substeps: i32;
   /** The length of a substep. */
   h: f32;
+  /** The same, but not much over the last step's: stiffer rods' forces would throw softer ones. */
+  warmH: f32;
   /** In s: springs that act as forces are damped by this times their stiffness. */
   lag: f32;
   /** The share of a constraint's error that one projection removes. */
@@ -162,16 +228,41 @@ import { groupIn, Particle, ParticleHistory, particleOf } from './particles';
    */
   warmth: f32;
   echo: f32;
-  /** Set before the first step, and by any step that finds a free particle moved. */
+  /** Set for the first step, and by one that finds a free particle moved. */
   wasMoved: i32;
+  /**
+   * Set for the first step, and by one that finds an obstacle that has jumped onto a particle.
+   */
+  mayOverlap: i32;
+  /** Set when pins or cuts have changed, or the rods are to be solved as trees again. */
+  isRearranged: i32;
+  /** Set while lengths change, as rods/lengths.ts describes. */
+  isReeling: i32;
+  /**
+   * A rod keeps no more strain than the first, and then only the second's share. The rest is eased.
+   */
+  keptStrain: f32;
+  keptShare: f32;
+  /** What `keptStrain` falls to if the particles were moved. */
+  usualStrain: f32;
+  /** The largest ratio of two pins' distance to the length of the rods between them. */
+  forcing: f32;
+  isForced: i32;
+  wasForced: i32;
+  /** Tethers are so many times their lengths, at the start of the step and at its end. */
+  firstTetherScale: f32;
+  tetherScale: f32;
 
-  /** The worst rod's strain at the end of the step and, if `wasMoved`, at its start. */
+  /** The worst rod's strain at the end of the step, and the worst without ease. */
   strain: f32;
-  startStrain: f32;
+  loadStrain: f32;
   isOverstrained: i32;
-  /** Whether one of its pins moves in this step, or an obstacle while none has a mass. */
-  isDriven: i32;
-  mayBearBody: i32;
+  /** No particle has moved farther than this in the step. */
+  farthestMove: f32;
+  /** Nor any two farther than this, as each other sees it. */
+  relativeMove: f32;
+  /** Whether it has obstacles, and no load of unknown size: a body, an outside force or a wind. */
+  mayBeHeld: i32;
   /** The direct solver's largest load, as trees.ts defines it. */
   load: f32;
 
@@ -180,7 +271,23 @@ import { groupIn, Particle, ParticleHistory, particleOf } from './particles';
   /** The first patch of the current phase, and what is to be done to each. */
   phaseStart: i32;
   jobs: i32;
-  nearTriangleCount: i32;
+  contactMode: ContactMode;
+  /** Contacts are measured `lead` seconds back, at `contactTime`. */
+  lead: f32;
+  contactTime: f32;
+  /** Whether it has edges and any obstacle could pierce them, and whether one is near enough to. */
+  hasEdges: i32;
+  mayTouchEdges: i32;
+  /** The sum of the substeps' largest `travel`. */
+  travelled: f32;
+
+  @inline get tileCount(): i32 {
+    return indexAt(this.phases, 1);
+  }
+
+  @inline get patchCount(): i32 {
+    return indexAt(this.phases, this.phaseCount);
+  }
 
   @inline patchAt(patch: i32): Patch {
     return changetype<Patch>(this.patches + <usize>patch * offsetof<Patch>());

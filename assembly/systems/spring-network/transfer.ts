@@ -1,6 +1,7 @@
 // Between the user's arrays and the particles.
+import { everyAxis } from '../../collision/obstacles/bounds';
 import { dropWhereLess, lanesLess } from '../../core/lanes/fours';
-import { absolute } from '../../core/lanes/lanes';
+import { absolute, maximum, minimum } from '../../core/lanes/lanes';
 import { floatAt, indexAt } from '../../core/lanes/lists';
 import { readRow, Row, times, withoutW, writeRow, zeroRow } from '../../core/lanes/rows';
 import { withW } from './particles';
@@ -34,16 +35,17 @@ export function networkLargestBits(address: usize, count: i32): i32 {
   return dim == 1 ? v128.load32_zero(address) : readRow(address, dim);
 }
 
-@inline function writeItem(array: usize, item: i32, dim: i32, row: Row): void {
+@inline export function writeItem(array: usize, item: i32, dim: i32, row: Row): void {
   const address = array + ((<usize>(item * dim)) << 2);
   if (dim == 1) store<f32>(address, row.x);
   else writeRow(address, dim, row);
 }
 
+/** A slot that only fills a group stands where the one before it does, so it widens no box. */
 function clearSlot(network: Network, slot: i32): void {
   const particle = network.particleAt(slot);
   const zero = zeroRow();
-  particle.start = zero;
+  particle.start = network.particleAt(slot - 1).start;
   particle.shift = zero;
   particle.velocity = zero;
   particle.memory = zero;
@@ -58,10 +60,9 @@ export function loadTile(part: NetworkPart, tile: Patch): void {
   const network = part.network;
   const dim = network.dim;
   const isDetailed = network.hasForce || part.hasDrag;
-  const toMove = part.h * part.h;
+  const toMove = part.warmH * part.warmH;
   const zero = zeroRow();
   tile.wasMoved = false;
-  tile.hasMovingPin = false;
   for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot++) {
     store<u8>(network.touched + <usize>slot, 0);
     const item = indexAt(network.items, slot);
@@ -78,7 +79,6 @@ export function loadTile(part: NetworkPart, tile: Patch): void {
     let memory = times(history.acceleration, toMove);
     if (inverseMass == 0) {
       shift = times(velocity, -network.dt);
-      if (lanesLess(zero, absolute(velocity))) tile.hasMovingPin = true;
       memory = zero;
     } else if (lanesLess(zero, absolute(start - history.position))) {
       shift = zero;
@@ -112,6 +112,10 @@ export function saveTile(part: NetworkPart, tile: Patch): void {
   const dim = network.dim;
   const rest = f32x4.splat(REST);
   const toAcceleration: f32 = part.isVerlet ? 0 : <f32>1 / (part.h * part.h);
+  let low = everyAxis(Infinity);
+  let high = everyAxis(-Infinity);
+  let moves = zeroRow();
+  let gains = zeroRow();
   for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot++) {
     const item = indexAt(network.items, slot);
     if (item < 0) continue;
@@ -120,10 +124,20 @@ export function saveTile(part: NetworkPart, tile: Patch): void {
     const shift = particle.inverseMass > 0 ? withoutW(particle.shift) : zeroRow();
     const position = particle.start + shift;
     const velocity = particle.velocity;
+    const leftOver = shift - (position - particle.start);
+    const move = position - history.position + (leftOver - history.leftOver);
+    low = minimum<Row>(low, move);
+    high = maximum<Row>(high, move);
+    moves += move;
+    gains += velocity - readItem(network.velocity, item, dim);
     history.position = position;
-    history.leftOver = shift - (position - particle.start);
+    history.leftOver = leftOver;
     history.acceleration = withoutW(times(particle.memory, toAcceleration));
     writeItem(network.position, item, dim, position);
     writeItem(network.velocity, item, dim, dropWhereLess(absolute(velocity), rest, velocity));
   }
+  tile.lowestMove = low;
+  tile.highestMove = high;
+  tile.moves = moves;
+  tile.gains = withoutW(gains);
 }

@@ -34,6 +34,8 @@ import type { Obstacle, Reaction } from './types.js';
 export interface Steering {
   readonly catchUp: number;
   readonly lead: number;
+  /** Defaults to 1. */
+  readonly weight?: number;
 }
 
 /** With more of either, a light body rocks on a stiff load. With a lead under ½, swings grow. */
@@ -102,9 +104,10 @@ export class ObstacleTracker {
     for (let axis = 0; axis < 3; axis++)
       floats[((HEADER + TableHeader.gravity) >> 2) + axis] =
         axis < gravity.length ? gravity[axis] : 0;
-    const { catchUp, lead } = this.options.steering ?? STEERING;
+    const { catchUp, lead, weight = 1 } = this.options.steering ?? STEERING;
     floats[(HEADER + TableHeader.catchUp) >> 2] = catchUp;
     floats[(HEADER + TableHeader.lead) >> 2] = lead;
+    floats[(HEADER + TableHeader.weight) >> 2] = weight;
     this.storage.exports.prepareObstacles();
     return count;
   }
@@ -149,6 +152,15 @@ export class ObstacleTracker {
     const parts = index < 0 ? [0, 0, 0, 0, 0, 0] : this.reactionAt(index);
     const { dim } = this.options;
     return { force: parts.slice(0, dim), torque: dim === 1 ? [] : parts.slice(dim === 2 ? 5 : 3) };
+  }
+
+  get count(): number {
+    return this.list.length;
+  }
+
+  /** Within a step: each obstacle's force and torque in 3D, from the impulses so far. */
+  reactionsSoFar(): number[][] {
+    return this.list.map((_, index) => this.summedAt(index));
   }
 
   /** For `Snapshots.write`. */
@@ -238,6 +250,10 @@ export class ObstacleTracker {
   private reactionAt(index: number): number[] {
     const first = index * Saved.length + Saved.reaction;
     if (this.restored) return [...this.restored.subarray(first, first + 6)];
+    return this.summedAt(index);
+  }
+
+  private summedAt(index: number): number[] {
     const { words } = this.storage.core;
     const sums = this.reactions + index * ReactionSums.stride;
     const parts = [0, 0, 0, 0, 0, 0];

@@ -29,12 +29,7 @@ export class Cuts {
     if (Boolean(flags[spring]) === isCut) return;
     flags[spring] = Number(isCut);
     this.hasChanged = true;
-    layout.writeStrength(spring, !isCut);
-    const { starts, items } = layout.linkEnds;
-    for (const end of [2 * spring, 2 * spring + 1]) {
-      const slot = layout.order.slots[layout.model.springs[end]];
-      layout.writeLink(items.indexOf(end, starts[slot]), !isCut);
-    }
+    layout.writeSpring(spring, !isCut);
     if (this.treeRods[spring])
       layout.storage.core.words[(this.treeRods[spring] + TreeRod.isCut) >> 2] = Number(isCut);
     this.surface.review(spring, flags);

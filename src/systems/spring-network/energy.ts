@@ -7,17 +7,17 @@ import type { Simulation } from './simulation.js';
 const PROJECTION_STIFFNESS = 2;
 
 export function energyOf({ model, layout, pins, cuts, parts, gravity }: Simulation): Energy {
-  const { dim, mass, springs, restLength, stiffness, tensionOnly } = model;
+  const { dim, mass, springs, stiffness, tensionOnly } = model;
   const { position, velocity, storage } = layout;
-  const inverseMassOf = (particle: number): number =>
-    pins.flags[particle] ? 0 : 1 / mass[particle];
+  const restLength = layout.restLength.live;
+  const inverseMassOf = (particle: number): number => pins.inverseMassOf(particle);
   let kinetic = 0;
   let potential = 0;
   velocity.forEach((speed, entry) => {
     const particle = Math.floor(entry / dim);
     if (inverseMassOf(particle) === 0) return;
     kinetic += (mass[particle] * speed * speed) / 2;
-    potential -= mass[particle] * gravity[entry % dim] * position[entry];
+    potential -= mass[particle] * gravity.live[entry % dim] * position[entry];
   });
   // A projected spring is stretched beyond Hooke's law, and holds no more than its solver can.
   const projectedH = new Float32Array(model.count);

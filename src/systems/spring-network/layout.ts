@@ -3,6 +3,7 @@ import {
   Bundle,
   BundleDetail,
   BundleLayout,
+  BundleLengths,
   BundleRun,
   Network,
   NetworkPart,
@@ -10,6 +11,7 @@ import {
   ParticleHistory,
   ParticleLayout,
   Patch,
+  PosedPlace,
   SpringLink,
   Tether,
   type SpringNetworkExports,
@@ -20,6 +22,7 @@ import type { Model } from './options.js';
 import { orderOf, type Order, type PartOrder } from './order.js';
 import { planPart, type Colour, type Plan } from './plan.js';
 import { PackRecord } from './record.js';
+import { Watched } from './watched.js';
 import { findWings } from './wings.js';
 
 const ROW_BYTES = 16;
@@ -62,7 +65,10 @@ export class Layout {
   readonly tethers: TetherArrays | undefined;
   readonly position: Float32Array;
   readonly velocity: Float32Array;
-  readonly force: Float32Array;
+  readonly force: Watched;
+  readonly pose: Watched;
+  /** Its `last` is what the bundles and the links hold. */
+  readonly restLength: Watched;
   private readonly blocks: number;
   private readonly histories: number;
   private nextBundle: number;
@@ -76,7 +82,10 @@ export class Layout {
     const record = (this.record = this.newRecord(Network.byteLength));
     this.position = record.link(Network.position, storage.f32(model.position));
     this.velocity = record.link(Network.velocity, storage.f32(model.velocity));
-    this.force = record.link(Network.force, storage.f32(dim * count));
+    this.force = new Watched(storage, new Float32Array(dim * count));
+    this.pose = new Watched(storage, model.position);
+    this.restLength = new Watched(storage, model.restLength);
+    record.link(Network.force, this.force.live);
     this.ends = endsOf(model);
     const { parts, slots, slotCount } = (this.order = orderOf(model, this.ends));
     record.setWord(Network.dim, dim);
@@ -88,6 +97,7 @@ export class Layout {
     this.histories = this.reserve(Network.histories, slotCount * ParticleHistory.byteLength);
     this.reserve(Network.touched, slotCount);
     this.writeParticles();
+    this.writeSlack();
 
     const taken = new Int32Array(count);
     const plans = parts.map((part) => planPart(model, this.ends, slots, part, taken));
@@ -95,7 +105,7 @@ export class Layout {
     const colours = patches.flatMap((patch) => [...patch.springs, ...patch.rods]);
     this.toDetail = bundlesIn(colours) * BundleLayout.stride;
     record.setWord(Network.toDetail, this.toDetail);
-    this.nextBundle = storage.bytes(2 * this.toDetail);
+    this.nextBundle = storage.bytes(3 * this.toDetail);
     this.nextRun = storage.bytes(runsIn(colours) * BundleRun.byteLength);
     this.lanes = new Uint32Array(springs.length / 2);
     this.partRecords = parts.map((part, index) => this.writePart(part, plans[index]));
@@ -151,10 +161,31 @@ export class Layout {
     return (this.lanes[spring] + this.toDetail + field) >> 2;
   }
 
-  /** Gives a spring its stiffness and damping, or takes them away. */
-  writeStrength(spring: number, isWhole: boolean): void {
+  /** The same for a field of its `BundleLengths`. */
+  lengthOf(field: BundleLengths, spring: number): number {
+    return (this.lanes[spring] + 2 * this.toDetail + field) >> 2;
+  }
+
+  readLengths(field: BundleLengths): Float32Array {
     const { floats } = this.storage.core;
-    const { restLength, stiffness, damping, breakStrain } = this.model;
+    return this.model.restLength.map((_, spring) => floats[this.lengthOf(field, spring)]);
+  }
+
+  /** Brings a spring up to date with its rest length, and with whether it is cut. */
+  writeSpring(spring: number, isWhole: boolean): void {
+    const { starts, items } = this.linkEnds;
+    this.writeStrength(spring, isWhole);
+    for (let end = 2 * spring; end < 2 * spring + 2; end++) {
+      const slot = this.order.slots[this.model.springs[end]];
+      this.writeLink(items.indexOf(end, starts[slot]), isWhole);
+    }
+  }
+
+  private writeStrength(spring: number, isWhole: boolean): void {
+    const { floats } = this.storage.core;
+    const { stiffness, damping, breakStrain } = this.model;
+    const restLength = this.restLength.last;
+    floats[this.lengthOf(BundleLengths.given, spring)] = restLength[spring];
     const isDamped = isWhole && stiffness[spring] < Infinity;
     const strain = isWhole && breakStrain ? breakStrain[spring] : Infinity;
     floats[this.detailOf(BundleDetail.stiffness, spring)] = isWhole ? stiffness[spring] : 0;
@@ -163,9 +194,10 @@ export class Layout {
       strain < Infinity ? restLength[spring] * (1 + strain) : Infinity;
   }
 
-  writeLink(link: number, isWhole: boolean): void {
+  private writeLink(link: number, isWhole: boolean): void {
     const { floats, words } = this.storage.core;
-    const { springs, restLength, stiffness } = this.model;
+    const { springs, stiffness } = this.model;
+    const restLength = this.restLength.last;
     const end = this.linkEnds.items[link];
     const at = this.record.word(Network.links) + link * SpringLink.byteLength;
     const length = stiffness[end >> 1] === Infinity ? restLength[end >> 1] : Infinity;
@@ -184,6 +216,15 @@ export class Layout {
       floats[(lane + ParticleLayout.drag) >> 2] = drag[particle];
     });
     this.writeHistory(ParticleHistory.position, position);
+  }
+
+  private writeSlack(): void {
+    const { record, model, pose } = this;
+    if (!model.slack) return;
+    record.link(Network.pose, pose.live);
+    record.link(Network.lastPose, pose.last);
+    record.link(Network.slacks, this.storage.f32(model.slack));
+    this.reserve(Network.posed, this.order.slotCount * PosedPlace.byteLength);
   }
 
   /** Returns the address of the colour's first run. */
@@ -214,6 +255,7 @@ export class Layout {
         if (first + lane >= colour.length) continue;
         this.lanes[spring] = at;
         floats[(at + Bundle.restLength) >> 2] = restLength[spring];
+        floats[this.lengthOf(BundleLengths.lastGiven, spring)] = restLength[spring];
         floats[this.detailOf(BundleDetail.least, spring)] = tensionOnly[spring] ? 0 : -Infinity;
         this.writeStrength(spring, true);
       }

@@ -17,12 +17,16 @@ export function noLoads({ model }: Layout): Loads {
   };
 }
 
-/** The pins, the tethers and the sums of pulls must be as the last step left them. */
-export function findLoads(layout: Layout, parts: Part[]): Loads {
+/**
+ * The pins, the tethers and the sums of pulls must be as the last step left them. All but `parts`
+ * keep their `former` loads.
+ */
+export function findLoads(layout: Layout, parts: Part[], former: Loads): Loads {
   const { model, order, ends, lanes, items, inverseMasses, tethers } = layout;
   const { dim, springs, stiffness } = model;
   const { floats } = layout.storage.core;
-  const { tension, pinForce } = noLoads(layout);
+  const tension = former.tension.slice();
+  const pinForce = former.pinForce.slice();
   const position = layout.readHistory(ParticleHistory.position);
 
   function pullPin(pin: number, towards: number, force: number): void {
@@ -39,6 +43,7 @@ export function findLoads(layout: Layout, parts: Part[]): Loads {
     for (const particle of part.particles) {
       const isPin = inverseMasses[order.slots[particle]] === 0;
       tetherScales[particle] = tetherScale;
+      pinForce.fill(0, dim * particle, dim * (particle + 1));
       for (let at = ends.starts[particle]; at < ends.starts[particle + 1]; at++) {
         const end = ends.items[at];
         const scale = stiffness[end >> 1] < Infinity ? springScale : rodScale;

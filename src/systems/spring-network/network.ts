@@ -14,10 +14,10 @@ import { assignVector, exposeArrays } from '../../core/system/live.js';
 import type { Snapshots } from '../../core/system/snapshots.js';
 import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
-import type { Energy } from '../../core/system/types.js';
+import type { Energy, Interpolated, StepReport } from '../../core/system/types.js';
 import { energyOf } from './energy.js';
 import { KEYS, readOptions, type SpringNetworkOptions } from './options.js';
-import { Last } from './part.js';
+import { Last, type Part } from './part.js';
 import { restore, save, snapshotsOf } from './saving.js';
 import { Simulation } from './simulation.js';
 
@@ -35,6 +35,13 @@ export class SpringNetwork {
    * changed.
    */
   declare readonly force: PackFloats;
+  /**
+   * m, interleaved, and at first the positions. Each particle stays within its `slack` of its place
+   * here, which travels there during the next step.
+   */
+  declare readonly pose: PackFloats;
+  /** m, one a spring. A spring that is given another length goes to it during the next step. */
+  declare readonly restLength: PackFloats;
   /** The number of particles. */
   declare readonly count: number;
   /** The solver in use. */
@@ -45,6 +52,7 @@ export class SpringNetwork {
   private readonly storage: Storage<SpringNetworkExports>;
   private readonly simulation: Simulation;
   private readonly snapshots: Snapshots;
+  private readonly report = { converged: true };
 
   constructor(pack: Pack, options: SpringNetworkOptions) {
     const call = 'SpringNetwork';
@@ -55,27 +63,35 @@ export class SpringNetwork {
       throw wrongValue(call, `stiffness[${rod}]`, "finite unless solver is 'xpbd'", Infinity);
     this.simulation = storage.build(() => new Simulation(storage, call, model, options.obstacles));
     this.snapshots = snapshotsOf(model);
-    const { position, velocity, force } = this.simulation.layout;
-    exposeArrays(this, call, { position, velocity, force });
+    const { position, velocity, force, pose, restLength } = this.simulation.layout;
+    exposeArrays(this, call, {
+      position,
+      velocity,
+      force: force.live,
+      pose: pose.live,
+      restLength: restLength.live,
+    });
     seal(this, call, KEYS, { count: model.count, solver: this.simulation.solver });
   }
 
   /** m/s². Assign it, or write to it, between steps. */
   get gravity(): Float32Array {
-    return this.simulation.gravity;
+    return this.simulation.gravity.live;
   }
 
   set gravity(value: VectorLike) {
-    assignVector('SpringNetwork', 'gravity', this.simulation.gravity, value);
+    this.storage.open('SpringNetwork.gravity');
+    assignVector('SpringNetwork', 'gravity', this.simulation.gravity.live, value);
   }
 
   /** The air's velocity, in m/s. Assign it, or write to it, between steps. */
   get wind(): Float32Array {
-    return this.simulation.wind;
+    return this.simulation.wind.live;
   }
 
   set wind(value: VectorLike) {
-    assignVector('SpringNetwork', 'wind', this.simulation.wind, value);
+    this.storage.open('SpringNetwork.wind');
+    assignVector('SpringNetwork', 'wind', this.simulation.wind.live, value);
   }
 
   /** How many substeps the last step took. Of separate pieces, the one that took most. */
@@ -109,11 +125,30 @@ export class SpringNetwork {
     return this.simulation.surface.wholeTriangles() as PackIndices;
   }
 
-  /** Advances by `dt` seconds. */
-  step(dt: number): void {
+  /**
+   * Advances by `dt` seconds. It has not converged if an obstacle holds rods far too long, or
+   * self-collision found more pairs than it can hold.
+   */
+  step(dt: number): StepReport {
     const call = 'SpringNetwork.step';
     dt = this.storage.openStep(call, dt);
-    if (dt >= SHORTEST_STEP) this.simulation.step(call, dt);
+    this.report.converged = dt < SHORTEST_STEP || this.simulation.step(call, dt);
+    return this.report;
+  }
+
+  /** Fills `position` with the state `alpha` of the way, from 0 to 1, through the last step. */
+  interpolate(alpha: number, out: Interpolated): void {
+    const call = 'SpringNetwork.interpolate';
+    this.storage.open(call);
+    this.simulation.history.interpolate(call, alpha, out, this.count);
+  }
+
+  /** Whether the last step found a particle asleep, or left it so. */
+  isResting(index: number): boolean {
+    const { layout, parts } = this.simulation;
+    const slot = layout.order.slots[this.checkParticle('SpringNetwork.isResting', index)];
+    const holds = ({ order }: Part): boolean => slot < order.firstSlot + order.particles.length;
+    return parts.find(holds)?.sleep.isAsleep ?? false;
   }
 
   /** Holds a particle where it is. Move it by writing to `position`. */

@@ -32,7 +32,7 @@ export interface SpringNetworkOptions {
   pinned?: Numbers | undefined;
   /** Indices of particles: a0, b0, a1, b1, … */
   springs: Numbers;
-  /** m, one a spring. Defaults to the lengths at the start. */
+  /** m, one a spring. Defaults to the lengths at the start. It is live afterwards. */
   restLength?: Scalars | undefined;
   /** N/m, one a spring. `Infinity` makes a rod. */
   stiffness: Scalars;
@@ -77,6 +77,17 @@ export interface SpringNetworkOptions {
    * A spring breaks when it is longer than at rest by this share. One a spring. Defaults to never.
    */
   breakStrain?: Scalars | undefined;
+  /**
+   * m, one a particle: how far it may be from its place in `pose`. With 0 it is pinned there.
+   * Defaults to `Infinity`, which is free.
+   */
+  slack?: Scalars | undefined;
+  /** Whether obstacles touch links and triangles too, and not only particles. Defaults to true. */
+  surfaceContact?: boolean | undefined;
+  /**
+   * Whether pieces that lie still cost next to nothing, until they could move. Defaults to true.
+   */
+  sleep?: boolean | undefined;
 }
 
 /** Checked copies, in the user's order. */
@@ -104,6 +115,9 @@ export interface Model {
   readonly wind: Float32Array;
   readonly airDensity: number;
   readonly breakStrain: Float32Array | undefined;
+  readonly slack: Float32Array | undefined;
+  readonly surfaceContact: boolean;
+  readonly sleep: boolean;
 }
 
 /** Snapshots know a solver by its place here. */
@@ -140,8 +154,11 @@ export const KEYS = new Keys([
   'wind',
   'airDensity',
   'breakStrain',
+  'slack',
+  'surfaceContact',
+  'sleep',
 ]);
-const BREAK_STRAIN: Rule = { least: 0, most: Infinity, text: 'a number, 0 or more, or Infinity' };
+const LIMIT: Rule = { least: 0, most: Infinity, text: 'a number, 0 or more, or Infinity' };
 
 function readVector(call: string, name: string, value: unknown, dim: number): Float32Array {
   if (value === undefined) return new Float32Array(dim);
@@ -252,7 +269,13 @@ export function readOptions(call: string, options: SpringNetworkOptions): Model 
     breakStrain:
       options.breakStrain === undefined
         ? undefined
-        : copyScalars(call, 'breakStrain', options.breakStrain, springCount, BREAK_STRAIN),
+        : copyScalars(call, 'breakStrain', options.breakStrain, springCount, LIMIT),
+    slack:
+      options.slack === undefined
+        ? undefined
+        : copyScalars(call, 'slack', options.slack, count, LIMIT),
+    surfaceContact: checkBoolean(call, 'surfaceContact', orDefault(options.surfaceContact, true)),
+    sleep: checkBoolean(call, 'sleep', orDefault(options.sleep, true)),
     solver: checkChoice(call, 'solver', orDefault(options.solver, 'auto'), SOLVERS),
     substeps:
       options.substeps === undefined

@@ -15,6 +15,8 @@ export interface Pace {
   readonly xpbd: number;
   /** What swept rods need under a gravity of 1. It grows as the root of gravity. */
   readonly forWeight: number;
+  /** The mean rest length of its springs, or Infinity if they have none. */
+  readonly spacing: number;
 }
 
 const LEAST_RATE = 480;
@@ -26,22 +28,24 @@ const MOST_BUDGETS = 8;
 /** Verlet takes 20 substeps in the period of any one spring, which is then right to 0.4%. */
 const SUBSTEPS_A_RADIAN = 20 / (2 * Math.PI);
 /** The strain that XPBD may allow a rod under the weight of the heaviest particle. */
-const ROD_STRAIN = 1e-3;
+const ROD_STRAIN = 4e-3;
 /** A lag below this share of a substep is not worth the dampers' time. */
 const LEAST_LAG = 2e-7;
 
 export function paceOf(
-  { model, ends }: Layout,
+  { model, ends, restLength: { last: restLength } }: Layout,
   { particles, pieceWork, work }: PartOrder,
   inverseMass: Float32Array,
 ): Pace {
-  const { mass, drag, springs, restLength, stiffness, damping } = model;
+  const { mass, drag, springs, stiffness, damping } = model;
   // Gershgorin's bounds on ω² and on the rate of damping.
   let mostSquared = 0;
   let mostDecay = 0;
   let ownSquared = 0;
   let rodGive = 0;
   let heaviest = 0;
+  let lengths = 0;
+  let endCount = 0;
   for (let place = 0; place < particles.length; place++) {
     const particle = particles[place];
     const own = inverseMass[particle];
@@ -50,6 +54,8 @@ export function paceOf(
     for (let at = ends.starts[particle]; at < ends.starts[particle + 1]; at++) {
       const spring = ends.items[at] >> 1;
       const other = inverseMass[springs[ends.items[at] ^ 1]];
+      lengths += restLength[spring];
+      endCount++;
       if (stiffness[spring] < Infinity) {
         const weight = own + Math.sqrt(own * other);
         squared += stiffness[spring] * weight;
@@ -74,6 +80,7 @@ export function paceOf(
     verlet: Math.max(LEAST_RATE, 1.25 * stable, Math.min(affordable, own * SUBSTEPS_A_RADIAN)),
     xpbd: Math.max(LEAST_RATE, Math.min(affordable, Math.max(1.05 * stable, own))),
     forWeight: Math.sqrt((rodGive * heaviest) / ROD_STRAIN),
+    spacing: lengths > 0 ? lengths / endCount : Infinity,
   };
 }
 

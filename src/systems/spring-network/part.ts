@@ -1,10 +1,11 @@
 // One part of a network: how its next step is to be taken, and what the last one was like.
 import { NetworkPart } from '../../../build/generated/bindings.js';
-import { Governor, type Outcome, type Range } from './governor.js';
+import { Governor, MOST_SWEPT_RATE, type Outcome, type Range } from './governor.js';
 import type { Layout } from './layout.js';
 import type { PartOrder } from './order.js';
 import { lagOf, paceOf, type Pace } from './pace.js';
 import type { PackRecord } from './record.js';
+import type { Sleep } from './sleep.js';
 
 /** With `substeps` given, the rods are at first no stiffer than steps this long make them, in s. */
 const BRIEF_STEP = 1 / 240;
@@ -17,11 +18,11 @@ const STIFFENING = 16;
  */
 const WARMTH = 0.4;
 const ECHO = 0.3;
-/**
- * The most that the rods may ask for, in substeps a second. Stiffer ones would only be thrown the
- * harder when a pin draws them straight.
- */
-const MOST_SWEPT_RATE = 7680;
+/** Rods that grow stiffer by more than the square of this in a step have their errors eased. */
+const GENTLE_RISE = 1.15;
+/** A part is calm if no two of its particles move apart by this many springs' lengths a second. */
+const CALM_SPEED = 12;
+/** In substeps a second. */
 const MOST_DIRECT_RATE = 15_360;
 /** A rod of the direct solver costs as much as so many swept ones. */
 const DIRECT_WORK = 4;
@@ -40,6 +41,12 @@ export const enum Last {
   strain,
   projectsSprings,
   fellShort,
+  /** As in its `NetworkPart`. */
+  loadStrain,
+  isDirect,
+  isForced,
+  /** Less 1. */
+  tetherScale,
   length,
 }
 
@@ -60,10 +67,10 @@ export class Part {
   // These three are reused, so that a step makes no garbage.
   private readonly measured = {
     strain: 0,
-    startStrain: 0,
+    loadStrain: 0,
     load: 0,
-    mayBearBody: false,
-    isDriven: false,
+    isForced: false,
+    mayBeHeld: false,
   };
   private readonly swept: Range = { least: 0, most: 0 };
   private readonly direct: Range = { least: 0, most: 0 };
@@ -72,8 +79,9 @@ export class Part {
     private readonly layout: Layout,
     readonly order: PartOrder,
     readonly record: PackRecord,
+    readonly sleep: Sleep,
   ) {
-    const { drag, damping, stiffness, tensionOnly, breakStrain } = layout.model;
+    const { drag, damping, stiffness, tensionOnly, breakStrain, radius } = layout.model;
     this.hasRods = this.hasSpring((spring) => stiffness[spring] === Infinity);
     this.hasDampers = this.hasSpring((spring) => damping[spring] > 0);
     this.hasTensionOnly = this.hasSpring((spring) => tensionOnly[spring] > 0);
@@ -87,9 +95,13 @@ export class Part {
       order.particles.some((particle) => drag[particle] > 0),
     );
     record.setWord(NetworkPart.canBreak, breakStrain !== undefined);
+    record.setFloat(
+      NetworkPart.radius,
+      order.particles.reduce((most, particle) => Math.max(most, radius[particle]), 0),
+    );
   }
 
-  /** Call it when the pins have changed. */
+  /** Call it when the pins or the rest lengths have changed. */
   setPace(inverseMass: Float32Array): void {
     this.pace = paceOf(this.layout, this.order, inverseMass);
     this.markStale();
@@ -119,15 +131,14 @@ export class Part {
     direct.most = Math.min(pace.affordable / DIRECT_WORK, MOST_DIRECT_RATE, highest);
     this.settle(swept);
     this.settle(direct);
-    governor.follow(1 / this.last[Last.firmH], this.last[Last.strain]);
     governor.open(swept, this.hasRods && this.order.isForest ? direct : undefined);
     // The direct solver cannot be made soft, which a step far briefer than the last ones needs.
     const h = dt / this.substepsAt(governor.rate, dt);
     if (governor.isDirect && 2 * h < this.firmSubstep(dt, h)) governor.open(swept, undefined);
   }
 
-  /** Sets an attempt up, as the governor says. */
-  prepare(dt: number, solver: 'verlet' | 'xpbd'): void {
+  /** Sets an attempt up, as the governor says. `isRearranged` tells of new pins or cuts. */
+  prepare(dt: number, solver: 'verlet' | 'xpbd', isRearranged: boolean): void {
     const { record, last } = this;
     const { isDirect, rate } = this.governor;
     const substeps = this.substepsAt(rate, dt);
@@ -139,6 +150,7 @@ export class Part {
     const lag = projectsSprings ? 0 : lagOf(this.pace, isVerlet, h, last[Last.h] || h, substeps);
     this.firmH = this.firmSubstep(dt, h);
     this.setForGains(NetworkPart.h, h);
+    record.setFloat(NetworkPart.warmH, Math.min(h, GENTLE_RISE * last[Last.firmH] || h));
     this.setForGains(NetworkPart.lag, lag);
     this.setForGains(NetworkPart.relaxation, (h / this.firmH) * (h / this.firmH));
     this.setForGains(NetworkPart.warmth, repeats ? WARMTH : 0);
@@ -149,7 +161,13 @@ export class Part {
     record.setWord(NetworkPart.isVerlet, isVerlet);
     record.setWord(NetworkPart.isDirect, isDirect);
     record.setWord(NetworkPart.substeps, substeps);
-    record.setWord(NetworkPart.wasMoved, last[Last.h] === 0);
+    record.setWord(NetworkPart.isRearranged, isRearranged || (isDirect && !last[Last.isDirect]));
+    this.prepareEase();
+  }
+
+  /** Call it when rest lengths or ease have been written to its bundles. */
+  markReeling(): void {
+    this.record.setWord(NetworkPart.isReeling, true);
   }
 
   /** Returns whether the step must be tried again. */
@@ -164,17 +182,40 @@ export class Part {
     const projectsSprings = record.word(NetworkPart.projectsSprings) > 0;
     const isAtMost = governor.rate >= governor.range.most || outcome.strain > 5 * SHORT_STRAIN;
     const areSpringsSoft = projectsSprings && record.word(NetworkPart.hasSprings) > 0;
-    if (this.hasRods) governor.close(outcome);
+    const isCalm = record.float(NetworkPart.relativeMove) < CALM_SPEED * this.pace.spacing * dt;
+    if (this.hasRods) governor.close(outcome, dt, isCalm);
     last[Last.h] = record.float(NetworkPart.h);
     last[Last.firmH] = this.firmH;
     last[Last.substeps] = record.word(NetworkPart.substeps);
     last[Last.strain] = outcome.strain;
+    last[Last.loadStrain] = outcome.loadStrain;
+    last[Last.isDirect] = record.word(NetworkPart.isDirect);
+    last[Last.isForced] = Number(outcome.isForced || governor.isStuck);
+    // Tethers would draw particles round an obstacle that holds the rods, and leave one to span it.
+    const letOut = governor.isStuck ? Math.min(1, outcome.strain) : 0;
+    last[Last.tetherScale] = Math.min(
+      Math.max(letOut, record.float(NetworkPart.tetherScale) - 1),
+      1e30,
+    );
     last[Last.projectsSprings] = Number(projectsSprings);
     last[Last.fellShort] = Number(areSpringsSoft || (isAtMost && outcome.strain > SHORT_STRAIN));
     const repeated = (1 + record.float(NetworkPart.echo)) / (1 - record.float(NetworkPart.warmth));
     this.tetherScale = 1 / (last[Last.h] * dt);
     this.rodScale = repeated * this.tetherScale;
     this.springScale = projectsSprings ? this.rodScale : 1 / dt;
+  }
+
+  /** Says which of the rods' errors are no load's doing. The kernels add what they find. */
+  private prepareEase(): void {
+    const { record, last } = this;
+    const isFirst = last[Last.h] === 0;
+    const rise = this.layout.model.substeps ? 1 : last[Last.firmH] / this.firmH;
+    record.setWord(NetworkPart.wasMoved, isFirst);
+    record.setWord(NetworkPart.mayOverlap, isFirst);
+    record.setWord(NetworkPart.wasForced, last[Last.isForced]);
+    record.setFloat(NetworkPart.usualStrain, last[Last.loadStrain]);
+    record.setFloat(NetworkPart.keptShare, rise > GENTLE_RISE ? 1 / (rise * rise) : 1);
+    record.setFloat(NetworkPart.firstTetherScale, 1 + last[Last.tetherScale]);
   }
 
   /** Puts a range's ends in order, or closes it on the substeps that the user gave. */
@@ -187,16 +228,16 @@ export class Part {
   private outcome(): Outcome {
     const { record, measured } = this;
     measured.strain = Math.min(record.float(NetworkPart.strain), 1e30);
-    measured.startStrain = record.float(NetworkPart.startStrain);
+    measured.loadStrain = Math.min(record.float(NetworkPart.loadStrain), 1e30);
     measured.load = record.float(NetworkPart.load);
-    measured.mayBearBody = record.word(NetworkPart.mayBearBody) > 0;
-    measured.isDriven = record.word(NetworkPart.isDriven) > 0;
+    measured.isForced = record.word(NetworkPart.isForced) > 0;
+    measured.mayBeHeld = record.word(NetworkPart.mayBeHeld) > 0;
     return measured;
   }
 
   /**
    * A substep briefer than the last ones would turn the error that they left into speed, so the
-   * rods are at first only as stiff as they were.
+   * rods are at first only as stiff as they were, or as the rate asks.
    */
   private firmSubstep(dt: number, h: number): number {
     const longest = 1 / this.governor.rate;

@@ -10,7 +10,7 @@ export class Pins {
   /** The pinned and the immovable. */
   held: number[] = [];
   /** The work of a change is put off until the next step, since pins often change in batches. */
-  private hasChanged = true;
+  hasChanged = true;
 
   constructor(private readonly layout: Layout) {
     const { count, pinned } = layout.model;
@@ -24,6 +24,12 @@ export class Pins {
     this.flags[particle] = flag;
   }
 
+  /** A particle with no slack is pinned to the pose. */
+  inverseMassOf(particle: number): number {
+    const { mass, slack } = this.layout.model;
+    return this.flags[particle] || slack?.[particle] === 0 ? 0 : 1 / mass[particle];
+  }
+
   /** Brings the masses up to date, and returns whether they changed. */
   refresh(): boolean {
     if (!this.hasChanged) return false;
@@ -31,7 +37,7 @@ export class Pins {
     this.hasChanged = false;
     this.held = [];
     for (let particle = 0; particle < model.count; particle++) {
-      const inverseMass = this.flags[particle] ? 0 : 1 / model.mass[particle];
+      const inverseMass = this.inverseMassOf(particle);
       inverseMasses[order.slots[particle]] = this.inverseMass[particle] = inverseMass;
       if (inverseMass === 0) this.held.push(particle);
     }
@@ -45,10 +51,12 @@ export class Pins {
    */
   setVelocities(dt: number): void {
     const { layout, held } = this;
-    const { dim, springs } = layout.model;
+    const { dim, springs, slack } = layout.model;
     const { starts, items } = layout.ends;
     for (let entry = 0; entry < held.length; entry++) {
       const pin = held[entry];
+      for (let at = dim * pin; slack?.[pin] === 0 && at < dim * (pin + 1); at++)
+        layout.position[at] = layout.pose.live[at];
       let travels = this.wasMoved(pin);
       for (let at = starts[pin]; travels && at < starts[pin + 1]; at++) {
         const neighbour = springs[items[at] ^ 1];
@@ -57,6 +65,16 @@ export class Pins {
       for (let axis = 0; axis < dim; axis++)
         layout.velocity[dim * pin + axis] = travels ? this.moveOf(pin, axis) / dt : 0;
     }
+  }
+
+  /** Takes the pins in a copy of the positions, at `address`, back to where they set out from. */
+  rewind(address: number, dt: number): void {
+    const { held, layout } = this;
+    const { dim } = layout.model;
+    const { floats } = layout.storage.core;
+    for (let entry = 0; entry < held.length; entry++)
+      for (let at = dim * held[entry]; at < dim * (held[entry] + 1); at++)
+        floats[(address >> 2) + at] -= layout.velocity[at] * dt;
   }
 
   private moveOf(particle: number, axis: number): number {

@@ -1,4 +1,5 @@
-// The memory of self-collision, as assembly/systems/spring-network/self-collision/records.ts describes.
+// The memory of self-collision, as assembly/systems/spring-network/self-collision/records.ts
+// describes.
 import {
   BallPair,
   Network,
@@ -36,6 +37,10 @@ class Room {
     private readonly most: number,
   ) {
     this.resize(4 * layout.model.count);
+  }
+
+  get hasOverflowed(): boolean {
+    return this.record.word(this.fields.needed) > this.most;
   }
 
   /** Returns whether it grew. */
@@ -176,6 +181,11 @@ export class SelfCollider {
       edges[size++] = high;
     }
     this.record.setWord(SelfCollision.edgeCount, size / 2);
+  }
+
+  /** Whether the last attempt found more pairs than there can ever be room for. */
+  get hasOverflowed(): boolean {
+    return this.rooms.some((room) => room.hasOverflowed);
   }
 
   /** Returns whether the last attempt lacked room, which it now has. */

@@ -26,7 +26,6 @@ export class Surface {
     const corners = slots.map((_, at) => slots[3 * sorted.items[Math.floor(at / 3)] + (at % 3)]);
     this.corners = record.link(Network.triangles, storage.u32(corners));
     this.torn = new Uint8Array(storage.core.buffer, layout.reserve(Network.torn, count), count);
-    record.link(Network.nearTriangles, storage.u32(count));
     this.places = new Uint32Array(count);
     sorted.items.forEach((triangle, place) => (this.places[triangle] = place));
     const { starts, items } = groupBy(countUp(3 * count), order.slotCount, (at) => corners[at]);
@@ -35,11 +34,12 @@ export class Surface {
       part.setWord(NetworkPart.firstTriangle, sorted.starts[part.word(NetworkPart.firstSlot)]);
       part.setWord(NetworkPart.endTriangle, sorted.starts[part.word(NetworkPart.endSlot)]);
     }
+    if (count === 0) return;
+    record.link(Network.fanStarts, storage.u32(this.fans.starts));
+    record.link(Network.fans, storage.u32(this.fans.items));
     if (model.airDensity === 0) return;
     record.setFloat(Network.airDensity, model.airDensity);
     record.link(Network.sails, storage.f32(4 * count));
-    record.link(Network.fanStarts, storage.u32(this.fans.starts));
-    record.link(Network.fans, storage.u32(this.fans.items));
   }
 
   /** The springs along one of a triangle's three edges. */

@@ -1,11 +1,5 @@
 // Lays out the rods of a part that has no loop, for assembly/systems/spring-network/rods/trees.ts.
-import {
-  Bundle,
-  Grove,
-  NetworkPart,
-  TreeJoint,
-  TreeRod,
-} from '../../../build/generated/bindings.js';
+import { Grove, NetworkPart, TreeJoint, TreeRod } from '../../../build/generated/bindings.js';
 import { listOf } from './graph.js';
 import type { Layout } from './layout.js';
 import type { PartOrder } from './order.js';
@@ -43,7 +37,7 @@ export function writeTrees(
   treeRods: Uint32Array,
 ): void {
   const { storage, lanes, order } = layout;
-  const { springs, restLength, tensionOnly } = layout.model;
+  const { springs, tensionOnly } = layout.model;
   const trees = treesOf(layout, part);
   const rodCount = trees.reduce((count, tree) => count + tree.length, 0);
   const joints = storage.bytes(part.particles.length * TreeJoint.byteLength);
@@ -61,8 +55,7 @@ export function writeTrees(
       rod.setWord(TreeRod.parent, layout.addressOf(parent));
       rod.setWord(TreeRod.childJoint, jointOf(child));
       rod.setWord(TreeRod.parentJoint, jointOf(parent));
-      rod.setWord(TreeRod.pulls, lanes[spring] + Bundle.pulls);
-      rod.setFloat(TreeRod.restLength, restLength[spring]);
+      rod.setWord(TreeRod.lane, lanes[spring]);
       rod.setFloat(TreeRod.side, Math.sign(child - parent));
       rod.setWord(TreeRod.isTensionOnly, tensionOnly[spring]);
       treeRods[spring] = address;

@@ -63,6 +63,7 @@ export const STORED = {
       }),
     state: (network) => [network.position, network.velocity, network.wind],
     hash: 'e8648da4',
+    retired: 'pace',
   },
   'soft-body': {
     build: (pack) =>

@@ -46,7 +46,7 @@ function crumple(carom, pack, radius) {
 
 export const scenes = {
   'cloth of rods on a moving sphere': {
-    hash: 'd854a584',
+    hash: '36c30932',
     run(carom, pack) {
       const sphere = { type: 'sphere', center: [0.5, -0.31, 0.5], radius: 0.3 };
       const network = new carom.SpringNetwork(pack, {
@@ -65,7 +65,7 @@ export const scenes = {
     },
   },
   'damped Verlet cloth in the wind': {
-    hash: '30137a3c',
+    hash: 'd4936a6a',
     run(carom, pack) {
       const obstacles = [{ type: 'box', center: [0.5, -0.21, 0.5], halfExtents: [0.2, 0.2, 0.2] }];
       const network = new carom.SpringNetwork(pack, {
@@ -81,15 +81,15 @@ export const scenes = {
   },
   ...Object.fromEntries(
     [
-      ['thick', 0.02, 'c5939b1d'],
-      ['thin', 0.002, '58a29aab'],
+      ['thick', 0.02, '8ba130df'],
+      ['thin', 0.002, '509c303e'],
     ].map(([name, radius, hash]) => [
       `${name} cloth that is blown onto itself, and cut`,
       { hash, run: (carom, pack) => crumple(carom, pack, radius) },
     ]),
   ),
   'a tangle of stiff springs and slack rods': {
-    hash: 'e20f2c78',
+    hash: '0608dc2d',
     run(carom, pack) {
       const random = seeded(5);
       const count = 3200;

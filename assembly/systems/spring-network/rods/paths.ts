@@ -36,7 +36,7 @@ import { Network } from '../records';
   length: f32;
 }
 
-@inline function linkAt(network: Network, link: i32): SpringLink {
+@inline export function linkAt(network: Network, link: i32): SpringLink {
   return changetype<SpringLink>(network.links + <usize>link * offsetof<SpringLink>());
 }
 

@@ -1,9 +1,9 @@
 // No particle can be farther from a pin than the rods between them are long. The rods imply it, but
 // pass the news on by one link a sweep; a tether holds at once, whatever the load.
 import { keepWhereLess, lanesLess } from '../../../core/lanes/fours';
-import { lengthSquared, maximum, squareRoot } from '../../../core/lanes/lanes';
-import { indexAt } from '../../../core/lanes/lists';
-import { Row, times, zeroRow } from '../../../core/lanes/rows';
+import { greater, lengthSquared, lesser, maximum, squareRoot } from '../../../core/lanes/lanes';
+import { floatAt, indexAt } from '../../../core/lanes/lists';
+import { norm, Row, square, times, zeroRow } from '../../../core/lanes/rows';
 import { transposed } from '../../../core/lanes/transpose';
 import { Particle, particleIn } from '../particles';
 import { Network, NetworkPart, Patch } from '../records';
@@ -34,6 +34,13 @@ import { Network, NetworkPart, Patch } from '../records';
  */
 const NEARLY_TAUT: f32 = 0.99;
 
+/**
+ * Rods that are drawn straight are whipped sideways without limit, the harder the stiffer they are.
+ * So from this share of their length on, they count as forced if they will be in so many seconds.
+ */
+const NEARLY_FORCED: f32 = 0.9;
+const FORESIGHT: f32 = 0.05;
+
 @inline function listOf(network: Network, tile: Patch): usize {
   return network.tethers + <usize>(tile.firstSlot >> 1) * offsetof<Tether>();
 }
@@ -51,6 +58,7 @@ const NEARLY_TAUT: f32 = 0.99;
   group: usize,
   entry: i32,
   time: f32,
+  scale: f32,
 ): bool {
   const length = load<v128>(network.tetherLengths + ((<usize>entry) << 2));
   if (!lanesLess(length, f32x4.splat(Infinity))) return false;
@@ -68,7 +76,7 @@ const NEARLY_TAUT: f32 = 0.99;
     c + times(particleIn(group, 2).velocity, time),
     d + times(particleIn(group, 3).velocity, time),
   );
-  const near = length * f32x4.splat(NEARLY_TAUT);
+  const near = length * f32x4.splat(NEARLY_TAUT * scale);
   if (!lanesLess(near * near, maximum(squaresOf(a, b, c, d), ahead))) return false;
   // A pin's own entry has no length, and is no tether.
   const isOwn = keepWhereLess(length, f32x4.splat(f32.MIN_NORMAL_VALUE), f32x4.splat(Infinity));
@@ -90,17 +98,42 @@ const NEARLY_TAUT: f32 = 0.99;
   return true;
 }
 
+/**
+ * Finds the tile's `forcing` and `comingForcing`, from each particle's nearest two pins. All tiles
+ * must be loaded.
+ */
+export function measureForcing(network: Network, tile: Patch): void {
+  tile.forcing = tile.comingForcing = 0;
+  for (let slot = tile.firstSlot; network.tethers && slot < tile.endSlot; slot++) {
+    const second = slot + network.slotCount;
+    const way = floatAt(network.tetherLengths, slot) + floatAt(network.tetherLengths, second);
+    if (way == 0 || way == Infinity) continue;
+    const nearest = network.particleAt(indexAt(network.tetherPins, slot));
+    const next = network.particleAt(indexAt(network.tetherPins, second));
+    const span = nearest.start - next.start;
+    if (square(span) < NEARLY_FORCED * NEARLY_FORCED * way * way) continue;
+    const distance = norm(span);
+    const parting = (distance - norm(span + nearest.shift - next.shift)) / network.dt;
+    tile.forcing = greater(tile.forcing, distance / way);
+    tile.comingForcing = greater(tile.comingForcing, (distance + parting * FORESIGHT) / way);
+  }
+}
+
 /** Lists the tile's tethers that may be taut in the rest of the step. All tiles must be loaded. */
 export function listTethers(part: NetworkPart, tile: Patch): void {
   const network = part.network;
   if (!network.tethers) return;
+  const scale = lesser(part.firstTetherScale, part.tetherScale);
   let at = listOf(network, tile);
   for (let rank = 0; rank < 2; rank++) {
     for (let slot = tile.firstSlot; slot < tile.endSlot; slot += 4) {
       const entry = rank * network.slotCount + slot;
       if (part.substep == 0) store<v128>(network.tetherPulls + ((<usize>entry) << 2), zeroRow());
       const tether = changetype<Tether>(at);
-      if (!part.isDirect && describe(network, tether, network.groupOf(slot), entry, part.timeLeft))
+      if (
+        !part.isDirect &&
+        describe(network, tether, network.groupOf(slot), entry, part.timeLeft, scale)
+      )
         at += offsetof<Tether>();
     }
   }
@@ -115,6 +148,10 @@ export function listTethers(part: NetworkPart, tile: Patch): void {
 /** Puts each particle back by `share` of the way. `inverseTime` turns that move into velocity. */
 export function pullTethers(part: NetworkPart, tile: Patch, share: f32, inverseTime: f32): void {
   const left = f32x4.splat(part.timeLeft);
+  const early = part.timeLeft / part.network.dt;
+  const lengthScale = f32x4.splat(
+    part.tetherScale + early * (part.firstTetherScale - part.tetherScale),
+  );
   const rate = f32x4.splat(inverseTime);
   const zero = zeroRow();
   for (let at = listOf(part.network, tile); at < tile.tethersEnd; at += offsetof<Tether>()) {
@@ -132,7 +169,7 @@ export function pullTethers(part: NetworkPart, tile: Patch, share: f32, inverseT
       y += tether.pinVelocityY * left;
       z += tether.pinVelocityZ * left;
     }
-    const most = tether.length;
+    const most = tether.length * lengthScale;
     const squared = lengthSquared(x, y, z);
     if (!lanesLess(most * most, squared)) continue;
     const length = squareRoot(squared);

@@ -3,10 +3,20 @@
 // pull. Rods pull along the directions that they had when the substep began (SHAKE), which keeps
 // energy.
 import { maximum, minimum } from '../../../core/lanes/lanes';
-import { inner, makeRow, norm, over, Row, times, withoutW, zeroRow } from '../../../core/lanes/rows';
+import {
+  inner,
+  makeRow,
+  norm,
+  over,
+  Row,
+  times,
+  withoutW,
+  zeroRow,
+} from '../../../core/lanes/rows';
 import { parallelFor, Task } from '../../../core/threads/team';
 import { SHORTEST } from '../../../kernels/springs/law';
-import { Particle } from '../particles';
+import { Bundle } from '../bundles';
+import { Particle, ParticleLayout } from '../particles';
 import { NetworkPart } from '../records';
 
 /** A particle, with the branches that have been joined to it so far. */
@@ -32,8 +42,9 @@ import { NetworkPart } from '../records';
   parent: Particle;
   childJoint: TreeJoint;
   parentJoint: TreeJoint;
-  /** The address of its lane of a bundle's `pulls`. */
-  pulls: usize;
+  /** Its bundle's address, plus 4·lane. */
+  lane: usize;
+  /** Its bundle's, in this substep. */
   restLength: f32;
   /** 1 or −1: the x of `direction` if its ends coincide. */
   side: f32;
@@ -118,6 +129,7 @@ function aim(grove: Grove, h: f32): void {
     const along = span - times(travel, <f32>1 - lateness);
     rod.direction = length < SHORTEST ? makeRow(rod.side, 0, 0) : over(along, norm(along));
     rod.firstSpan = span;
+    rod.restLength = load<f32>(rod.lane, offsetof<Bundle>('restLength'));
     rod.error = length - rod.restLength;
     rod.pull = 0;
     rod.isSlack = isIdle(rod) || (rod.isTensionOnly != 0 && length < NEARLY_TAUT * rod.restLength);
@@ -198,7 +210,8 @@ function record(grove: Grove): void {
   let largest: f32 = 0;
   for (let at = grove.rods; at < grove.end; at += offsetof<TreeRod>()) {
     const rod = changetype<TreeRod>(at);
-    store<f32>(rod.pulls, load<f32>(rod.pulls) + rod.pull);
+    const pulls = rod.lane + offsetof<Bundle>('pulls');
+    store<f32>(pulls, load<f32>(pulls) + rod.pull);
     if (rod.restLength == 0) continue;
     const own = (abs(rod.pull) * inverseMassesOf(rod)) / (2 * rod.restLength);
     largest = own == own ? maximum<f32>(largest, own) : Infinity;
@@ -226,8 +239,37 @@ export function solveTrees(part: NetworkPart): void {
     part.load = maximum<f32>(part.load, groveAt(part, index).load);
 }
 
-/** Gives rods that the user left too long or too short their lengths, and no velocity. */
+/** The sum of the squares of the rods' errors. */
+function misfitOf(grove: Grove): f32 {
+  let sum: f32 = 0;
+  for (let at = grove.rods; at < grove.end; at += offsetof<TreeRod>()) {
+    const rod = changetype<TreeRod>(at);
+    const error = norm(spanOf(rod)) - load<f32>(rod.lane, offsetof<Bundle>('restLength'));
+    if (!isIdle(rod) && (error > 0 || !rod.isTensionOnly)) sum += error * error;
+  }
+  return sum;
+}
+
+/** Copies one field of the grove's particles to another. */
+function copyField(grove: Grove, from: usize, to: usize): void {
+  for (let at = grove.rods; at < grove.end; at += offsetof<TreeRod>()) {
+    const rod = changetype<TreeRod>(at);
+    rod.child.setRowAt(to, rod.child.rowAt(from));
+    rod.parent.setRowAt(to, rod.parent.rowAt(from));
+  }
+}
+
+/**
+ * Gives rods that are too long or too short their lengths, and no velocity. A straight chain
+ * between two pins may have no such shape near it, and is left as it was.
+ */
 export function settleTrees(part: NetworkPart): void {
-  for (let index = 0; index < part.groveCount; index++)
-    for (let round = 0; round < 3; round++) solve(groveAt(part, index), 0);
+  for (let index = 0; index < part.groveCount; index++) {
+    const grove = groveAt(part, index);
+    const before = misfitOf(grove);
+    copyField(grove, ParticleLayout.shift, ParticleLayout.forDampers);
+    for (let round = 0; round < 3; round++) solve(grove, 0);
+    if (!(misfitOf(grove) < before))
+      copyField(grove, ParticleLayout.forDampers, ParticleLayout.shift);
+  }
 }

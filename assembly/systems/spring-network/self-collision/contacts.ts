@@ -1,12 +1,12 @@
 // Keeps a network from passing through itself. Each pair stays on the side where it began the
 // substep, so the thickness may be far less than a substep's travel, and a tangle is left as it is.
+import { coulombShare } from '../../../collision/contacts/friction';
 import { lanesLess } from '../../../core/lanes/fours';
 import { maximum, minimum } from '../../../core/lanes/lanes';
 import { floatAt } from '../../../core/lanes/lists';
-import { inner, norm, over, Row, times, withoutW, zeroRow } from '../../../core/lanes/rows';
+import { across, inner, norm, over, Row, times, withoutW, zeroRow } from '../../../core/lanes/rows';
 import { Particle, particleOf, withW } from '../particles';
 import { Network, NetworkPart } from '../records';
-import { brakingOf } from '../response';
 import { partBalls } from './ball-contacts';
 import { gapAlong, weigh, weightsOf } from './pairs';
 import { updatePairs } from './paths';
@@ -17,7 +17,7 @@ const RECOVERY: f32 = 0.2;
 /** A pair is in danger if it has closed by more than this share of its gap too much. */
 const DANGER: f32 = 0.3;
 /** The pairs are gone through again while one is in danger. */
-const MOST_PASSES = 24;
+const MOST_PASSES = 6;
 /** How often a pair is measured on its way in, so that one which only passes by is not stopped. */
 const MOST_ADVANCES = 4;
 
@@ -88,7 +88,8 @@ function partFaces(self: SelfCollision, pair: SurfacePair, isEdges: bool, recove
   const kept = minimum<f32>(gap, distance);
   const closed = maximum<f32>(0, kept - ends);
   const friction = (floatAt(self.frictions, pair.a) + floatAt(self.frictions, pair.c)) / 2;
-  const stop = times(normal, closed) + brakingOf(-motion, normal, friction, closed);
+  const slip = across(motion, normal);
+  const stop = times(normal, closed) - times(slip, coulombShare<f32>(friction, closed, norm(slip)));
   const overlap = gap - maximum<f32>(kept, ends);
   const push = stop + times(normal, recovery * overlap);
   moveVertex(self, pair.a, shares.x / give, stop, push);
@@ -120,8 +121,17 @@ export function beginSelfCollision(network: Network): void {
   self.origin = network.particleAt(0).start;
   self.age = 0;
   self.mostFound = self.mostBalls = self.mostPairs = 0;
-  for (let vertex = 0; vertex < self.count; vertex++)
-    setRowAt(self.previous, vertex, placeOf(self.origin, network.particleAt(vertex)));
+  keepSides(network);
+}
+
+/** Each pair is to stay on the side where it is now. */
+export function keepSides(network: Network): void {
+  const self = changetype<SelfCollision>(network.selfCollision);
+  const blocks = network.blocks;
+  const origin: v128 = self.origin;
+  const previous = self.previous;
+  for (let vertex = 0, count = self.count; vertex < count; vertex++)
+    setRowAt(previous, vertex, placeOf(origin, particleOf(blocks, vertex)));
 }
 
 function loadVertices(network: Network, self: SelfCollision): void {
@@ -139,7 +149,6 @@ function saveVertices(network: Network, self: SelfCollision, h: f32): void {
   const blocks = network.blocks;
   const touched = network.touched;
   const origin = self.origin;
-  const previous = self.previous;
   const current = self.current;
   const kicks = self.kicks;
   const inverseH: v128 = f32x4.splat(<f32>1 / h);
@@ -149,20 +158,23 @@ function saveVertices(network: Network, self: SelfCollision, h: f32): void {
     const kick = rowAt(kicks, vertex);
     particle.shift += place - placeOf(origin, particle);
     particle.velocity += kick * inverseH;
-    setRowAt(previous, vertex, place);
     // Which vertices were kicked is too random for a branch.
     const mark = touched + <usize>vertex;
     store<u8>(mark, load<u8>(mark) | lanesLess(zeroRow(), kick * kick));
   }
 }
 
-/** The last thing in a substep, so that nothing undoes it before the next one begins. */
-export function collideWithSelf(part: NetworkPart): void {
+/**
+ * Returns whether any pair was in danger. `isFirst` is false if the substep has been here before.
+ */
+export function collideWithSelf(part: NetworkPart, isFirst: bool): bool {
   const network = part.network;
   const self = changetype<SelfCollision>(network.selfCollision);
   loadVertices(network, self);
-  updatePairs(self, part.substeps - part.substep);
-  let isInDanger = passOver(self, RECOVERY);
-  for (let pass = 1; isInDanger && pass < MOST_PASSES; pass++) isInDanger = passOver(self, 0);
+  if (isFirst) updatePairs(self, part.substeps - part.substep);
+  const wasInDanger = passOver(self, isFirst ? RECOVERY : 0);
+  for (let pass = 1, isInDanger = wasInDanger; isInDanger && pass < MOST_PASSES; pass++)
+    isInDanger = passOver(self, 0);
   saveVertices(network, self, part.h);
+  return wasInDanger;
 }

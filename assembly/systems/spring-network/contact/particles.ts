@@ -1,0 +1,261 @@
+// Particles against obstacles, in each substep. Only those that have used up their clearance are
+// measured. That also tells which of them have an obstacle near their edges, for edges.ts.
+import { measureProbes } from '../../../collision/obstacles/batch';
+import { speedWithin } from '../../../collision/obstacles/bounds';
+import { isJoinable } from '../../../collision/obstacles/exits';
+import { canPierce } from '../../../collision/obstacles/faces';
+import { pivotOf, stretchSpeed, surfaceVelocity } from '../../../collision/obstacles/motion';
+import {
+  COLUMN,
+  PROBE_DISTANCE,
+  PROBE_NORMAL_X,
+  PROBE_NORMAL_Y,
+  PROBE_NORMAL_Z,
+  PROBE_X,
+  PROBE_Y,
+  PROBE_Z,
+} from '../../../collision/obstacles/probes';
+import { ridgeRadiusOf } from '../../../collision/obstacles/ridges';
+import { SurfacePoint } from '../../../collision/obstacles/surface';
+import { Obstacle, obstacleAt, obstacleCount } from '../../../collision/obstacles/table';
+import { lanesAtMost, lanesLess } from '../../../core/lanes/fours';
+import {
+  anyLane,
+  choose,
+  dot,
+  equal,
+  greater,
+  lengthSquared,
+  less,
+  maximum,
+  minimum,
+  splat,
+  squareRoot,
+} from '../../../core/lanes/lanes';
+import { indexAt } from '../../../core/lanes/lists';
+import { readAcross, times, zeroRow } from '../../../core/lanes/rows';
+import { transposed } from '../../../core/lanes/transpose';
+import { threadScratch } from '../../../core/pack/memory';
+import { particleIn, ParticleLayout } from '../particles';
+import { NetworkPart, Patch } from '../records';
+import {
+  addGroup,
+  Chunk,
+  CHUNK,
+  Column,
+  COLUMN_BYTES,
+  edgeReachOf,
+  Nearby,
+  openChunk,
+} from './chunk';
+import { holdOut, openParticleTouch } from './corners';
+import { listForEdges } from './edges';
+import { contactPoseOf, forgetPoses } from './poses';
+import { press, touchAt } from './press';
+import { closeReactions, openReactions } from './reactions';
+import { ContactScratch, listAround, probeAt, scratchFor } from './scratch';
+import { ParticleSide } from './sides';
+
+/**
+ * Whether all of an obstacle lies behind the tangent plane at its point that is nearest to a probe.
+ */
+@inline function isConvex(obstacle: Obstacle): bool {
+  return (obstacle.isPlain || isJoinable(obstacle)) && !obstacle.isConcave;
+}
+
+@inline function replaceWhere(mask: Wide, field: usize, value: Wide): void {
+  store<Wide>(field, choose<Wide>(mask, value, load<Wide>(field)));
+}
+
+/** Takes in the obstacle that the chunk's probes have just been measured against. */
+function compare(part: NetworkPart, chunk: Chunk, index: i32, travel: f32): void {
+  const obstacle = obstacleAt(index);
+  const isPlaneSafe = isConvex(obstacle);
+  const isMoving = obstacle.isMoving;
+  const mayPierce = part.mayTouchEdges && canPierce(index);
+  const velocity = obstacle.velocity;
+  const spin = obstacle.spin;
+  const pivot = pivotOf(obstacle, obstacle) + times(velocity, part.contactTime - part.network.dt);
+  const h = splat<Wide>(part.h);
+  const doubt = splat<Wide>(chunk.rounding + abs(stretchSpeed(obstacle)) * part.h);
+  const ridgeRadius = splat<Wide>(ridgeRadiusOf(obstacle));
+  const farthest = splat<Wide>(chunk.reachOf(ridgeRadiusOf(obstacle)) + 2 * travel);
+  const name = splat<Wide>(<f32>index);
+  const end = chunk.rowAt(chunk.count);
+  for (
+    let row = chunk.rowAt(0), probe = probeAt(0);
+    row < end;
+    row += sizeof<Wide>(), probe += sizeof<Wide>()
+  ) {
+    const distance = load<Wide>(probe, PROBE_DISTANCE);
+    const isNear = less<Wide>(distance, farthest);
+    if (!anyLane<Wide>(isNear)) continue;
+    let x = load<Wide>(row, Column.velocityX);
+    let y = load<Wide>(row, Column.velocityY);
+    let z = load<Wide>(row, Column.velocityZ);
+    if (isMoving) {
+      const armX = load<Wide>(probe, PROBE_X) - splat<Wide>(pivot.x);
+      const armY = load<Wide>(probe, PROBE_Y) - splat<Wide>(pivot.y);
+      const armZ = load<Wide>(probe, PROBE_Z) - splat<Wide>(pivot.z);
+      x = x - (splat<Wide>(velocity.x) + splat<Wide>(spin.y) * armZ - splat<Wide>(spin.z) * armY);
+      y = y - (splat<Wide>(velocity.y) + splat<Wide>(spin.z) * armX - splat<Wide>(spin.x) * armZ);
+      z = z - (splat<Wide>(velocity.z) + splat<Wide>(spin.x) * armY - splat<Wide>(spin.y) * armX);
+    }
+    const normalX = load<Wide>(probe, PROBE_NORMAL_X);
+    const normalY = load<Wide>(probe, PROBE_NORMAL_Y);
+    const normalZ = load<Wide>(probe, PROBE_NORMAL_Z);
+    const radius = load<Wide>(row, Column.radius);
+    const gap = choose<Wide>(isNear, distance - radius - doubt, splat<Wide>(Infinity));
+    const room = gap - h * squareRoot<Wide>(lengthSquared<Wide>(x, y, z));
+    let endGap = room;
+    if (isPlaneSafe)
+      endGap =
+        gap + h * minimum<Wide>(dot<Wide>(x, y, z, normalX, normalY, normalZ), splat<Wide>(0));
+    const least = load<Wide>(row, Column.room);
+    const isLeast = less<Wide>(room, least);
+    store<Wide>(
+      row,
+      minimum<Wide>(load<Wide>(row, Column.nextRoom), maximum<Wide>(room, least)),
+      Column.nextRoom,
+    );
+    store<Wide>(row, minimum<Wide>(room, least), Column.room);
+    replaceWhere(isLeast, row + Column.obstacle, name);
+    replaceWhere(isLeast, row + Column.endGap, endGap);
+    replaceWhere(isLeast, row + Column.distance, distance);
+    replaceWhere(isLeast, row + Column.normalX, normalX);
+    replaceWhere(isLeast, row + Column.normalY, normalY);
+    replaceWhere(isLeast, row + Column.normalZ, normalZ);
+    if (!mayPierce) continue;
+    // Its own contact is about to keep it a radius away.
+    const lowest = radius + maximum<Wide>(endGap, splat<Wide>(0));
+    const reach = edgeReachOf<Wide>(
+      ridgeRadius,
+      load<Wide>(row, Column.edgeRadius),
+      load<Wide>(row, Column.bulge),
+    );
+    const isFirst = equal<Wide>(load<Wide>(row, Column.nearby), splat<Wide>(<f32>Nearby.none));
+    replaceWhere(
+      less<Wide>(lowest, reach),
+      row + Column.nearby,
+      choose<Wide>(isFirst, name, splat<Wide>(<f32>Nearby.several)),
+    );
+  }
+}
+
+/** Most particles that touch have one convex obstacle near them, which the chunk has measured. */
+@inline function touchParticle(
+  part: NetworkPart,
+  particle: ParticleSide,
+  row: usize,
+  probe: usize,
+  travel: f32,
+): bool {
+  const index = <i32>load<f32>(row, Column.obstacle);
+  const obstacle = obstacleAt(index);
+  const distance = load<f32>(row, Column.distance);
+  // Its push, with friction, moves it no farther than it had room to lose.
+  const isAlone =
+    load<f32>(row, Column.nextRoom) >
+    greater(0, distance - particle.radius) - load<f32>(row, Column.room);
+  // A join matters only where it covers the way out.
+  const isUncovered = obstacle.isPlain || distance > -travel;
+  if (!(isAlone && isUncovered && isConvex(obstacle))) return holdOut(part, particle, 2 * travel);
+  const found = scratchFor<SurfacePoint>(ContactScratch.found);
+  const point = readAcross(probe + PROBE_X, COLUMN);
+  const normal = readAcross(row + Column.normalX, COLUMN_BYTES);
+  found.normal = normal;
+  found.distance = distance;
+  found.obstacle = index;
+  found.curvature = 0;
+  found.velocity = zeroRow();
+  if (obstacle.isMoving || obstacle.hasConveyor)
+    found.velocity = surfaceVelocity(
+      obstacle,
+      contactPoseOf(part, index),
+      point - times(normal, distance),
+      normal,
+    );
+  openParticleTouch(part, touchAt(0), particle, found, point, particle.radius);
+  press(part, touchAt(0), particle);
+  return true;
+}
+
+function touchChunk(part: NetworkPart, tile: Patch, chunk: Chunk): void {
+  const network = part.network;
+  const list = scratchFor<usize>(ContactScratch.obstacles);
+  let travel = chunk.speed * part.h + chunk.rounding;
+  const listed = listAround(chunk.low, chunk.high, chunk.reach + 2 * travel, list);
+  if (listed == 0) return;
+  let fastest: f32 = 0;
+  for (let place = 0; place < listed; place++)
+    fastest = greater(fastest, speedWithin(indexAt(list, place), chunk.low, chunk.high));
+  travel += fastest * part.h;
+  tile.travel = greater(tile.travel, travel);
+  for (let place = 0; place < listed; place++) {
+    const index = indexAt(list, place);
+    measureProbes(index, part.contactTime, threadScratch, chunk.count, chunk.reach + 2 * travel);
+    compare(part, chunk, index, travel);
+  }
+  const zero = zeroRow();
+  for (let first = 0; first < chunk.count; first += 4) {
+    const row = chunk.rowAt(first);
+    const slot = chunk.slotAt(first);
+    const mayClose =
+      lanesLess(load<v128>(row, Column.endGap), zero) |
+      lanesLess(load<v128>(row, Column.nextRoom), zero);
+    for (
+      let lanes = mayClose & lanesLess(load<v128>(row, Column.room), zero);
+      lanes;
+      lanes &= lanes - 1
+    ) {
+      const lane = ctz(lanes);
+      const particle = changetype<ParticleSide>(network.particleAt(slot + lane));
+      if (
+        particle.inverseMass > 0 &&
+        touchParticle(part, particle, chunk.rowAt(first + lane), probeAt(first + lane), travel)
+      )
+        network.markTouched(slot + lane);
+    }
+    const others = load<v128>(row, Column.nearby) - f32x4.splat(<f32>Nearby.none);
+    for (let lanes = lanesLess(zero, others * others); lanes; lanes &= lanes - 1)
+      listForEdges(
+        network,
+        tile,
+        slot + ctz(lanes),
+        <i32>load<f32>(chunk.rowAt(first + ctz(lanes)), Column.nearby),
+      );
+  }
+}
+
+@inline function hasUsedClearance(group: usize): bool {
+  const a = particleIn(group, 0).shift;
+  const b = particleIn(group, 1).shift;
+  const c = particleIn(group, 2).shift;
+  const d = particleIn(group, 3).shift;
+  const moved = lengthSquared(
+    transposed(a, b, c, d, 0),
+    transposed(a, b, c, d, 1),
+    transposed(a, b, c, d, 2),
+  );
+  return lanesAtMost(load<v128>(group, ParticleLayout.clearance), moved) != 0;
+}
+
+/** Stops the tile's particles that the substep took into an obstacle. */
+export function touchObstacles(part: NetworkPart, tile: Patch): void {
+  tile.nearbyEnd = tile.firstSlot;
+  tile.travel = 0;
+  if (obstacleCount() == 0) return;
+  const network = part.network;
+  let chunk = openChunk();
+  openReactions();
+  forgetPoses();
+  for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot += 4) {
+    if (!hasUsedClearance(network.groupOf(slot))) continue;
+    addGroup(network, chunk, slot, part.lead);
+    if (chunk.count < CHUNK) continue;
+    touchChunk(part, tile, chunk);
+    chunk = openChunk();
+  }
+  if (chunk.count > 0) touchChunk(part, tile, chunk);
+  closeReactions();
+}
