@@ -47,13 +47,15 @@ const renderer = fillWindow(camera);
 
 const clock = new FixedClock();
 const timer = new THREE.Timer();
+const between = new Float32Array(position.length);
 const normals = new Float32Array(position.length);
 renderer.setAnimationLoop((now) => {
   cloth.wind = [Math.sin(now / 900), 0, 3 + 2 * Math.sin(now / 400)];
   for (let steps = clock.advance(timer.update().getDelta()); steps > 0; steps--)
     cloth.step(clock.dt);
-  vertexNormals({ position: cloth.position, triangles, out: normals });
-  unweld({ remap, values: cloth.position, matrix, out: drawn.position });
+  cloth.interpolate(clock.alpha, { position: between });
+  vertexNormals({ position: between, triangles, out: normals });
+  unweld({ remap, values: between, matrix, out: drawn.position });
   unweld({ remap, normals, matrix, out: drawn.normal });
   drawn.position.needsUpdate = drawn.normal.needsUpdate = true;
   renderer.render(model, camera);

@@ -21,7 +21,12 @@ const PAGES = readdirSync(join(ROOT, 'examples')).filter(
   (name) => name.endsWith('.html') && name !== 'index.html',
 );
 /** Those that interpolate on the main thread, whose clock a test can hold. */
-const INTERPOLATING = ['pixi.html', 'react-three-fiber.html', 'three-balls.html'];
+const INTERPOLATING = [
+  'pixi.html',
+  'react-three-fiber.html',
+  'three-balls.html',
+  'three-cloth.html',
+];
 const SHRUNK = { width: 400, height: 260 };
 
 const expectMoving = (page) =>
