@@ -5,7 +5,7 @@ import { OBSTACLE, ObstacleSide } from '../../../collision/contacts/sides';
 import { copyPose, poseAt } from '../../../collision/obstacles/motion';
 import { measurePosed } from '../../../collision/obstacles/point';
 import { SurfacePoint } from '../../../collision/obstacles/surface';
-import { anyObstacleMoves, obstacleAt } from '../../../collision/obstacles/table';
+import { anyObstacleMoves, anyObstacleYields, obstacleAt } from '../../../collision/obstacles/table';
 import { greater, maximum } from '../../../core/lanes/lanes';
 import { cross, inner, norm, over, Row, square, times, withoutW } from '../../../core/lanes/rows';
 import { gentleSpeed } from '../events/bounce';
@@ -145,6 +145,8 @@ function followSurfaces(index: i32): void {
 /** What one pass has left of an overlap goes too, so none can grow. */
 @inline function stayClear(index: i32, moved: Row): void {
   if (!isSunk(lookoutAt(index), moved, WORLD.substepEnd)) return;
+  // An obstacle with a mass has yielded since it was measured, to this ball and to others.
+  if (anyObstacleYields()) followSurfaces(index);
   viewFrom(index);
   bodyAt(index).moved += wayOut(index, moved, WORLD.substepEnd);
 }
