@@ -2,9 +2,9 @@
 // vertex or a point of a face against an obstacle, or the offset between two points of the body.
 import { SurfacePoint } from '../../collision/obstacles/surface';
 import { inner, Row, times } from '../../core/lanes/rows';
-import { Block } from './block';
-import { massAt, rowAt, Solid, Vector, wordOf } from './body';
-import { moveOfYielder, Yielder } from './yielding';
+import { Block } from './implicit/block';
+import { massAt, rowAt, Solid, Vector, wordOf } from './state/body';
+import { moveOfYielder, Yielder } from './implicit/yielding';
 
 export const NO_OBSTACLE = -1;
 

@@ -23,10 +23,10 @@ import {
   zeroRow,
 } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
-import { massAt, rowAt, Solid, Vector, VERTEX, verticesEnd, weightAt } from './body';
+import { massAt, rowAt, Solid, Vector, VERTEX, verticesEnd, weightAt } from './state/body';
 import { addContact, isStruckAlong, OPPOSED } from './contact';
 import { beginSurvey, NEAR_OBSTACLES, probeOf, RUN, setPlane, shiftOf, SURVEY } from './obstacles';
-import { yielderOf } from './yielding';
+import { yielderOf } from './implicit/yielding';
 
 /** No shorter move crosses anything, as a share of the body's size. */
 const LEAST_TRAVEL: f32 = 1e-4;

@@ -9,9 +9,9 @@ import { maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
 import { inner, norm, Row, times, uniformRow } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
-import { rowAt, Solid, Vector } from './body';
+import { rowAt, Solid, Vector } from './state/body';
 import { latestContactOf } from './contact';
-import { softBodyClearBorder } from './matching';
+import { softBodyClearBorder } from './preconditioner/matching';
 import {
   beginSurvey,
   claimContact,

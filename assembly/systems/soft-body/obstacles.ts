@@ -26,7 +26,7 @@ import {
 } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
 import { contactWeight } from '../../kernels/contact/law';
-import { massAt, rowAt, Solid, Vector, VERTEX, verticesEnd, weightAt } from './body';
+import { massAt, rowAt, Solid, Vector, VERTEX, verticesEnd, weightAt } from './state/body';
 import {
   addContact,
   CONTACT_BYTES,
@@ -36,8 +36,8 @@ import {
   NO_OBSTACLE,
   SoftContact,
 } from './contact';
-import { stuckMoveOf } from './contact-forces';
-import { enrolYielder, moveOfYielder, yielderAt, yielderOf } from './yielding';
+import { stuckMoveOf } from './implicit/springs';
+import { enrolYielder, moveOfYielder, yielderAt, yielderOf } from './implicit/yielding';
 
 /** How the obstacles are being measured. */
 @unmanaged export class Survey {

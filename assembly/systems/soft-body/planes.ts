@@ -1,9 +1,9 @@
 // Puts tangent planes in the obstacles' place, where measuring them at every move would mislead.
 import { anyObstacleMoves, obstacleCount } from '../../collision/obstacles/table';
-import { Solid, Vector } from './body';
+import { Solid, Vector } from './state/body';
 import { surveyFaces } from './faces';
 import { beginSurvey, surveyVertices } from './obstacles';
-import { softBodyLargest } from './vectors';
+import { softBodyLargest } from './state/vectors';
 
 /** A little over √3: the longest that a move can be, for its largest component. */
 const LONGEST_FOR_LARGEST: f32 = 1.75;

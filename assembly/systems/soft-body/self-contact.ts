@@ -17,7 +17,7 @@ import {
   vectorOf,
   VERTEX,
   verticesEnd,
-} from './body';
+} from './state/body';
 import {
   addContact,
   contactMassOf,
@@ -26,7 +26,7 @@ import {
   relativeRow,
   SoftContact,
 } from './contact';
-import { stuckMoveOf } from './contact-forces';
+import { stuckMoveOf } from './implicit/springs';
 import { edgeAt, faceAt, normalOf, Skin, SkinEdge, SkinFace, unit } from './surface';
 
 /**

@@ -5,7 +5,7 @@ import { maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt, setIndex } from '../../core/lanes/lists';
 import { inner, over, Row, square, uniformRow, zeroRow } from '../../core/lanes/rows';
 import { findClosePairs, PairSearch, searchBytes } from '../../geometry/proximity/pairs';
-import { Piece, pieceAt, rowAt, setRowAt, Solid, Vector, vectorOf, VERTEX } from './body';
+import { Piece, pieceAt, rowAt, setRowAt, Solid, Vector, vectorOf, VERTEX } from './state/body';
 import {
   beginMeetings,
   brokenContacts,
@@ -17,7 +17,7 @@ import {
   scoutFace,
 } from './self-contact';
 import { edgeAt, faceAt, Skin } from './surface';
-import { softBodyCombine, softBodyLargest } from './vectors';
+import { softBodyCombine, softBodyLargest } from './state/vectors';
 
 /** A piece's part of the surface. */
 @unmanaged export class Shell {

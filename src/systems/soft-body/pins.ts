@@ -1,7 +1,7 @@
 // The pins: those of the `pinned` option, which follow `pinTargets`, and those that `pin` adds,
 // which follow what is written to their `position`.
 import type { Storage } from '../../core/system/storage.js';
-import type { Layout } from './layout.js';
+import type { Layout } from './layout/layout.js';
 import type { Settings } from './options.js';
 
 export class Pins {

@@ -12,10 +12,10 @@ import {
 } from '../../../build/generated/bindings.js';
 import { meshSurface } from '../../geometry/meshes/surface.js';
 import type { Storage } from '../../core/system/storage.js';
-import type { Dissection } from './dissection.js';
-import { boundsOf, listOf } from './graph.js';
+import type { Dissection } from './layout/dissection.js';
+import { boundsOf, listOf } from './layout/graph.js';
 import type { Settings } from './options.js';
-import { setFields } from './records.js';
+import { setFields } from './layout/records.js';
 
 /** The body is searched this far from its surface, as a share of the surface's mean edge. */
 const MARGIN = 0.1;

@@ -13,10 +13,10 @@ import { fingerprintOf } from '../../core/system/checksum.js';
 import { SystemKind } from '../../core/system/snapshot-format.js';
 import type { SnapshotReader } from '../../core/system/snapshot-reader.js';
 import { Snapshots } from '../../core/system/snapshots.js';
-import { History, LAST_REMEDY } from './kept-factor.js';
+import { History, LAST_REMEDY } from './implicit/kept-factor.js';
 import type { Settings } from './options.js';
 import type { Pins } from './pins.js';
-import type { Stepper } from './stepper.js';
+import type { Stepper } from './implicit/stepper.js';
 import type { Workspace } from './workspace.js';
 
 export const LIVE_ARRAYS = ['position', 'velocity', 'force', 'mass', 'pinTargets'] as const;

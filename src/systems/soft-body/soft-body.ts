@@ -12,13 +12,13 @@ import { assignVector, exposeArrays } from '../../core/system/live.js';
 import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 import type { Energy } from '../../core/system/types.js';
-import { chooseContactStiffness, contactScalesOf } from './contacts.js';
-import { layOut } from './layout.js';
+import { chooseContactStiffness, contactScalesOf } from './layout/contacts.js';
+import { layOut } from './layout/layout.js';
 import { checkOptions, KEYS, UP_TO_INFINITY, type SoftBodyOptions } from './options.js';
 import { Pins } from './pins.js';
-import { setFields } from './records.js';
+import { setFields } from './layout/records.js';
 import { BodySnapshots, LIVE_ARRAYS, type Parts } from './snapshot.js';
-import { Stepper } from './stepper.js';
+import { Stepper } from './implicit/stepper.js';
 import { Workspace } from './workspace.js';
 
 /** What {@link SoftBody.step} reports. @public */

@@ -1,7 +1,7 @@
 import { Solid, Solver, Vector, type SoftBodyExports } from '../../../build/generated/bindings.js';
 import type { Storage } from '../../core/system/storage.js';
-import type { Layout } from './layout.js';
-import { Fields } from './records.js';
+import type { Layout } from './layout/layout.js';
+import { Fields } from './layout/records.js';
 
 const ROW_FLOATS = Solver.vertexBytes / 4;
 

@@ -3,12 +3,12 @@
 // Friction is a stiff spring that starts from the last stage's force and is capped by Coulomb's
 // law. So a body that stands has no slip at all. The cap lags behind the normal force, which gives
 // it a potential, and `softBodyUpdateFriction` brings it up to date between iterations.
-import { coulombShare } from '../../collision/contacts/friction';
-import { inner, makeRow, norm, Row, times, zeroRow } from '../../core/lanes/rows';
-import { contactEnergy, contactSlope } from '../../kernels/contact/law';
+import { coulombShare } from '../../../collision/contacts/friction';
+import { inner, makeRow, norm, Row, times, zeroRow } from '../../../core/lanes/rows';
+import { contactEnergy, contactSlope } from '../../../kernels/contact/law';
 import { Block } from './block';
-import { addRowAt, Solid, Vector, weightAt } from './body';
-import { CONTACT_BYTES, relativeRow, SoftContact } from './contact';
+import { addRowAt, Solid, Vector, weightAt } from '../state/body';
+import { CONTACT_BYTES, relativeRow, SoftContact } from '../contact';
 import { addAtYielder } from './yielding';
 
 /**

@@ -1,8 +1,8 @@
 // Keeps the preconditioner in step with the contacts. Where a contact's Hessian has changed by much
 // since the factor was made, the difference goes into the border.
-import { inner, makeRow, Row, square, times, zeroRow } from '../../core/lanes/rows';
-import { threadScratch } from '../../core/pack/memory';
-import { Block, diagonalise } from './block';
+import { inner, makeRow, Row, square, times, zeroRow } from '../../../core/lanes/rows';
+import { threadScratch } from '../../../core/pack/memory';
+import { Block, diagonalise } from '../implicit/block';
 import {
   addRowAt,
   isCoarse,
@@ -14,12 +14,12 @@ import {
   VERTEX,
   verticesEnd,
   weightAt,
-} from './body';
+} from '../state/body';
 import { addTerm, borderOf, PATH_SCRATCH } from './border';
-import { CONTACT_BYTES, SoftContact } from './contact';
-import { findContactBlock } from './contact-forces';
+import { CONTACT_BYTES, SoftContact } from '../contact';
+import { findContactBlock } from '../implicit/springs';
 import { turnBlock } from './turning';
-import { Yielder } from './yielding';
+import { Yielder } from '../implicit/yielding';
 
 /** A term sign·u·uᵀ that is to go into the border, for a coupled contact or else for a vertex. */
 @unmanaged class Change {

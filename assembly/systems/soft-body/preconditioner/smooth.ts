@@ -1,10 +1,10 @@
 // Block Gauss-Seidel sweeps, for meshes whose factor is that of a coarse grid. They turn
 // `Vector.residual`, the right-hand side, into `Vector.direction`.
-import { dot, loadSplat } from '../../core/lanes/lanes';
-import { indexAt } from '../../core/lanes/lists';
-import { threadScratch } from '../../core/pack/memory';
-import { COFACTORS, findCofactors } from '../../kernels/elasticity/inverse';
-import { addressAt, AXES, Front, Solid, Solver, Vector, vectorOf, VERTEX } from './body';
+import { dot, loadSplat } from '../../../core/lanes/lanes';
+import { indexAt } from '../../../core/lanes/lists';
+import { threadScratch } from '../../../core/pack/memory';
+import { COFACTORS, findCofactors } from '../../../kernels/elasticity/inverse';
+import { addressAt, AXES, Front, Solid, Solver, Vector, vectorOf, VERTEX } from '../state/body';
 
 /** Inverts the diagonal blocks of a front's vertices. Held ones get zeros. */
 export function invertDiagonals(body: Solid, front: Front): void {

@@ -1,8 +1,8 @@
 // Ends a stage, and tells what it did to the pins and the obstacles. A stiff contact's force is
 // known only as well as its depth, so each group of pieces has its forces corrected until they
 // account for its momentum exactly.
-import { addReaction } from '../../collision/obstacles/reactions';
-import { makeRow, over, readRow, Row, times, zeroRow } from '../../core/lanes/rows';
+import { addReaction } from '../../../collision/obstacles/reactions';
+import { makeRow, over, readRow, Row, times, zeroRow } from '../../../core/lanes/rows';
 import { addImbalance, leaderOf, sumPieces } from './balance';
 import {
   addRowAt,
@@ -17,9 +17,9 @@ import {
   verticesEnd,
   weightAt,
   wordOf,
-} from './body';
-import { CONTACT_BYTES, Grip, GRIP_BYTES, keepGrips, NO_OBSTACLE, SoftContact } from './contact';
-import { applyMove, isExactPin } from './state';
+} from '../state/body';
+import { CONTACT_BYTES, Grip, GRIP_BYTES, keepGrips, NO_OBSTACLE, SoftContact } from '../contact';
+import { applyMove, isExactPin } from './stage';
 
 @inline function imbalanceOf(piece: Piece): Row {
   return makeRow(<f32>piece.imbalanceX, <f32>piece.imbalanceY, <f32>piece.imbalanceZ);

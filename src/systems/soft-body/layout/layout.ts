@@ -9,8 +9,8 @@ import {
   Solver,
   Vector,
   type SoftBodyExports,
-} from '../../../build/generated/bindings.js';
-import type { Storage } from '../../core/system/storage.js';
+} from '../../../../build/generated/bindings.js';
+import type { Storage } from '../../../core/system/storage.js';
 import { storeContacts, mostYieldersOf } from './contacts.js';
 import { planFactor } from './coarse.js';
 import { dissect, type Dissection } from './dissection.js';
@@ -25,7 +25,7 @@ import {
   type Graph,
   type Links,
 } from './graph.js';
-import type { Settings } from './options.js';
+import type { Settings } from '../options.js';
 import { setFields, startsOf, storeLinks, storeList, storeTree } from './records.js';
 
 export interface Layout {

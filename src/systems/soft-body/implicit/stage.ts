@@ -1,10 +1,10 @@
 // Solves one stage: chooses where the minimiser starts, and has it go on until no contact is
 // missed.
-import { Solid, Vector } from '../../../build/generated/bindings.js';
+import { Solid, Vector } from '../../../../build/generated/bindings.js';
 import { History, KeptFactor } from './kept-factor.js';
 import { Minimiser, MOST_SLACK, STALL, TOLERANCE } from './minimise.js';
-import type { Settings } from './options.js';
-import type { Workspace } from './workspace.js';
+import type { Settings } from '../options.js';
+import type { Workspace } from '../workspace.js';
 
 /**
  * After a stage with no more iterations than this, the motion is smooth enough to trust the

@@ -1,18 +1,18 @@
 // An approximate inverse of the Hessian, which is kept for as long as it serves. It is a pure
 // function of the kept vectors and the remedy, so a snapshot need not hold the factor itself.
-import { drop, equal, splat } from '../../core/lanes/lanes';
-import { indexAt } from '../../core/lanes/lists';
-import { addTo } from '../../core/pack/operand';
-import { addressAt, isCoarse, Solid, Solver, Vector, vectorOf, VERTEX } from './body';
+import { drop, equal, splat } from '../../../core/lanes/lanes';
+import { indexAt } from '../../../core/lanes/lists';
+import { addTo } from '../../../core/pack/operand';
+import { addressAt, isCoarse, Solid, Solver, Vector, vectorOf, VERTEX } from '../state/body';
 import { applyBorder } from './border';
-import { addElasticHessian } from './elements';
+import { addElasticHessian } from '../state/elements';
 import { factorFront } from './factor';
 import { findResiduals, invertDiagonals, relaxBackward, relaxForward } from './smooth';
 import { backwardFront, forwardFront } from './substitute';
 import { sweep } from './tree';
 import { turnDirection } from './turning';
-import { addLinked } from './vectors';
-import { scaleYielders } from './yielding';
+import { addLinked } from '../state/vectors';
+import { scaleYielders } from '../implicit/yielding';
 
 /**
  * Remedy 0 is the exact Hessian. 1 and 2 limit its indefinite part, the second enough to be sure,

@@ -1,8 +1,8 @@
 // What a solved stage would do to the body's energy, before it is applied. A second-order step uses
 // this to see that it has made none.
-import { inner, over, readRow, Row, square, times } from '../../core/lanes/rows';
-import { massAt, rowAt, Solid, Vector, VERTEX, verticesEnd, weightAt, wordOf } from './body';
-import { CONTACT_BYTES, NO_OBSTACLE, SoftContact } from './contact';
+import { inner, over, readRow, Row, square, times } from '../../../core/lanes/rows';
+import { massAt, rowAt, Solid, Vector, VERTEX, verticesEnd, weightAt, wordOf } from '../state/body';
+import { CONTACT_BYTES, NO_OBSTACLE, SoftContact } from '../contact';
 import { givenRow } from './reactions';
 import { moveOfYielder } from './yielding';
 

@@ -3,14 +3,14 @@
 //   (A + U·Σ·Uᵀ)⁻¹ = L⁻ᵀ(I − Y·S⁻¹·Yᵀ)L⁻¹, where S = Σ + YᵀY.
 // A term touches few vertices, so its y is zero off the fronts between theirs and the root. It may
 // join vertices that share no element, which the factor itself has no room for.
-import { Row, times } from '../../core/lanes/rows';
-import { threadScratch } from '../../core/pack/memory';
-import { addTo } from '../../core/pack/operand';
-import { addressAt, Front, Solid, Vector, vectorOf, VERTEX, weightAt, wordOf } from './body';
+import { Row, times } from '../../../core/lanes/rows';
+import { threadScratch } from '../../../core/pack/memory';
+import { addTo } from '../../../core/pack/operand';
+import { addressAt, Front, Solid, Vector, vectorOf, VERTEX, weightAt, wordOf } from '../state/body';
 import { eliminate, passBoundary } from './substitute';
 import { unturned } from './turning';
-import { addScaled, sumOfProducts } from './vectors';
-import { spinOfImpulse, Yielder } from './yielding';
+import { addScaled, sumOfProducts } from '../state/vectors';
+import { spinOfImpulse, Yielder } from '../implicit/yielding';
 
 @unmanaged export class Border {
   count: i32;

@@ -12,8 +12,8 @@ import {
   TRIPLE_BYTES,
   Work,
   WORK_BYTES,
-} from '../../kernels/elasticity/group';
-import { toCorners } from '../../kernels/elasticity/law';
+} from './group';
+import { toCorners } from './law';
 
 /** E and J for a group of elements. */
 @unmanaged export class Strain {

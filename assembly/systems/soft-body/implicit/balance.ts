@@ -10,10 +10,10 @@ import {
   square,
   times,
   zeroRow,
-} from '../../core/lanes/rows';
+} from '../../../core/lanes/rows';
 import { Block } from './block';
-import { addRowAt, Piece, pieceAt, pieceWith, rowAt, Solid, Vector, weightAt } from './body';
-import { CONTACT_BYTES, NO_OBSTACLE, SoftContact } from './contact';
+import { addRowAt, Piece, pieceAt, pieceWith, rowAt, Solid, Vector, weightAt } from '../state/body';
+import { CONTACT_BYTES, NO_OBSTACLE, SoftContact } from '../contact';
 import { softBodyTouch } from './objective';
 
 /**

@@ -7,12 +7,12 @@ import {
   Solid,
   Yielder,
   type SoftBodyExports,
-} from '../../../build/generated/bindings.js';
-import type { Storage } from '../../core/system/storage.js';
+} from '../../../../build/generated/bindings.js';
+import type { Storage } from '../../../core/system/storage.js';
 import type { Dissection } from './dissection.js';
-import type { Settings } from './options.js';
+import type { Settings } from '../options.js';
 import { setFields, storeList } from './records.js';
-import { storeSkin } from './skin.js';
+import { storeSkin } from '../skin.js';
 
 /**
  * The default contact stiffness, as a multiple of the mesh's own stiffness for each kilogram, and

@@ -1,6 +1,6 @@
 // The records that src/systems/soft-body/ fills in. Vertices are numbered in the solver's order,
 // except in the user's own arrays.
-import { readRow, Row } from '../../core/lanes/rows';
+import { readRow, Row } from '../../../core/lanes/rows';
 
 export const enum Solver {
   /** Bytes for a vertex in a vector: x, y, z and a zero. */

@@ -1,7 +1,7 @@
 // Writes the set-up's lists and trees into the pack, in the form that
-// assembly/systems/soft-body/body.ts describes.
-import { Front, Link, Solver, Tree } from '../../../build/generated/bindings.js';
-import type { Storage } from '../../core/system/storage.js';
+// assembly/systems/soft-body/state/body.ts describes.
+import { Front, Link, Solver, Tree } from '../../../../build/generated/bindings.js';
+import type { Storage } from '../../../core/system/storage.js';
 import type { Dissection, Part } from './dissection.js';
 import { flatten, type Links } from './graph.js';
 

@@ -1,14 +1,14 @@
 // The elastic part of the objective: moves vertices into lanes for the law, and its results back
 // out.
-import { makeRow, Row, zeroRow } from '../../core/lanes/rows';
-import { transposed } from '../../core/lanes/transpose';
-import { threadScratch } from '../../core/pack/memory';
-import { parallelFor } from '../../core/threads/team';
-import { FIELD_BYTES, Matrix, RestShape, Triple, Work } from '../../kernels/elasticity/group';
-import { findBlock, prepareHessian } from '../../kernels/elasticity/hessian';
-import { deform } from '../../kernels/elasticity/law';
+import { makeRow, Row, zeroRow } from '../../../core/lanes/rows';
+import { transposed } from '../../../core/lanes/transpose';
+import { threadScratch } from '../../../core/pack/memory';
+import { parallelFor } from '../../../core/threads/team';
+import { FIELD_BYTES, Matrix, RestShape, Triple, Work } from '../../../kernels/elasticity/group';
+import { findBlock, prepareHessian } from '../../../kernels/elasticity/hessian';
+import { deform } from '../../../kernels/elasticity/law';
 import { addressAt, Chunk, ElementGroup, Solid, Vector, vectorOf, VERTEX } from './body';
-import { addViscousBlock, addViscousStress, rememberStrain, Strain } from './damping';
+import { addViscousBlock, addViscousStress, rememberStrain, Strain } from '../../../kernels/elasticity/damping';
 import { addLinked } from './vectors';
 
 const LEAST_SHARED_CHUNKS = 2;

@@ -1,4 +1,4 @@
-import { cross, inner, makeRow, over, Row, times, zeroRow } from '../../core/lanes/rows';
+import { cross, inner, makeRow, over, Row, times, zeroRow } from '../../../core/lanes/rows';
 
 /** A symmetric 3×3 matrix. */
 @unmanaged export class Block {

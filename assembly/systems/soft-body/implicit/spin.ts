@@ -1,9 +1,9 @@
 // Gives back the angular momentum that a second-order substep loses. A Runge-Kutta method misses it
 // by a sum of terms h²·Σ m·v × a, one for each stage: here the second stage's less the first's,
 // with h the stage's length. They cancel in a soft body, but a stiff one would slow in every step.
-import { cross, inner, over, Row, times, writeRow, zeroRow } from '../../core/lanes/rows';
+import { cross, inner, over, Row, times, writeRow, zeroRow } from '../../../core/lanes/rows';
 import { Block } from './block';
-import { massAt, Piece, pieceAt, rowAt, Solid, Vector, weightAt, wordOf } from './body';
+import { massAt, Piece, pieceAt, rowAt, Solid, Vector, weightAt, wordOf } from '../state/body';
 import { givenRow } from './reactions';
 
 /** The free vertices of a piece, as a whole. Places are from its first vertex. */

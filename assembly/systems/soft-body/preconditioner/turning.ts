@@ -1,7 +1,7 @@
 // A piece that has turned by R since the factor of A was made has the Hessian R·A·Rᵀ, so the kept
 // factor serves a tumbling body as well as a resting one.
-import { cross, inner, makeRow, over, Row, square, times, zeroRow } from '../../core/lanes/rows';
-import { Block } from './block';
+import { cross, inner, makeRow, over, Row, square, times, zeroRow } from '../../../core/lanes/rows';
+import { Block } from '../implicit/block';
 import {
   Piece,
   pieceAt,
@@ -12,7 +12,7 @@ import {
   Solid,
   Vector,
   weightAt,
-} from './body';
+} from '../state/body';
 
 const POLAR_ITERATIONS = 10;
 

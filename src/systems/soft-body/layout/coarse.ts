@@ -1,6 +1,6 @@
 // Chooses what is factorised: the mesh itself while that is cheap, or else a coarser grid laid over
 // it.
-import { Solver } from '../../../build/generated/bindings.js';
+import { Solver } from '../../../../build/generated/bindings.js';
 import { dissect, type Dissection } from './dissection.js';
 import {
   ascending,

@@ -1,11 +1,11 @@
 // Multifrontal Cholesky factorisation. A front is a dense lower triangle of 4×4 tiles, stored in
 // strips of columns.
-import { absolute, drop, less, loadSplat, splat } from '../../core/lanes/lanes';
-import { indexAt } from '../../core/lanes/lists';
-import { Row, times } from '../../core/lanes/rows';
-import { threadScratch } from '../../core/pack/memory';
-import { addTo } from '../../core/pack/operand';
-import { addressAt, Front, Link, Solid, Solver, Vector, vectorOf, VERTEX } from './body';
+import { absolute, drop, less, loadSplat, splat } from '../../../core/lanes/lanes';
+import { indexAt } from '../../../core/lanes/lists';
+import { Row, times } from '../../../core/lanes/rows';
+import { threadScratch } from '../../../core/pack/memory';
+import { addTo } from '../../../core/pack/operand';
+import { addressAt, Front, Link, Solid, Solver, Vector, vectorOf, VERTEX } from '../state/body';
 
 export const TILE: usize = Solver.tileBytes;
 const TILE_COLUMN: usize = 16;

@@ -1,9 +1,9 @@
 // Solves with the factor, in place in `nodeVector`: forward from the leaves, then backward from the
 // root. The diagonal tiles hold their inverses, so there is no division and no scalar work.
-import { Row, times, zeroRow } from '../../core/lanes/rows';
-import { transposed } from '../../core/lanes/transpose';
-import { addTo } from '../../core/pack/operand';
-import { Front, Solid, VERTEX } from './body';
+import { Row, times, zeroRow } from '../../../core/lanes/rows';
+import { transposed } from '../../../core/lanes/transpose';
+import { addTo } from '../../../core/pack/operand';
+import { Front, Solid, VERTEX } from '../state/body';
 import { stripOf, TILE } from './factor';
 
 /**

@@ -1,10 +1,10 @@
 // Goes downhill from the point last evaluated. With a fresh factor an iteration is Newton's; with a
 // kept one it is L-BFGS, started from that factor. All work on the mesh and on vectors is done in
 // assembly/.
-import { Solid, Vector } from '../../../build/generated/bindings.js';
+import { Solid, Vector } from '../../../../build/generated/bindings.js';
 import { History, type KeptFactor } from './kept-factor.js';
-import type { Settings } from './options.js';
-import type { Workspace } from './workspace.js';
+import type { Settings } from '../options.js';
+import type { Workspace } from '../workspace.js';
 
 const MEMORY = (Vector.count - Vector.pairs) / 2;
 /** The last correction must be below this share of the body's size. */

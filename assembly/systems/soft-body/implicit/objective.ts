@@ -1,11 +1,11 @@
 // The energy that a stage minimises, and its gradient, at `Vector.move`.
-import { Solid, Vector, vectorOf } from './body';
-import { CONTACT_BYTES, SoftContact } from './contact';
-import { addAtContact, findContactForces } from './contact-forces';
-import { addElasticity } from './elements';
-import { measureVertices } from './obstacles';
-import { dropHeld } from './preconditioner';
-import { softBodyInner } from './vectors';
+import { Solid, Vector, vectorOf } from '../state/body';
+import { CONTACT_BYTES, SoftContact } from '../contact';
+import { addAtContact, findContactForces } from './springs';
+import { addElasticity } from '../state/elements';
+import { measureVertices } from '../obstacles';
+import { dropHeld } from '../preconditioner/preconditioner';
+import { softBodyInner } from '../state/vectors';
 
 function evaluateSmooth(body: Solid): void {
   const move = vectorOf(body, Vector.move);

@@ -1,9 +1,9 @@
 // An obstacle with a mass joins the unknowns when it is first touched, for the rest of the step. It
 // has two rows in each vector: how far it has been pushed from the way that the user gave it, and
 // how far turned. The second is scaled so that both have the obstacle's mass.
-import { pivotOf, poseAt } from '../../collision/obstacles/motion';
-import { noteYield, spinFrom } from '../../collision/obstacles/reactions';
-import { obstacleAt } from '../../collision/obstacles/table';
+import { pivotOf, poseAt } from '../../../collision/obstacles/motion';
+import { noteYield, spinFrom } from '../../../collision/obstacles/reactions';
+import { obstacleAt } from '../../../collision/obstacles/table';
 import {
   cross,
   inner,
@@ -13,9 +13,9 @@ import {
   times,
   uniformRow,
   zeroRow,
-} from '../../core/lanes/rows';
+} from '../../../core/lanes/rows';
 import { Block, diagonalise } from './block';
-import { addRowAt, rowAt, setRowAt, Solid, Vector, vectorOf, VERTEX, verticesEnd } from './body';
+import { addRowAt, rowAt, setRowAt, Solid, Vector, vectorOf, VERTEX, verticesEnd } from '../state/body';
 
 /** Its own columns are the rotation vectors for a unit of each part of the second row. */
 @unmanaged export class Yielder extends Block {

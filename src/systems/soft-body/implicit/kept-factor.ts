@@ -1,7 +1,7 @@
 // Decides when the preconditioner gets a new factor, and when a few terms in its border will do.
-import { Border, Solid, Vector } from '../../../build/generated/bindings.js';
-import type { Fields } from './records.js';
-import type { Workspace } from './workspace.js';
+import { Border, Solid, Vector } from '../../../../build/generated/bindings.js';
+import type { Fields } from '../layout/records.js';
+import type { Workspace } from '../workspace.js';
 
 /** Counts that last from stage to stage. Snapshots hold them. */
 export const enum History {

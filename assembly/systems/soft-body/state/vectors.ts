@@ -1,6 +1,6 @@
 // Arithmetic on whole vectors. Each axis is summed apart, so one lane and four give the same bits.
-import { absolute, loadSplat, maximum, splat } from '../../core/lanes/lanes';
-import { Row, times, zeroRow } from '../../core/lanes/rows';
+import { absolute, loadSplat, maximum, splat } from '../../../core/lanes/lanes';
+import { Row, times, zeroRow } from '../../../core/lanes/rows';
 import { addressAt, AXES, Link, Solid, vectorOf, VERTEX } from './body';
 
 const LANE_RESULTS = memory.data(16, 16);

@@ -1,5 +1,5 @@
-import { parallelFor } from '../../core/threads/team';
-import { addressAt, Front, Solid, Tree } from './body';
+import { parallelFor } from '../../../core/threads/team';
+import { addressAt, Front, Solid, Tree } from '../state/body';
 
 export type FrontTask = (body: Solid, front: Front) => void;
 

@@ -1,8 +1,8 @@
 // Between the user's arrays and the solver's vectors. In f64, since both ends subtract nearly equal
 // positions.
-import { indexAt } from '../../core/lanes/lists';
-import { parallelFor } from '../../core/threads/team';
-import { Solid, Vector, vectorOf, VERTEX } from './body';
+import { indexAt } from '../../../core/lanes/lists';
+import { parallelFor } from '../../../core/threads/team';
+import { Solid, Vector, vectorOf, VERTEX } from '../state/body';
 import { beginYielders, endYielders } from './yielding';
 
 /**

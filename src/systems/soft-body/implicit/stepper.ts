@@ -1,11 +1,11 @@
 // Takes a step as a series of stages, each of them a backward Euler solve. The second-order step is
 // Alexander's L-stable Runge-Kutta method, whose two stages have the same matrix.
-import { Solid, Vector } from '../../../build/generated/bindings.js';
+import { Solid, Vector } from '../../../../build/generated/bindings.js';
 import { History } from './kept-factor.js';
 import { ENERGY_NOISE, TOLERANCE } from './minimise.js';
-import type { Settings } from './options.js';
+import type { Settings } from '../options.js';
 import { StageSolver } from './stage.js';
-import type { Workspace } from './workspace.js';
+import type { Workspace } from '../workspace.js';
 
 /** 1 − √½: each stage's share of a second-order substep. */
 const GAMMA = 0.2928932188134524;
