@@ -38,7 +38,8 @@ export class BlockPress {
           pinStiffness: 1e6,
           obstacles: [this.ball, bar],
           contactStiffness,
-          surfaceContact: true,
+          material: 'simkit',
+          order: 1,
           selfCollision: true,
         }),
     );

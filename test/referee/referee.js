@@ -3,7 +3,7 @@
 import { createPack } from 'carom';
 import { balls, bullets, heaps, hollows, paddles } from './families/balls.js';
 import { dice } from './families/dice.js';
-import { jelly } from './families/jellies.js';
+import { jellies, jelly, meadow, rubber } from './families/jellies.js';
 import { cloth, rope } from './families/networks.js';
 import { Breach } from './laws.js';
 import { draws } from './stage.js';
@@ -17,7 +17,10 @@ export const FAMILIES = {
   paddles: { make: paddles, quick: 15, long: 1000 },
   rope: { make: rope, quick: 20, long: 2000 },
   cloth: { make: cloth, quick: 5, long: 500 },
-  jelly: { make: jelly, quick: 0, long: 1000 },
+  jelly: { make: jelly, quick: 10, long: 1000 },
+  rubber: { make: rubber, quick: 3, long: 200 },
+  meadow: { make: meadow, quick: 2, long: 100 },
+  jellies: { make: jellies, quick: 3, long: 200 },
   dice: { make: dice, quick: 8, long: 1000 },
 };
 

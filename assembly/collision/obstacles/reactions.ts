@@ -203,3 +203,12 @@ export function strikeObstacle(index: i32, point: Row, impulse: Row, time: f32):
 export function shiftObstacle(index: i32, point: Row, massTimesShift: Row, time: f32): void {
   respond(index, point, massTimesShift, time, 1, false, true);
 }
+
+/** Moves an obstacle with a mass by a shift and a rotation vector, and tells the next step. */
+export function moveObstacle(index: i32, shift: Row, turn: Row): void {
+  const obstacle = obstacleAt(index);
+  displace(obstacle, shift, turn, 1, false);
+  noteYield(index, shift, turn);
+  findBounds(obstacle);
+  growTree(obstacle);
+}

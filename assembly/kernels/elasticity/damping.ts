@@ -33,7 +33,7 @@ import { toCorners } from './law';
   }
 }
 
-const STRAIN_BYTES: usize = 2 * TRIPLE_BYTES + FIELD_BYTES;
+export const STRAIN_BYTES: usize = 2 * TRIPLE_BYTES + FIELD_BYTES;
 
 /** Room for one strain, after the working space. */
 @inline function spareStrain(work: Work): Strain {
@@ -72,11 +72,66 @@ export function rememberStrain(groupWork: Work, earlier: Strain, extrapolation: 
   }
 }
 
+@inline function addViscousRow(
+  work: Work,
+  axis: i32,
+  twiceMu: Wide,
+  bulk: Wide,
+  xx: Wide,
+  yy: Wide,
+  zz: Wide,
+  yz: Wide,
+  zx: Wide,
+  xy: Wide,
+): void {
+  const f = work.deformation.row(axis);
+  const d = work.cofactor.row(axis);
+  const stress = work.stress.row(axis);
+  stress.set(
+    stress.x + twiceMu * f.dot(xx, xy, zx) + bulk * d.x,
+    stress.y + twiceMu * f.dot(xy, yy, yz) + bulk * d.y,
+    stress.z + twiceMu * f.dot(zx, yz, zz) + bulk * d.z,
+  );
+  // The cofactor is stored less the identity.
+  stress.setAt(axis, stress.at(axis) + bulk);
+}
+
 /**
- * Follows `deform`. Adds the stress viscosity·(2μ·F·ΔE + λ'·ΔJ·C) to the gradient, and returns the
- * group's potential.
+ * Follows `findStress`. Adds viscosity·(2μ·F·ΔE + λ'·ΔJ·C) to the stress, and returns the
+ * potential. With `remembers`, the strain now becomes the earlier one.
  */
-export function addViscousStress(
+@inline export function addViscousStress(
+  work: Work,
+  rest: RestShape,
+  earlier: Strain,
+  viscosity: f32,
+  remembers: bool,
+): Wide {
+  const now = spareStrain(work);
+  findStrain(work, now);
+  const xx = now.stretch.x - earlier.stretch.x;
+  const yy = now.stretch.y - earlier.stretch.y;
+  const zz = now.stretch.z - earlier.stretch.z;
+  const yz = now.shear.x - earlier.shear.x;
+  const zx = now.shear.y - earlier.shear.y;
+  const xy = now.shear.z - earlier.shear.z;
+  const swelling = now.volume - earlier.volume;
+  if (remembers) {
+    earlier.stretch.set(now.stretch.x, now.stretch.y, now.stretch.z);
+    earlier.shear.set(now.shear.x, now.shear.y, now.shear.z);
+    earlier.volume = now.volume;
+  }
+  const twiceMu = splat<Wide>(2 * viscosity) * rest.mu;
+  const bulk = splat<Wide>(viscosity) * lameLambda(rest) * swelling;
+  addViscousRow(work, 0, twiceMu, bulk, xx, yy, zz, yz, zx, xy);
+  addViscousRow(work, 1, twiceMu, bulk, xx, yy, zz, yz, zx, xy);
+  addViscousRow(work, 2, twiceMu, bulk, xx, yy, zz, yz, zx, xy);
+  const squared = lengthSquared(xx, yy, zz) + splat<Wide>(2) * lengthSquared(yz, zx, xy);
+  return splat<Wide>(0.5) * (twiceMu * squared + bulk * swelling);
+}
+
+/** Follows `deform`. Adds damping to a group's gradient, and returns its potential. */
+export function dampGroup(
   groupWork: Work,
   groupRest: RestShape,
   groupEarlier: Strain,
@@ -86,33 +141,9 @@ export function addViscousStress(
   for (let lane = 0; lane < 4; lane += LANES) {
     const work = atLane(groupWork, lane);
     const rest = atLane(groupRest, lane);
-    const earlier = atLane(groupEarlier, lane);
-    const now = atLane(spareStrain(groupWork), lane);
-    findStrain(work, now);
-    const xx = now.stretch.x - earlier.stretch.x;
-    const yy = now.stretch.y - earlier.stretch.y;
-    const zz = now.stretch.z - earlier.stretch.z;
-    const yz = now.shear.x - earlier.shear.x;
-    const zx = now.shear.y - earlier.shear.y;
-    const xy = now.shear.z - earlier.shear.z;
-    const swelling = now.volume - earlier.volume;
-    const twiceMu = splat<Wide>(2 * viscosity) * rest.mu;
-    const bulk = splat<Wide>(viscosity) * lameLambda(rest) * swelling;
-    for (let axis = 0; axis < 3; axis++) {
-      const f = work.deformation.row(axis);
-      const d = work.cofactor.row(axis);
-      const stress = work.stress.row(axis);
-      stress.set(
-        stress.x + twiceMu * f.dot(xx, xy, zx) + bulk * d.x,
-        stress.y + twiceMu * f.dot(xy, yy, yz) + bulk * d.y,
-        stress.z + twiceMu * f.dot(zx, yz, zz) + bulk * d.z,
-      );
-      // The cofactor is stored less the identity.
-      stress.setAt(axis, stress.at(axis) + bulk);
-    }
+    const potential = addViscousStress(work, rest, atLane(groupEarlier, lane), viscosity, false);
+    store<Wide>(potentials + 4 * lane, potential);
     toCorners(work.gradient, work.stress, rest);
-    const squared = lengthSquared(xx, yy, zz) + splat<Wide>(2) * lengthSquared(yz, zx, xy);
-    store<Wide>(potentials + 4 * lane, splat<Wide>(0.5) * (twiceMu * squared + bulk * swelling));
   }
   const each = load<Row>(potentials);
   return each.x + each.y + (each.z + each.w);

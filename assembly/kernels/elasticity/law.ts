@@ -41,7 +41,7 @@ import { atLane, Matrix, RestShape, Triple, Work } from './group';
  * With D = C − I = tr G·I − Gᵀ + cof G, the stress is P = μ·G + s·D + λ(J − 1)·I. Only if
  * `keepsAll` does it write more than the energy and the stress.
  */
-@inline function findStress(work: Work, rest: RestShape, keepsAll: bool): void {
+@inline export function findStress(work: Work, rest: RestShape, keepsAll: bool): void {
   const xx = strainAt(work, rest, 3, 0, 0);
   const xy = strainAt(work, rest, 3, 0, 1);
   const xz = strainAt(work, rest, 3, 0, 2);

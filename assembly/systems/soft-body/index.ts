@@ -1,14 +1,37 @@
-export { neoHookeanRestShape } from '../../kernels/elasticity/rest';
 export { prepareObstacles } from '../../collision/obstacles/prepare';
+export { Grip, Lacks, Meets, NearPair, SurfaceSearch } from '../../collision/surfaces/records';
+export { buildSurface, Surface, SurfaceEdge, SurfaceFace } from '../../collision/surfaces/surface';
+export { itemTreeBytes } from '../../geometry/proximity/items';
+export { neoHookeanRestShape } from '../../kernels/elasticity/rest';
+export { softBodyCalibrate } from './explicit/frequency';
+export {
+  softBodyAdvance,
+  softBodyLand,
+  softBodyLaunch,
+  softBodyMeasureSubstep,
+} from './explicit/substeps';
 export { softBodyBalance, softBodyBalanceSpin } from './implicit/balance';
-export { Chunk, ElementGroup, Front, Link, Piece, Solid, Solver, Tree, Vector } from './state/body';
-export { Border, BorderTerm } from './preconditioner/border';
-export { SoftContact, Grip, softBodyClearContacts, softBodyCountTouching } from './contact';
-export { softBodyUpdateFriction } from './implicit/springs';
-export { softBodyCatchCrossings } from './crossings';
-export { softBodyRememberStrains } from './state/elements';
-export { softBodyAddMissedFaces, softBodyMeasureFaces } from './faces';
 export { softBodyAudit } from './implicit/ledger';
+export {
+  softBodyAddContacts,
+  softBodyEvaluate,
+  softBodyEvaluateSmooth,
+} from './implicit/objective';
+export {
+  softBodyAbandon,
+  softBodyFindPlanes,
+  softBodyFindSlip,
+  softBodyPlanesFromMove,
+  softBodyPlanesFromStart,
+  softBodyReportLook,
+  softBodySwapSleep,
+} from './implicit/planes';
+export { softBodyEnd, softBodyReact, softBodySettleForces } from './implicit/reactions';
+export { softBodyBookSpin, softBodyRestoreSpin } from './implicit/spin';
+export { softBodyUpdateFriction, Spring } from './implicit/springs';
+export { softBodyBegin } from './implicit/stage';
+export { softBodyDismissYielders, Yielder } from './implicit/yielding';
+export { Border, BorderTerm } from './preconditioner/border';
 export {
   softBodyClearBorder,
   softBodyFindContactBlocks,
@@ -16,14 +39,10 @@ export {
   softBodyListChanges,
   softBodyMakeChanges,
 } from './preconditioner/matching';
-export { softBodyAddContacts, softBodyEvaluate, softBodyTouch } from './implicit/objective';
-export { softBodyFreeze, softBodyFreezeAtStart } from './planes';
 export { softBodyFactor, softBodyPrecondition } from './preconditioner/preconditioner';
-export { softBodyEnd, softBodyReact, softBodySettleForces } from './implicit/reactions';
-export { Picked, SelfSearch, Shell, softBodyMeetItself, softBodySearchBytes } from './self-search';
-export { softBodyBookSpin, softBodyRestoreSpin } from './implicit/spin';
-export { softBodyBegin } from './implicit/stage';
-export { SkinEdge, SkinFace, Skin } from './surface';
 export { softBodyDeparture, softBodyFindTurns } from './preconditioner/turning';
+export { Chunk, ElementGroup, Front, Link, Piece, Solid, Solver, Tree, Vector } from './state/body';
+export { softBodyRememberStrains } from './state/elements';
+export { softBodyClose, softBodyReportSleep, softBodyWake, softBodyWakeAll } from './state/sleep';
+export { softBodyLoad, softBodySumEnergies } from './state/transfer';
 export { softBodyCombine, softBodyInner, softBodyLargest } from './state/vectors';
-export { softBodyDismissYielders, softBodyReportYields, Yielder } from './implicit/yielding';

@@ -187,6 +187,10 @@ export function soft(carom, scene, options) {
     density,
     pinned,
     gravity: down(3, scene.gravity),
+    // The scene asks for this material's sag, once its swing has died away.
+    material: 'simkit',
+    order: 1,
+    sleep: false,
   });
   return {
     ready: pack.ready,

@@ -44,7 +44,6 @@ function drop(mesh, options) {
   for (let run = 0; run < RUNS; run++) {
     const body = new SoftBody(pack, {
       ...mesh,
-      material: 'calibrated',
       youngsModulus: 1e6,
       poissonRatio: 0.4,
       density: 1000,
@@ -74,7 +73,7 @@ export function printLandings() {
   const settings = {
     plain: {},
     friction: { friction: 0.5 },
-    'friction, order 2': { friction: 0.5, order: 2 },
+    'friction, order 1': { friction: 0.5, order: 1 },
   };
   console.log('\nDropped on a floor from 0.5 m.');
   console.table(

@@ -1,8 +1,9 @@
-// Time, accuracy and memory of SoftBody: a cantilever at two sizes, awkward cases, and the
-// published experiment.
+// Time, accuracy and memory of SoftBody: backward Euler on a cantilever at two sizes and on awkward
+// cases, then meshes that land, a heap of jellies, and the published experiment.
 import { boxMesh, createPack, gridMesh, SoftBody } from 'carom';
 import { hashOf } from '../../../test/support/hash.js';
 import { printExperiment } from './experiment.js';
+import { printHeap } from './heap.js';
 import { printLandings } from './landing.js';
 
 /** @import { Mesh, Obstacle, SoftBodyOptions } from 'carom' */
@@ -50,7 +51,7 @@ async function measure({ options, sagOf, disturb }, steps, threads = 1) {
   const pack = createPack({ threads });
   await pack.ready;
   const start = performance.now();
-  const body = new SoftBody(pack, options);
+  const body = new SoftBody(pack, { ...options, order: 1, sleep: false });
   const setUp = performance.now() - start;
   const times = [];
   const reports = [];
@@ -131,4 +132,5 @@ console.table({
   ),
 });
 printLandings();
+printHeap();
 printExperiment();

@@ -45,8 +45,6 @@ export interface TrackerOptions {
   readonly dim: number;
   /** The system sees sensors, and obstacles whose group or mask is empty. */
   readonly hasSensors?: boolean;
-  /** The system cannot tell which side of an open mesh it came from. */
-  readonly isOneWay?: boolean;
   readonly steering?: Steering;
 }
 
@@ -273,8 +271,6 @@ export class ObstacleTracker {
 
   private write(call: string): number {
     const count = writeTable(this.storage, call, this.list, this.options.dim);
-    for (let index = 0; this.options.isOneWay && index < count; index++)
-      this.storage.core.words[(recordAt(index) + Field.isOneWay) >> 2] = 1;
     this.storage.core.words[(HEADER + TableHeader.hasSensors) >> 2] = this.options.hasSensors
       ? 1
       : 0;

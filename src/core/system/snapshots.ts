@@ -20,8 +20,10 @@ export interface SnapshotSpec {
    * what the system derived: a later release must arrive at the same numbers.
    */
   options(): Record<string, OptionValue>;
-  /** What options that were left out meant in an earlier release, whose snapshots open too. */
-  readonly formerly?: Record<string, NonNullable<OptionValue>>;
+  /**
+   * What an earlier release stored for options whose default has changed. Its snapshots open too.
+   */
+  readonly formerly?: Record<string, OptionValue>;
   /** For a system that had format version 1. */
   readonly version1?: {
     /** Names for its sections, in their stored order. */
@@ -34,7 +36,8 @@ export interface SnapshotSpec {
   };
 }
 
-function checksumOfOption(value: NonNullable<OptionValue>): number {
+function checksumOfOption(value: OptionValue): number | undefined {
+  if (value === undefined) return undefined;
   if (typeof value === 'string') return tagOf(value);
   const values = typeof value === 'object' ? value : Float32Array.of(Number(value));
   // Adding 0 turns −0 into 0, as a trip through JSON does.
@@ -121,10 +124,7 @@ export class Snapshots {
 
   private optionChecksums(): Map<string, number | undefined> {
     this.checksums ??= new Map(
-      Object.entries(this.spec.options()).map(([name, value]) => [
-        name,
-        value === undefined ? undefined : checksumOfOption(value),
-      ]),
+      Object.entries(this.spec.options()).map(([name, value]) => [name, checksumOfOption(value)]),
     );
     return this.checksums;
   }

@@ -1,7 +1,7 @@
 import { MeshStageCall, type ElasticityExports } from '../../../build/generated/bindings.js';
 import { elasticityCode } from '../../../build/generated/code.js';
 import { copyIndices, copyScalars, copyVectors } from '../../core/arguments/copies.js';
-import { checkInteger, Keys, orDefault, POSITIVE } from '../../core/arguments/values.js';
+import { checkInteger, Keys, POSITIVE } from '../../core/arguments/values.js';
 import { Kernel, type Call } from '../../core/pack/call.js';
 import type { OperandSpec } from '../../core/pack/operand.js';
 import { checkOverlaps } from '../../core/pack/overlap.js';
@@ -9,7 +9,7 @@ import type { Pack } from '../../core/pack/types.js';
 import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 import { layOut, type Settings } from './layout.js';
-import { checkMaterial, POISSON_RATIO } from './material.js';
+import { checkMaterial, poissonRuleOf } from './material.js';
 import { checkDefinite, hessianWidth, type NeoHookeanArguments } from './neo-hookean.js';
 
 /** Options of {@link ElasticMesh}. They are copied. @public */
@@ -73,13 +73,20 @@ function checkOptions(options: ElasticMeshOptions): Settings {
     restPosition.length / dim,
   );
   const count = elements.length / (dim + 1);
+  const material = checkMaterial(NAME, options.material);
   return {
     dim,
     elements,
     restPosition,
     youngsModulus: copyScalars(NAME, 'youngsModulus', options.youngsModulus, count, POSITIVE),
-    poissonRatio: copyScalars(NAME, 'poissonRatio', options.poissonRatio, count, POISSON_RATIO),
-    material: checkMaterial(NAME, orDefault(options.material, 'calibrated')),
+    poissonRatio: copyScalars(
+      NAME,
+      'poissonRatio',
+      options.poissonRatio,
+      count,
+      poissonRuleOf(material, dim),
+    ),
+    material,
   };
 }
 

@@ -7,10 +7,11 @@ import type {
   Scalars,
   Vectors,
 } from '../../core/arguments/types.js';
-import { checkBoolean, orDefault, POSITIVE } from '../../core/arguments/values.js';
+import { checkBoolean, checkNumber, orDefault, POSITIVE } from '../../core/arguments/values.js';
 import { Kernel } from '../../core/pack/call.js';
 import type { Pack } from '../../core/pack/types.js';
-import { checkMaterial, POISSON_RATIO, type ElasticMaterial } from './material.js';
+import { checkValues } from '../../core/arguments/arrays.js';
+import { checkMaterial, POISSON_RATIO, poissonRuleOf, type ElasticMaterial } from './material.js';
 
 /** Arguments of {@link neoHookean}. @public */
 export interface NeoHookeanArguments {
@@ -102,11 +103,13 @@ export function neoHookean(pack: Pack, args: NeoHookeanArguments): number {
   operands.gradient.bind(args.gradient);
   operands.hessian.bind(args.hessian);
   call.setFloat(NeoHookeanCall.limit, checkDefinite(call.name, args.definite, dim));
-  call.setWord(
-    NeoHookeanCall.material,
-    checkMaterial(call.name, orDefault(args.material, 'calibrated')),
-  );
+  const material = checkMaterial(call.name, args.material);
+  call.setWord(NeoHookeanCall.material, material);
   call.check();
+  const rule = poissonRuleOf(material, dim);
+  const { poissonRatio } = args;
+  if (typeof poissonRatio === 'number') checkNumber(call.name, 'poissonRatio', poissonRatio, rule);
+  else if (rule !== POISSON_RATIO) checkValues(call.name, 'poissonRatio', poissonRatio, rule);
   call.run();
   return call.totalSum;
 }

@@ -1,2 +1,2 @@
-export type { SoftBodyOptions } from './options.js';
+export type { SoftBodyOptions, SoftBodySolver } from './options.js';
 export { SoftBody, type SoftBodyStep } from './soft-body.js';

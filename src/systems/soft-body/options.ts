@@ -4,6 +4,7 @@ import { copyIndices, copyScalars, copyVectors } from '../../core/arguments/copi
 import type { Numbers, Scalars, VectorLike, Vectors } from '../../core/arguments/types.js';
 import {
   checkBoolean,
+  checkChoice,
   checkInteger,
   checkNumber,
   FINITE,
@@ -15,10 +16,17 @@ import {
 } from '../../core/arguments/values.js';
 import {
   checkMaterial,
-  POISSON_RATIO,
+  poissonRuleOf,
   type ElasticMaterial,
 } from '../../kernels/elasticity/material.js';
 import type { Obstacle } from '../../collision/obstacles/types.js';
+
+/**
+ * How a {@link SoftBody} takes a step: in many short substeps, or in few that each solve a system
+ * of equations. Both give the same motion.
+ * @public
+ */
+export type SoftBodySolver = 'explicit' | 'implicit';
 
 /** Options of {@link SoftBody}. @public */
 export interface SoftBodyOptions {
@@ -34,11 +42,7 @@ export interface SoftBodyOptions {
   youngsModulus: Scalars;
   /** From 0 to below 0.5, one an element. See `material`. */
   poissonRatio: Scalars;
-  /**
-   * Use `'calibrated'`, with which a tensile test measures the two values above. The default,
-   * `'simkit'`, is softer than they say: ν = 0.3 measures as 0.17, with 0.90 of the modulus, and in
-   * 3D the body swells by itself below ν = 0.125.
-   */
+  /** Defaults to `'calibrated'`, with which a tensile test measures the two values above. */
   material?: ElasticMaterial | undefined;
   /**
    * s: the material's viscosity over its stiffness. A wobble of ω rad/s gets a damping ratio of
@@ -56,8 +60,8 @@ export interface SoftBodyOptions {
   /** Kept by reference, and read at every step. */
   obstacles?: readonly Obstacle[] | undefined;
   /**
-   * k, in 1/s²: force for each kilogram and each metre of depth, capped at 1e9. Left out, it is
-   * chosen from the material and the mesh.
+   * k, in 1/s²: force for each kilogram and each metre of depth, capped at 1e9. Left out, contact
+   * is as good as rigid.
    */
   contactStiffness?: number | undefined;
   /**
@@ -66,17 +70,21 @@ export interface SoftBodyOptions {
   friction?: number | undefined;
   /** Pieces of the mesh touch each other, and themselves. Defaults to false. */
   selfCollision?: boolean | undefined;
-  /** Obstacles also touch faces and edges, so a small one cannot slip between vertices. */
+  /** Obstacles touch faces and edges, and not vertices alone. Defaults to true. */
   surfaceContact?: boolean | undefined;
-  /** 1, the default, is backward Euler, which damps all motion. 2 keeps bounce, wobble and spin. */
-  order?: number | undefined;
+  /** Left out, each step takes the one that is quicker for the mesh, the material and its `dt`. */
+  solver?: SoftBodySolver | undefined;
   /**
-   * A step is taken in this many equal parts. From 1, the default, to 10,000. While an obstacle
-   * with a `mass` presses on the body, a step is one part of order 1.
+   * 2, the default, keeps bounce, wobble and spin. 1 is backward Euler, which is implicit and damps
+   * all motion.
    */
+  order?: number | undefined;
+  /** A step is taken in at least this many parts. From 1, the default, to 10,000. */
   substeps?: number | undefined;
-  /** A solve gives up after this many iterations. From 1 to 10,000; defaults to 500. */
+  /** An implicit solve gives up after this many iterations. From 1 to 10,000; defaults to 500. */
   maxIterations?: number | undefined;
+  /** Pieces that are at rest cost next to nothing until they are disturbed. Defaults to true. */
+  sleep?: boolean | undefined;
 }
 
 /** Checked copies of the options. */
@@ -100,6 +108,10 @@ export interface Settings {
   surfaceContact: boolean;
   order: number;
   substeps: number;
+  solver: SoftBodySolver | undefined;
+  sleep: boolean;
+  /** The options that were left out, of those whose default an earlier release had otherwise. */
+  leftOut: string[];
   /** Whether there is a list of obstacles, though it may be empty for now. */
   hasObstacles: boolean;
 }
@@ -125,6 +137,8 @@ export const KEYS = new Keys([
   'surfaceContact',
   'order',
   'substeps',
+  'solver',
+  'sleep',
 ]);
 const MOST_ITEMS = 1 << 21;
 export const UP_TO_INFINITY: Rule = {
@@ -132,6 +146,16 @@ export const UP_TO_INFINITY: Rule = {
   most: Infinity,
   text: 'a number, 0 or more, or Infinity',
 };
+
+const SOLVERS: readonly SoftBodySolver[] = ['explicit', 'implicit'];
+
+function checkSolver(call: string, solver: unknown, order: number): SoftBodySolver | undefined {
+  if (solver === undefined) return order === 1 ? 'implicit' : undefined;
+  const chosen = checkChoice(call, 'solver', solver, SOLVERS);
+  if (chosen === 'explicit' && order === 1)
+    throw new RangeError(`${call}: order must be 2 or left out with solver 'explicit', got 1`);
+  return chosen;
+}
 
 export function checkOptions(call: string, options: SoftBodyOptions): Settings {
   KEYS.check(call, 'options', options);
@@ -146,6 +170,8 @@ export function checkOptions(call: string, options: SoftBodyOptions): Settings {
     0,
     MOST_ITEMS,
   );
+  const material = checkMaterial(call, options.material);
+  const order = checkInteger(call, 'order', orDefault(options.order, 2), 1, 2);
   return {
     dim,
     position,
@@ -169,7 +195,7 @@ export function checkOptions(call: string, options: SoftBodyOptions): Settings {
       'poissonRatio',
       options.poissonRatio,
       elementCount,
-      POISSON_RATIO,
+      poissonRuleOf(material, dim),
     ),
     density: copyScalars(call, 'density', options.density, elementCount, POSITIVE),
     gravity: new Float32Array(
@@ -193,13 +219,18 @@ export function checkOptions(call: string, options: SoftBodyOptions): Settings {
       1,
       10000,
     ),
-    material: checkMaterial(call, options.material),
+    material,
     damping: Math.fround(checkNumber(call, 'damping', orDefault(options.damping, 0), NOT_NEGATIVE)),
     friction: checkNumber(call, 'friction', orDefault(options.friction, 0), NOT_NEGATIVE),
     selfCollision: checkBoolean(call, 'selfCollision', orDefault(options.selfCollision, false)),
-    surfaceContact: checkBoolean(call, 'surfaceContact', orDefault(options.surfaceContact, false)),
-    order: checkInteger(call, 'order', orDefault(options.order, 1), 1, 2),
+    surfaceContact: checkBoolean(call, 'surfaceContact', orDefault(options.surfaceContact, true)),
+    order,
     substeps: checkInteger(call, 'substeps', orDefault(options.substeps, 1), 1, 10000),
+    solver: checkSolver(call, options.solver, order),
+    sleep: checkBoolean(call, 'sleep', orDefault(options.sleep, true)),
+    leftOut: (['material', 'surfaceContact', 'order'] as const).filter(
+      (name) => options[name] === undefined,
+    ),
     hasObstacles: options.obstacles !== undefined,
   };
 }

@@ -1,4 +1,4 @@
-import { Solid, Vector, type SoftBodyExports } from '../../../build/generated/bindings.js';
+import { Solid, Surface, Vector, type SoftBodyExports } from '../../../build/generated/bindings.js';
 import { softBodyCode } from '../../../build/generated/code.js';
 import { checkValues } from '../../core/arguments/arrays.js';
 import type { PackFloats, SnapshotBytes, VectorLike } from '../../core/arguments/types.js';
@@ -8,35 +8,53 @@ import { lumpedMass } from '../../geometry/meshes/mass.js';
 import { ObstacleTracker } from '../../collision/obstacles/tracker.js';
 import type { Obstacle, Reaction } from '../../collision/obstacles/types.js';
 import type { Pack } from '../../core/pack/types.js';
+import { setFields } from '../../core/system/fields.js';
+import { History } from '../../core/system/history.js';
 import { assignVector, exposeArrays } from '../../core/system/live.js';
 import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
-import type { Energy } from '../../core/system/types.js';
+import type { Energy, Interpolated } from '../../core/system/types.js';
 import { chooseContactStiffness, contactScalesOf } from './layout/contacts.js';
 import { layOut } from './layout/layout.js';
-import { checkOptions, KEYS, UP_TO_INFINITY, type SoftBodyOptions } from './options.js';
+import {
+  checkOptions,
+  KEYS,
+  UP_TO_INFINITY,
+  type SoftBodyOptions,
+  type SoftBodySolver,
+} from './options.js';
 import { Pins } from './pins.js';
-import { setFields } from './layout/records.js';
 import { BodySnapshots, LIVE_ARRAYS, type Parts } from './snapshot.js';
-import { Stepper } from './implicit/stepper.js';
+import { Stepper } from './stepper.js';
 import { Workspace } from './workspace.js';
 
 /** What {@link SoftBody.step} reports. @public */
 export interface SoftBodyStep {
-  /** Linear solves, each with a new factor or a kept one. */
+  /** The one that took the step. */
+  solver: SoftBodySolver;
+  /** How many parts it was taken in; 0 if all of the body slept. */
+  substeps: number;
+  /** The implicit solver's linear solves, each with a new factor or a kept one. */
   iterations: number;
-  /** If false, the state is finite, and the best that the step found. */
+  /**
+   * False if time was dropped or a solve given up. The state is then finite, and the best found.
+   */
   converged: boolean;
   /** At the end of the step. */
   contact: Contact;
 }
 
 const NAME = 'SoftBody';
+/** An obstacle that was given its weight a step early would bounce on a springy body for ever. */
+const STEERING = { catchUp: 0.5, lead: 0.7, weight: 0 };
 
 function assemble(pack: Pack, storage: Storage<SoftBodyExports>, options: SoftBodyOptions): Parts {
   const settings = checkOptions(NAME, options);
   const { dim, elements, density, pinned } = settings;
-  const tracker = new ObstacleTracker(storage, NAME, options.obstacles, { dim, isOneWay: true });
+  const tracker = new ObstacleTracker(storage, NAME, options.obstacles, {
+    dim,
+    steering: STEERING,
+  });
   const record = storage.bytes(Solid.byteLength + 4 * Vector.count);
   const layout = layOut(storage, record, settings);
   const work = new Workspace(storage, record, layout, dim);
@@ -44,7 +62,7 @@ function assemble(pack: Pack, storage: Storage<SoftBodyExports>, options: SoftBo
   const pins = new Pins(storage, layout, position, settings);
   const live = {
     position,
-    velocity: storage.f32(settings.velocity),
+    velocity: storage.f32(position.length),
     force: storage.f32(position.length),
     mass: storage.f32(lumpedMass(pack, { dim, position, elements, density })),
     pinTargets: pins.targets.subarray(0, dim * pinned.length),
@@ -61,21 +79,23 @@ function assemble(pack: Pack, storage: Storage<SoftBodyExports>, options: SoftBo
     [Solid.contactScales]: storage.f32(Array.from(layout.order, (vertex) => scales[vertex]))
       .byteOffset,
     [Solid.listedPins]: pinned.length,
+    [Solid.isCompliant]: settings.contactStiffness === undefined ? 0 : 1,
+    [Solid.maySleep]: settings.sleep ? 1 : 0,
   });
   work.setFloat(Solid.size, layout.size);
-  work.setFloat(Solid.friction, settings.friction);
+  work.setFloat(Solid.damping, settings.damping);
   work.setFloat(Solid.pinStiffness, settings.pinStiffness);
-  work.setFloat(
-    Solid.contactStiffness,
-    chooseContactStiffness(settings, layout.stiffness, live.mass),
-  );
-  const stepper = new Stepper(work, settings);
-  return { core: storage.core, settings, live, work, stepper, pins, tracker };
+  const squaredFrequency = layout.stiffness / live.mass.reduce((sum, each) => sum + each, 0) || 0;
+  work.setFloat(Solid.contactStiffness, chooseContactStiffness(settings, squaredFrequency));
+  const stepper = new Stepper(work, settings, Math.sqrt(squaredFrequency));
+  live.velocity.set(settings.velocity);
+  const history = new History(storage, live.mass.length, { position });
+  return { core: storage.core, settings, live, work, stepper, pins, tracker, history };
 }
 
 /**
- * A Neo-Hookean solid of triangles or tetrahedra, with pins, contact and friction. Each step is
- * implicit, and solved to convergence.
+ * A Neo-Hookean solid of triangles or tetrahedra, with pins, contact and friction. It is stable at
+ * any `dt`.
  * @public
  */
 export class SoftBody {
@@ -123,34 +143,54 @@ export class SoftBody {
   /** Advances by `dt` seconds. */
   step(dt: number): SoftBodyStep {
     const call = 'SoftBody.step';
-    const { work, stepper, pins, tracker } = this.parts;
+    const { work, stepper } = this.parts;
     const seconds = this.storage.openStep(call, dt);
-    let outcome = { iterations: 0, converged: true };
-    if (seconds === 0) {
-      this.evaluate(call);
-    } else {
-      stepper.beginStep(seconds);
-      this.checkLiveArrays(call);
-      tracker.begin(call, seconds, this.parts.live.gravity);
-      if (pins.takeTargets()) stepper.beginStep(seconds);
-      outcome = stepper.finishStep();
-      tracker.end();
-    }
+    if (seconds === 0) this.look(call);
+    else this.advance(call, seconds);
     const contact = {
       energy: work.double(Solid.contactEnergy),
-      count: work.exports.softBodyCountTouching(work.address),
+      count: work.word(Solid.touchingVertices),
       maxDepth: work.float(Solid.contactDepth),
     };
-    return { iterations: outcome.iterations, converged: outcome.converged, contact };
+    if (seconds === 0)
+      return { solver: stepper.solverFor(0), substeps: 0, iterations: 0, converged: true, contact };
+    const { solver, substeps, converged, implicit } = stepper;
+    return { solver, substeps, iterations: implicit.iterations, converged, contact };
+  }
+
+  /** Whether a vertex's piece is asleep. Whatever could move it wakes it, in the next step. */
+  isResting(index: number): boolean {
+    const { layout, words } = this.parts.work;
+    const vertex = this.checkVertex('SoftBody.isResting', index);
+    return words[(layout.pieceOf[layout.rank[vertex]] + Surface.isAsleep) >> 2] > 0;
+  }
+
+  /**
+   * Fills `position` with the state between the last two steps: the earlier at an `alpha` of 0, and
+   * the present one at 1.
+   */
+  interpolate(alpha: number, out: Interpolated): void {
+    const call = 'SoftBody.interpolate';
+    this.storage.open(call);
+    this.parts.history.interpolate(call, alpha, out, this.mass.length);
   }
 
   /** The potential energy is that of elasticity, gravity, contact and the pins' springs. */
   energy(): Energy {
     const call = 'SoftBody.energy';
-    const { work } = this.parts;
+    const { work, settings, stepper } = this.parts;
     this.storage.open(call);
-    this.evaluate(call);
-    const stored = work.double(Solid.elasticEnergy) + work.double(Solid.contactEnergy);
+    // Contact that is as good as rigid stores what the last step left in it, whatever overlaps now.
+    const isRigid = settings.contactStiffness === undefined;
+    if (isRigid) {
+      this.load(call);
+      stepper.implicit.findElasticEnergy();
+    } else {
+      this.look(call);
+    }
+    work.exports.softBodySumEnergies(work.address);
+    const inContact = isRigid ? stepper.implicit.contactEnergy : work.double(Solid.contactEnergy);
+    const stored = work.double(Solid.elasticEnergy) + inContact;
     return {
       kinetic: work.double(Solid.kinetic),
       potential: work.double(Solid.potential) + stored,
@@ -212,20 +252,32 @@ export class SoftBody {
     return checkInteger(call, 'index', index, 0, this.mass.length - 1);
   }
 
-  /** Finds the energies and contacts of the body as it is. */
-  private evaluate(call: string): void {
-    const { core, work, stepper, tracker } = this.parts;
-    stepper.beginInPlace();
-    this.checkLiveArrays(call);
+  private advance(call: string, dt: number): void {
+    const { work, stepper, pins, tracker, live, history } = this.parts;
+    this.load(call);
+    tracker.begin(call, dt, live.gravity);
+    // Nothing lasting has been written so far, and nothing is refused from here on.
+    if (tracker.isRenumbered) work.layout.search.renumberObstacles(tracker.newPlaces());
+    if (pins.takeTargets()) work.exports.softBodyLoad(work.address);
+    history.begin(live.mass.length);
+    stepper.step(dt);
+    tracker.end();
+    history.end();
+  }
+
+  /** Finds the elastic energy and the contacts of the body as it is. */
+  private look(call: string): void {
+    const { core, stepper, tracker } = this.parts;
+    this.load(call);
     tracker.loadStill(call);
-    stepper.stages.evaluateInPlace(true);
-    work.exports.softBodyDismissYielders(work.address);
+    stepper.implicit.look();
     core.returnBorrowed();
   }
 
   /** WASM only tells that a live array holds a wrong value, which is then found and named. */
-  private checkLiveArrays(call: string): void {
+  private load(call: string): void {
     const { work, live } = this.parts;
+    work.exports.softBodyLoad(work.address);
     if (work.word(Solid.isInvalid) === 0) return;
     for (const name of [...LIVE_ARRAYS, 'gravity'] as const)
       checkValues(call, name, live[name], name === 'mass' ? UP_TO_INFINITY : FINITE);

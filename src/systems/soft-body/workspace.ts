@@ -1,7 +1,7 @@
 import { Solid, Solver, Vector, type SoftBodyExports } from '../../../build/generated/bindings.js';
 import type { Storage } from '../../core/system/storage.js';
 import type { Layout } from './layout/layout.js';
-import { Fields } from './layout/records.js';
+import { Fields } from '../../core/system/fields.js';
 
 const ROW_FLOATS = Solver.vertexBytes / 4;
 
@@ -19,6 +19,24 @@ export class Workspace extends Fields<Solid> {
     super(storage.core, address);
     this.exports = storage.exports;
     this.stride = layout.vectors.length / Vector.count;
+  }
+
+  get words(): Uint32Array {
+    return this.core.words;
+  }
+
+  /**
+   * Gives the search the room that it lacked, and tells whether to search again. A pack that has no
+   * more makes the step give up.
+   */
+  growSearch(): boolean {
+    try {
+      return this.layout.search.grow();
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      this.setWord(Solid.hasGivenUp, 1);
+      return false;
+    }
   }
 
   /** Zeroes `count` vectors. */

@@ -86,7 +86,7 @@ const BUILDERS = {
       density,
       youngsModulus: density * speedOfSound ** 2,
       poissonRatio: 0.3,
-      material: 'calibrated',
+      damping: 0.002,
     });
     return { system, radius: 0, masses: [...system.mass] };
   },

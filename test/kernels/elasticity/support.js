@@ -23,6 +23,6 @@ export function scene(dim, count, shake) {
     position,
     material: 'simkit',
     youngsModulus: randomFloats(random, count, 0.5, 2),
-    poissonRatio: randomFloats(random, count, 0, 0.45),
+    poissonRatio: randomFloats(random, count, 0.25, 0.45),
   };
 }

@@ -12,7 +12,7 @@ import {
   rotationOf,
   turn,
 } from '../solids.js';
-import { stage } from '../stage.js';
+import { addSolid, stage } from '../stage.js';
 
 /**
  * Tries so many balls, each drawn in metres, and keeps those that find room. There is one at least.
@@ -88,12 +88,6 @@ function ordinary({ between, pick, chance }, dim, size) {
       velocity: [speed * between(-1, 1), 0, speed * between(-1, 1)],
     };
   };
-}
-
-function addSolid(set, solid) {
-  set.solids.push(solid);
-  set.obstacles.push(solid.obstacle);
-  set.about += ` + ${solid.name}`;
 }
 
 export function balls(pack, draw) {

@@ -40,7 +40,7 @@ describe.each([
       {
         ...cantilever,
         youngsModulus: each(1e4, 1e6),
-        poissonRatio: each(0.2, 0.48),
+        poissonRatio: each(0.25, 0.48),
         density: each(10, 3000),
       },
       15,
@@ -84,7 +84,7 @@ describe.each([
       'capsule',
       { type: 'capsule', start: at(-1, -0.35, 0.1), end: at(0.5, -0.32, 0.05), radius: 0.3 },
     ],
-    ['box', { type: 'box', center: at(0, -0.53, 0.5), halfExtents: at(0.75, 0.5, 2) }],
+    ['box', { type: 'box', center: at(0, -0.53, 0.5), halfExtents: at(0.8, 0.5, 2) }],
     ['hollow plane', { type: 'plane', point: at(0, -0.05, 0), normal: at(0, -1, 0), inside: true }],
     [
       'hollow sphere',
@@ -165,7 +165,7 @@ describe('a body agrees with formulas', () => {
       // Each step's move along x is below the spacing of f32 there.
       body.velocity.set(body.velocity.map((_, entry) => (entry % 3 === 0 ? speed : 0)));
       advance(body, steps);
-      const moved = [speed * steps * DT, (-9.81 * DT * DT * steps * (steps + 1)) / 2, 0];
+      const moved = [speed * steps * DT, (-9.81 * DT * DT * steps * steps) / 2, 0];
       expectClose(
         body.position,
         Array.from(options.position, (value, entry) => value + moved[entry % 3]),
@@ -184,6 +184,7 @@ describe('a body agrees with formulas', () => {
       youngsModulus,
       density,
       gravity: undefined,
+      order: 1,
     };
     const body = build({
       ...options,
@@ -216,6 +217,8 @@ describe('a body agrees with formulas', () => {
       ...clampedLeft(block([25, 7, 7], [2.4, 0.6, 0.6])),
       youngsModulus: 1e7,
       poissonRatio: 0.3,
+      material: 'simkit',
+      order: 1,
     };
     const body = build(options);
     advance(body, 3, 100);
@@ -260,6 +263,8 @@ describe('a mesh too large for a factor of its own', () => {
       position: grid.position.map((value) => value + random(-0.01, 0.01)),
       obstacles: [floorAt(3, -0.012)],
       contactStiffness: 1e4,
+      material: 'simkit',
+      order: 1,
     };
     const body = build(options);
     const reference = new ReferenceBody(options);

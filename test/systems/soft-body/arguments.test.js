@@ -90,7 +90,8 @@ test('obstacles are read, and checked, at every step', () => {
   const body = build({ ...options, obstacles });
   expect(body.step(DT).contact.count).toBe(0);
   obstacles.push(floorAt(3, 0.25), floorAt(3, 0.125));
-  expect(body.step(0).contact.count).toBe(6);
+  // Of the six lowest vertices, two are held by pins.
+  expect(body.step(0).contact.count).toBe(4);
   const before = body.snapshot();
   obstacles[1].normal = [0, 0, 0];
   expectRefusal(() => body.step(DT), RangeError, /SoftBody.step: obstacles\[1\]\.normal/);

@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { expectClose } from '../../support/expect.js';
 import {
   advance,
+  EVERY_METHOD,
+  METHODS,
   block,
   build,
   DT,
@@ -16,7 +18,7 @@ import {
 /** Too flat to topple. */
 const slab = (dim, scale = 1) => ({
   ...block([5, 3, 4].slice(0, dim), [0.6 * scale, 0.15 * scale, 0.4 * scale]),
-  material: 'calibrated',
+
   youngsModulus: 1e6 * scale ** 2,
   gravity: vector(dim, 0, -G * scale, 0),
   obstacles: [floorAt(dim, 0)],
@@ -34,14 +36,9 @@ function onSlope(dim, angle, options, scale = 1) {
   return { body, along };
 }
 
-describe.each([
-  [2, 1],
-  [2, 2],
-  [3, 1],
-  [3, 2],
-])('in %iD, at order %i', (dim, order) => {
+describe.each(EVERY_METHOD)('in %iD, %s', (dim, _name, method) => {
   test.each([1, 100])('a body just under the limit does not creep, at scale %i', (scale) => {
-    const { body, along } = onSlope(dim, Math.atan(0.47), { friction: 0.5, order }, scale);
+    const { body, along } = onSlope(dim, Math.atan(0.47), { friction: 0.5, ...method }, scale);
     advance(body, 90);
     const start = along('position');
     advance(body, 300);
@@ -53,7 +50,7 @@ describe.each([
     [0.5, 0.5, DT],
     [0.5, 0.7, 1 / 240],
   ])('with μ = %d on a slope of %d rad it gains g·(sin − μ·cos)', (friction, angle, dt) => {
-    const { body, along } = onSlope(dim, angle, { friction, order, damping: 0.005 });
+    const { body, along } = onSlope(dim, angle, { friction, ...method, damping: 0.005 });
     advance(body, Math.round(0.5 / dt), dt);
     const start = along('velocity');
     advance(body, Math.round(1 / dt), dt);
@@ -68,7 +65,7 @@ describe.each([
       velocity: fieldOn(mesh, () => [3, 0, 0]),
       obstacles: [{ ...floorAt(dim, 0), friction: 0.3 }],
       friction: 0.9,
-      order,
+      ...method,
     });
     advance(body, 90);
     expectClose(meanOf(body, 'position')[0] - 0.3, 9 / (2 * 0.3 * G), 0.03);
@@ -76,7 +73,7 @@ describe.each([
 
   test('a conveyor brings it up to speed at μ·g', () => {
     const belt = { ...floorAt(dim, 0), surfaceVelocity: vector(dim, 2, 0, 0) };
-    const body = build({ ...slab(dim), obstacles: [belt], friction: 0.4, order });
+    const body = build({ ...slab(dim), obstacles: [belt], friction: 0.4, ...method });
     advance(body, 15);
     expectClose(meanOf(body, 'velocity')[0], 0.4 * G * 0.25, 0.02);
     advance(body, 60);
@@ -86,7 +83,7 @@ describe.each([
   test.each([true, false])('a platform with kinematic: %s carries it, or does not', (kinematic) => {
     const center = vector(dim, 0, -0.1, 0);
     const platform = { type: 'box', center, halfExtents: vector(dim, 3, 0.1, 3), kinematic };
-    const body = build({ ...slab(dim), obstacles: [platform], friction: 0.6, order });
+    const body = build({ ...slab(dim), obstacles: [platform], friction: 0.6, ...method });
     advance(body, 20);
     for (const step of range(120)) {
       center[0] = 0.5 * (1 - Math.cos((Math.PI * (step + 1)) / 120));
@@ -96,9 +93,9 @@ describe.each([
   });
 });
 
-test.each([1, 2])('a turntable turns it, at order %i', (order) => {
+test.each(Object.entries(METHODS))('a turntable turns it, %s', (_name, method) => {
   const table = { type: 'box', center: [0, -0.1, 0], halfExtents: [2, 0.1, 2], kinematic: true };
-  const body = build({ ...slab(3), obstacles: [table], friction: 0.8, order });
+  const body = build({ ...slab(3), obstacles: [table], friction: 0.8, ...method });
   advance(body, 20);
   for (const step of range(120)) {
     const angle = (Math.PI / 4) * (1 - Math.cos((Math.PI * (step + 1)) / 120));

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { expectClose } from '../../support/expect.js';
 import {
   advance,
+  EVERY_METHOD,
   block,
   build,
   clampedLeft,
@@ -19,7 +20,14 @@ import {
 /** Pulls a unit cube or square along x with `stress`, and returns its strains along x and y. */
 function pull(dim, material, poissonRatio, stress) {
   const mesh = block(Array(dim).fill(2));
-  const body = build({ ...mesh, gravity: undefined, youngsModulus: 1e6, poissonRatio, material });
+  const body = build({
+    ...mesh,
+    gravity: undefined,
+    youngsModulus: 1e6,
+    poissonRatio,
+    material,
+    order: 1,
+  });
   const faces = meshSurface({ dim, position: mesh.position, elements: mesh.elements });
   for (let entry = 0; entry < faces.length; entry += dim) {
     const corners = [...faces.subarray(entry, entry + dim)];
@@ -38,7 +46,7 @@ function pull(dim, material, poissonRatio, stress) {
 
 describe.each([0, 0.1, 0.2, 0.3, 0.45, 0.49])('a tensile test at ν = %d', (ratio) => {
   test('measures the moduli that were given', () => {
-    const [along, across] = pull(3, 'calibrated', ratio, 1000);
+    const [along, across] = pull(3, undefined, ratio, 1000);
     expectClose([1e-3 / along, -across / along], [1, ratio], 0.005);
   });
 
@@ -48,8 +56,8 @@ describe.each([0, 0.1, 0.2, 0.3, 0.45, 0.49])('a tensile test at ν = %d', (rati
   });
 });
 
-test('the default material measures what the manual says', () => {
-  const [along, across] = pull(3, undefined, 0.3, 1000);
+test('SimKit’s material measures what the manual says', () => {
+  const [along, across] = pull(3, 'simkit', 0.3, 1000);
   expectClose([1e-3 / along, -across / along], [0.9, 0.17], 0.005);
 });
 
@@ -66,6 +74,7 @@ describe('a cantilever, as it is refined, sags as Timoshenko’s beam does', () 
       material: 'calibrated',
       youngsModulus: MODULUS,
       poissonRatio: 0,
+      order: 1,
     });
     const body = build(options);
     advance(body, 4, 1);
@@ -87,34 +96,39 @@ describe('a cantilever, as it is refined, sags as Timoshenko’s beam does', () 
   });
 });
 
-describe.each([2, 3])('damping in %iD', (dim) => {
-  test.each([0.0005, 0.002])('of %d s gives a wobble the ratio damping·ω/2', (damping) => {
-    // The first mode of a free bar along its length, with ν = 0.
-    const mesh = block([21, 2, 2].slice(0, dim), [1, 0.05, 0.05]);
-    const frequency = Math.PI * Math.sqrt(1e5 / 1000);
-    const body = build({
-      ...mesh,
-      material: 'calibrated',
-      poissonRatio: 0,
-      gravity: undefined,
-      velocity: fieldOn(mesh, ([x]) => [0.01 * Math.cos(Math.PI * x), 0, 0]),
-      order: 2,
-      damping,
+describe.each(EVERY_METHOD.filter(([, , { solver }]) => solver))(
+  'damping in %iD, %s',
+  (dim, _name, method) => {
+    test.each([0.0005, 0.002])('of %d s gives a wobble the ratio damping·ω/2', (damping) => {
+      // The first mode of a free bar along its length, with ν = 0.
+      const mesh = block([21, 2, 2].slice(0, dim), [1, 0.05, 0.05]);
+      const frequency = Math.PI * Math.sqrt(1e5 / 1000);
+      const body = build({
+        ...mesh,
+        material: 'calibrated',
+        poissonRatio: 0,
+        gravity: undefined,
+        velocity: fieldOn(mesh, ([x]) => [0.01 * Math.cos(Math.PI * x), 0, 0]),
+        ...method,
+        damping,
+        // An explicit substep has a little damping of its own, which this must exceed.
+        substeps: 2,
+      });
+      const period = (2 * Math.PI) / frequency;
+      const start = body.energy().kinetic;
+      advance(body, 300, period / 100);
+      const rate = Math.log(start / body.energy().kinetic) / (3 * period);
+      expectClose(rate, damping * frequency ** 2, 0, 0.03);
     });
-    const period = (2 * Math.PI) / frequency;
-    const start = body.energy().kinetic;
-    advance(body, 300, period / 100);
-    const rate = Math.log(start / body.energy().kinetic) / (3 * period);
-    expectClose(rate, damping * frequency ** 2, 0, 0.03);
-  });
 
-  test('slows neither flight nor spin', () => {
-    const mesh = jelly(dim, [-0.15, -0.15, -0.15]);
-    const velocity = fieldOn(mesh, ([x, y]) => [2 - 3 * y, 3 * x, 0]);
-    const body = build({ ...mesh, gravity: undefined, velocity, order: 2, damping: 0.05 });
-    const spin = spinOf(body);
-    advance(body, 120);
-    expectClose(meanOf(body, 'velocity')[0], 2, 1e-4);
-    expectClose(spinOf(body), spin, 0, 0.01);
-  });
-});
+    test('slows neither flight nor spin', () => {
+      const mesh = jelly(dim, [-0.15, -0.15, -0.15]);
+      const velocity = fieldOn(mesh, ([x, y]) => [2 - 3 * y, 3 * x, 0]);
+      const body = build({ ...mesh, gravity: undefined, velocity, ...method, damping: 0.05 });
+      const spin = spinOf(body);
+      advance(body, 120);
+      expectClose(meanOf(body, 'velocity')[0], 2, 1e-4);
+      expectClose(spinOf(body), spin, 0, 0.01);
+    });
+  },
+);

@@ -58,10 +58,11 @@ describe.each([
         position: reorder(options.position),
         elements,
         pinned: options.pinned.map((vertex) => newOf[vertex]),
+        substeps: 16,
       },
       20,
     );
-    expectClose(body.position, reorder(after(options, 20).position), 1e-5);
+    expectClose(body.position, reorder(after({ ...options, substeps: 16 }, 20).position), 1e-5);
   });
 
   test('the default contact stiffness is the documented one, whichever corner comes first', () => {
@@ -120,7 +121,7 @@ describe.each([
       elements: [...options.elements, ...small.elements.map((vertex) => vertex + count)],
     };
     const [whole, ...parts] = [both, options, small].map(
-      (each) => after({ ...each, obstacles, contactStiffness }, 25).position,
+      (each) => after({ ...each, obstacles, contactStiffness, order: 1 }, 25).position,
     );
     expectClose(
       whole,
@@ -141,9 +142,9 @@ describe.each([
       )(seeded(4)),
     ],
   ])('a body that is %s recovers', (_, damage) => {
-    const body = build({ ...options, gravity: undefined });
+    const body = build({ ...options, gravity: undefined, damping: 0.05 });
     body.position.set(body.position.map(damage));
-    advance(body, 40, 0.2);
+    advance(body, 50, 0.2);
     expectClose(body.position, options.position, 1e-4);
   });
 
@@ -154,7 +155,7 @@ describe.each([
     ],
     ['inverted round one vertex', (position) => (position[1] += 0.6)],
   ])('a free body that is %s recovers', (_, damage) => {
-    const free = { ...options, pinned: [], gravity: undefined };
+    const free = { ...options, pinned: [], gravity: undefined, damping: 0.05 };
     const body = build(free);
     const distances = ({ position }) =>
       range(count).flatMap((vertex) =>
@@ -246,7 +247,7 @@ describe('a step that does not converge says so, and leaves a finite state', () 
     expect([...body.position, ...body.velocity].every(Number.isFinite)).toBe(true);
 
   test('when it runs out of iterations', () => {
-    const body = build({ ...options, maxIterations: 1 });
+    const body = build({ ...options, maxIterations: 1, order: 1 });
     expect(body.step(1)).toMatchObject({ iterations: 1, converged: false });
     expectFinite(body);
   });

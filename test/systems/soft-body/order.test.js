@@ -31,7 +31,14 @@ describe.each([2, 3])('in %iD', (dim) => {
     const [coarse, middling, fine] = [160, 320, 640]
       .map((steps) => steps / order ** 2)
       .map((substeps) => {
-        const body = build({ ...mesh, gravity: undefined, velocity, order, substeps });
+        const body = build({
+          ...mesh,
+          gravity: undefined,
+          velocity,
+          order,
+          substeps,
+          solver: 'implicit',
+        });
         advance(body, 1, 0.1);
         return body.position;
       });
@@ -40,7 +47,12 @@ describe.each([2, 3])('in %iD', (dim) => {
   });
 
   test.each([1, 2])('substeps are shorter steps, at order %i', (order) => {
-    const options = { ...jelly(dim, [0, 0.05, 0]), obstacles: [floorAt(dim, 0)], order };
+    const options = {
+      ...jelly(dim, [0, 0.05, 0]),
+      obstacles: [floorAt(dim, 0)],
+      order,
+      solver: 'implicit',
+    };
     const [split, whole] = [4, 1].map((substeps) => build({ ...options, substeps }));
     advance(split, 12);
     advance(whole, 48, DT / 4);
@@ -50,7 +62,7 @@ describe.each([2, 3])('in %iD', (dim) => {
   test('order 2 keeps the bounce that order 1 loses', () => {
     const [first, second] = [1, 2].map((order) => {
       const options = { ...jelly(dim, [0, 1, 0]), obstacles: [floorAt(dim, 0)] };
-      const body = build({ ...options, order, substeps: order ** 2 });
+      const body = build({ ...options, order, substeps: order ** 2, solver: 'implicit' });
       advance(body, 33);
       return Math.max(...range(35).map(() => advance(body, 1) && lowestOf(body)));
     });

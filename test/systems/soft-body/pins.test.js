@@ -1,25 +1,27 @@
 // `pin`, `unpin`, `forceOnPin` and live gravity.
 import { describe, expect, test } from 'vitest';
 import { expectClose, expectRefusal } from '../../support/expect.js';
-import { advance, build, DT, G, jelly, massOf, meanOf, vector } from './support.js';
+import { advance, EVERY_METHOD, build, DT, G, jelly, massOf, meanOf, vector } from './support.js';
 
-describe.each([
-  [2, 1],
-  [3, 1],
-  [3, 2],
-])('in %iD, at order %i', (dim, order) => {
+describe.each(EVERY_METHOD)('in %iD, %s', (dim, _name, method) => {
   const corner = 4 ** dim - 1;
-  const options = { ...jelly(dim), youngsModulus: 1e7, order, substeps: order };
+  const options = { ...jelly(dim), youngsModulus: 1e7, ...method };
   const placeOf = (body) => [...body.position.subarray(dim * corner)];
 
   test('a pin stays where it was put, and bears the weight', () => {
-    const body = build(options);
+    // Gravity is along the diagonal, so the body hangs as it is.
+    const gravity = Array(dim).fill(-G);
+    const body = build({ ...options, gravity, damping: 0.002 });
     advance(body, 3);
     const place = placeOf(body);
     body.pin(corner);
-    advance(body, 40, 1);
+    advance(body, 60);
     expect(placeOf(body)).toEqual(place);
-    expectClose(body.forceOnPin(corner), vector(dim, 0, -G * massOf(body), 0), 0.1);
+    expectClose(
+      body.forceOnPin(corner),
+      gravity.map((part) => part * massOf(body)),
+      0.1,
+    );
     expect(body.forceOnPin(0)).toEqual(vector(dim, 0, 0, 0));
   });
 

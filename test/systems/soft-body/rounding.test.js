@@ -1,7 +1,20 @@
 // Bodies so stiff, and steps so short, that f32 loses one term of the step beside another.
 import { describe, expect, test } from 'vitest';
 import { expectClose } from '../../support/expect.js';
-import { advance, block, build, clampedLeft, DT, floorAt, range, vector } from './support.js';
+import {
+  advance,
+  block,
+  build,
+  clampedLeft,
+  DT,
+  fieldOn,
+  floorAt,
+  massOf,
+  meanOf,
+  range,
+  spinOf,
+  vector,
+} from './support.js';
 
 const WOOD = { youngsModulus: 1e10, poissonRatio: 0.3, density: 600 };
 const STEEL = { youngsModulus: 2e11, poissonRatio: 0.3, density: 7800 };
@@ -36,17 +49,23 @@ describe.each([
         ['100 m from the origin', { ...cube(0.1, 100), ...WOOD }, slopeThrough(100, 99.9, 100)],
         ["100 m from the plane's point", { ...cube(0.1), ...WOOD }, slopeThrough(100, -30.1, 0)],
       ])('%s', (_, options, slope) => {
-        const body = build({ ...options, contactStiffness, obstacles: [slope] });
+        const body = build({ ...options, contactStiffness, obstacles: [slope], order: 1 });
         const { contact } = advance(body, 30);
         expect(contact.count).toBeGreaterThan(0);
         expect(contact.maxDepth).toBeLessThan(1e-4);
         const speed = (0.3 * G * 30 * DT) / (1 + 0.3 * 0.3);
         expectClose(meanVelocity(body), at(speed, -0.3 * speed, 0), 5e-3);
+
+        // At the default order it bounces, but goes downhill as fast.
+        const bouncing = build({ ...options, contactStiffness, obstacles: [slope] });
+        advance(bouncing, 30);
+        const [x, y] = meanVelocity(bouncing);
+        expectClose(x - 0.3 * y, 0.3 * G * 30 * DT, 0, 0.01);
       });
 
       test('when pushed over a ball of radius 100 m', () => {
         const obstacles = [{ type: 'sphere', center: at(0.05, -100.1, 0.05), radius: 100 }];
-        const body = build({ ...cube(0.1), ...WOOD, contactStiffness, obstacles });
+        const body = build({ ...cube(0.1), ...WOOD, contactStiffness, obstacles, order: 1 });
         expect(advance(body, 20).contact.count).toBeGreaterThan(0);
         body.mass.forEach((mass, vertex) => (body.force[dim * vertex] = 2 * mass));
         advance(body, 15);
@@ -71,7 +90,7 @@ describe.each([
     ['a steady', [DT]],
     ['a changing', [DT, DT / 2, 2 * DT, 1e-9]],
   ])('1 cm of steel falls freely with %s dt', (_, dts) => {
-    const options = { ...cube(0.01), ...STEEL };
+    const options = { ...cube(0.01), ...STEEL, order: 1 };
     const body = build(options);
     let speed = 0;
     let drop = 0;
@@ -94,6 +113,19 @@ describe.each([
     body.force[0] = 0.1 * body.mass.reduce((sum, each) => sum + each);
     advance(body, 30);
     expectClose(meanVelocity(body), at(0.1 * 30 * DT, -G * 30 * DT, 0), 1e-3);
+  });
+
+  test('1 cm of steel keeps its spin as it falls', () => {
+    const mesh = { ...cube(0.01, -0.005), ...STEEL };
+    const body = build({ ...mesh, velocity: fieldOn(mesh, ([x, y]) => [-6 * y, 6 * x, 0]) });
+    const spin = spinOf(body);
+    advance(body, 20);
+    const [x, y] = meanVelocity(body);
+    expectClose([x, y], [0, -G * 20 * DT], 1e-3);
+    // About its centre.
+    const center = meanOf(body, 'position');
+    const orbit = massOf(body) * (center[0] * y - center[1] * x);
+    expectClose(spinOf(body) - orbit, spin, 0, 0.01);
   });
 
   test('a piece of steel falls freely while another rests on the floor', () => {

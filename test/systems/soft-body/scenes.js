@@ -3,6 +3,7 @@
 import { seeded } from '../../support/random.js';
 
 const RUBBER = { youngsModulus: 1e6, poissonRatio: 0.4, density: 1000 };
+const FIRST_ORDER = { material: 'simkit', order: 1, surfaceContact: false };
 const leftEnd = ({ position, dim }) =>
   Array.from({ length: position.length / dim }, (_, vertex) => vertex).filter(
     (vertex) => position[dim * vertex] === 0,
@@ -22,9 +23,30 @@ function run(body, steps, before) {
   return state;
 }
 
+function runTwoJellies({ boxMesh, SoftBody }, pack, solver) {
+  // Enough elements and vertices to be shared among threads.
+  const lower = boxMesh({ shape: [9, 3, 9], max: [0.8, 0.2, 0.8] });
+  const upper = boxMesh({ shape: [7, 4, 7], min: [0.13, 0.21, 0.07], max: [0.6, 0.45, 0.6] });
+  const first = lower.position.length / 3;
+  const pebble = { type: 'sphere', center: [0.45, -0.04, 0.35], radius: 0.03, kinematic: true };
+  const body = new SoftBody(pack, {
+    dim: 3,
+    position: [...lower.position, ...upper.position],
+    elements: [...lower.elements, ...upper.elements.map((vertex) => vertex + first)],
+    ...RUBBER,
+    damping: 0.002,
+    friction: 0.5,
+    solver,
+    selfCollision: true,
+    gravity: [1, -9.81, 0],
+    obstacles: [{ type: 'plane', point: [0, 0, 0], normal: [0, 1, 0] }, pebble],
+  });
+  return run(body, 4, () => (pebble.center[1] += 0.005));
+}
+
 export const scenes = {
   'soft body: a ball in a hanging sheet': {
-    hash: 'e81a8cda',
+    hash: 'c79624ae',
     run({ gridMesh, SoftBody }, pack) {
       const mesh = gridMesh({ shape: [9, 7] });
       const ball = { type: 'sphere', center: [0.6, -0.3], radius: 0.25 };
@@ -34,19 +56,21 @@ export const scenes = {
         gravity: [0, -9.81],
         pinned: leftEnd(mesh),
         pinStiffness: 1e7,
+        ...FIRST_ORDER,
         obstacles: [ball],
       });
       return run(body, 20, (step) => (ball.center[1] = 0.02 * step - 0.3));
     },
   },
   'soft body: a scrambled cube on a slope': {
-    hash: '9b5850e2',
+    hash: '04a5bb6d',
     run({ boxMesh, SoftBody }, pack) {
       const random = seeded(1);
       const obstacles = [{ type: 'plane', point: [0, 0, 0], normal: [0.2, 1, 0.1] }];
       const body = new SoftBody(pack, {
         ...boxMesh({ shape: [4, 4, 3] }),
         ...RUBBER,
+        ...FIRST_ORDER,
         gravity: [0, -9.81, 0],
         obstacles,
       });
@@ -55,46 +79,41 @@ export const scenes = {
     },
   },
   'soft body: a cantilever shared among threads': {
-    hash: 'fac30072',
+    hash: '52b0cc01',
     run({ boxMesh, SoftBody }, pack) {
       const mesh = boxMesh({ shape: [41, 5, 5], max: [4, 0.4, 0.4] });
       return run(
-        new SoftBody(pack, { ...mesh, ...RUBBER, gravity: [0, -9.81, 0], pinned: leftEnd(mesh) }),
+        new SoftBody(pack, {
+          ...mesh,
+          ...RUBBER,
+          ...FIRST_ORDER,
+          gravity: [0, -9.81, 0],
+          pinned: leftEnd(mesh),
+        }),
         2,
       );
     },
   },
   'soft body: two jellies with every option': {
-    hash: '373936a3',
-    run({ boxMesh, SoftBody }, pack) {
-      // Enough elements and vertices to be shared among threads.
-      const lower = boxMesh({ shape: [9, 3, 9], max: [0.8, 0.2, 0.8] });
-      const upper = boxMesh({ shape: [7, 4, 7], min: [0.13, 0.21, 0.07], max: [0.6, 0.45, 0.6] });
-      const first = lower.position.length / 3;
-      const pebble = { type: 'sphere', center: [0.45, -0.04, 0.35], radius: 0.03, kinematic: true };
-      const body = new SoftBody(pack, {
-        dim: 3,
-        position: [...lower.position, ...upper.position],
-        elements: [...lower.elements, ...upper.elements.map((vertex) => vertex + first)],
-        ...RUBBER,
-        material: 'calibrated',
-        damping: 0.002,
-        friction: 0.5,
-        order: 2,
-        selfCollision: true,
-        surfaceContact: true,
-        gravity: [1, -9.81, 0],
-        obstacles: [{ type: 'plane', point: [0, 0, 0], normal: [0, 1, 0] }, pebble],
-      });
-      return run(body, 4, () => (pebble.center[1] += 0.005));
-    },
+    hash: 'db81a796',
+    run: (carom, pack) => runTwoJellies(carom, pack, 'implicit'),
+  },
+  'soft body: the same in explicit substeps': {
+    hash: '4de21e67',
+    run: (carom, pack) => runTwoJellies(carom, pack, 'explicit'),
   },
   'soft body: a cube with a coarse grid': {
-    hash: '83bcccc4',
+    hash: '543cfc86',
     run({ boxMesh, SoftBody }, pack) {
       const mesh = boxMesh({ shape: [14, 14, 14] });
       return run(
-        new SoftBody(pack, { ...mesh, ...RUBBER, gravity: [0, -9.81, 0], pinned: leftEnd(mesh) }),
+        new SoftBody(pack, {
+          ...mesh,
+          ...RUBBER,
+          ...FIRST_ORDER,
+          gravity: [0, -9.81, 0],
+          pinned: leftEnd(mesh),
+        }),
         1,
       );
     },
@@ -111,6 +130,7 @@ export const soak = {
     new SoftBody(pack, {
       ...gridMesh({ shape: [4, 4] }),
       ...RUBBER,
+      damping: 0.01,
       gravity: [0, -9.81],
       pinned: [0],
       obstacles: [{ type: 'plane', point: [0, 0], normal: [0, 1] }],

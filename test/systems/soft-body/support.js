@@ -38,6 +38,18 @@ export const clampedLeft = (options) => ({
   ...options,
   pinned: verticesWhere(options, (x) => x === options.position[0]),
 });
+
+/** The options for each way to take a step. */
+export const METHODS = {
+  explicit: { solver: 'explicit' },
+  implicit: { solver: 'implicit' },
+  'backward Euler': { order: 1 },
+};
+/** Rows of a dimension, a method's name and its options. */
+export const EVERY_METHOD = [2, 3].flatMap((dim) =>
+  Object.entries(METHODS).map((method) => [dim, ...method]),
+);
+
 export const build = (options) => new SoftBody(createPack(), options);
 
 /** Takes steps that must all converge, and returns the last one's report. */
@@ -48,15 +60,15 @@ export function advance(body, steps, dt = DT) {
 }
 
 /**
- * Every frame lies within `tolerance` of the float64 solve. `before(body, step)` acts on each of
- * the two, and may return a dt.
+ * Every frame of backward Euler lies within `tolerance` of the float64 solve. `before(body, step)`
+ * acts on each of the two, and may return a dt.
  */
 export function expectReference(
   options,
   steps,
   { tolerance = 2e-4, before, referenceOptions } = {},
 ) {
-  const body = build(options);
+  const body = build({ ...options, material: 'simkit', order: 1, surfaceContact: false });
   const reference = new ReferenceBody({
     ...options,
     contactStiffness: body.contactStiffness,
@@ -74,15 +86,13 @@ export function expectReference(
 
 export const G = 9.81;
 
-/** A calibrated cube or square with `side` vertices along each edge, from its lowest corner. */
-export const jelly = (dim, corner = [0, 0, 0], size = 0.3, side = 4) => ({
-  ...block(
+/** A cube or square with `side` vertices along each edge, from its lowest corner. */
+export const jelly = (dim, corner = [0, 0, 0], size = 0.3, side = 4) =>
+  block(
     Array(dim).fill(side),
     corner.map((value) => value + size),
     corner,
-  ),
-  material: 'calibrated',
-});
+  );
 
 /** The options of the first, with the meshes of all. */
 export function joined(...pieces) {

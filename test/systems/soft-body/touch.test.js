@@ -6,6 +6,8 @@ import { holdersOf, pointAt, surfaceOf, tetrahedraOf } from '../../geometry/cage
 import { expectClose } from '../../support/expect.js';
 import {
   advance,
+  EVERY_METHOD,
+  METHODS,
   block,
   build,
   fieldOn,
@@ -20,13 +22,8 @@ import {
   vector,
 } from './support.js';
 
-describe.each([
-  [2, 1],
-  [2, 2],
-  [3, 1],
-  [3, 2],
-])('in %iD, at order %i', (dim, order) => {
-  const touching = { selfCollision: true, order };
+describe.each(EVERY_METHOD)('in %iD, %s', (dim, _name, method) => {
+  const touching = { selfCollision: true, ...method };
 
   test.each([
     [2, 0],
@@ -91,7 +88,7 @@ describe.each([
     const body = build({
       ...mesh,
       ...touching,
-      material: 'calibrated',
+
       youngsModulus: 1e6,
       velocity: fieldOn(mesh, (_, vertex) => [vertex < count ? 0 : 2, 0, 0]),
       friction: 0.3,
@@ -123,7 +120,7 @@ describe.each([
       .flat();
     const lip = 4 * 13 + 11;
     const [apart, through] = [true, false].map((selfCollision) => {
-      const options = { ...solid, elements, material: 'calibrated', youngsModulus: 1e6, order };
+      const options = { ...solid, elements, youngsModulus: 1e6, ...method };
       const body = build({
         ...options,
         selfCollision,
@@ -138,9 +135,9 @@ describe.each([
   });
 });
 
-test.each([1, 2])(
-  'cages that are thrown into a bin stay out of each other, at order %i',
-  (order) => {
+test.each(Object.entries(METHODS))(
+  'cages that are thrown into a bin stay out of each other, %s',
+  (_name, method) => {
     const cages = [
       new TorusGeometry(0.2, 0.1).rotateX(1.3).translate(0, 0.2, 0),
       new SphereGeometry(0.2).translate(0.05, 0.7, 0),
@@ -151,7 +148,7 @@ test.each([1, 2])(
       ...joined(...cages),
       selfCollision: true,
       friction: 0.4,
-      order,
+      ...method,
       obstacles: [{ type: 'box', center: [0, 1, 0], halfExtents: [0.4, 1, 0.4], inside: true }],
     });
     advance(body, 90);

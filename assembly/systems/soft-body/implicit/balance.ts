@@ -1,5 +1,6 @@
 // The balance of each piece's momentum, in f64. Elasticity has no part in it, but in a very stiff
 // body the factor loses inertia to rounding beside it.
+import { NO_OBSTACLE } from '../../../collision/surfaces/records';
 import {
   cross,
   inner,
@@ -11,10 +12,21 @@ import {
   times,
   zeroRow,
 } from '../../../core/lanes/rows';
+import {
+  addRowAt,
+  joinPieces,
+  leaderOf,
+  Piece,
+  pieceAt,
+  pieceWith,
+  rowAt,
+  Solid,
+  Vector,
+  VERTEX,
+  weightAt,
+} from '../state/body';
 import { Block } from './block';
-import { addRowAt, Piece, pieceAt, pieceWith, rowAt, Solid, Vector, weightAt } from '../state/body';
-import { CONTACT_BYTES, NO_OBSTACLE, SoftContact } from '../contact';
-import { softBodyTouch } from './objective';
+import { findContactForces, firstSpring, Spring, SPRING_BYTES, springsEnd } from './springs';
 
 /**
  * In radians. A larger error of rotation is no rounding, and a linear correction would not mend it.
@@ -23,22 +35,13 @@ const MOST_ANGLE: f32 = 0.01;
 
 const INERTIA = changetype<Block>(memory.data(offsetof<Block>(), 16));
 
-/** The piece that stands for all those that touch this one, and holds their sums. */
-export function leaderOf(piece: Piece): Piece {
-  while (piece.partner != piece) {
-    piece.partner = piece.partner.partner;
-    piece = piece.partner;
-  }
-  return piece;
-}
-
 export function addImbalance(piece: Piece, force: Row): void {
   piece.imbalanceX += <f64>force.x;
   piece.imbalanceY += <f64>force.y;
   piece.imbalanceZ += <f64>force.z;
 }
 
-function joinPieces(body: Solid): void {
+function joinTouchingPieces(body: Solid): void {
   for (let index = 0; index < body.pieceCount; index++) {
     const piece = pieceAt(body, index);
     piece.partner = piece;
@@ -46,14 +49,13 @@ function joinPieces(body: Solid): void {
     piece.imbalanceX = piece.imbalanceY = piece.imbalanceZ = piece.weight = 0;
     piece.heldVertices = piece.touchesBody = 0;
   }
-  for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES) {
-    const contact = changetype<SoftContact>(at);
+  for (let at = firstSpring(body); at < springsEnd(body); at += SPRING_BYTES) {
+    const contact = changetype<Spring>(at);
     if (contact.obstacle != NO_OBSTACLE || inner(contact.force, contact.force) == 0) continue;
-    const own = pieceWith(body, contact.vertex0);
+    const own = pieceWith(body, contact.vertexAt(0));
     const other = pieceWith(body, contact.vertexAt(contact.vertexCount - 1));
     own.touchesBody = other.touchesBody = 1;
-    const leader = leaderOf(other);
-    leaderOf(own).partner = leader;
+    joinPieces(own, other);
   }
 }
 
@@ -63,8 +65,7 @@ function addVertices(body: Solid, piece: Piece): void {
   let y: f64 = 0;
   let z: f64 = 0;
   let total: f64 = 0;
-  for (let at = piece.firstVertex; at < piece.endVertex; at += 4) {
-    const vertex = load<usize>(at);
+  for (let vertex = piece.begin; vertex < piece.end; vertex += VERTEX) {
     const weight = <f64>weightAt(body, vertex);
     const loaded = rowAt(body, Vector.load, vertex);
     const move = rowAt(body, Vector.move, vertex);
@@ -82,12 +83,12 @@ function addVertices(body: Solid, piece: Piece): void {
 
 /** Sums up each group of touching pieces, with the contact forces that were last found. */
 export function sumPieces(body: Solid): void {
-  joinPieces(body);
+  joinTouchingPieces(body);
   for (let index = 0; index < body.pieceCount; index++) addVertices(body, pieceAt(body, index));
-  for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES) {
-    const contact = changetype<SoftContact>(at);
+  for (let at = firstSpring(body); at < springsEnd(body); at += SPRING_BYTES) {
+    const contact = changetype<Spring>(at);
     if (contact.obstacle == NO_OBSTACLE) continue;
-    const leader = leaderOf(pieceWith(body, contact.vertex0));
+    const leader = leaderOf(pieceWith(body, contact.vertexAt(0)));
     addImbalance(leader, contact.force);
     leader.touch += f32x4.abs(contact.force);
   }
@@ -98,7 +99,7 @@ export function sumPieces(body: Solid): void {
  * pin or obstacle acts. Returns the longest shift.
  */
 export function softBodyBalance(body: Solid): f32 {
-  softBodyTouch(body);
+  findContactForces(body);
   sumPieces(body);
   let longest: f32 = 0;
   for (let index = 0; index < body.pieceCount; index++) {
@@ -108,8 +109,8 @@ export function softBodyBalance(body: Solid): f32 {
     const x = leader.touch.x == 0 ? <f32>(leader.imbalanceX / leader.weight) : <f32>0;
     const y = leader.touch.y == 0 ? <f32>(leader.imbalanceY / leader.weight) : <f32>0;
     const z = leader.touch.z == 0 ? <f32>(leader.imbalanceZ / leader.weight) : <f32>0;
-    for (let at = piece.firstVertex; at < piece.endVertex; at += 4)
-      addRowAt(body, Vector.move, load<usize>(at), makeRow(x, y, z));
+    for (let vertex = piece.begin; vertex < piece.end; vertex += VERTEX)
+      addRowAt(body, Vector.move, vertex, makeRow(x, y, z));
     const size = max(max(abs(x), abs(y)), abs(z));
     if (size > longest) longest = size;
   }
@@ -129,15 +130,14 @@ export function softBodyBalance(body: Solid): f32 {
 
 /** Turns a piece about its centre to where its torques balance. Returns the angle. */
 function balanceSpin(body: Solid, piece: Piece): f32 {
-  const first = load<usize>(piece.firstVertex);
+  const first = piece.begin;
   const total = <f32>piece.weight;
   let center = zeroRow();
-  for (let at = piece.firstVertex; at < piece.endVertex; at += 4)
-    center += times(placeOf(body, load<usize>(at), first), weightAt(body, load<usize>(at)) / total);
+  for (let vertex = piece.begin; vertex < piece.end; vertex += VERTEX)
+    center += times(placeOf(body, vertex, first), weightAt(body, vertex) / total);
   let torque = zeroRow();
   INERTIA.clear();
-  for (let at = piece.firstVertex; at < piece.endVertex; at += 4) {
-    const vertex = load<usize>(at);
+  for (let vertex = piece.begin; vertex < piece.end; vertex += VERTEX) {
     const weight = weightAt(body, vertex);
     const arm = placeOf(body, vertex, first) - center;
     const force =
@@ -148,9 +148,9 @@ function balanceSpin(body: Solid, piece: Piece): f32 {
   const turn = INERTIA.solve(torque);
   const angle = norm(turn) / body.size;
   if (!(angle < MOST_ANGLE)) return 0;
-  for (let at = piece.endVertex - 4; at >= piece.firstVertex; at -= 4) {
-    // Backwards, since every place is measured from the first vertex.
-    const vertex = load<usize>(at);
+  // Backwards, since every place is measured from the first vertex.
+  for (let vertex = piece.end; vertex > piece.begin;) {
+    vertex -= VERTEX;
     addRowAt(body, Vector.move, vertex, cross(turn, placeOf(body, vertex, first) - center));
   }
   return angle;

@@ -1,10 +1,21 @@
 // What a solved stage would do to the body's energy, before it is applied. A second-order step uses
 // this to see that it has made none.
+import { NO_OBSTACLE } from '../../../collision/surfaces/records';
 import { inner, over, readRow, Row, square, times } from '../../../core/lanes/rows';
-import { massAt, rowAt, Solid, Vector, VERTEX, verticesEnd, weightAt, wordOf } from '../state/body';
-import { CONTACT_BYTES, NO_OBSTACLE, SoftContact } from '../contact';
-import { givenRow } from './reactions';
-import { moveOfYielder } from './yielding';
+import {
+  massAt,
+  outsideForceAt,
+  pinOf,
+  rowAt,
+  Solid,
+  targetOf,
+  Vector,
+  VERTEX,
+  verticesEnd,
+  weightAt,
+} from '../state/body';
+import { firstSpring, Spring, SPRING_BYTES, springsEnd } from './springs';
+import { joltOfYielders } from './yielding';
 
 @inline function velocityAfter(body: Solid, vertex: usize): Row {
   return over(rowAt(body, Vector.move, vertex) - rowAt(body, Vector.drift, vertex), <f32>body.dt);
@@ -13,21 +24,13 @@ import { moveOfYielder } from './yielding';
 /** The work of gravity, `force` and a pin's spring on a free vertex. */
 function workOn(body: Solid, vertex: usize, mass: f32): f32 {
   const move = rowAt(body, Vector.move, vertex);
-  let force = times(readRow(body.gravity, body.dim), mass) + givenRow(body, body.force, vertex);
-  const pin = load<i32>(wordOf(body.pins, vertex));
+  let force = times(readRow(body.gravity, body.dim), mass) + outsideForceAt(body, vertex);
+  const pin = pinOf(body, vertex);
   if (pin >= 0) {
-    const target = readRow(body.pinTargets + 4 * <usize>(body.dim * pin), body.dim);
-    const meanStretch = rowAt(body, Vector.origin, vertex) - target + times(move, 0.5);
+    const meanStretch = rowAt(body, Vector.origin, vertex) - targetOf(body, pin) + times(move, 0.5);
     force -= times(meanStretch, body.pinStiffness);
   }
   return inner(force, move);
-}
-
-function surfaceVelocityOf(body: Solid, contact: SoftContact): Row {
-  if (!changetype<usize>(contact.yielder)) return contact.surfaceVelocity;
-  const moved = moveOfYielder(body, Vector.move, contact.yielder, contact.point);
-  const drifted = moveOfYielder(body, Vector.drift, contact.yielder, contact.point);
-  return contact.surfaceVelocity + over(moved - drifted, <f32>body.dt);
 }
 
 /**
@@ -48,19 +51,20 @@ export function softBodyAudit(body: Solid): void {
       continue;
     }
     const mass = massAt(body, vertex);
-    const before = givenRow(body, body.velocity, vertex);
+    const before = rowAt(body, Vector.velocity, vertex);
     const loaded = f32x4.abs(rowAt(body, Vector.load, vertex));
     gain += <f64>(mass * inner(velocity - before, velocity + before));
     jolt += <f64>(mass * square(velocity - before));
     work += <f64>workOn(body, vertex, mass);
     loads += <f64>(loaded.x + loaded.y + loaded.z);
   }
-  for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES) {
-    const contact = changetype<SoftContact>(at);
+  for (let at = firstSpring(body); at < springsEnd(body); at += SPRING_BYTES) {
+    const contact = changetype<Spring>(at);
     if (contact.obstacle != NO_OBSTACLE)
-      power += <f64>inner(contact.force, surfaceVelocityOf(body, contact));
+      power += <f64>inner(contact.force, contact.surfaceVelocity);
   }
   body.kineticGain = gain / 2;
+  body.obstacleJolt = joltOfYielders(body);
   body.jolt = jolt / 2;
   body.outsideWork = work;
   body.outsidePower = power;

@@ -1,13 +1,19 @@
 // The energy that a stage minimises, and its gradient, at `Vector.move`.
-import { Solid, Vector, vectorOf } from '../state/body';
-import { CONTACT_BYTES, SoftContact } from '../contact';
-import { addAtContact, findContactForces } from './springs';
-import { addElasticity } from '../state/elements';
-import { measureVertices } from '../obstacles';
 import { dropHeld } from '../preconditioner/preconditioner';
+import { Solid, Vector, vectorOf } from '../state/body';
+import { addElasticity } from '../state/elements';
 import { softBodyInner } from '../state/vectors';
+import {
+  addAtContact,
+  findContactForces,
+  firstSpring,
+  Spring,
+  SPRING_BYTES,
+  springsEnd,
+} from './springs';
 
-function evaluateSmooth(body: Solid): void {
+/** Leaves contact out. */
+export function softBodyEvaluateSmooth(body: Solid): void {
   const move = vectorOf(body, Vector.move);
   const start = vectorOf(body, Vector.startShape);
   const shape = vectorOf(body, Vector.shape);
@@ -26,12 +32,6 @@ function evaluateSmooth(body: Solid): void {
   addElasticity(body);
 }
 
-/** Finds the contacts' gaps and forces alone. */
-export function softBodyTouch(body: Solid): void {
-  if (!body.isFrozen) measureVertices(body);
-  findContactForces(body);
-}
-
 /** Evaluates again after the contacts have changed, and the move has not. */
 export function softBodyAddContacts(body: Solid): void {
   body.energy = body.smoothEnergy;
@@ -39,15 +39,14 @@ export function softBodyAddContacts(body: Solid): void {
   findContactForces(body);
   const gradient = vectorOf(body, Vector.gradient);
   memory.copy(gradient, vectorOf(body, Vector.smoothGradient), body.vectorBytes);
-  for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES) {
-    const contact = changetype<SoftContact>(at);
+  for (let at = firstSpring(body); at < springsEnd(body); at += SPRING_BYTES) {
+    const contact = changetype<Spring>(at);
     addAtContact(body, Vector.gradient, contact, -contact.force);
   }
   dropHeld(body, Vector.gradient);
 }
 
 export function softBodyEvaluate(body: Solid): void {
-  evaluateSmooth(body);
-  if (!body.isFrozen) measureVertices(body);
+  softBodyEvaluateSmooth(body);
   softBodyAddContacts(body);
 }

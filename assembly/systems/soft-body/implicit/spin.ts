@@ -1,10 +1,19 @@
 // Gives back the angular momentum that a second-order substep loses. A Runge-Kutta method misses it
 // by a sum of terms h²·Σ m·v × a, one for each stage: here the second stage's less the first's,
 // with h the stage's length. They cancel in a soft body, but a stiff one would slow in every step.
-import { cross, inner, over, Row, times, writeRow, zeroRow } from '../../../core/lanes/rows';
+import { cross, inner, over, Row, times, zeroRow } from '../../../core/lanes/rows';
+import {
+  addRowAt,
+  massAt,
+  Piece,
+  pieceAt,
+  rowAt,
+  Solid,
+  Vector,
+  VERTEX,
+  weightAt,
+} from '../state/body';
 import { Block } from './block';
-import { massAt, Piece, pieceAt, rowAt, Solid, Vector, weightAt, wordOf } from '../state/body';
-import { givenRow } from './reactions';
 
 /** The free vertices of a piece, as a whole. Places are from its first vertex. */
 @unmanaged class Bulk {
@@ -22,20 +31,19 @@ const INERTIA = changetype<Block>(memory.data(offsetof<Block>(), 16));
 
 /** In units of the body's size, which keeps the inertia's determinant within f32. */
 @inline function placeOf(body: Solid, piece: Piece, vertex: usize): Row {
-  const first = givenRow(body, body.position, load<usize>(piece.firstVertex));
-  return over(givenRow(body, body.position, vertex) - first, body.size);
+  const first = rowAt(body, Vector.origin, piece.begin);
+  return over(rowAt(body, Vector.origin, vertex) - first, body.size);
 }
 
 function findBulk(body: Solid, piece: Piece): void {
   let mass: f32 = 0;
   let moment = zeroRow();
   let momentum = zeroRow();
-  for (let at = piece.firstVertex; at < piece.endVertex; at += 4) {
-    const vertex = load<usize>(at);
+  for (let vertex = piece.begin; vertex < piece.end; vertex += VERTEX) {
     const own = freeMassAt(body, vertex);
     mass += own;
     moment += times(placeOf(body, piece, vertex), own);
-    momentum += times(givenRow(body, body.velocity, vertex), own);
+    momentum += times(rowAt(body, Vector.velocity, vertex), own);
   }
   BULK.mass = mass;
   BULK.center = over(moment, mass);
@@ -49,9 +57,8 @@ export function softBodyBookSpin(body: Solid, isFirst: bool): void {
     const piece = pieceAt(body, index);
     findBulk(body, piece);
     let term = zeroRow();
-    for (let at = piece.firstVertex; at < piece.endVertex; at += 4) {
-      const vertex = load<usize>(at);
-      const velocity = givenRow(body, body.velocity, vertex) - BULK.velocity;
+    for (let vertex = piece.begin; vertex < piece.end; vertex += VERTEX) {
+      const velocity = rowAt(body, Vector.velocity, vertex) - BULK.velocity;
       const gained = times(rowAt(body, Vector.acceleration, vertex), dt);
       term += times(cross(velocity, gained), freeMassAt(body, vertex) * dt);
     }
@@ -64,12 +71,11 @@ function planSpin(body: Solid, piece: Piece): f32 {
   findBulk(body, piece);
   INERTIA.clear();
   let momentum = zeroRow();
-  for (let at = piece.firstVertex; at < piece.endVertex; at += 4) {
-    const vertex = load<usize>(at);
+  for (let vertex = piece.begin; vertex < piece.end; vertex += VERTEX) {
     const mass = freeMassAt(body, vertex);
     const arm = placeOf(body, piece, vertex) - BULK.center;
     INERTIA.addInertia(mass / BULK.mass, arm);
-    momentum += times(cross(arm, givenRow(body, body.velocity, vertex) - BULK.velocity), mass);
+    momentum += times(cross(arm, rowAt(body, Vector.velocity, vertex) - BULK.velocity), mass);
   }
   const lost = over(piece.lostSpin, body.size);
   const spin = INERTIA.solve(over(lost, BULK.mass));
@@ -81,13 +87,10 @@ function planSpin(body: Solid, piece: Piece): f32 {
 }
 
 function addSpin(body: Solid, piece: Piece, share: f32): void {
-  for (let at = piece.firstVertex; at < piece.endVertex; at += 4) {
-    const vertex = load<usize>(at);
+  for (let vertex = piece.begin; vertex < piece.end; vertex += VERTEX) {
     if (weightAt(body, vertex) == 0) continue;
     const extra = cross(piece.extraSpin, placeOf(body, piece, vertex) - piece.center);
-    const velocity = givenRow(body, body.velocity, vertex) + times(extra, share);
-    const address = body.velocity + 4 * <usize>body.dim * load<usize>(wordOf(body.order, vertex));
-    writeRow(address, body.dim, velocity);
+    addRowAt(body, Vector.velocity, vertex, times(extra, share));
   }
 }
 

@@ -4,12 +4,70 @@
 // law. So a body that stands has no slip at all. The cap lags behind the normal force, which gives
 // it a potential, and `softBodyUpdateFriction` brings it up to date between iterations.
 import { coulombShare } from '../../../collision/contacts/friction';
+import { measureNearest } from '../../../collision/obstacles/point';
+import { SURFACE_POINT_BYTES, SurfacePoint } from '../../../collision/obstacles/surface';
+import { SurfaceContact } from '../../../collision/surfaces/records';
 import { inner, makeRow, norm, Row, times, zeroRow } from '../../../core/lanes/rows';
 import { contactEnergy, contactSlope } from '../../../kernels/contact/law';
+import { addRowAt, rowAt, Solid, Vector, weightAt } from '../state/body';
 import { Block } from './block';
-import { addRowAt, Solid, Vector, weightAt } from '../state/body';
-import { CONTACT_BYTES, relativeRow, SoftContact } from '../contact';
-import { addAtYielder } from './yielding';
+import { addAtYielder, moveOfYielder, Yielder } from './yielding';
+
+/** A contact, with what a stage keeps of it. Its `gap` leaves `excused` out. */
+@unmanaged export class Spring extends SurfaceContact {
+  /** The Hessian that the border holds for it. */
+  matchedX: Row;
+  matchedY: Row;
+  matchedZ: Row;
+  /** Friction starts from the force `grip`, with no slip at `stuckMove`. */
+  grip: Row;
+  stuckMove: Row;
+  /** The weighted move where it was found. */
+  foundMove: Row;
+  yielder: Yielder;
+  /** The part of an overlap that is left for later stages. */
+  excused: f32;
+  /** The size of the lengths whose difference is the gap. */
+  lever: f32;
+  /** The normal force that limits friction. It lags, so that friction has a potential. */
+  cap: f32;
+  /** The friction force over the slip that brings it, in N/m. */
+  slipStiffness: f32;
+  /** The trace of its Hessian when the border last went without a part of it. */
+  waived: f32;
+  /** Its plane is measured again at every evaluation. See `followCurve`. */
+  isCurved: bool;
+  /** See `SurfacePoint`. */
+  curvature: f32;
+
+  @inline get matched(): Block {
+    return changetype<Block>(changetype<usize>(this) + offsetof<Spring>('matchedX'));
+  }
+  /** Whether it joins unknowns, so that no vertex's own block of the Hessian can hold it. */
+  @inline get isCoupled(): bool {
+    return this.vertexCount > 1 || changetype<usize>(this.yielder) != 0;
+  }
+}
+
+export const SPRING_BYTES: usize = offsetof<Spring>();
+
+@inline export function firstSpring(body: Solid): usize {
+  return body.search.contacts;
+}
+
+@inline export function springsEnd(body: Solid): usize {
+  return body.search.contactsEnd;
+}
+
+/** A vector's value at the contact's point, less the obstacle's if that yields. */
+@inline export function relativeRow(body: Solid, vector: Vector, contact: Spring): Row {
+  let sum = times(rowAt(body, vector, contact.vertexAt(0)), contact.weightAt(0));
+  for (let corner = 1; corner < contact.vertexCount; corner++)
+    sum += times(rowAt(body, vector, contact.vertexAt(corner)), contact.weightAt(corner));
+  if (changetype<usize>(contact.yielder))
+    sum -= moveOfYielder(body, vector, contact.yielder, contact.point);
+  return sum;
+}
 
 /**
  * The friction spring's stiffness, as a share of the normal one. A stiffer one takes more
@@ -21,27 +79,23 @@ const ROUNDING: f32 = 1e-7;
 /** Friction is up to date when its caps are within this share of the normal forces, in sum. */
 const LOAD_TOLERANCE: f32 = 2e-3;
 
-@inline function canMove(body: Solid, contact: SoftContact): bool {
-  return contact.isCoupled || weightAt(body, contact.vertex0) != 0;
+const FOUND = changetype<SurfacePoint>(memory.data(<i32>SURFACE_POINT_BYTES, 16));
+
+@inline function canMove(body: Solid, contact: Spring): bool {
+  return contact.isCoupled || weightAt(body, contact.vertexAt(0)) != 0;
 }
 
-@inline function normalForce(contact: SoftContact): f32 {
+@inline export function normalForce(contact: Spring): f32 {
   return contact.gap < 0 ? -contactSlope<f32>(contact.stiffness, contact.gap) : 0;
 }
 
-/** The move of the contact's point at which it does not slip in this stage. */
-export function stuckMoveOf(body: Solid, contact: SoftContact): Row {
-  const carried = times(contact.surfaceVelocity, <f32>body.dt);
-  return relativeRow(body, Vector.drift, contact) + carried;
-}
-
-function addFriction(body: Solid, contact: SoftContact, move: Row): void {
+function addFriction(body: Solid, contact: Spring, move: Row): void {
   const stiffness = TANGENT_SHARE * contact.stiffness;
-  const normal = contact.frictionNormal;
+  const normal = contact.normal;
   const spring = contact.grip - times(move - contact.stuckMove, stiffness);
   const sticking = spring - times(normal, inner(spring, normal));
   const size = norm(sticking);
-  const share = coulombShare<f32>(contact.friction, contact.load, size);
+  const share = coulombShare<f32>(contact.friction, contact.cap, size);
   contact.force += times(sticking, share);
   contact.slipStiffness = share * stiffness;
   // Quadratic while it sticks, and linear once it slides.
@@ -50,23 +104,34 @@ function addFriction(body: Solid, contact: SoftContact, move: Row): void {
   body.magnitude += energy;
 }
 
+/** Makes the plane the tangent of a sphere or a capsule where the vertex is now, which is exact. */
+function followCurve(body: Solid, contact: Spring, move: Row): void {
+  const origin = rowAt(body, Vector.origin, contact.vertexAt(0));
+  const fine = rowAt(body, Vector.fine, contact.vertexAt(0));
+  const point = origin + (fine + move);
+  const time = <f32>body.time;
+  measureNearest(contact.obstacle, point, Infinity, time, FOUND);
+  if (!isFinite(FOUND.distance)) return;
+  contact.normal = FOUND.normal;
+  contact.curvature = FOUND.curvature;
+  contact.level = 0;
+  contact.level = FOUND.distance - contact.gapAt(point - origin - fine, time);
+}
+
 /** Finds each contact's gap and force at `Vector.move`, and adds their energy. */
 export function findContactForces(body: Solid): void {
   body.contactEnergy = 0;
-  body.contactDepth = 0;
   body.contactNoise = 0;
   body.pushingContacts = 0;
-  for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES) {
-    const contact = changetype<SoftContact>(at);
+  for (let at = firstSpring(body); at < springsEnd(body); at += SPRING_BYTES) {
+    const contact = changetype<Spring>(at);
     const move = relativeRow(body, Vector.move, contact);
-    const gap = contact.startGap + inner(contact.normal, move);
+    if (contact.isCurved) followCurve(body, contact, move);
+    const gap = contact.gapAt(move, <f32>body.time) + contact.excused;
     contact.gap = gap;
     contact.force = zeroRow();
     contact.slipStiffness = 0;
-    if (gap < 0) {
-      body.contactEnergy += <f64>contactEnergy<f32>(contact.stiffness, gap);
-      body.contactDepth = max(body.contactDepth, -gap);
-    }
+    if (gap < 0) body.contactEnergy += <f64>contactEnergy<f32>(contact.stiffness, gap);
     if (contact.stiffness == 0 || !canMove(body, contact)) continue;
     if (gap < 0) {
       const push = normalForce(contact);
@@ -75,13 +140,13 @@ export function findContactForces(body: Solid): void {
       body.magnitude += <f64>(push * (contact.lever / 16 - gap));
       body.pushingContacts++;
     }
-    if (contact.friction > 0 && contact.load > 0) addFriction(body, contact, move);
+    if (contact.friction > 0 && contact.cap > 0) addFriction(body, contact, move);
   }
   body.energy += body.contactEnergy;
 }
 
 /** Adds `row`, which acts at the contact's point, to a vector. */
-export function addAtContact(body: Solid, vector: Vector, contact: SoftContact, row: Row): void {
+export function addAtContact(body: Solid, vector: Vector, contact: Spring, row: Row): void {
   for (let corner = 0; corner < contact.vertexCount; corner++)
     addRowAt(body, vector, contact.vertexAt(corner), times(row, contact.weightAt(corner)));
   if (changetype<usize>(contact.yielder))
@@ -101,15 +166,9 @@ function addAcross(block: Block, stiffness: f32, normal: Row, dim: i32): void {
  * it: that stops an iteration from jumping over the narrow range in which it sticks. A vertex is
  * unstable on top of a ball, and that negative part counts only if `isExact`.
  */
-export function findContactBlock(
-  body: Solid,
-  contact: SoftContact,
-  isExact: bool,
-  block: Block,
-): void {
+export function findContactBlock(body: Solid, contact: Spring, isExact: bool, block: Block): void {
   block.clear();
-  if (contact.slipStiffness > 0)
-    addAcross(block, contact.slipStiffness, contact.frictionNormal, body.dim);
+  if (contact.slipStiffness > 0) addAcross(block, contact.slipStiffness, contact.normal, body.dim);
   if (!(contact.gap < 0 && canMove(body, contact))) return;
   block.addOuter(contact.stiffness, contact.normal);
   const bend = -normalForce(contact) * contact.curvature;
@@ -123,28 +182,22 @@ export function findContactBlock(
 export function softBodyUpdateFriction(body: Solid, share: f32): bool {
   let error: f32 = 0;
   let allowed: f32 = 0;
-  for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES) {
-    const contact = changetype<SoftContact>(at);
+  for (let at = firstSpring(body); at < springsEnd(body); at += SPRING_BYTES) {
+    const contact = changetype<Spring>(at);
     if (contact.friction == 0 || !canMove(body, contact)) continue;
     const push = normalForce(contact);
-    const lesser = min(push, contact.load);
     // A contact that sticks under either cap has no error.
     const tangent = contact.force - times(contact.normal, push);
     const isSticking = contact.slipStiffness == TANGENT_SHARE * contact.stiffness;
-    if (!(isSticking && norm(tangent) <= contact.friction * push))
-      error += abs(push - contact.load);
-    error += lesser * norm(contact.normal - contact.frictionNormal);
-    error += contact.slipStiffness * norm(stuckMoveOf(body, contact) - contact.stuckMove);
+    if (!(isSticking && norm(tangent) <= contact.friction * push)) error += abs(push - contact.cap);
     allowed += LOAD_TOLERANCE * push;
   }
   if (!(error > allowed)) return false;
-  for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES) {
-    const contact = changetype<SoftContact>(at);
+  for (let at = firstSpring(body); at < springsEnd(body); at += SPRING_BYTES) {
+    const contact = changetype<Spring>(at);
     if (contact.friction == 0) continue;
     const push = normalForce(contact);
-    contact.load = push > 0 ? contact.load + share * (push - contact.load) : 0;
-    contact.frictionNormal = contact.normal;
-    contact.stuckMove = stuckMoveOf(body, contact);
+    contact.cap = push > 0 ? contact.cap + share * (push - contact.cap) : 0;
   }
   return true;
 }

@@ -1,21 +1,34 @@
-// An obstacle with a mass joins the unknowns when it is first touched, for the rest of the step. It
-// has two rows in each vector: how far it has been pushed from the way that the user gave it, and
-// how far turned. The second is scaled so that both have the obstacle's mass.
+// An obstacle with a mass joins the unknowns when it is first near, for the rest of the step. It
+// has two rows in each vector: how far the stage pushes it from its way, and how far that turns it.
+// The second is scaled so that both have the obstacle's mass.
+import { leverOf } from '../../../collision/obstacles/bounds';
 import { pivotOf, poseAt } from '../../../collision/obstacles/motion';
-import { noteYield, spinFrom } from '../../../collision/obstacles/reactions';
+import { moveObstacle, spinFrom } from '../../../collision/obstacles/reactions';
 import { obstacleAt } from '../../../collision/obstacles/table';
+import { maximum } from '../../../core/lanes/lanes';
 import {
   cross,
   inner,
   makeRow,
+  norm,
   over,
   Row,
+  square,
   times,
   uniformRow,
   zeroRow,
 } from '../../../core/lanes/rows';
+import {
+  addRowAt,
+  rowAt,
+  setRowAt,
+  Solid,
+  Vector,
+  vectorOf,
+  VERTEX,
+  verticesEnd,
+} from '../state/body';
 import { Block, diagonalise } from './block';
-import { addRowAt, rowAt, setRowAt, Solid, Vector, vectorOf, VERTEX, verticesEnd } from '../state/body';
 
 /** Its own columns are the rotation vectors for a unit of each part of the second row. */
 @unmanaged export class Yielder extends Block {
@@ -41,7 +54,7 @@ const AGILITY = changetype<Block>(memory.data(offsetof<Block>(), 16));
 }
 
 /** 0 if the obstacle has not been touched in this step, or does not yield. */
-export function yielderOf(body: Solid, obstacle: i32): Yielder {
+function yielderOf(body: Solid, obstacle: i32): Yielder {
   for (let index = 0; index < body.yielderCount; index++)
     if (yielderAt(body, index).obstacle == obstacle) return yielderAt(body, index);
   return changetype<Yielder>(0);
@@ -94,7 +107,11 @@ export function enrolYielder(body: Solid, index: i32): Yielder {
   const obstacle = obstacleAt(index);
   if (obstacle.inverseMass == 0) return changetype<Yielder>(0);
   let yielder = yielderOf(body, index);
-  if (changetype<usize>(yielder) || body.yielderCount == body.mostYielders) return yielder;
+  if (changetype<usize>(yielder)) return yielder;
+  if (body.yielderCount == body.mostYielders) {
+    body.hasGivenUp = 1;
+    return yielder;
+  }
   yielder = yielderAt(body, body.yielderCount++);
   memory.fill(changetype<usize>(yielder), 0, offsetof<Yielder>());
   yielder.obstacle = index;
@@ -122,7 +139,7 @@ export function beginYielders(body: Solid): void {
     beginYielder(body, yielderAt(body, index));
 }
 
-/** `Vector.origin` sums their moves over the step. */
+/** Moves the obstacles themselves. Their velocities stay here, since a stage may carry them on. */
 export function endYielders(body: Solid): void {
   const dt = <f32>body.dt;
   for (let index = 0; index < body.yielderCount; index++) {
@@ -133,10 +150,41 @@ export function endYielders(body: Solid): void {
       const velocity = over(move - rowAt(body, Vector.drift, at), dt);
       const gained = velocity - load<Row>(velocityAt(yielder, row));
       setRowAt(body, Vector.acceleration, at, over(gained, dt));
-      addRowAt(body, Vector.origin, at, move);
       store<Row>(velocityAt(yielder, row), velocity);
     }
+    const shift = rowAt(body, Vector.move, yielder.offset);
+    const turn = yielder.times(rowAt(body, Vector.move, yielder.offset + VERTEX));
+    if (isFinite(square(shift) + square(turn))) moveObstacle(yielder.obstacle, shift, turn);
   }
+}
+
+/** Σ m·Δv²/2 over the obstacles, for `Vector.move`. */
+export function joltOfYielders(body: Solid): f64 {
+  let jolt: f64 = 0;
+  for (let index = 0; index < body.yielderCount; index++) {
+    const yielder = yielderAt(body, index);
+    for (let row: usize = 0; row < 2 * VERTEX; row += VERTEX) {
+      const at = yielder.offset + row;
+      const after = over(
+        rowAt(body, Vector.move, at) - rowAt(body, Vector.drift, at),
+        <f32>body.dt,
+      );
+      jolt += <f64>(yielder.mass * square(after - load<Row>(velocityAt(yielder, row))));
+    }
+  }
+  return jolt / 2;
+}
+
+/** No point of an obstacle is farther from its way after `Vector.move`. */
+export function farthestYield(body: Solid): f32 {
+  let farthest: f32 = 0;
+  for (let index = 0; index < body.yielderCount; index++) {
+    const yielder = yielderAt(body, index);
+    const turn = yielder.times(rowAt(body, Vector.move, yielder.offset + VERTEX));
+    const swing = norm(turn) * leverOf(obstacleAt(yielder.obstacle));
+    farthest = maximum<f32>(farthest, norm(rowAt(body, Vector.move, yielder.offset)) + swing);
+  }
+  return farthest;
 }
 
 /** Half of the preconditioner for their rows, whose matrix is their weight. */
@@ -144,15 +192,6 @@ export function scaleYielders(body: Solid): void {
   for (let at = verticesEnd(body); at < body.vectorBytes; at += VERTEX) {
     const root = sqrt(rowAt(body, Vector.weight, at).x);
     setRowAt(body, Vector.direction, at, over(rowAt(body, Vector.direction, at), root));
-  }
-}
-
-/** After the step's last stage. */
-export function softBodyReportYields(body: Solid): void {
-  for (let index = 0; index < body.yielderCount; index++) {
-    const yielder = yielderAt(body, index);
-    const turn = yielder.times(rowAt(body, Vector.origin, yielder.offset + VERTEX));
-    noteYield(yielder.obstacle, rowAt(body, Vector.origin, yielder.offset), turn);
   }
 }
 

@@ -6,11 +6,11 @@
 import { Row, times } from '../../../core/lanes/rows';
 import { threadScratch } from '../../../core/pack/memory';
 import { addTo } from '../../../core/pack/operand';
+import { spinOfImpulse, Yielder } from '../implicit/yielding';
 import { addressAt, Front, Solid, Vector, vectorOf, VERTEX, weightAt, wordOf } from '../state/body';
+import { addScaled, sumOfProducts } from '../state/vectors';
 import { eliminate, passBoundary } from './substitute';
 import { unturned } from './turning';
-import { addScaled, sumOfProducts } from '../state/vectors';
-import { spinOfImpulse, Yielder } from '../implicit/yielding';
 
 @unmanaged export class Border {
   count: i32;

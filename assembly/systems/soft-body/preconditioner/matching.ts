@@ -4,6 +4,14 @@ import { inner, makeRow, Row, square, times, zeroRow } from '../../../core/lanes
 import { threadScratch } from '../../../core/pack/memory';
 import { Block, diagonalise } from '../implicit/block';
 import {
+  findContactBlock,
+  firstSpring,
+  Spring,
+  SPRING_BYTES,
+  springsEnd,
+} from '../implicit/springs';
+import { Yielder } from '../implicit/yielding';
+import {
   addRowAt,
   isCoarse,
   rowAt,
@@ -16,15 +24,12 @@ import {
   weightAt,
 } from '../state/body';
 import { addTerm, borderOf, PATH_SCRATCH } from './border';
-import { CONTACT_BYTES, SoftContact } from '../contact';
-import { findContactBlock } from '../implicit/springs';
 import { turnBlock } from './turning';
-import { Yielder } from '../implicit/yielding';
 
 /** A term sign·u·uᵀ that is to go into the border, for a coupled contact or else for a vertex. */
 @unmanaged class Change {
   direction: Row;
-  contact: SoftContact;
+  contact: Spring;
   vertex: usize;
   sign: f32;
   /** 1: a vertex's weight in its own term. */
@@ -78,7 +83,7 @@ function addBlock(body: Solid, columns: Vector, vertex: usize, scale: f32, block
   return x + y + load<f32>(vectorOf(body, columns + 2) + vertex, 8);
 }
 
-function listChange(contact: SoftContact, vertex: usize, ratio: f32, direction: Row): void {
+function listChange(contact: Spring, vertex: usize, ratio: f32, direction: Row): void {
   if (!(ratio > MOST_RATIO || ratio * MOST_RATIO < 1)) return;
   if (!changetype<usize>(contact)) vertexChanges++;
   else if (ratio > 1 && WANTED.trace <= MOST_RATIO * contact.waived) return;
@@ -95,7 +100,7 @@ function listChange(contact: SoftContact, vertex: usize, ratio: f32, direction: 
  * Lists the terms that bring `matched` near `WANTED`. With `inertia` added to both, and
  * matched = L·Lᵀ, those are the eigenvectors of L⁻¹·wanted·L⁻ᵀ whose eigenvalues are far from 1.
  */
-function listChanges(matched: Block, inertia: f32, contact: SoftContact, vertex: usize): void {
+function listChanges(matched: Block, inertia: f32, contact: Spring, vertex: usize): void {
   const floor = inertia + BLURRED * matched.trace;
   const first = matched.x + makeRow(floor, 0, 0);
   const lowerX = times(first, <f32>1 / sqrt(first.x));
@@ -136,7 +141,7 @@ function listChanges(matched: Block, inertia: f32, contact: SoftContact, vertex:
 }
 
 /** m/h² for the contact's point. */
-function inertiaOf(body: Solid, contact: SoftContact): f32 {
+function inertiaOf(body: Solid, contact: Spring): f32 {
   let inverse: f32 = 0;
   for (let corner = 0; corner < contact.vertexCount; corner++) {
     const weight = weightAt(body, contact.vertexAt(corner));
@@ -155,22 +160,17 @@ function listAllChanges(body: Solid): void {
     if (weightAt(body, vertex) == 0) continue;
     readBlock(body, Vector.wantedContact, vertex, WANTED);
     readBlock(body, Vector.matchedContact, vertex, MATCHED);
-    listChanges(
-      MATCHED,
-      INERTIA_FLOOR * weightAt(body, vertex),
-      changetype<SoftContact>(0),
-      vertex,
-    );
+    listChanges(MATCHED, INERTIA_FLOOR * weightAt(body, vertex), changetype<Spring>(0), vertex);
   }
   if (isCoarse(body)) return;
   for (let round: usize = 0; round < ROUNDS; round++) {
-    const first = body.contacts + round * CONTACT_BYTES;
-    for (let at = first; at < body.contactsEnd; at += ROUNDS * CONTACT_BYTES) {
-      const contact = changetype<SoftContact>(at);
+    const first = firstSpring(body) + round * SPRING_BYTES;
+    for (let at = first; at < springsEnd(body); at += ROUNDS * SPRING_BYTES) {
+      const contact = changetype<Spring>(at);
       if (!contact.isCoupled) continue;
       findContactBlock(body, contact, false, WANTED);
-      if (WANTED.trace == 0 && contact.trace == 0) continue;
-      listChanges(contact, INERTIA_FLOOR * inertiaOf(body, contact), contact, 0);
+      if (WANTED.trace == 0 && contact.matched.trace == 0) continue;
+      listChanges(contact.matched, INERTIA_FLOOR * inertiaOf(body, contact), contact, 0);
     }
   }
 }
@@ -179,8 +179,8 @@ function listAllChanges(body: Solid): void {
 function changeCoupled(body: Solid, change: Change): bool {
   const border = borderOf(body);
   const contact = change.contact;
-  const vertices = changetype<usize>(contact) + offsetof<SoftContact>('vertex0');
-  const weights = changetype<usize>(contact) + offsetof<SoftContact>('weights');
+  const vertices = changetype<usize>(contact) + offsetof<Spring>('vertices');
+  const weights = changetype<usize>(contact) + offsetof<Spring>('weights');
   const isStiffer = change.sign > 0;
   const cost = <f32>border.count / COSTLY_TERMS;
   const leastGain: f32 = isStiffer ? <f32>1 + cost * cost : 0;
@@ -199,7 +199,7 @@ function changeCoupled(body: Solid, change: Change): bool {
       leastGain,
     )
   ) {
-    contact.addOuter(change.sign, change.direction);
+    contact.matched.addOuter(change.sign, change.direction);
     return true;
   }
   if (!isStiffer) return false;
@@ -255,8 +255,8 @@ function dropNegativePart(block: Block): void {
 
 /** Lets the terms that the border went without be offered again. */
 export function softBodyForgetWaivers(body: Solid): void {
-  for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES)
-    changetype<SoftContact>(at).waived = 0;
+  for (let at = firstSpring(body); at < springsEnd(body); at += SPRING_BYTES)
+    changetype<Spring>(at).waived = 0;
 }
 
 /** Leaves the preconditioner with the kept factor's contacts alone. */
@@ -274,19 +274,19 @@ export function softBodyClearBorder(body: Solid): void {
     setRowAt(body, Vector.matchedContact + 1, vertex, MATCHED.y);
     setRowAt(body, Vector.matchedContact + 2, vertex, MATCHED.z);
   }
-  for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES)
-    changetype<SoftContact>(at).clear();
+  for (let at = firstSpring(body); at < springsEnd(body); at += SPRING_BYTES)
+    changetype<Spring>(at).matched.clear();
   softBodyForgetWaivers(body);
 }
 
 /** Sets `Vector.wantedContact` from the last evaluation. Only a factor can take it `isExact`. */
 export function softBodyFindContactBlocks(body: Solid, isExact: bool): void {
   memory.fill(vectorOf(body, Vector.wantedContact), 0, 3 * body.vectorStride);
-  for (let at = body.contacts; at < body.contactsEnd; at += CONTACT_BYTES) {
-    const contact = changetype<SoftContact>(at);
+  for (let at = firstSpring(body); at < springsEnd(body); at += SPRING_BYTES) {
+    const contact = changetype<Spring>(at);
     // A coarse grid has no border, so there each vertex sees the others as fixed.
     if (contact.isCoupled && !isCoarse(body)) continue;
-    findContactBlock(body, contact, isExact && !contact.isCoupled, WANTED);
+    findContactBlock(body, contact, isExact, WANTED);
     for (let corner = 0; corner < contact.vertexCount; corner++)
       addBlock(
         body,

@@ -3,16 +3,16 @@
 import { drop, equal, splat } from '../../../core/lanes/lanes';
 import { indexAt } from '../../../core/lanes/lists';
 import { addTo } from '../../../core/pack/operand';
+import { scaleYielders } from '../implicit/yielding';
 import { addressAt, isCoarse, Solid, Solver, Vector, vectorOf, VERTEX } from '../state/body';
-import { applyBorder } from './border';
 import { addElasticHessian } from '../state/elements';
+import { addLinked } from '../state/vectors';
+import { applyBorder } from './border';
 import { factorFront } from './factor';
 import { findResiduals, invertDiagonals, relaxBackward, relaxForward } from './smooth';
 import { backwardFront, forwardFront } from './substitute';
 import { sweep } from './tree';
 import { turnDirection } from './turning';
-import { addLinked } from '../state/vectors';
-import { scaleYielders } from '../implicit/yielding';
 
 /**
  * Remedy 0 is the exact Hessian. 1 and 2 limit its indefinite part, the second enough to be sure,

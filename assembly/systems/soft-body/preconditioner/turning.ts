@@ -11,6 +11,7 @@ import {
   setRowAt,
   Solid,
   Vector,
+  VERTEX,
   weightAt,
 } from '../state/body';
 
@@ -49,8 +50,7 @@ export function turnDirection(body: Solid, isInward: bool): void {
   for (let index = 0; index < body.pieceCount; index++) {
     const piece = pieceAt(body, index);
     if (isUnturned(piece)) continue;
-    for (let at = piece.firstVertex; at < piece.endVertex; at += 4) {
-      const vertex = load<usize>(at);
+    for (let vertex = piece.begin; vertex < piece.end; vertex += VERTEX) {
       const row = rowAt(body, Vector.direction, vertex);
       setRowAt(
         body,
@@ -96,15 +96,14 @@ function setTurn(piece: Piece, x: Row, y: Row, z: Row): void {
 
 /** Fits the rotation from the kept shape to the last one evaluated. A held piece gets none. */
 function fitTurn(body: Solid, piece: Piece): void {
-  const first = load<usize>(piece.firstVertex);
+  const first = piece.begin;
   const scale = <f32>1 / body.size;
   let keptSum = zeroRow();
   let sum = zeroRow();
   let x = zeroRow();
   let y = zeroRow();
   let z = zeroRow();
-  for (let at = piece.firstVertex; at < piece.endVertex; at += 4) {
-    const vertex = load<usize>(at);
+  for (let vertex = piece.begin; vertex < piece.end; vertex += VERTEX) {
     if (weightAt(body, vertex) == 0) return;
     const kept = times(placeIn(body, Vector.keptShape, vertex, first), scale);
     const now = times(placeIn(body, Vector.shape, vertex, first), scale);
@@ -114,7 +113,7 @@ function fitTurn(body: Solid, piece: Piece): void {
     y += times(now, kept.y);
     z += times(now, kept.z);
   }
-  const mean = over(sum, <f32>((piece.endVertex - piece.firstVertex) >> 2));
+  const mean = over(sum, <f32>((piece.end - piece.begin) / VERTEX));
   x -= times(mean, keptSum.x);
   y -= times(mean, keptSum.y);
   z -= times(mean, keptSum.z);
@@ -136,9 +135,8 @@ export function softBodyDeparture(body: Solid): f32 {
   let most: f32 = 0;
   for (let index = 0; index < body.pieceCount; index++) {
     const piece = pieceAt(body, index);
-    const first = load<usize>(piece.firstVertex);
-    for (let at = piece.firstVertex; at < piece.endVertex; at += 4) {
-      const vertex = load<usize>(at);
+    const first = piece.begin;
+    for (let vertex = piece.begin; vertex < piece.end; vertex += VERTEX) {
       const kept = turned(piece, placeIn(body, Vector.keptShape, vertex, first));
       const apart = f32x4.abs(placeIn(body, Vector.shape, vertex, first) - kept);
       most = max(most, max(max(apart.x, apart.y), apart.z));

@@ -1,5 +1,7 @@
 // The records that src/systems/soft-body/ fills in. Vertices are numbered in the solver's order,
 // except in the user's own arrays.
+import { surfaceAt, SurfaceSearch } from '../../../collision/surfaces/records';
+import { Surface } from '../../../collision/surfaces/surface';
 import { readRow, Row } from '../../../core/lanes/rows';
 
 export const enum Solver {
@@ -30,11 +32,26 @@ export const enum Vector {
 
   /** The mean force on each pin over the step. */
   pinForce = 7,
+  /** See collision/surfaces/lifts.ts. */
+  lift,
 
-  /** The position when the stage began. */
+  // Within a step, a vertex is at `origin` + `fine` + `move`.
+  /** The position when the step began, or the stage of an implicit one. */
   origin,
   /** What is to be added to `origin`: the remainder, unless the user has moved the vertex. */
   fine,
+  velocity,
+  force,
+  /** On each axis. It is 0 for a vertex that is held. */
+  inverseMass,
+  /**
+   * Where the search for contacts looks from, `move` there, the same when lifted, and the surface's
+   * normal.
+   */
+  searched,
+  searchedMove,
+  sighted,
+  normal,
   /**
    * The displacement from rest when the step began, less a shift for each piece of the mesh that
    * keeps it small.
@@ -50,7 +67,7 @@ export const enum Vector {
   load,
   /** The part of the move that an earlier stage's velocity makes. The rest is this stage's. */
   drift,
-  /** The unknown: the displacement within the stage. */
+  /** The displacement since `origin`. It is the unknown of a stage. */
   move,
   gradient,
   /** The gradient without contact, and with the rows of held vertices. */
@@ -63,8 +80,9 @@ export const enum Vector {
   direction,
   residual,
   spare,
-  /** The move along which the body was last searched for contacts with itself. */
-  searchedMove,
+  /** The move that a stage's contacts were found from, and the lifts when it began. */
+  base,
+  firstLift,
   /** Three columns: the inverses of the Hessian's diagonal blocks. */
   inverse,
   /** Three columns: each vertex's contact Hessian now. */
@@ -73,27 +91,36 @@ export const enum Vector {
   matchedContact = wantedContact + 3,
   /** Eight pairs of a step and a change in the gradient, for the quasi-Newton update. */
   pairs = matchedContact + 3,
-  count = pairs + 16,
+  /** The rest shape, which never changes. */
+  rest = pairs + 16,
+  /** Nor does this: what is taken off a vertex's bound of stiffness, and the least that is left. */
+  restStiffness,
+  count,
 }
 
 /**
- * Four elements: their rest shape as in ../elasticity/group.ts, then two lists with four addresses
- * for each corner.
+ * Four elements: their rest shape as in kernels/elasticity/group.ts, the `slopes` of
+ * kernels/elasticity/stiffness.ts, and two lists with four addresses for each corner.
  */
 export const enum ElementGroup {
   mu = 144,
+  slopes = 176,
   /** The corners in `Vector.shape`. */
-  corners = 176,
+  corners = 192,
   /** Where the chunk gathers the corners' gradients. */
-  slots = 240,
-  byteLength = 304,
-  /** Groups in a chunk, which is one thread's task. */
+  slots = 256,
+  byteLength = 320,
+  /** The most groups in a chunk, which is one thread's task. */
   inChunk = 64,
-  /** Bytes in a group's record of an earlier strain. See damping.ts. */
+  /** Bytes in a group's record of an earlier strain. See kernels/elasticity/damping.ts. */
   strainBytes = 112,
 }
 
+/** A run of one piece's groups. */
 @unmanaged export class Chunk {
+  piece: Piece;
+  firstGroup: i32;
+  endGroup: i32;
   slots: usize;
   slotBytes: usize;
   energy: f32;
@@ -146,8 +173,11 @@ export const enum ElementGroup {
   depth: i32;
 }
 
-/** A connected part of the mesh. */
-@unmanaged export class Piece {
+/** A connected part of the mesh. Its vertices lie together, and so do its groups. */
+@unmanaged export class Piece extends Surface {
+  /** The box of its vertices' velocities. */
+  leastVelocity: Row;
+  mostVelocity: Row;
   /** The columns of its rotation since the kept factor was made. See turning.ts. */
   turnX: Row;
   turnY: Row;
@@ -168,17 +198,39 @@ export const enum ElementGroup {
   partner: Piece;
   /** Whether the body pushes on it anywhere. */
   touchesBody: i32;
-  /** The addresses between which its vertices' offsets are listed. */
-  firstVertex: usize;
-  endVertex: usize;
-  padding0: i32;
-  padding1: i64;
+  firstChunk: i32;
+  endChunk: i32;
+  /** The diagonal of its box at rest, and its least √(E/ρ). */
+  size: f32;
+  waveSpeed: f32;
+  hasPins: i32;
+  /** How far its vertices may have gone on each other since its stiffness was last found. */
+  shear: f32;
+
+  // These last from step to step, with `isAsleep`.
+  /** The checksum of its positions after the last step, and `sunk` then. */
+  placement: u32;
+  lastSunk: f32;
+  /** See sleep.ts: for how long it has been calm, and the checksum of what it sleeps in. */
+  calm: f32;
+  surroundings: u32;
+
+  /** Spare flags for sleep.ts. */
+  mark: i32;
 }
 
 @unmanaged export class Solid {
+  /** The length of the step that is open. */
+  step: f64;
+  /** See explicit/substeps.ts. */
+  longestSubstep: f64;
+  strainTime: f64;
+  /** Up to this time of the step, the sleeping pieces have pushed on their obstacles. */
+  sleptUntil: f64;
   /**
    * A stage is a backward Euler step of `dt`, from where the last stage's velocity and acceleration
-   * lead in `lead` more seconds. It ends `time` after the step began.
+   * lead in `lead` more seconds. It ends `time` after the step began. For the explicit solver,
+   * `time` is how far the step has come.
    */
   dt: f64;
   lead: f64;
@@ -201,24 +253,31 @@ export const enum ElementGroup {
   /** See ledger.ts. */
   kineticGain: f64;
   jolt: f64;
+  obstacleJolt: f64;
   outsideWork: f64;
   outsidePower: f64;
   totalLoad: f64;
   contactDepth: f32;
+  touchingVertices: i32;
   /** Contacts that push on something that can move. */
   pushingContacts: i32;
   /** The largest rounding error of a contact's depth. */
   contactNoise: f32;
-  /**
-   * Set by the beginning of a stage: a user's array holds a value that is not allowed, or the kept
-   * weights no longer fit.
-   */
+  /** One of the user's arrays holds a value that is not allowed. */
   isInvalid: i32;
+  /** The kept weights no longer fit. */
   isOutdated: i32;
+  /** Time has been dropped, or a contact left out. */
+  hasGivenUp: i32;
+  /** The explicit substeps of this step so far, and the highest frequency squared that they met. */
+  substeps: i32;
+  squaredFrequency: f32;
 
   dim: i32;
   count: i32;
   groupCount: i32;
+  chunkCount: i32;
+  maySleep: i32;
   isSecondOrder: i32;
   /** The diagonal of the smallest piece's bounding box. */
   size: f32;
@@ -226,11 +285,13 @@ export const enum ElementGroup {
   /** The entries of `pinned`. Later targets belong to vertices that were pinned since. */
   listedPins: i32;
   contactStiffness: f32;
-  friction: f32;
+  /** The user gave it, so that contact is a spring for the explicit solver too. */
+  isCompliant: i32;
+  damping: f32;
   /** `damping` over the stage's `dt`: now, and when the kept factor was made. */
   viscosity: f32;
   keptViscosity: f32;
-  /** For each group, the strain that damping measures from. 0 without damping. */
+  /** For each group, the strain that damping measures from. */
   strains: usize;
 
   position: usize;
@@ -238,40 +299,21 @@ export const enum ElementGroup {
   force: usize;
   mass: usize;
   pinTargets: usize;
-  restPosition: usize;
   gravity: usize;
   /**
-   * For each vertex: the user's index, that of the vertex whose displacement shifts its piece, its
-   * pin or −1, the address of its piece, and what its mass is multiplied by in contact.
+   * For each vertex: the user's index, its pin or −1, the address of its piece, and what its mass
+   * is multiplied by in contact.
    */
   order: usize;
-  anchors: usize;
   pins: usize;
   pieceOf: usize;
   contactScales: usize;
-  pieces: usize;
   pieceCount: i32;
 
-  /**
-   * The stage's contacts, and for each vertex the latest of those that it is the first vertex of.
-   */
-  contacts: usize;
-  contactsEnd: usize;
-  contactsLimit: usize;
-  latestContacts: usize;
-  /** The same for what the last stage's contacts left. There is room for as many. */
-  grips: usize;
-  gripsEnd: usize;
-  latestGrips: usize;
-  /** While this is set, obstacles are the tangent planes that were last measured. */
-  isFrozen: i32;
-  /** Set during a line search, when a new contact must not make the energy jump. */
-  isSearching: i32;
-  /** Whether a contact of this stage is with an obstacle whose normal can jump. */
-  hasCreases: i32;
-  /** See surface.ts; 0 if no option needs it. */
-  surface: usize;
-  hasSurfaceContact: i32;
+  /** Its surfaces are the pieces. */
+  search: SurfaceSearch;
+  /** A contact of this stage began too deep to be undone within it. */
+  isParting: i32;
   /** See yielding.ts. */
   yielders: usize;
   yielderCount: i32;
@@ -340,6 +382,15 @@ export const AXES: usize = 12;
   setRowAt(body, vector, vertex, rowAt(body, vector, vertex) + row);
 }
 
+/** The float that lies `at` bytes into a vector. */
+@inline export function component(body: Solid, vector: Vector, at: usize): f64 {
+  return <f64>load<f32>(vectorOf(body, vector) + at);
+}
+
+@inline export function setComponent(body: Solid, vector: Vector, at: usize, value: f64): void {
+  store<f32>(vectorOf(body, vector) + at, <f32>value);
+}
+
 /** The address of a vertex's word in a list with one for each. */
 @inline export function wordOf(list: usize, vertex: usize): usize {
   return list + (vertex >> 2);
@@ -359,12 +410,42 @@ export const AXES: usize = 12;
 }
 
 @inline export function restAt(body: Solid, vertex: usize): Row {
-  const index = load<usize>(wordOf(body.order, vertex));
-  return readRow(body.restPosition + 4 * index * <usize>body.dim, body.dim);
+  return rowAt(body, Vector.rest, vertex);
 }
 
 @inline export function pieceAt(body: Solid, index: i32): Piece {
-  return changetype<Piece>(body.pieces + <usize>index * offsetof<Piece>());
+  return changetype<Piece>(surfaceAt(body.search, index));
+}
+
+@inline export function isExactPin(body: Solid, pin: i32): bool {
+  return pin >= 0 && (pin >= body.listedPins || body.pinStiffness == Infinity);
+}
+
+@inline export function outsideForceAt(body: Solid, vertex: usize): Row {
+  return rowAt(body, Vector.force, vertex);
+}
+
+/** −1 for a vertex that is not pinned. */
+@inline export function pinOf(body: Solid, vertex: usize): i32 {
+  return load<i32>(wordOf(body.pins, vertex));
+}
+
+@inline export function targetOf(body: Solid, pin: i32): Row {
+  return readRow(body.pinTargets + 4 * <usize>(body.dim * pin), body.dim);
+}
+
+/** The piece that stands for all those that have been joined to this one. */
+export function leaderOf(piece: Piece): Piece {
+  while (piece.partner != piece) {
+    piece.partner = piece.partner.partner;
+    piece = piece.partner;
+  }
+  return piece;
+}
+
+@inline export function joinPieces(first: Piece, second: Piece): void {
+  const leader = leaderOf(second);
+  leaderOf(first).partner = leader;
 }
 
 @inline export function pieceWith(body: Solid, vertex: usize): Piece {

@@ -1,10 +1,10 @@
 // Decides when the preconditioner gets a new factor, and when a few terms in its border will do.
 import { Border, Solid, Vector } from '../../../../build/generated/bindings.js';
-import type { Fields } from '../layout/records.js';
+import type { Fields } from '../../../core/system/fields.js';
 import type { Workspace } from '../workspace.js';
 
 /** Counts that last from stage to stage. Snapshots hold them. */
-export const enum History {
+export const enum Count {
   /** 1 + the remedy that the kept factor was made with, or 0 without one. */
   factor,
   /** Contacts in the kept factor. */
@@ -29,7 +29,7 @@ const STRAIN_SHARE = 0.03;
 const LEAST_DEPARTURE = 0.03;
 
 export class KeptFactor {
-  readonly history = new Uint32Array(History.length);
+  readonly counts = new Uint32Array(Count.length);
   /** Whether the last `prepare` made a new factor, and whether it changed anything at all. */
   isNew = false;
   hasChanged = false;
@@ -48,12 +48,12 @@ export class KeptFactor {
 
   /** Whether it was made for other masses, pins or another `dt`, or there is none. */
   isOutdated(): boolean {
-    return this.work.word(Solid.isOutdated) > 0 || this.history[History.factor] === 0;
+    return this.work.word(Solid.isOutdated) > 0 || this.counts[Count.factor] === 0;
   }
 
   /** A new factor is due once the iterations that it might have saved would have paid for it. */
   isDue(): boolean {
-    return this.isOutdated() || this.history[History.excess] >= this.work.layout.factorCost;
+    return this.isOutdated() || this.counts[Count.excess] >= this.work.layout.factorCost;
   }
 
   /** Whether the shape has changed enough for a new factor to be a better one. */
@@ -104,7 +104,7 @@ export class KeptFactor {
   overstiffness(): number {
     const { work } = this;
     const { size, waveSpeed } = work.layout;
-    const hasStrongRemedy = this.history[History.factor] > 2;
+    const hasStrongRemedy = this.counts[Count.factor] > 2;
     const turn = hasStrongRemedy ? 1 : work.exports.softBodyDeparture(work.address) / size;
     const ratio = (waveSpeed * work.double(Solid.dt)) / size;
     return ratio * ratio * turn * (turn + STRAIN_SHARE) || 0;
@@ -112,25 +112,25 @@ export class KeptFactor {
 
   /** Books the stage's iterations against the factor. */
   endStage(): void {
-    const { history } = this;
-    const iterations = history[History.iterations];
-    history[History.fewest] = Math.min(history[History.fewest] || iterations, iterations);
-    history[History.excess] += iterations - history[History.fewest] + Math.round(this.borderCost);
+    const { counts } = this;
+    const iterations = counts[Count.iterations];
+    counts[Count.fewest] = Math.min(counts[Count.fewest] || iterations, iterations);
+    counts[Count.excess] += iterations - counts[Count.fewest] + Math.round(this.borderCost);
     this.borderCost = 0;
   }
 
   /** Makes the factor again from the kept vectors, as after a restore. */
   rebuild(): void {
     const { exports, address } = this.work;
-    const remedy = this.history[History.factor] - 1;
-    if (remedy >= 0 && !exports.softBodyFactor(address, remedy)) this.history.fill(0);
+    const remedy = this.counts[Count.factor] - 1;
+    if (remedy >= 0 && !exports.softBodyFactor(address, remedy)) this.counts.fill(0);
   }
 
   private refresh(): boolean {
-    const { work, history } = this;
+    const { work, counts } = this;
     this.isNew = this.hasChanged = true;
     this.borderCost = 0;
-    history.fill(0, 0, History.iterations);
+    counts.fill(0, 0, Count.iterations);
     work.copy(Vector.keptShape, Vector.shape);
     work.copy(Vector.keptWeight, Vector.weight);
     work.setFloat(Solid.keptViscosity, work.float(Solid.viscosity));
@@ -139,8 +139,8 @@ export class KeptFactor {
       if (this.canTouch) work.exports.softBodyFindContactBlocks(work.address, remedy === 0 ? 1 : 0);
       work.copy(Vector.keptContact, Vector.wantedContact, 3);
       if (!work.exports.softBodyFactor(work.address, remedy)) continue;
-      history[History.factor] = remedy + 1;
-      history[History.contacts] = work.word(Solid.pushingContacts);
+      counts[Count.factor] = remedy + 1;
+      counts[Count.contacts] = work.word(Solid.pushingContacts);
       return true;
     }
     work.clear(Vector.keptShape, Vector.pinForce - Vector.keptShape);

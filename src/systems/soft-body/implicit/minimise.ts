@@ -2,23 +2,17 @@
 // kept one it is L-BFGS, started from that factor. All work on the mesh and on vectors is done in
 // assembly/.
 import { Solid, Vector } from '../../../../build/generated/bindings.js';
-import { History, type KeptFactor } from './kept-factor.js';
+import { Count, type KeptFactor } from './kept-factor.js';
 import type { Settings } from '../options.js';
 import type { Workspace } from '../workspace.js';
 
-const MEMORY = (Vector.count - Vector.pairs) / 2;
+const MEMORY = (Vector.rest - Vector.pairs) / 2;
 /** The last correction must be below this share of the body's size. */
 export const TOLERANCE = 7e-7;
 export const MOST_SLACK = 50;
 /** The share of the tolerance that is left to a kept factor before its first update. */
 const UNSCALED = 0.25;
 const MOST_OVERSTIFFNESS = 0.3;
-/** A shortened step below this share of the body's size counts as a stall. */
-export const STALL = 1e-3;
-const MOST_STALLS = 3;
-/** Obstacles within this share of the body's size are frozen after that, and thawed so often. */
-const FROZEN_REACH = 10 * STALL;
-const MOST_THAWS = 4;
 /** A step that is cut below this share of its length tells of a poor preconditioner. */
 const SHORT_STEP = 0.1;
 /** Even if the shape is the same, a factor serves for this many times its own cost at most. */
@@ -32,11 +26,11 @@ const FULL_UPDATES = 12;
 /** It follows this many whole steps at most. After that it waits for each minimum. */
 const EAGER_UPDATES = 6;
 /**
- * The faces' contacts follow them so often. At a sharp corner they may jump to and fro for ever, so
- * after that they stay, and more are added for some rounds where a solution has sunk between them.
+ * The planes are found again from the move so often at most: in a crease they would jump to and fro
+ * for ever. That waits until a correction is below this share of the slip that calls for it.
  */
-const FACE_UPDATES = 16;
-const FACE_ROUNDS = 8;
+const MOST_FOLLOWINGS = 6;
+const SETTLED = 0.25;
 
 const pairAt = (index: number): Vector => Vector.pairs + 2 * (index % MEMORY);
 
@@ -46,16 +40,12 @@ export class Minimiser {
   /** The pairs of a step and a change in the gradient since the preconditioner last changed. */
   private pairs = 0;
   private updates = 0;
-  private faceRounds = 0;
-  private stalls = 0;
-  private thaws = 0;
-  /** How much farther the move may go before it could meet what the frozen planes leave out. */
-  private reachLeft = Infinity;
+  private followings = 0;
 
   constructor(
     private readonly work: Workspace,
     private readonly factor: KeptFactor,
-    private readonly settings: Pick<Settings, 'maxIterations' | 'surfaceContact'>,
+    private readonly settings: Pick<Settings, 'maxIterations'>,
   ) {}
 
   /** Evaluates `lastMove` + scale·`direction`, and returns its energy. */
@@ -67,27 +57,40 @@ export class Minimiser {
     return work.double(Solid.energy);
   }
 
+  /** Gives the planes all that the move can touch. False if they had it. */
+  findPlanes(): boolean {
+    const { work } = this;
+    let hasSearched: number;
+    do hasSearched = work.exports.softBodyFindPlanes(work.address);
+    while (work.growSearch());
+    return hasSearched > 0;
+  }
+
+  /** Begins a stage. */
+  reset(): void {
+    this.followings = 0;
+  }
+
   /** False if it did not converge. With `isStale` it begins with a new factor. */
   run(isStale: boolean): boolean {
     const { work, factor } = this;
-    const { history } = factor;
+    const { counts } = factor;
     const { size, factorCost } = work.layout;
     /** Iterations since the factor was made, counting from 1 if that was earlier. */
     let age = 1;
     let slack = 1;
     let isEager = true;
-    this.pairs = this.updates = this.faceRounds = this.stalls = this.thaws = 0;
-    this.reachLeft = Infinity;
-    while (history[History.iterations] < this.settings.maxIterations) {
+    this.pairs = this.updates = 0;
+    while (counts[Count.iterations] < this.settings.maxIterations) {
       if (!Number.isFinite(work.double(Solid.energy))) break;
       if (!factor.prepare(isStale)) break;
       if (factor.isNew) age = 0;
       if (factor.hasChanged) this.pairs = 0;
       this.findDirection();
-      history[History.iterations]++;
+      counts[Count.iterations]++;
       const descent = work.inner(Vector.gradient, Vector.direction);
       if (!Number.isFinite(descent)) {
-        history[History.factor] = 0;
+        counts[Count.factor] = 0;
         break;
       }
 
@@ -105,87 +108,52 @@ export class Minimiser {
         const doubt = factor.overstiffness();
         const lacksUpdates = factor.unmatched >= Math.max(this.pairs, 1);
         isStale = age > 0 && (lacksUpdates || doubt > MOST_OVERSTIFFNESS);
-        if (isStale || ((!isEager || this.updates === 0) && this.updateContacts(true))) continue;
-        if (this.addMissedFaces()) continue;
+        if (isStale || ((!isEager || this.updates === 0) && this.updateFriction())) continue;
+        if (this.updatePlanes(0)) continue;
         work.combine(Vector.move, Vector.move, -1, Vector.direction);
         return doubt * correction <= MOST_SLACK * tolerance;
       }
 
       work.copy(Vector.lastMove, Vector.move);
       work.copy(Vector.lastGradient, Vector.gradient);
-      work.setWord(Solid.isSearching, 1);
       const scale = this.searchLine(descent, Math.min(0.1, (0.1 * tolerance) / correction));
-      work.setWord(Solid.isSearching, 0);
       if (scale < SHORT_STEP) work.exports.softBodyForgetWaivers(work.address);
       this.addPair();
       age++;
       const isSlow = age > factorCost || scale < SHORT_STEP;
       isStale = scale === 0 || age > MOST_AGE * factorCost || (isSlow && factor.hasDeparted());
-      const isFree = work.word(Solid.isFrozen) === 0 && work.word(Solid.hasCreases) > 0;
-      if (isFree && scale < 0.5 && scale * correction < STALL * size) this.stall();
-      else if (scale === 0 && age === 1 && !isFree) return isClose;
-      else this.travel(scale * correction);
+      if (scale === 0 && age === 1) return isClose;
       // The normal forces after a shortened step are far from the solution's. Caps on friction that
       // chased them would never settle.
       isEager &&= scale === 1 && this.updates < EAGER_UPDATES;
-      this.updateContacts(isEager);
+      if (!this.updatePlanes(correction) && isEager) this.updateFriction();
     }
     return false;
   }
 
-  /**
-   * The slope of a grid or a mesh jumps, and a vertex that belongs in such a crease would zigzag
-   * across it for ever. So after a few stalls the obstacles are frozen into planes.
-   */
-  private stall(): void {
-    const { exports, address, layout } = this.work;
-    if (++this.stalls < MOST_STALLS) return;
-    this.reachLeft = FROZEN_REACH * layout.size;
-    exports.softBodyFreeze(address, this.reachLeft);
-    exports.softBodyAddContacts(address);
-    this.pairs = 0;
-  }
-
-  /** Thaws the obstacles when the move has left the place where they were frozen. */
-  private travel(distance: number): void {
-    const { work } = this;
-    this.reachLeft -= distance;
-    if (this.reachLeft > 0 || this.thaws++ >= MOST_THAWS) return;
-    this.reachLeft = Infinity;
-    this.stalls = this.pairs = 0;
-    work.setWord(Solid.isFrozen, 0);
-    work.exports.softBodyEvaluate(work.address);
-  }
-
-  /** Brings what lags behind the move up to date. False if it was. */
-  private updateContacts(withFriction: boolean): boolean {
-    const { work } = this;
-    const { exports, address } = work;
-    if (this.updates >= MOST_UPDATES) return false;
-    const hasFaces = this.settings.surfaceContact && this.doFacesFollow();
-    if (hasFaces) {
-      exports.softBodyMeasureFaces(address);
-      exports.softBodyAddContacts(address);
-    }
-    const share = this.updates < FULL_UPDATES ? 1 : 0.5;
-    const hasSlipped = withFriction && exports.softBodyUpdateFriction(address, share) > 0;
-    if (hasSlipped) exports.softBodyAddContacts(address);
-    if (!hasSlipped && !hasFaces) return false;
-    this.updates++;
-    return hasSlipped;
-  }
-
-  private doFacesFollow(): boolean {
-    return this.updates < FACE_UPDATES && this.work.word(Solid.isFrozen) === 0;
-  }
-
-  /** False if there were none. */
-  private addMissedFaces(): boolean {
+  /** Brings the planes up to date with the move, after a correction of it. False if they were. */
+  private updatePlanes(correction: number): boolean {
     const { exports, address } = this.work;
-    if (!this.settings.surfaceContact || this.doFacesFollow()) return false;
-    if (this.faceRounds++ >= FACE_ROUNDS || !exports.softBodyAddMissedFaces(address)) return false;
+    if (!this.findPlanes()) {
+      if (this.followings === MOST_FOLLOWINGS) return false;
+      if (!(SETTLED * exports.softBodyFindSlip(address) > correction)) return false;
+      this.followings++;
+      exports.softBodyPlanesFromMove(address);
+      this.findPlanes();
+    }
     exports.softBodyAddContacts(address);
     this.pairs = 0;
+    return true;
+  }
+
+  /** The same for the caps on friction. */
+  private updateFriction(): boolean {
+    const { exports, address } = this.work;
+    const share = this.updates < FULL_UPDATES ? 1 : 0.5;
+    if (this.updates >= MOST_UPDATES || !exports.softBodyUpdateFriction(address, share))
+      return false;
+    exports.softBodyAddContacts(address);
+    this.updates++;
     return true;
   }
 

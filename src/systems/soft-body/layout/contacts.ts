@@ -1,18 +1,11 @@
-// Sets aside the room that contacts need, and chooses their default stiffness.
-import {
-  Border,
-  BorderTerm,
-  Grip,
-  SoftContact,
-  Solid,
-  Yielder,
-  type SoftBodyExports,
-} from '../../../../build/generated/bindings.js';
+// Sets aside the room that contacts need in the implicit solver, and chooses their default
+// stiffness.
+import { Border, BorderTerm, Solid, Yielder } from '../../../../build/generated/bindings.js';
 import type { Storage } from '../../../core/system/storage.js';
 import type { Dissection } from './dissection.js';
 import type { Settings } from '../options.js';
-import { setFields, storeList } from './records.js';
-import { storeSkin } from '../skin.js';
+import { setFields } from '../../../core/system/fields.js';
+import { storeList } from './records.js';
 
 /**
  * The default contact stiffness, as a multiple of the mesh's own stiffness for each kilogram, and
@@ -39,14 +32,9 @@ const countOf = ({ position, dim }: Settings): number => position.length / dim;
 export const mostYieldersOf = (settings: Settings): number =>
   settings.hasObstacles ? Math.min(128, 4 + (countOf(settings) >> 2)) : 0;
 
-/** `meshStiffness` is in N/m. */
-export function chooseContactStiffness(
-  settings: Settings,
-  meshStiffness: number,
-  mass: Float32Array,
-): number {
-  const total = mass.reduce((sum, each) => sum + each, 0);
-  const chosen = Math.max(LEAST_CONTACT, (CONTACT_RATIO * meshStiffness) / total || 0);
+/** `squaredFrequency` is the mesh's own stiffness for each kilogram. */
+export function chooseContactStiffness(settings: Settings, squaredFrequency: number): number {
+  const chosen = Math.max(LEAST_CONTACT, CONTACT_RATIO * squaredFrequency);
   return Math.fround(Math.min(MOST_CONTACT, settings.contactStiffness ?? chosen));
 }
 
@@ -95,22 +83,16 @@ function storeBorder(
 
 /** `frontOf` gives each vertex's front, unless the factor is that of a coarse grid. */
 export function storeContacts(
-  storage: Storage<SoftBodyExports>,
+  storage: Storage,
   body: number,
   settings: Settings,
   vertices: Dissection,
-  pieces: number[][],
   frontOf: Int32Array | undefined,
 ): void {
   const { dim, hasObstacles, selfCollision, surfaceContact } = settings;
   const count = countOf(settings);
   const canTouch = hasObstacles || selfCollision;
   const isCoupled = selfCollision || surfaceContact;
-  // A vertex in a corner has a contact for each axis, and few vertices are in corners.
-  const capacity = canTouch ? (isCoupled ? 4 : 2) * count + 32 : 0;
-  const contacts = storage.bytes(capacity * SoftContact.byteLength);
-  const grips = storage.bytes(capacity * Grip.byteLength);
-
   const mostTerms = Math.min(
     isCoupled ? MOST_COUPLED_TERMS : MOST_PLAIN_TERMS,
     2 * dim * count + 8,
@@ -119,15 +101,6 @@ export function storeContacts(
   const pathBytes = 4 * vertices.pathRows + 32 * (vertices.levels.length + 2);
   const termBytes = (selfCollision ? 2.5 : 1.5) * pathBytes;
   setFields(storage, body, {
-    [Solid.contacts]: contacts,
-    [Solid.contactsEnd]: contacts,
-    [Solid.contactsLimit]: contacts + capacity * SoftContact.byteLength,
-    [Solid.latestContacts]: canTouch ? storage.bytes(4 * count) : 0,
-    [Solid.grips]: grips,
-    [Solid.gripsEnd]: grips,
-    [Solid.latestGrips]: canTouch ? storage.bytes(4 * count) : 0,
-    [Solid.surface]: isCoupled ? storeSkin(storage, settings, vertices, pieces) : 0,
-    [Solid.hasSurfaceContact]: surfaceContact ? 1 : 0,
     [Solid.yielders]: storage.bytes(mostYieldersOf(settings) * Yielder.byteLength),
     [Solid.mostYielders]: mostYieldersOf(settings),
     [Solid.border]: storeBorder(storage, canTouch && frontOf ? mostTerms : 0, termBytes, frontOf),

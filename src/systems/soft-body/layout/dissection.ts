@@ -43,13 +43,30 @@ function subgraphOf(graph: Graph, nodes: number[], placeOf: Int32Array): Graph {
   return subgraph;
 }
 
-export function dissect(graph: Graph, position: ArrayLike<number>, dim: number): Dissection {
+/** The first half of the nodes, or as near to it as a run of whole pieces comes. */
+function splitPieces(nodes: number[], pieceOf: Int32Array): Bisection {
+  const middle = nodes.length >> 1;
+  const begin = nodes.findIndex((node) => pieceOf[node] === pieceOf[nodes[middle]]);
+  let end = middle;
+  while (end < nodes.length && pieceOf[nodes[end]] === pieceOf[nodes[middle]]) end++;
+  const at = begin === 0 || (end < nodes.length && end - middle < middle - begin) ? end : begin;
+  return { sides: [nodes.slice(0, at), nodes.slice(at)], cut: [] };
+}
+
+/** With `pieceOf`, the ranks go piece by piece. */
+export function dissect(
+  graph: Graph,
+  position: ArrayLike<number>,
+  dim: number,
+  pieceOf = new Int32Array(graph.length),
+): Dissection {
   const order: number[] = [];
   const rank = new Int32Array(graph.length);
   const levels: Part[][] = [];
   const placeOf = new Int32Array(graph.length).fill(-1);
   function split(nodes: number[]): Bisection {
     if (nodes.length <= LEAF_NODES) return { sides: [], cut: nodes };
+    if (pieceOf[nodes[0]] !== pieceOf[nodes[nodes.length - 1]]) return splitPieces(nodes, pieceOf);
     const coordinateOf = (place: number, axis: number): number =>
       position[nodes[place] * dim + axis];
     const { sides, cut } = bisect(subgraphOf(graph, nodes, placeOf), dim, coordinateOf);
@@ -66,7 +83,7 @@ export function dissect(graph: Graph, position: ArrayLike<number>, dim: number):
     return part;
   }
   divide(
-    listOf(graph.length, (node) => node),
+    listOf(graph.length, (node) => node).sort((a, b) => pieceOf[a] - pieceOf[b]),
     0,
   );
   let entries = 0;

@@ -16,7 +16,6 @@ import { planFactor } from './coarse.js';
 import { dissect, type Dissection } from './dissection.js';
 import {
   ascending,
-  boundsOf,
   flatten,
   graphOf,
   listOf,
@@ -26,7 +25,10 @@ import {
   type Links,
 } from './graph.js';
 import type { Settings } from '../options.js';
-import { setFields, startsOf, storeLinks, storeList, storeTree } from './records.js';
+import { setFields } from '../../../core/system/fields.js';
+import type { ContactSearch } from '../../../collision/surfaces/search.js';
+import { storePieces } from './pieces.js';
+import { startsOf, storeLinks, storeList, storeTree } from './records.js';
 
 export interface Layout {
   /** The solver's index of each of the user's vertices. */
@@ -36,6 +38,10 @@ export interface Layout {
   /** By rank: the vertex's entry of the pins' targets, or −1. */
   pins: Int32Array;
   vectors: Float32Array;
+  /** The address of each piece's record, and by rank that of each vertex's piece. */
+  pieces: number[];
+  pieceOf: Uint32Array;
+  search: ContactSearch;
   /**
    * The sum over the elements of V·μ·Σ‖g‖², where g are the gradients of the shape functions, in
    * N/m.
@@ -57,10 +63,32 @@ export interface Layout {
 const laneOf = (groups: number, place: number): number =>
   groups + (place >> 2) * ElementGroup.byteLength + 4 * (place & 3);
 
+/** Stands in a sequence of elements for a spare lane, which has no stiffness. */
+const NO_ELEMENT = -1;
+
+/** The Frobenius norm of Σ g·gᵀ over the gradients g of the shape functions, and its trace. */
+function measureSlopes(floats: Float32Array, lane: number): { norm: number; trace: number } {
+  // The slopes of corners 1 to 3 lie a row apart, and corner 0 has minus their sum.
+  const slope = (corner: number, axis: number): number =>
+    floats[(lane >> 2) + 12 * corner + 4 * axis];
+  const sumOf = (axis: number): number => slope(0, axis) + slope(1, axis) + slope(2, axis);
+  let squared = 0;
+  let trace = 0;
+  for (let row = 0; row < 3; row++) {
+    for (let column = 0; column < 3; column++) {
+      let entry = sumOf(row) * sumOf(column);
+      for (let corner = 0; corner < 3; corner++)
+        entry += slope(corner, row) * slope(corner, column);
+      squared += entry * entry;
+      if (row === column) trace += entry;
+    }
+  }
+  return { norm: Math.sqrt(squared), trace };
+}
+
 /** Sets the rest shapes of the elements in `sequence`, and returns their stiffness. */
 function storeRestShapes(
   storage: Storage<SoftBodyExports>,
-  body: number,
   groups: number,
   sequence: number[],
   settings: Settings,
@@ -68,7 +96,8 @@ function storeRestShapes(
   const { dim, position, elements, youngsModulus, poissonRatio } = settings;
   const { floats } = storage.core;
   const { exports } = storage;
-  const rest = storage.f32(position).byteOffset;
+  const points = storage.f32(position);
+  const rest = points.byteOffset;
   const corners = storage.u32(elements);
   const operand = setFields(storage, storage.bytes(Operand.byteLength), {
     [Operand.x]: rest,
@@ -80,6 +109,7 @@ function storeRestShapes(
   let stiffness = 0;
   let flat = Infinity;
   sequence.forEach((element, place) => {
+    if (element === NO_ELEMENT) return;
     const lane = laneOf(groups, place);
     exports.neoHookeanRestShape(
       lane,
@@ -89,16 +119,10 @@ function storeRestShapes(
       poissonRatio[element],
       settings.material,
     );
-    let squared = 0;
-    for (let axis = 0, at = lane >> 2; axis < 3; axis++, at += 4) {
-      // The slopes of corners 1 to 3 lie a row apart, and corner 0 has minus their sum.
-      const a = floats[at];
-      const b = floats[at + 12];
-      const c = floats[at + 24];
-      squared += a * a + b * b + c * c + (a + b + c) * (a + b + c);
-    }
-    if (squared === 0) flat = Math.min(flat, element);
-    stiffness += squared * floats[(lane + ElementGroup.mu) >> 2];
+    const { norm, trace } = measureSlopes(floats, lane);
+    floats[(lane + ElementGroup.slopes) >> 2] = norm;
+    if (trace === 0) flat = Math.min(flat, element);
+    stiffness += trace * floats[(lane + ElementGroup.mu) >> 2];
   });
   if (flat < Infinity) {
     const vertices = elements.subarray(flat * (dim + 1), (flat + 1) * (dim + 1)).join(', ');
@@ -108,45 +132,62 @@ function storeRestShapes(
     );
   }
   storage.release(corners);
-  setFields(storage, body, { [Solid.restPosition]: rest });
+  storage.release(points);
   return stiffness;
 }
 
-/** Gives each chunk a slot for each of its vertices. `corners` holds ranks, for whole groups. */
+/**
+ * Cuts each piece's groups into chunks, and gives each chunk a slot for each of its vertices.
+ * `corners` holds ranks, for whole groups.
+ */
 function storeChunks(
   storage: Storage,
   body: number,
   groups: number,
+  pieces: { record: number; groupCount: number }[],
   corners: Int32Array,
   width: number,
   count: number,
   shape: number,
 ): void {
   const { words } = storage.core;
-  const chunkElements = 4 * ElementGroup.inChunk;
-  const places = corners.length / width;
-  const chunks = storage.bytes(Math.ceil(places / chunkElements) * Chunk.byteLength);
+  const chunksOf = (groupCount: number): number => Math.ceil(groupCount / ElementGroup.inChunk);
+  const chunkCount = pieces.reduce((sum, { groupCount }) => sum + chunksOf(groupCount), 0);
+  const chunks = storage.bytes(chunkCount * Chunk.byteLength);
   const links: Links = listOf(count, () => []);
-  for (
-    let first = 0, chunk = chunks;
-    first < places;
-    first += chunkElements, chunk += Chunk.byteLength
-  ) {
-    const own = corners.subarray(first * width, (first + chunkElements) * width);
+  function storeChunk(chunk: number, piece: number, firstGroup: number, endGroup: number): void {
+    const own = corners.subarray(4 * firstGroup * width, 4 * endGroup * width);
     const vertices = [...new Set(own)];
     const slotBytes = vertices.length * Solver.vertexBytes;
     const slots = storage.bytes(slotBytes);
-    setFields(storage, chunk, { [Chunk.slots]: slots, [Chunk.slotBytes]: slotBytes });
+    setFields(storage, chunks + chunk * Chunk.byteLength, {
+      [Chunk.piece]: piece,
+      [Chunk.firstGroup]: firstGroup,
+      [Chunk.endGroup]: endGroup,
+      [Chunk.slots]: slots,
+      [Chunk.slotBytes]: slotBytes,
+    });
     vertices.forEach((vertex, slot) => links[vertex].push(slots / Solver.vertexBytes + slot, 1));
     own.forEach((vertex, entry) => {
-      const at = laneOf(groups, first + Math.floor(entry / width)) + 16 * (entry % width);
+      const at = laneOf(groups, 4 * firstGroup + Math.floor(entry / width)) + 16 * (entry % width);
       words[(at + ElementGroup.corners) >> 2] = shape + vertex * Solver.vertexBytes;
       words[(at + ElementGroup.slots) >> 2] =
         links[vertex][links[vertex].length - 2] * Solver.vertexBytes;
     });
   }
+  let chunk = 0;
+  let first = 0;
+  for (const { record, groupCount } of pieces) {
+    const parts = chunksOf(groupCount);
+    const groupAt = (part: number): number => first + Math.floor((part * groupCount) / parts);
+    setFields(storage, record, { [Piece.firstChunk]: chunk, [Piece.endChunk]: chunk + parts });
+    for (let part = 0; part < parts; part++)
+      storeChunk(chunk++, record, groupAt(part), groupAt(part + 1));
+    first += groupCount;
+  }
   setFields(storage, body, {
     [Solid.chunks]: chunks,
+    [Solid.chunkCount]: chunkCount,
     [Solid.slotLinks]: storeLinks(storage, links),
   });
 }
@@ -196,41 +237,6 @@ function storeHessian(
   });
 }
 
-/** Returns the diagonal of the smallest piece's bounding box. */
-function storePieces(
-  storage: Storage,
-  body: number,
-  pieces: number[][],
-  rank: Int32Array,
-  { position, dim }: Settings,
-): number {
-  const records = storage.bytes(pieces.length * Piece.byteLength);
-  const offsets = storage.i32(rank.length);
-  const anchors = storage.i32(rank.length);
-  const pieceOf = storage.i32(rank.length);
-  let size = Infinity;
-  let listed = 0;
-  pieces.forEach((piece, index) => {
-    const record = setFields(storage, records + index * Piece.byteLength, {
-      [Piece.firstVertex]: offsets.byteOffset + 4 * listed,
-      [Piece.endVertex]: offsets.byteOffset + 4 * (listed + piece.length),
-    });
-    for (const vertex of piece.map((each) => rank[each]).sort(ascending)) {
-      offsets[listed++] = vertex * Solver.vertexBytes;
-      anchors[vertex] = piece[0];
-      pieceOf[vertex] = record;
-    }
-    if (piece.length > 1) size = Math.min(size, boundsOf(piece, position, dim).diagonal);
-  });
-  setFields(storage, body, {
-    [Solid.pieces]: records,
-    [Solid.pieceCount]: pieces.length,
-    [Solid.anchors]: anchors.byteOffset,
-    [Solid.pieceOf]: pieceOf.byteOffset,
-  });
-  return size < Infinity ? size : 0;
-}
-
 /** In iterations. The weights are measured times. */
 function costsOf(
   nodes: Dissection,
@@ -256,10 +262,8 @@ export function layOut(
   const width = dim + 1;
   const count = position.length / dim;
   const elementCount = elements.length / width;
-  const groupCount = Math.ceil(elementCount / 4);
   const vectorStride = (count + 2 * mostYieldersOf(settings)) * Solver.vertexBytes;
-  // The large areas come first, so that a mesh which cannot fit is refused at once.
-  const groups = storage.bytes(groupCount * ElementGroup.byteLength);
+  // A large area comes first, so that a mesh which cannot fit is refused at once.
   const vectors = storage.f32((Vector.count * vectorStride) / 4);
   const addressOf = (vector: Vector): number => vectors.byteOffset + vector * vectorStride;
   storage.core.words.set(listOf(Vector.count, addressOf), (body + Solid.byteLength) >> 2);
@@ -270,16 +274,46 @@ export function layOut(
     for (const element of elementsAt[vertex])
       for (let corner = 0; corner < width; corner++) join(elements[element * width + corner]);
   });
-  const vertices = dissect(graph, position, dim);
+  const pieces = piecesOf(graph);
+  const pieceIndex = new Int32Array(count);
+  pieces.forEach((piece, index) => piece.forEach((vertex) => (pieceIndex[vertex] = index)));
+  const vertices = dissect(graph, position, dim, pieceIndex);
   const { order, rank } = vertices;
-  const sequence = [...new Set(flatten(order.map((vertex) => elementsAt[vertex])))];
-  const stiffness = storeRestShapes(storage, body, groups, sequence, settings);
-  // Spare lanes repeat the last element's corners, with no stiffness.
-  const corners = new Int32Array(4 * groupCount * width).map((_, entry) => {
-    const element = sequence[Math.min(Math.floor(entry / width), elementCount - 1)];
+  order.forEach((vertex, place) =>
+    vectors.set(
+      position.subarray(dim * vertex, dim * (vertex + 1)),
+      (Vector.rest * vectorStride + place * Solver.vertexBytes) / 4,
+    ),
+  );
+
+  // Each piece has whole groups of its own, so that it can sleep.
+  const sequences = pieces.map((): number[] => []);
+  for (const element of new Set(flatten(order.map((vertex) => elementsAt[vertex]))))
+    sequences[pieceIndex[elements[element * width]]].push(element);
+  for (const own of sequences) while (own.length % 4 > 0) own.push(NO_ELEMENT);
+  const sequence = flatten(sequences);
+  const groupCount = sequence.length / 4;
+  const groups = storage.bytes(groupCount * ElementGroup.byteLength);
+  const stiffness = storeRestShapes(storage, groups, sequence, settings);
+  const corners = new Int32Array(sequence.length * width).map((_, entry) => {
+    const place = Math.floor(entry / width);
+    // A spare lane repeats the corners of its group's first.
+    const element = sequence[sequence[place] === NO_ELEMENT ? place & ~3 : place];
     return rank[elements[element * width + (entry % width)]];
   });
-  storeChunks(storage, body, groups, corners, width, count, addressOf(Vector.shape));
+  const ordering = { pieces, rank, pieceOf: pieceIndex, elementsAt };
+  const { records, pieceOf, search, size } = storePieces(
+    storage,
+    body,
+    settings,
+    ordering,
+    addressOf,
+  );
+  const owners = records.map((record, index) => ({
+    record,
+    groupCount: sequences[index].length / 4,
+  }));
+  storeChunks(storage, body, groups, owners, corners, width, count, addressOf(Vector.shape));
   storeHessian(
     storage,
     body,
@@ -288,8 +322,6 @@ export function layOut(
     width,
   );
 
-  const pieces = piecesOf(graph);
-  const size = storePieces(storage, body, pieces, rank, settings);
   const pins = storage.i32(count).fill(-1);
   pinned.forEach((vertex, pin) => (pins[rank[vertex]] = pin));
   const storedOrder = storage.i32(order);
@@ -298,7 +330,7 @@ export function layOut(
   const isCoarse = nodes !== vertices;
   const nodeCount = nodes.order.length;
   const { tree, frontOfNode } = storeTree(storage, nodes, dim);
-  storeContacts(storage, body, settings, vertices, pieces, isCoarse ? undefined : frontOfNode);
+  storeContacts(storage, body, settings, vertices, isCoarse ? undefined : frontOfNode);
   setFields(storage, body, {
     [Solid.dim]: dim,
     [Solid.count]: count,
@@ -308,8 +340,7 @@ export function layOut(
     [Solid.vectorBytes]: count * Solver.vertexBytes,
     [Solid.vectorStride]: vectorStride,
     [Solid.groups]: groups,
-    [Solid.strains]:
-      settings.damping > 0 ? storage.bytes(groupCount * ElementGroup.strainBytes) : 0,
+    [Solid.strains]: storage.bytes(groupCount * ElementGroup.strainBytes),
     [Solid.nodeCount]: nodeCount,
     [Solid.vertexLinks]: storeLinks(storage, links),
     [Solid.nodeLinks]: storeLinks(storage, transpose(links, nodeCount)),
@@ -331,6 +362,9 @@ export function layOut(
     order: storedOrder,
     pins,
     vectors,
+    pieces: records,
+    pieceOf,
+    search,
     stiffness,
     size,
     waveSpeed,

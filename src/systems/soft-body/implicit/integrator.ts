@@ -1,7 +1,7 @@
 // Takes a step as a series of stages, each of them a backward Euler solve. The second-order step is
 // Alexander's L-stable Runge-Kutta method, whose two stages have the same matrix.
 import { Solid, Vector } from '../../../../build/generated/bindings.js';
-import { History } from './kept-factor.js';
+import { Count } from './kept-factor.js';
 import { ENERGY_NOISE, TOLERANCE } from './minimise.js';
 import type { Settings } from '../options.js';
 import { StageSolver } from './stage.js';
@@ -11,6 +11,12 @@ import type { Workspace } from '../workspace.js';
 const GAMMA = 0.2928932188134524;
 /** A substep may gain this share of what its changes of velocity come to, as its own error. */
 const ALLOWED_GAIN = 0.004;
+/**
+ * If an obstacle takes more of a blow than this, beside the body, backward Euler finishes. The
+ * second stage would throw it back, and its own engine, which answers a step late, keep it
+ * rattling.
+ */
+const MOST_OBSTACLE_JOLT = 0.1;
 /** The error of a solve, in tolerances. */
 const SOLVE_NOISE = 10;
 /** The rounding error of the elastic energy, as a share of the terms in it. */
@@ -18,77 +24,74 @@ const ELASTIC_NOISE = 1e-7;
 /** If sound crosses the body this often in a substep, what it stores is lost in rounding. */
 const RIGID_CROSSINGS = 30;
 
-export interface Outcome {
-  iterations: number;
-  converged: boolean;
-}
-
-export class Stepper {
+export class ImplicitSolver {
   readonly stages: StageSolver;
-  /** The contact energy after the last second-order step, in J. Snapshots hold it. */
+  /** The contact energy after the last step, in J. Snapshots hold it. */
   contactEnergy = 0;
+  /** Of the last step. */
+  iterations = 0;
+  converged = true;
   private readonly damping: number;
-  private readonly substeps: number;
   private readonly order: number;
   private dt = 0;
-  private outcome: Outcome = { iterations: 0, converged: true };
+  private substeps = 1;
+  /** The energy in elasticity and contact after the last substep. */
+  private stored = 0;
 
   constructor(
     private readonly work: Workspace,
     settings: Settings,
   ) {
     this.stages = new StageSolver(work, settings);
-    ({ damping: this.damping, substeps: this.substeps, order: this.order } = settings);
+    ({ damping: this.damping, order: this.order } = settings);
+    work.setWord(Solid.isSecondOrder, this.order === 2 ? 1 : 0);
   }
 
-  /** Reads the live arrays, for a look at the body as it is. */
-  beginInPlace(): void {
-    this.dt = 0;
-    this.begin(0, 0, 1, 0);
-    this.work.setFloat(Solid.viscosity, 0);
+  /** Follows `softBodyLoad`. */
+  findElasticEnergy(): void {
+    this.standStill();
+    this.work.exports.softBodyEvaluateSmooth(this.work.address);
   }
 
-  /** Reads the live arrays for the first stage of a step. Nothing lasting is written. */
-  beginStep(dt: number): void {
+  /** The same, with the contacts of the body as it is. */
+  look(): void {
+    this.standStill();
+    this.stages.look();
+    this.work.exports.softBodyDismissYielders(this.work.address);
+  }
+
+  clearCounts(): void {
+    this.iterations = 0;
+    this.converged = true;
+  }
+
+  step(dt: number, substeps: number): void {
     this.dt = dt;
-    const length = (this.order === 2 ? GAMMA : 1) * (dt / this.substeps);
-    this.begin(0, this.order === 2 ? length : this.endOf(0), length, 0);
+    this.substeps = substeps;
+    for (let substep = 0; substep < substeps; substep++) {
+      const start = this.endOf(substep - 1);
+      if (this.order === 2) this.takeSecondOrder(start, this.endOf(substep));
+      else this.takeBackwardEuler(start, this.endOf(substep), dt / substeps);
+    }
+    this.work.exports.softBodyDismissYielders(this.work.address);
   }
 
-  /** Follows `beginStep`. */
-  finishStep(): Outcome {
+  /** After a step of either solver. */
+  noteContactEnergy(): void {
+    const energy = Math.fround(this.work.double(Solid.contactEnergy));
+    this.contactEnergy = Number.isFinite(energy) ? energy : 0;
+  }
+
+  private standStill(): void {
     const { work } = this;
-    this.outcome = { iterations: 0, converged: true };
-    work.clear(Vector.pinForce);
-    let stored = this.order === 2 || this.substeps > 1 ? this.storedAtStart() : 0;
-    // An obstacle with a mass changes its velocity at the start of each step. A body that kept its
-    // bounce would rattle against it.
-    const isCoupled = work.word(Solid.yielderCount) > 0;
-    work.exports.softBodyDismissYielders(work.address);
-    work.setWord(Solid.isSecondOrder, this.order === 2 && !isCoupled ? 1 : 0);
-    if (isCoupled) {
-      this.takeBackwardEuler(0, this.dt, this.dt);
-    } else {
-      for (let substep = 0; substep < this.substeps; substep++) {
-        if (this.order === 2) stored = this.takeSecondOrder(substep, stored);
-        else this.takeFirstOrder(substep);
-      }
-    }
-    if (this.order === 2) this.contactEnergy = Math.fround(work.double(Solid.contactEnergy)) || 0;
-    work.exports.softBodyReportYields(work.address);
-    work.exports.softBodyDismissYielders(work.address);
-    return this.outcome;
+    work.setDouble(Solid.step, (this.dt = 0));
+    this.begin(0, 0, 1, 0);
+    work.setFloat(Solid.viscosity, 0);
+    work.clear(Vector.move);
   }
 
   private endOf(substep: number): number {
     return substep + 1 === this.substeps ? this.dt : (this.dt * (substep + 1)) / this.substeps;
-  }
-
-  private takeFirstOrder(substep: number): void {
-    const length = this.dt / this.substeps;
-    if (substep > 0) this.begin(this.endOf(substep - 1), this.endOf(substep), length, 0);
-    this.solve();
-    this.end(length);
   }
 
   private takeBackwardEuler(from: number, to: number, length: number): void {
@@ -97,22 +100,26 @@ export class Stepper {
     this.end(length);
   }
 
-  /** `stored` is the energy in elasticity and contact, which it returns as it leaves it. */
-  private takeSecondOrder(substep: number, stored: number): number {
+  private takeSecondOrder(start: number, end: number): void {
     const { work } = this;
     const whole = this.dt / this.substeps;
     const length = GAMMA * whole;
     const lead = whole - 2 * length;
-    const start = this.endOf(substep - 1);
+    this.begin(start, start + length, length, 0);
+    const stored = start === 0 ? this.storedAtStart() : this.stored;
     const ledger = { gain: -stored, jolt: 0 };
-    if (substep > 0) this.begin(start, start + length, length, 0);
     this.solve();
     this.audit(ledger, length + lead);
     this.end(length);
+    if (work.double(Solid.obstacleJolt) > MOST_OBSTACLE_JOLT * ledger.jolt) {
+      this.takeBackwardEuler(start + length, end, length + lead);
+      this.stored = this.storedEnergy();
+      return;
+    }
     work.exports.softBodyBookSpin(work.address, 1);
 
-    this.begin(start + length, this.endOf(substep), length, lead);
-    const { converged } = this.outcome;
+    this.begin(start + length, end, length, lead);
+    const { converged } = this;
     const isSolved = this.solve();
     this.audit(ledger, length);
     const noise =
@@ -128,10 +135,11 @@ export class Stepper {
     } else {
       // The second stage carries the first one's forces on. After a blow that was over within the
       // first, that would throw the body back faster than it came, so backward Euler finishes.
-      this.outcome.converged = converged;
-      this.takeBackwardEuler(start + length, this.endOf(substep), length + lead);
+      this.converged = converged;
+      work.exports.softBodyAbandon(work.address);
+      this.takeBackwardEuler(start + length, end, length + lead);
     }
-    return this.storedEnergy();
+    this.stored = this.storedEnergy();
   }
 
   private storedEnergy(): number {
@@ -145,16 +153,12 @@ export class Stepper {
     return (waveSpeed * this.dt) / this.substeps > RIGID_CROSSINGS * size;
   }
 
-  /**
-   * The body's contacts with itself are not searched for: the last step's energy stands for them.
-   */
+  /** Follows `begin`. The last step's contact energy stands for this one's. */
   private storedAtStart(): number {
     const { work } = this;
-    const time = work.double(Solid.time);
-    work.setDouble(Solid.time, 0);
-    this.stages.evaluateInPlace(false);
-    work.setDouble(Solid.time, time);
-    return this.storedEnergy() + Math.max(0, this.contactEnergy - work.double(Solid.contactEnergy));
+    work.exports.softBodyEvaluateSmooth(work.address);
+    work.setDouble(Solid.contactEnergy, this.contactEnergy);
+    return this.storedEnergy();
   }
 
   /** Books a solved stage, whose forces stand for `seconds` of the substep. */
@@ -174,15 +178,15 @@ export class Stepper {
     work.setDouble(Solid.time, to);
     work.setDouble(Solid.pinShare, to === this.dt ? 1 : (to - from) / (this.dt - from));
     work.setFloat(Solid.viscosity, this.damping / length);
-    work.exports.softBodyBegin(work.address, this.dt === 0 ? 1 : 0);
+    work.exports.softBodyBegin(work.address);
   }
 
   private solve(): boolean {
-    const { work, stages, outcome } = this;
+    const { work, stages } = this;
     if (this.damping > 0) work.exports.softBodyRememberStrains(work.address);
     const isConverged = stages.solve();
-    outcome.iterations += stages.factor.history[History.iterations];
-    outcome.converged &&= isConverged;
+    this.iterations += stages.factor.counts[Count.iterations];
+    this.converged &&= isConverged;
     return isConverged;
   }
 
