@@ -42,10 +42,12 @@ addEventListener('pointerdown', () => {
 
 const clock = new FixedClock();
 const timer = new THREE.Timer();
+const cagePosition = new Float32Array(jelly.position.length);
 renderer.setAnimationLoop(() => {
   for (let steps = clock.advance(timer.update().getDelta()); steps > 0; steps--)
     jelly.step(clock.dt);
-  surface.update({ cagePosition: jelly.position, position, normal });
+  jelly.interpolate(clock.alpha, { position: cagePosition });
+  surface.update({ cagePosition, position, normal });
   position.needsUpdate = normal.needsUpdate = true;
   renderer.render(scene, camera);
 });

@@ -20,13 +20,6 @@ const site = useDevServer('examples');
 const PAGES = readdirSync(join(ROOT, 'examples')).filter(
   (name) => name.endsWith('.html') && name !== 'index.html',
 );
-/** Those that interpolate on the main thread, whose clock a test can hold. */
-const INTERPOLATING = [
-  'pixi.html',
-  'react-three-fiber.html',
-  'three-balls.html',
-  'three-cloth.html',
-];
 const SHRUNK = { width: 400, height: 260 };
 
 const expectMoving = (page) =>
@@ -85,7 +78,8 @@ describe.each(PAGES)('%s', (name) => {
       await expectFit(page, turned);
     }));
 
-  test.runIf(INTERPOLATING.includes(name))('draws something new in every frame at 240 Hz', () =>
+  // A worker has a clock of its own, which a test cannot hold.
+  test.skipIf(name === 'worker.html')('draws something new in every frame at 240 Hz', () =>
     visit('about:blank', SHRUNK, async (page) => {
       await page.evaluateOnNewDocument(stopTime);
       await page.goto(site.url + name);
