@@ -15,6 +15,7 @@ const SCRIPTS = {
   balls: 'systems/balls/run.js',
   'spring-network': 'systems/spring-network/run.js',
   'soft-body': 'systems/soft-body/run.js',
+  world: 'systems/world/run.js',
   elasticity: 'kernels/elasticity/run.js',
   dice: 'systems/dice/run.js',
   'dice-trays': 'systems/dice-trays/run.js',

@@ -16,6 +16,7 @@ const SCENES: Record<string, () => Promise<SceneModule>> = {
   cloth: () => import('./scenes/cloth'),
   block: () => import('./scenes/block'),
   jelly: () => import('./scenes/jelly'),
+  world: () => import('./scenes/world'),
   dice: () => import('./scenes/dice'),
   tray: () => import('./scenes/tray'),
   bench: () => import('./scenes/bench'),

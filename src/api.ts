@@ -43,3 +43,4 @@ export * from './systems/dice/index.js';
 export * from './systems/dice-trays/index.js';
 export * from './systems/soft-body/index.js';
 export * from './systems/spring-network/index.js';
+export * from './systems/world/index.js';

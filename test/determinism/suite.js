@@ -7,6 +7,7 @@ import { scenes as dice } from '../systems/dice/scenes.js';
 import { scenes as elasticity } from '../kernels/elasticity/scenes.js';
 import { scenes as softBody } from '../systems/soft-body/scenes.js';
 import { scenes as springNetwork } from '../systems/spring-network/scenes.js';
+import { scenes as world } from '../systems/world/scenes.js';
 import { hashOf } from '../support/hash.js';
 import { scenes as kernels } from './kernels.js';
 
@@ -19,6 +20,7 @@ const SCENES = {
   ...diceTrays,
   ...softBody,
   ...springNetwork,
+  ...world,
 };
 
 export const PINNED = Object.fromEntries(

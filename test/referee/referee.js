@@ -5,6 +5,7 @@ import { balls, bullets, heaps, hollows, paddles } from './families/balls.js';
 import { dice } from './families/dice.js';
 import { jellies, jelly, meadow, rubber } from './families/jellies.js';
 import { cloth, rope } from './families/networks.js';
+import { collisions, mixed, nets } from './families/worlds.js';
 import { Breach } from './laws.js';
 import { draws } from './stage.js';
 
@@ -22,6 +23,9 @@ export const FAMILIES = {
   meadow: { make: meadow, quick: 2, long: 100 },
   jellies: { make: jellies, quick: 3, long: 200 },
   dice: { make: dice, quick: 8, long: 1000 },
+  collisions: { make: collisions, quick: 12, long: 400 },
+  nets: { make: nets, quick: 6, long: 300 },
+  mixed: { make: mixed, quick: 4, long: 300 },
 };
 
 function play({ system, set, seconds, before, laws }) {

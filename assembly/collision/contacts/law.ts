@@ -2,7 +2,17 @@
 // Solving a contact again corrects its impulse, which is projected Gauss-Seidel (Catto, "Iterative
 // Dynamics with Temporal Coherence", 2005).
 import { greater, lesser } from '../../core/lanes/lanes';
-import { across, cross, inner, makeRow, norm, over, Row, square, times } from '../../core/lanes/rows';
+import {
+  across,
+  cross,
+  inner,
+  makeRow,
+  norm,
+  over,
+  Row,
+  square,
+  times,
+} from '../../core/lanes/rows';
 import { TABLE } from '../obstacles/table';
 import { Contact } from './contact';
 import { coulombShare } from './friction';

@@ -9,7 +9,7 @@ import { Obstacle, obstacleAt, TABLE } from './table';
  * A checksum of all that the user gave, but for a grid's values. It holds no address, and is an
  * integer from 1 to 2²⁴, so a snapshot can keep it as a float.
  */
-function signatureOf(obstacle: Obstacle): f32 {
+export function signatureOf(obstacle: Obstacle): f32 {
   const shape = obstacle.shape;
   let hash = mixRow(mixRow(shape, obstacle.position), obstacle.direction);
   hash = mixRow(mixRow(hash, obstacle.axisX), obstacle.axisY);

@@ -6,7 +6,15 @@ import { readAnyItem } from '../../core/pack/items';
 import { threadScratch } from '../../core/pack/memory';
 import { isArray, loadAxis, Operand } from '../../core/pack/operand';
 import { parallelFor } from '../../core/threads/team';
-import { childIn, leastLane, slotOf, squaredGaps, squaredGapsToSegment, squaredLimit, TreeNode } from '../../geometry/trees/node';
+import {
+  childIn,
+  leastLane,
+  slotOf,
+  squaredGaps,
+  squaredGapsToSegment,
+  squaredLimit,
+  TreeNode,
+} from '../../geometry/trees/node';
 import { LEAST_SHARED_QUERIES, QUERIES_A_TASK, QueryCall, writeAnswer } from './answers';
 import { asPlates, findTriangleNearSegment, meshHitAt } from './mesh';
 import { toLocal } from './motion';

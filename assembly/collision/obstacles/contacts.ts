@@ -117,7 +117,9 @@ function addFacesBeyond(index: i32, count: i32, point: Row, reach: f32, time: f3
   // The way out is never a seam.
   exit.isEdge = false;
   if (exit.distance < reach) count = admit(count, point, time);
-  const hits = findTriangles(askMesh(obstacle, pose, outside, max<f32>(reach, 0) + norm(outside - point)));
+  const hits = findTriangles(
+    askMesh(obstacle, pose, outside, max<f32>(reach, 0) + norm(outside - point)),
+  );
   for (let place = 0; place < hits; place++) {
     const hit = meshHitAt(place);
     if (hit.isBehind || hit.isEdge || hit.triangle == triangle) continue;
@@ -140,7 +142,8 @@ function addMesh(index: i32, count: i32, point: Row, reach: f32, depth: f32, tim
   if (mayBeInside && !query.isTwoSided) {
     const nearest = contactAt(count);
     measureMesh(index, pose, point, max(reach, depth), nearest);
-    if (nearest.distance <= nearest.rounding) return addFacesBeyond(index, count, point, reach, time);
+    if (nearest.distance <= nearest.rounding)
+      return addFacesBeyond(index, count, point, reach, time);
     if (hits > 0) hits = findTriangles(askMesh(obstacle, pose, point, max<f32>(reach, 0)));
   }
   for (let place = 0; place < hits; place++) {

@@ -3,7 +3,12 @@
 import { clamp, maximum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
 import { cross, inner, makeRow, norm, Row, square, times } from '../../core/lanes/rows';
-import { closestOnSegments, closestOnTriangle, offsetFromSegment, pointOfTriangle } from '../../geometry/primitives/closest';
+import {
+  closestOnSegments,
+  closestOnTriangle,
+  offsetFromSegment,
+  pointOfTriangle,
+} from '../../geometry/primitives/closest';
 import { measureTriangle } from './mesh';
 import { poseAt, toWorld } from './motion';
 import { askMesh, listFeatures, measureMesh, measurePosed } from './point';

@@ -3,7 +3,16 @@ import { absolute, maximum, NO_DIRECTION } from '../../core/lanes/lanes';
 import { greatestAxis } from '../../core/lanes/quads';
 import { inner, makeRow, norm, over, Row, rowOf, times, zeroRow } from '../../core/lanes/rows';
 import { closestOnSegment } from '../../geometry/primitives/closest';
-import { findNearestTriangle, findTriangles, measureTriangle, MeshHeader, MeshHit, meshHitAt, MeshQuery, meshQuery } from './mesh';
+import {
+  findNearestTriangle,
+  findTriangles,
+  measureTriangle,
+  MeshHeader,
+  MeshHit,
+  meshHitAt,
+  MeshQuery,
+  meshQuery,
+} from './mesh';
 import { poseAt, surfaceVelocity, toLocal, toWorld } from './motion';
 import { sampleGrid } from './samples';
 import { Shape } from './shape';

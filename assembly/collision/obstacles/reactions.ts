@@ -167,7 +167,8 @@ function respond(
   const spin = spinFrom(obstacle, pose, cross(point - pivotOf(obstacle, pose), impulse));
   const velocity = times(impulse, obstacle.inverseMass);
   displace(obstacle, velocity, spin, seconds, isLasting);
-  if (isNoted) noteYield(index, times(velocity, seconds), times(spin, seconds));
+  const noted = isLasting ? seconds + TABLE.later : seconds;
+  if (isNoted) noteYield(index, times(velocity, noted), times(spin, noted));
   obstacle.drift += times(velocity, seconds);
   obstacle.driftTurn += times(spin, seconds);
   findBounds(obstacle);

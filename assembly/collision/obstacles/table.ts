@@ -107,6 +107,8 @@ export const enum TableLayout {
   lead: f32;
   /** And the share of its body's coming weight that it starts a step with. */
   weight: f32;
+  /** In a world, which takes a step in intervals: what is left of it after this one. */
+  later: f32;
   /** Arrays of `KeptPose`: one to read, and one to fill. Either may be 0. */
   lastPoses: usize;
   nextPoses: usize;

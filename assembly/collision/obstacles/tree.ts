@@ -3,8 +3,26 @@
 import { absolute, maximum, minimum } from '../../core/lanes/lanes';
 import { inner, norm, Row, times } from '../../core/lanes/rows';
 import { Address } from '../../core/pack/memory';
-import { fitTree, itemOfLeaf, planTree, setItem, TreePlan, writeTree } from '../../geometry/trees/build';
-import { childIn, childrenInBox, highIn, lowIn, NODE_BYTES, nodeAt, setBox, setChild, slotOf, TreeNode } from '../../geometry/trees/node';
+import {
+  fitTree,
+  itemOfLeaf,
+  planTree,
+  setItem,
+  TreePlan,
+  writeTree,
+} from '../../geometry/trees/build';
+import {
+  childIn,
+  childrenInBox,
+  highIn,
+  lowIn,
+  NODE_BYTES,
+  nodeAt,
+  setBox,
+  setChild,
+  slotOf,
+  TreeNode,
+} from '../../geometry/trees/node';
 import { everyAxis } from './bounds';
 import { Scratch, scratchAt } from './scratch';
 import { Shape } from './shape';
@@ -29,7 +47,8 @@ function build(): void {
   PLAN.links = LINKS;
   PLAN.count = TABLE.count;
   PLAN.leafSize = 1;
-  for (let index = 0; index < TABLE.count; index++) setItem(PLAN, index, obstacleAt(index).position);
+  for (let index = 0; index < TABLE.count; index++)
+    setItem(PLAN, index, obstacleAt(index).position);
   planTree(PLAN);
   writeTree(PLAN, rootOfTree());
   for (let lane = 0; lane < 4 * PLAN.nodeCount; lane++) {
@@ -68,7 +87,11 @@ export function updateTree(): void {
 export function growTree(obstacle: Obstacle): void {
   setBox(obstacle.slot, obstacle.low, obstacle.high);
   for (let slot = obstacle.slot; slot != 0; slot = changetype<TreeNode>(slot & ~15).slot)
-    setBox(slot, minimum<Row>(obstacle.low, lowIn(slot)), maximum<Row>(obstacle.high, highIn(slot)));
+    setBox(
+      slot,
+      minimum<Row>(obstacle.low, lowIn(slot)),
+      maximum<Row>(obstacle.high, highIn(slot)),
+    );
 }
 
 /** Whether a plane that does not turn stays clear of a box for the whole step. */

@@ -136,7 +136,6 @@ function planFriction(): void {
 export function ballsStep(record: BallsRecord, dt: f32): StepOutcome {
   openWorld(record);
   WORLD.dt = dt;
-  WORLD.impactTotal = 0;
   WORLD.hasGivenUp = false;
   surveySensors();
   openSleep();

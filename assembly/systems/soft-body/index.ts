@@ -44,5 +44,10 @@ export { softBodyDeparture, softBodyFindTurns } from './preconditioner/turning';
 export { Chunk, ElementGroup, Front, Link, Piece, Solid, Solver, Tree, Vector } from './state/body';
 export { softBodyRememberStrains } from './state/elements';
 export { softBodyClose, softBodyReportSleep, softBodyWake, softBodyWakeAll } from './state/sleep';
-export { softBodyLoad, softBodySumEnergies } from './state/transfer';
+export {
+  softBodyLoad,
+  softBodyShowMotion,
+  softBodyTakePushes,
+  softBodySumEnergies,
+} from './state/transfer';
 export { softBodyCombine, softBodyInner, softBodyLargest } from './state/vectors';

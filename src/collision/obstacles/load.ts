@@ -169,6 +169,7 @@ export function writeTable(
   words[(HEADER + TableHeader.count) >> 2] = obstacles.length;
   words[(HEADER + TableHeader.dim) >> 2] = dim;
   words[(HEADER + TableHeader.dt) >> 2] = 0;
+  words[(HEADER + TableHeader.later) >> 2] = 0;
   words[(HEADER + TableHeader.lastPoses) >> 2] = 0;
   words[(HEADER + TableHeader.nextPoses) >> 2] = 0;
   words[(HEADER + TableHeader.reactions) >> 2] = 0;

@@ -41,6 +41,12 @@ export interface Steering {
 /** With more of either, a light body rocks on a stiff load. With a lead under ½, swings grow. */
 const STEERING: Steering = { catchUp: 0.3, lead: 0.7 };
 
+/** Stands in for `begin` and `end` while a world takes one step in intervals. */
+export interface Relay {
+  begin(call: string, seconds: number): number;
+  end(): void;
+}
+
 export interface TrackerOptions {
   readonly dim: number;
   /** The system sees sensors, and obstacles whose group or mask is empty. */
@@ -57,6 +63,7 @@ export class ObstacleTracker {
   readonly list: readonly Obstacle[];
   /** Whether any obstacle of this step had another index in the last, or none. */
   isRenumbered = false;
+  relay: Relay | undefined;
   /** The obstacles of the last step. After a restore, those that are not known are undefined. */
   private last: readonly (Obstacle | undefined)[] = [];
   private previous = new Int32Array(0);
@@ -88,6 +95,7 @@ export class ObstacleTracker {
 
   /** Fills the table for a step of `dt` above 0, and returns the number of obstacles. */
   begin(call: string, dt: number, gravity: Float32Array): number {
+    if (this.relay) return this.relay.begin(call, dt);
     const { floats, words } = this.storage.core;
     const count = this.write(call);
     this.reserve(count);
@@ -112,6 +120,7 @@ export class ObstacleTracker {
 
   /** The step has been taken, so its poses become the last ones. */
   end(): void {
+    if (this.relay) return this.relay.end();
     const { list, last, lastPoses } = this;
     this.lastPoses = this.nextPoses;
     this.nextPoses = lastPoses;

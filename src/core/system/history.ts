@@ -89,6 +89,15 @@ export class History {
     }
   }
 
+  get liveArrays(): Float32Array[] {
+    return this.tracks.map(({ live }) => live);
+  }
+
+  /** For a step that was taken in intervals: what `liveArrays` held when it began. */
+  setLast(arrays: readonly Float32Array[]): void {
+    this.tracks.forEach(({ last }, place) => last.set(arrays[place]));
+  }
+
   /** The items [begin, end) have been put where they are, and are drawn there. */
   forget(begin: number, end: number): void {
     for (const { live, last, width } of this.tracks)

@@ -7,6 +7,7 @@ export const enum SystemKind {
   softBody = 3,
   diceBoxes = 4,
   diceTrays = 5,
+  world = 6,
 }
 
 export const KIND_NAMES = [
@@ -16,6 +17,7 @@ export const KIND_NAMES = [
   'SoftBody',
   'DiceBoxes',
   'DiceTrays',
+  'World',
 ];
 /** 'CARM'. */
 export const MARK = 0x4d524143;

@@ -20,10 +20,12 @@ import {
   orDefault,
   type Rule,
 } from '../../core/arguments/values.js';
+import { checkAlone, MEMBERS, type Member } from '../../collision/members/member.js';
 import { ObstacleTracker } from '../../collision/obstacles/tracker.js';
 import type { Obstacle, Reaction } from '../../collision/obstacles/types.js';
 import type { Pack } from '../../core/pack/types.js';
 import { History } from '../../core/system/history.js';
+import { countImpacts } from '../../core/system/impacts.js';
 import { exposeArrays } from '../../core/system/live.js';
 import type { Snapshots } from '../../core/system/snapshots.js';
 import { seal } from '../../core/system/seal.js';
@@ -31,7 +33,8 @@ import { Storage } from '../../core/system/storage.js';
 import type { Energy, Interpolated, StepReport } from '../../core/system/types.js';
 import { Contacts } from './contacts.js';
 import { HeldContacts } from './held.js';
-import { countImpacts, createImpacts } from './impacts.js';
+import { createImpacts } from './impacts.js';
+import { matterOf } from './member.js';
 import { checkFit, KEYS, readOptions, type Settings } from './options.js';
 import { checkProperty, COORDINATE, PROPERTY_NAMES } from './properties.js';
 import { Rays } from './rays.js';
@@ -104,6 +107,7 @@ export class Balls {
   private readonly report = { converged: true };
   declare private record: Uint32Array;
   declare private liveGravity: Float32Array;
+  declare private impactDelay: Float32Array;
   declare private tracker: ObstacleTracker;
   declare private roster: Roster;
   declare private held: HeldContacts;
@@ -112,6 +116,7 @@ export class Balls {
   declare private history: History;
   declare private touching: Contacts;
   declare private rays: Rays;
+  private readonly member: Member;
 
   constructor(pack: Pack, options: BallsOptions) {
     const storage = new Storage(pack, 'Balls', ballsCode);
@@ -128,6 +133,7 @@ export class Balls {
       const record = createRecord(storage, settings);
       this.record = record;
       this.liveGravity = floatsOf(record, Field.gravity, dim);
+      this.impactDelay = floatsOf(record, Field.impactDelay, 1);
       this.tracker = new ObstacleTracker(storage, 'Balls', options.obstacles, {
         dim,
         hasSensors: true,
@@ -151,6 +157,18 @@ export class Balls {
       reserveWorkingMemory(storage, record, settings);
       return list;
     });
+    this.member = {
+      ...matterOf(settings, this.roster, this.record),
+      storage,
+      tracker: this.tracker,
+      history: this.history,
+      gravity: this.liveGravity,
+      check: (call) => this.checkState(call),
+      advance: (call, { seconds, elapsed }) => this.advance(call, seconds, elapsed),
+      // A snapshot would do this, and must not change what follows.
+      finish: () => this.sleeping.wakeWritten(),
+    };
+    MEMBERS.set(this, this.member);
     exposeArrays(this, 'Balls', this.roster.arrays);
     seal(this, 'Balls', KEYS, { dim, capacity: settings.capacity, impacts });
   }
@@ -196,35 +214,11 @@ export class Balls {
   step(dt: number): StepReport {
     const call = 'Balls.step';
     const time = this.storage.openStep(call, dt);
-    const { record, tracker, count, report } = this;
+    checkAlone(call, this.member);
     checkNumber(call, 'dt', dt, STEP);
-    report.converged = true;
-    this.touching.isFresh = false;
-    if (time < SHORTEST_STEP) {
-      countImpacts(this.impacts, 0);
-      return report;
-    }
-    try {
-      record[Field.obstacleCount >> 2] = tracker.begin(call, time, this.liveGravity);
-      record[Field.impactTotal >> 2] = 0;
-      if (tracker.isRenumbered) {
-        this.checkState(call);
-        const places = tracker.newPlaces();
-        this.sensed.renumber(places, count);
-        this.held.renumber(places, count);
-      }
-      record[Field.lastPosition >> 2] = this.history.begin(count);
-      const outcome = count > 0 && this.storage.exports.ballsStep(record.byteOffset, time);
-      if (!outcome) this.checkState(call);
-      if (outcome === StepOutcome.refused) throw this.roster.forceError(call);
-      report.converged = outcome !== StepOutcome.gaveUp;
-      tracker.end();
-      this.history.end();
-    } finally {
-      this.storage.core.returnBorrowed();
-    }
-    countImpacts(this.impacts, record[Field.impactTotal >> 2]);
-    return report;
+    if (time < SHORTEST_STEP) countImpacts(this.impacts, 0);
+    this.report.converged = time < SHORTEST_STEP || this.advance(call, time, 0);
+    return this.report;
   }
 
   /** Adds a ball, and returns its index, which is the old `count`. */
@@ -263,7 +257,7 @@ export class Balls {
   /** Whether a ball has lain still for a while, and has not been written to since the last step. */
   isResting(index: number): boolean {
     this.checkIndex('Balls.isResting', index);
-    return this.sleeping.isResting(index);
+    return this.member.isAsleep || this.sleeping.isResting(index);
   }
 
   /**
@@ -366,6 +360,35 @@ export class Balls {
   /** Gives its memory back to the pack. */
   dispose(): void {
     this.storage.dispose();
+  }
+
+  /** In a world, `elapsed` seconds of the step have gone before. Returns whether it converged. */
+  private advance(call: string, time: number, elapsed: number): boolean {
+    const { record, tracker, count } = this;
+    let converged: boolean;
+    this.touching.isFresh = false;
+    this.impactDelay[0] = elapsed;
+    if (elapsed === 0) record[Field.impactTotal >> 2] = 0;
+    try {
+      record[Field.obstacleCount >> 2] = tracker.begin(call, time, this.liveGravity);
+      if (tracker.isRenumbered) {
+        this.checkState(call);
+        const places = tracker.newPlaces();
+        this.sensed.renumber(places, count);
+        this.held.renumber(places, count);
+      }
+      record[Field.lastPosition >> 2] = this.history.begin(count);
+      const outcome = count > 0 && this.storage.exports.ballsStep(record.byteOffset, time);
+      if (!outcome) this.checkState(call);
+      if (outcome === StepOutcome.refused) throw this.roster.forceError(call);
+      converged = outcome !== StepOutcome.gaveUp;
+      tracker.end();
+      this.history.end();
+    } finally {
+      this.storage.core.returnBorrowed();
+    }
+    countImpacts(this.impacts, record[Field.impactTotal >> 2]);
+    return converged;
   }
 
   private checkIndex(call: string, index: number): void {

@@ -33,10 +33,3 @@ export function createImpacts(
   exposeArrays(impacts, 'Balls.impacts', arrays);
   return impacts as BallImpacts;
 }
-
-/** `total` took place, whether or not there was room for them. */
-export function countImpacts(impacts: BallImpacts, total: number): void {
-  const counts: { count: number; dropped: number } = impacts;
-  counts.count = Math.min(total, impacts.a.length);
-  counts.dropped = total - counts.count;
-}

@@ -33,6 +33,11 @@ export class Pins {
     return this.layout.pins[this.layout.rank[vertex]] >= 0;
   }
 
+  /** A pin of the option is a spring, unless that is infinitely stiff. */
+  holdsExactly(vertex: number, pinStiffness: number): boolean {
+    return this.isPinned(vertex) && (pinStiffness === Infinity || this.added.has(vertex));
+  }
+
   /** Holds a vertex where it is. */
   pin(vertex: number): void {
     if (this.isPinned(vertex)) return;

@@ -5,6 +5,7 @@ import type { PackFloats, SnapshotBytes, VectorLike } from '../../core/arguments
 import { checkInteger, FINITE } from '../../core/arguments/values.js';
 import type { Contact } from '../../kernels/contact/contact.js';
 import { lumpedMass } from '../../geometry/meshes/mass.js';
+import { checkAlone, MEMBERS, type Member } from '../../collision/members/member.js';
 import { ObstacleTracker } from '../../collision/obstacles/tracker.js';
 import type { Obstacle, Reaction } from '../../collision/obstacles/types.js';
 import type { Pack } from '../../core/pack/types.js';
@@ -16,6 +17,7 @@ import { Storage } from '../../core/system/storage.js';
 import type { Energy, Interpolated } from '../../core/system/types.js';
 import { chooseContactStiffness, contactScalesOf } from './layout/contacts.js';
 import { layOut } from './layout/layout.js';
+import { describeBody, spanOf } from './member.js';
 import {
   checkOptions,
   KEYS,
@@ -119,12 +121,24 @@ export class SoftBody {
   private readonly storage: Storage<SoftBodyExports>;
   private readonly parts: Parts;
   private readonly snapshots: BodySnapshots;
+  private readonly member: Member;
 
   constructor(pack: Pack, options: SoftBodyOptions) {
     const storage = new Storage(pack, NAME, softBodyCode);
     this.storage = storage;
     this.parts = storage.build(() => assemble(pack, storage, options));
     this.snapshots = new BodySnapshots(this.parts);
+    this.member = {
+      ...describeBody(storage, this.parts),
+      check: (call) => this.load(call),
+      advance: (call, { seconds, share }) => this.advance(call, seconds, share),
+      span: spanOf(
+        this.parts,
+        (call, dt) => this.open(call, dt),
+        () => this.close(),
+      ),
+    };
+    MEMBERS.set(this, this.member);
     const { position, velocity, force, mass, pinTargets } = this.parts.live;
     exposeArrays(this, NAME, { position, velocity, force, mass, pinTargets });
     seal(this, NAME, KEYS, { contactStiffness: this.parts.work.float(Solid.contactStiffness) });
@@ -145,8 +159,9 @@ export class SoftBody {
     const call = 'SoftBody.step';
     const { work, stepper } = this.parts;
     const seconds = this.storage.openStep(call, dt);
+    checkAlone(call, this.member);
     if (seconds === 0) this.look(call);
-    else this.advance(call, seconds);
+    else this.advance(call, seconds, 1);
     const contact = {
       energy: work.double(Solid.contactEnergy),
       count: work.word(Solid.touchingVertices),
@@ -162,7 +177,10 @@ export class SoftBody {
   isResting(index: number): boolean {
     const { layout, words } = this.parts.work;
     const vertex = this.checkVertex('SoftBody.isResting', index);
-    return words[(layout.pieceOf[layout.rank[vertex]] + Surface.isAsleep) >> 2] > 0;
+    return (
+      this.member.isAsleep ||
+      words[(layout.pieceOf[layout.rank[vertex]] + Surface.isAsleep) >> 2] > 0
+    );
   }
 
   /**
@@ -252,17 +270,29 @@ export class SoftBody {
     return checkInteger(call, 'index', index, 0, this.mass.length - 1);
   }
 
-  private advance(call: string, dt: number): void {
-    const { work, stepper, pins, tracker, live, history } = this.parts;
+  /** Returns whether it converged. In a world, `dt` is a `share` of the step. */
+  private advance(call: string, dt: number, share: number): boolean {
+    this.open(call, dt);
+    this.parts.stepper.step(dt, share);
+    return this.close();
+  }
+
+  /** Reads the live arrays and the obstacles. */
+  private open(call: string, dt: number): void {
+    const { work, pins, tracker, live } = this.parts;
     this.load(call);
     tracker.begin(call, dt, live.gravity);
     // Nothing lasting has been written so far, and nothing is refused from here on.
     if (tracker.isRenumbered) work.layout.search.renumberObstacles(tracker.newPlaces());
     if (pins.takeTargets()) work.exports.softBodyLoad(work.address);
-    history.begin(live.mass.length);
-    stepper.step(dt);
+    this.parts.history.begin(live.mass.length);
+  }
+
+  private close(): boolean {
+    const { stepper, tracker, history } = this.parts;
     tracker.end();
     history.end();
+    return stepper.converged;
   }
 
   /** Finds the elastic energy and the contacts of the body as it is. */

@@ -46,25 +46,55 @@ export class Stepper {
     return this.work.word(Solid.hasGivenUp) === 0;
   }
 
-  /** Follows `softBodyLoad` and the loading of the obstacles. Writes the live arrays. */
-  step(dt: number): void {
+  /**
+   * Follows `softBodyLoad` and the loading of the obstacles. Writes the live arrays. In a world,
+   * `dt` is a `share` of the step.
+   */
+  step(dt: number, share: number): void {
     const { work, settings, implicit } = this;
     const { exports, address } = work;
     work.setDouble(Solid.step, dt);
     implicit.clearCounts();
-    this.solver = this.solverFor(dt);
+    this.solver = this.solverFor(dt / share);
+    const least = Math.ceil(settings.substeps * share);
     this.substeps = 0;
     if (exports.softBodyWake(address) === 0) {
       exports.softBodyReportSleep(address);
     } else {
       const stable = this.solver === 'explicit' ? this.stableSubsteps(dt) : Infinity;
       if (stable > MOST_STIFFENING * IMPLICIT_COST) this.solver = settings.solver ?? 'implicit';
-      if (this.solver === 'explicit') this.stepExplicitly(dt, stable);
-      else this.stepImplicitly(dt);
+      if (this.solver === 'explicit') this.stepExplicitly(dt, Math.max(stable, least));
+      else this.stepImplicitly(dt, least);
       implicit.noteContactEnergy();
     }
     if (!implicit.converged) work.setWord(Solid.hasGivenUp, 1);
     exports.softBodyClose(address, this.solver === 'implicit' ? 1 : 0);
+  }
+
+  /** In place of `step`, for a world: an explicit one that `advanceTo` takes in parts. */
+  openSpan(dt: number): void {
+    const { work, settings, implicit } = this;
+    const { exports, address } = work;
+    work.setDouble(Solid.step, dt);
+    implicit.clearCounts();
+    this.solver = 'explicit';
+    exports.softBodyWake(address);
+    exports.softBodyWakeAll(address);
+    exports.softBodyLaunch(address, dt / Math.max(this.stableSubsteps(dt), settings.substeps));
+  }
+
+  /** Takes an explicit step on to a time within it. */
+  advanceTo(until: number): void {
+    const { work } = this;
+    do work.exports.softBodyAdvance(work.address, until);
+    while (work.growSearch());
+  }
+
+  closeSpan(): void {
+    const { exports, address } = this.work;
+    exports.softBodyLand(address);
+    this.implicit.noteContactEnergy();
+    exports.softBodyClose(address, 0);
   }
 
   /** The one that a step takes, unless the body is far out of shape. */
@@ -74,19 +104,18 @@ export class Stepper {
     );
   }
 
-  private stepExplicitly(dt: number, stable: number): void {
+  private stepExplicitly(dt: number, substeps: number): void {
     const { work } = this;
-    work.exports.softBodyLaunch(work.address, dt / Math.max(stable, this.settings.substeps));
-    do work.exports.softBodyAdvance(work.address);
-    while (work.growSearch());
+    work.exports.softBodyLaunch(work.address, dt / substeps);
+    this.advanceTo(dt);
     work.exports.softBodyLand(work.address);
     this.substeps = work.word(Solid.substeps);
   }
 
-  private stepImplicitly(dt: number): void {
+  private stepImplicitly(dt: number, least: number): void {
     const { work, settings } = this;
     const stiff = Math.min(Math.ceil((this.frequency * dt) / MOST_RINGING), MOST_STIFF_PARTS);
-    this.substeps = Math.max(settings.order === 1 ? 1 : stiff, settings.substeps);
+    this.substeps = Math.max(settings.order === 1 ? 1 : stiff, least);
     work.exports.softBodyWakeAll(work.address);
     this.implicit.step(dt, this.substeps);
   }

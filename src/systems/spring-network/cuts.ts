@@ -15,12 +15,17 @@ export class Cuts {
   broken: Uint32Array = NONE;
   /** Set by a change, for the next step to clear. */
   hasChanged = false;
+  /** Counts the changes. */
+  version = 0;
+  /** How many are cut, as an array of the pack. */
+  readonly count: Uint32Array;
 
   constructor(
     private readonly layout: Layout,
     private readonly surface: Surface,
   ) {
     this.flags = new Uint8Array(layout.lanes.length);
+    this.count = layout.storage.u32(1);
     this.treeRods = new Uint32Array(layout.lanes.length);
   }
 
@@ -29,6 +34,8 @@ export class Cuts {
     if (Boolean(flags[spring]) === isCut) return;
     flags[spring] = Number(isCut);
     this.hasChanged = true;
+    this.version++;
+    this.count[0] += isCut ? 1 : -1;
     layout.writeSpring(spring, !isCut);
     if (this.treeRods[spring])
       layout.storage.core.words[(this.treeRods[spring] + TreeRod.isCut) >> 2] = Number(isCut);

@@ -82,6 +82,13 @@ function linksOf({ model, order, linkEnds }: Layout, sides: Edge[]): Edge[] {
   return links;
 }
 
+/** The springs that are links. */
+export function linkSpringsOf(layout: Layout, surface: Surface): number[] {
+  return linksOf(layout, sidesOf(layout, surface)).map(
+    ({ first }) => layout.linkEnds.items[~first] >> 1,
+  );
+}
+
 /** Each slot's shortest spring, or 0. */
 function spacingsOf({ model, order }: Layout): Float32Array {
   const spacings = new Float32Array(order.slotCount).fill(Infinity);

@@ -47,6 +47,8 @@ const runsIn = (colours: Colour[]): number =>
   colours.reduce((count, colour) => count + Math.ceil(colour.length / RUN_SPRINGS), 0);
 
 export class Layout {
+  /** What the user's `substeps` come to in the step that is running, or 0. */
+  givenSubsteps = 0;
   readonly record: PackRecord;
   readonly order: Order;
   /** Each particle's spring ends. */

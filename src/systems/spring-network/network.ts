@@ -8,6 +8,7 @@ import type {
   VectorLike,
 } from '../../core/arguments/types.js';
 import { checkInteger } from '../../core/arguments/values.js';
+import { checkAlone, MEMBERS, type Member } from '../../collision/members/member.js';
 import type { Obstacle, Reaction } from '../../collision/obstacles/types.js';
 import type { Pack } from '../../core/pack/types.js';
 import { assignVector, exposeArrays } from '../../core/system/live.js';
@@ -16,6 +17,7 @@ import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
 import type { Energy, Interpolated, StepReport } from '../../core/system/types.js';
 import { energyOf } from './energy.js';
+import { memberOf } from './member.js';
 import { KEYS, readOptions, type SpringNetworkOptions } from './options.js';
 import { Last, type Part } from './part.js';
 import { restore, save, snapshotsOf } from './saving.js';
@@ -52,6 +54,7 @@ export class SpringNetwork {
   private readonly storage: Storage<SpringNetworkExports>;
   private readonly simulation: Simulation;
   private readonly snapshots: Snapshots;
+  private readonly member: Member;
   private readonly report = { converged: true };
 
   constructor(pack: Pack, options: SpringNetworkOptions) {
@@ -63,6 +66,8 @@ export class SpringNetwork {
       throw wrongValue(call, `stiffness[${rod}]`, "finite unless solver is 'xpbd'", Infinity);
     this.simulation = storage.build(() => new Simulation(storage, call, model, options.obstacles));
     this.snapshots = snapshotsOf(model);
+    this.member = memberOf(storage, this.simulation);
+    MEMBERS.set(this, this.member);
     const { position, velocity, force, pose, restLength } = this.simulation.layout;
     exposeArrays(this, call, {
       position,
@@ -132,6 +137,7 @@ export class SpringNetwork {
   step(dt: number): StepReport {
     const call = 'SpringNetwork.step';
     dt = this.storage.openStep(call, dt);
+    checkAlone(call, this.member);
     this.report.converged = dt < SHORTEST_STEP || this.simulation.step(call, dt);
     return this.report;
   }
@@ -148,7 +154,7 @@ export class SpringNetwork {
     const { layout, parts } = this.simulation;
     const slot = layout.order.slots[this.checkParticle('SpringNetwork.isResting', index)];
     const holds = ({ order }: Part): boolean => slot < order.firstSlot + order.particles.length;
-    return parts.find(holds)?.sleep.isAsleep ?? false;
+    return this.member.isAsleep || (parts.find(holds)?.sleep.isAsleep ?? false);
   }
 
   /** Holds a particle where it is. Move it by writing to `position`. */

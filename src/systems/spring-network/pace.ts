@@ -13,6 +13,8 @@ export interface Pace {
   readonly verlet: number;
   /** What XPBD needs for the springs. */
   readonly xpbd: number;
+  /** A world's beats, in each of which no spring swings by much more than a radian. */
+  readonly beats: number;
   /** What swept rods need under a gravity of 1. It grows as the root of gravity. */
   readonly forWeight: number;
   /** The mean rest length of its springs, or Infinity if they have none. */
@@ -79,6 +81,7 @@ export function paceOf(
     affordable,
     verlet: Math.max(LEAST_RATE, 1.25 * stable, Math.min(affordable, own * SUBSTEPS_A_RADIAN)),
     xpbd: Math.max(LEAST_RATE, Math.min(affordable, Math.max(1.05 * stable, own))),
+    beats: Math.max(LEAST_RATE, Math.min(affordable, own)),
     forWeight: Math.sqrt((rodGive * heaviest) / ROD_STRAIN),
     spacing: lengths > 0 ? lengths / endCount : Infinity,
   };

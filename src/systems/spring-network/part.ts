@@ -118,7 +118,7 @@ export class Part {
 
   substepsAt(rate: number, dt: number): number {
     // The allowance keeps a dt that f32 has rounded up from costing a substep.
-    return this.layout.model.substeps || Math.ceil(dt * rate * (1 - 1e-6));
+    return this.layout.givenSubsteps || Math.ceil(dt * rate * (1 - 1e-6));
   }
 
   /** Begins a step. `gravity` is its size, and `highest` the most substeps a second allowed. */

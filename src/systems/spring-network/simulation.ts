@@ -131,9 +131,10 @@ export class Simulation {
     this.news = news;
   }
 
-  /** Returns whether it converged. */
-  step(call: string, dt: number): boolean {
+  /** Returns whether it converged. In a world, `dt` is a `share` of the step. */
+  step(call: string, dt: number, share = 1): boolean {
     const { layout, history } = this;
+    layout.givenSubsteps = Math.ceil(this.model.substeps * share * (1 - 1e-6));
     this.readArrays(call, dt);
     try {
       this.loadObstacles(call, dt);
@@ -160,7 +161,7 @@ export class Simulation {
   }
 
   /** Refuses a live array with a value out of range, before anything has changed. */
-  private readArrays(call: string, dt: number): void {
+  readArrays(call: string, dt: number): void {
     const { record, position, velocity, force, pose, restLength } = this.layout;
     this.survey(call, 'position', position);
     this.survey(call, 'velocity', velocity);
@@ -178,7 +179,7 @@ export class Simulation {
   }
 
   /** Catches up with the pins, the cuts and the rest lengths. */
-  private refresh(isWhole = false): void {
+  refresh(isWhole = false): void {
     const { pins, cuts, parts } = this;
     this.news = this.pendingNews();
     const haveLengthsChanged = this.refreshLengths() || isWhole;

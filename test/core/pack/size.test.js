@@ -21,6 +21,7 @@ test.each([
   ['Balls', 'balls'],
   ['SpringNetwork', 'spring-network'],
   ['SoftBody', 'soft-body', 'meshes'],
+  ['World', 'world'],
   ['DiceBoxes', 'dice'],
   ['DiceTrays', 'dice-trays'],
   ['ElasticMesh', 'elasticity'],

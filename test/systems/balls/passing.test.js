@@ -163,7 +163,12 @@ test.each([0.01, 1, 100])(
 test('a crate that scores of tiny balls bear at once does not sink among them', () => {
   const crate = { type: 'box', center: [0.4, 0.13], halfExtents: [0.35, 0.1], mass: 2 };
   const position = list(100, (ball) => [0.008 * ball, 0.004]).flat();
-  const bed = heap(100, 100, { position, radius: 0.004, mass: 0.1, obstacles: [floorOf(2), crate] });
+  const bed = heap(100, 100, {
+    position,
+    radius: 0.004,
+    mass: 0.1,
+    obstacles: [floorOf(2), crate],
+  });
   let speed = 0;
   for (let step = 0; step < 120; step++) {
     speed -= G * DT;

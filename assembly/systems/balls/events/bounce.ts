@@ -7,7 +7,15 @@ import { SurfacePoint } from '../../../collision/obstacles/surface';
 import { obstacleAt, restitutionWith } from '../../../collision/obstacles/table';
 import { maximum } from '../../../core/lanes/lanes';
 import { cross, inner, norm, over, Row, square, times } from '../../../core/lanes/rows';
-import { Ball, ballAt, catchUp, freeAccelerationOf, Mode, travelUntil, velocityAt } from '../state/ball';
+import {
+  Ball,
+  ballAt,
+  catchUp,
+  freeAccelerationOf,
+  Mode,
+  travelUntil,
+  velocityAt,
+} from '../state/ball';
 import { deflect, easeAlong, spinOf } from '../state/body';
 import { restitutionOf, WORLD } from '../state/world';
 import { armOf } from '../supports/support';

@@ -17,7 +17,14 @@ import { obstacleOf } from '../state/bounds';
 import { EVENTS_A_FETCH, fetchBalls, fetchEvents } from '../state/fetch';
 import { firstOf, List, listEndOf, listOf, Region, regionAt } from '../state/regions';
 import { WORLD } from '../state/world';
-import { foresee, foreseeLeaving, mayMeet, mayMeetInFlight, SOLVED_DEPTH, solverSlack } from './foresee';
+import {
+  foresee,
+  foreseeLeaving,
+  mayMeet,
+  mayMeetInFlight,
+  SOLVED_DEPTH,
+  solverSlack,
+} from './foresee';
 import { wait, watchSurfaces } from './handover';
 import { collide } from './impact';
 import { include, linkAfresh, linkPair, WatchedPair, watchPair } from './links';

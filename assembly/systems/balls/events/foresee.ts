@@ -4,7 +4,16 @@ import { greater, lesser, maximum, minimum } from '../../../core/lanes/lanes';
 import { inner, norm, square, times } from '../../../core/lanes/rows';
 import { centerAt, reachAt } from '../../../kernels/spatial/grid';
 import { GRID } from '../search/envelopes';
-import { accelerationOf, Ball, ballAt, endOfPath, freeAccelerationOf, isSolversPair, Mode, pressingAlong } from '../state/ball';
+import {
+  accelerationOf,
+  Ball,
+  ballAt,
+  endOfPath,
+  freeAccelerationOf,
+  isSolversPair,
+  Mode,
+  pressingAlong,
+} from '../state/ball';
 import { takePath } from '../state/body';
 import { WORLD } from '../state/world';
 import { LANDING_SHARE } from './handover';

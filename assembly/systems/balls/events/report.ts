@@ -12,7 +12,7 @@ export function report(ball: Ball, other: i32, normal: Row, speed: f32, impulse:
   const offset = <usize>(4 * entry * WORLD.dim);
   setIndex(WORLD.impactA, entry, select(other, ball.item, isSwapped));
   setIndex(WORLD.impactB, entry, select(ball.item, other, isSwapped));
-  setFloat(WORLD.impactTime, entry, WORLD.elapsed + WORLD.now);
+  setFloat(WORLD.impactTime, entry, WORLD.impactDelay + WORLD.elapsed + WORLD.now);
   setFloat(WORLD.impactSpeed, entry, speed);
   setFloat(WORLD.impactImpulse, entry, impulse);
   writeRow(WORLD.impactPoint + offset, WORLD.dim, ball.position + times(normal, ball.radius));

@@ -1,13 +1,36 @@
 // Finds when a ball's path next meets a wall or an obstacle.
 import { SURFACE_POINT_BYTES, SurfacePoint } from '../../../collision/obstacles/surface';
-import { BALL_PATH_BYTES, BallPath, sweepBall, sweepFeature, timeToClose } from '../../../collision/obstacles/sweep';
+import {
+  BALL_PATH_BYTES,
+  BallPath,
+  sweepBall,
+  sweepFeature,
+  timeToClose,
+} from '../../../collision/obstacles/sweep';
 import { obstacleAt } from '../../../collision/obstacles/table';
 import { maximum, minimum } from '../../../core/lanes/lanes';
 import { inner, norm, Row, zeroRow } from '../../../core/lanes/rows';
 import { listNearby, nearby, nearbyList } from '../search/nearby';
-import { accelerationOf, Ball, ballAt, endOfPath, Mode, roundingOf, travelUntil, velocityAt } from '../state/ball';
+import {
+  accelerationOf,
+  Ball,
+  ballAt,
+  endOfPath,
+  Mode,
+  roundingOf,
+  travelUntil,
+  velocityAt,
+} from '../state/ball';
 import { bodyAt } from '../state/body';
-import { alongFace, codeOfFace, codeOfObstacle, distanceToFace, measureWall, normalOfFace, obstacleOf } from '../state/bounds';
+import {
+  alongFace,
+  codeOfFace,
+  codeOfObstacle,
+  distanceToFace,
+  measureWall,
+  normalOfFace,
+  obstacleOf,
+} from '../state/bounds';
 import { BallLimits, WORLD } from '../state/world';
 import { isNull, lookoutAt } from '../supports/support';
 import { bounce, gentleSpeed } from './bounce';

@@ -1,14 +1,31 @@
 // The first thing that a ray or a swept ball meets: a ball, a wall or an obstacle.
 import { castRay, unitDirection } from '../../../collision/obstacles/rays';
-import { roundingAt, SURFACE_POINT_BYTES, SurfacePoint } from '../../../collision/obstacles/surface';
+import {
+  roundingAt,
+  SURFACE_POINT_BYTES,
+  SurfacePoint,
+} from '../../../collision/obstacles/surface';
 import { maximum, minimum, NO_DIRECTION } from '../../../core/lanes/lanes';
 import { floatAt, indexAt } from '../../../core/lanes/lists';
 import { inner, norm, over, readRow, Row, square, times, zeroRow } from '../../../core/lanes/rows';
 import { readAnyItem, writeAnyItem } from '../../../core/pack/items';
-import { addressOf, isArray, KernelCall, loadAxis, Operand, storeAxis } from '../../../core/pack/operand';
+import {
+  addressOf,
+  isArray,
+  KernelCall,
+  loadAxis,
+  Operand,
+  storeAxis,
+} from '../../../core/pack/operand';
 import { Grid, levelAt } from '../../../kernels/spatial/grid';
 import { findNear, Sphere } from '../../../kernels/spatial/near';
-import { alongFace, codeOfFace, codeOfObstacle, distanceToFace, normalOfFace } from '../state/bounds';
+import {
+  alongFace,
+  codeOfFace,
+  codeOfObstacle,
+  distanceToFace,
+  normalOfFace,
+} from '../state/bounds';
 import { BallsRecord, openWorld, vectorAt, WORLD } from '../state/world';
 import { sortForRays } from './sorted';
 

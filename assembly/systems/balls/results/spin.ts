@@ -1,7 +1,12 @@
 // Takes a ball's spin from the user's arrays into a slice and back, and turns the ball by it.
 import { floatAt, setFloat } from '../../../core/lanes/lists';
 import { makeRow, over, readRow, Row, square, times, writeRow } from '../../../core/lanes/rows';
-import { compose, normalised, noRotation, rotationBy } from '../../../geometry/rotations/quaternions';
+import {
+  compose,
+  normalised,
+  noRotation,
+  rotationBy,
+} from '../../../geometry/rotations/quaternions';
 import { Ball } from '../state/ball';
 import { bodyOf, ledgerOf, spinOf } from '../state/body';
 import { WORLD } from '../state/world';

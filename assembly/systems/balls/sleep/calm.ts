@@ -10,7 +10,14 @@ import { norm, readRow, square, writeRow, zeroRow } from '../../../core/lanes/ro
 import { angularVelocityOf, setAngularVelocity } from '../results/spin';
 import { STANDARD_GRAVITY } from '../results/write';
 import { closeIslands, islandOf, joinIslands, partIslands } from '../solver/islands';
-import { Ball, ballAt, freeAccelerationOf, Pressure, roundingOf, TOUCHING_SHARE } from '../state/ball';
+import {
+  Ball,
+  ballAt,
+  freeAccelerationOf,
+  Pressure,
+  roundingOf,
+  TOUCHING_SHARE,
+} from '../state/ball';
 import { ledgerOf } from '../state/body';
 import { dragRateOf } from '../state/forces';
 import { regionAt } from '../state/regions';

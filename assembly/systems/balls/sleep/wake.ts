@@ -6,7 +6,14 @@ import { floatAt, indexAt, setFloat, setIndex } from '../../../core/lanes/lists'
 import { readRow, square, times } from '../../../core/lanes/rows';
 import { angularVelocityOf, turnBall } from '../results/spin';
 import { sortStill } from '../search/still';
-import { heldForce, heldFriction, heldNormal, heldTorque, obstacleOfPartner, surfaceSlotsEnd } from '../state/held';
+import {
+  heldForce,
+  heldFriction,
+  heldNormal,
+  heldTorque,
+  obstacleOfPartner,
+  surfaceSlotsEnd,
+} from '../state/held';
 import { BallsRecord, hasSpin, openWorld, resistsRolling, vectorAt, WORLD } from '../state/world';
 import { alarmByObstacles, alarmNearBall } from './alarms';
 import { fallAsleep } from './calm';

@@ -5,10 +5,27 @@ import { floatAt, indexAt, setIndex } from '../../../core/lanes/lists';
 import { inner, norm, over, square } from '../../../core/lanes/rows';
 import { threadScratch } from '../../../core/pack/memory';
 import { LANDING_SHARE } from '../events/handover';
-import { Ball, ballAt, groupsMeet, isSolversPair, Mode, pressingAlong, toleranceOf } from '../state/ball';
+import {
+  Ball,
+  ballAt,
+  groupsMeet,
+  isSolversPair,
+  Mode,
+  pressingAlong,
+  toleranceOf,
+} from '../state/ball';
 import { fetchBalls, fetchHeld } from '../state/fetch';
 import { belongsToSecond, findHeld, firstSlotOf } from '../state/held';
-import { COLORS, colorsOf, firstOf, forRegions, isFar, LONE_COLOR, Region, regionAt } from '../state/regions';
+import {
+  COLORS,
+  colorsOf,
+  firstOf,
+  forRegions,
+  isFar,
+  LONE_COLOR,
+  Region,
+  regionAt,
+} from '../state/regions';
 import { WORLD } from '../state/world';
 import { easedDepth, excessOverlap } from './overlaps';
 

@@ -1,10 +1,26 @@
 // One substep of the contacts between balls: a single pass of projected Gauss-Seidel, four contacts
 // at a time. More substeps stiffen a pile faster than more passes do, so there is no second pass.
 import { coulombShare } from '../../../collision/contacts/friction';
-import { clamp, dot, lengthSquared, maximum, minimum, splat, squareRoot } from '../../../core/lanes/lanes';
+import {
+  clamp,
+  dot,
+  lengthSquared,
+  maximum,
+  minimum,
+  splat,
+  squareRoot,
+} from '../../../core/lanes/lanes';
 import { hasSpin, pairsRub, resistsRolling, WORLD } from '../state/world';
 import { PairContacts } from './batches';
-import { applyImpulses, Exchange, firstExchange, forRuns, nextExchange, nextLanes, readMotion } from './exchange';
+import {
+  applyImpulses,
+  Exchange,
+  firstExchange,
+  forRuns,
+  nextExchange,
+  nextLanes,
+  readMotion,
+} from './exchange';
 import { resistRolling } from './rolling';
 import { OVER_RELAXATION } from './substeps';
 

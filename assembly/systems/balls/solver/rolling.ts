@@ -1,7 +1,15 @@
 // Rolling friction and spin friction: torques at a contact that resist turning, as far as its load
 // allows. This pass follows that of pairs.ts in each substep.
-import { coulombShare } from '../../../collision/contacts/friction';
-import { absolute, clamp, dot, lengthSquared, maximum, splat, squareRoot } from '../../../core/lanes/lanes';
+import { coulombShare, rollingArmOf } from '../../../collision/contacts/friction';
+import {
+  absolute,
+  clamp,
+  dot,
+  lengthSquared,
+  maximum,
+  splat,
+  squareRoot,
+} from '../../../core/lanes/lanes';
 import { Row, times } from '../../../core/lanes/rows';
 import { WORLD } from '../state/world';
 import { PairContact, PairContacts } from './batches';
@@ -30,9 +38,8 @@ const LEAST_TWIST: f32 = 0.1;
   else turnFlat(contact, times(flat, -contact.easeA), times(flat, contact.easeB));
 }
 
-/** The most torque for each unit of load. It has to slow a ball's travel as well as its spin. */
 @inline export function rollingArm(radius: f32): f32 {
-  return WORLD.rollingFriction * (<f32>1 / WORLD.spinEase + 1) * radius;
+  return rollingArmOf(WORLD.rollingFriction, WORLD.spinEase, radius);
 }
 
 /** For a contact that has its bodies. */

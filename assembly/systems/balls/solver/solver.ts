@@ -5,7 +5,15 @@ import { square } from '../../../core/lanes/rows';
 import { ballAt, Mode } from '../state/ball';
 import { ledgerAt, loadBody } from '../state/body';
 import { releaseHeld } from '../state/held';
-import { clearList, enlist, firstOf, forRegions, forRegionsInTurn, List, regionAt } from '../state/regions';
+import {
+  clearList,
+  enlist,
+  firstOf,
+  forRegions,
+  forRegionsInTurn,
+  List,
+  regionAt,
+} from '../state/regions';
 import { WORLD } from '../state/world';
 import { holdSupports, openSupports, reportSupports, warmSupports } from '../supports/lifetime';
 import { repeatOnObstacles, solveSupports } from '../supports/solve';

@@ -2,7 +2,15 @@
 import { keep, less, maximum, splat } from '../../../core/lanes/lanes';
 import { hasSpin, pairsRub, resistsRolling, WORLD } from '../state/world';
 import { FIELD_BYTES, PairContact, PairContacts } from './batches';
-import { applyImpulses, axisOf, Exchange, firstExchange, inLane, nextExchange, nextLanes } from './exchange';
+import {
+  applyImpulses,
+  axisOf,
+  Exchange,
+  firstExchange,
+  inLane,
+  nextExchange,
+  nextLanes,
+} from './exchange';
 import { explainedOverlap } from './overlaps';
 import { turnBodies } from './rolling';
 

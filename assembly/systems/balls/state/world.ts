@@ -72,6 +72,8 @@ export const enum BallLimits {
 
   impactCapacity: i32;
   impactTotal: i32;
+  /** In a world: the part of its step that has gone before. */
+  impactDelay: f32;
   impactA: usize;
   impactB: usize;
   impactTime: usize;

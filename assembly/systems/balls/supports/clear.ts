@@ -1,5 +1,10 @@
 // Moves a ball out of the surfaces that it overlaps. That gives it no velocity.
-import { findPushes, halfSpaceAt, MOST_HALF_SPACES, sumOfPushes } from '../../../collision/contacts/half-spaces';
+import {
+  findPushes,
+  halfSpaceAt,
+  MOST_HALF_SPACES,
+  sumOfPushes,
+} from '../../../collision/contacts/half-spaces';
 import { OBSTACLE } from '../../../collision/contacts/sides';
 import { shiftObstacle } from '../../../collision/obstacles/reactions';
 import { lesser, maximum, minimum } from '../../../core/lanes/lanes';

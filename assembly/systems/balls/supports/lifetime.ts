@@ -7,7 +7,16 @@ import { LANDING_SHARE } from '../events/handover';
 import { hasContact } from '../solver/choose';
 import { Ball, ballAt, freeAccelerationOf, Mode, toleranceOf } from '../state/ball';
 import { bodyAt, bodyOf, ledgerOf } from '../state/body';
-import { findHeld, heldForce, heldFriction, heldTorque, hold, holdNormal, holdsSurface, partnerOf } from '../state/held';
+import {
+  findHeld,
+  heldForce,
+  heldFriction,
+  heldTorque,
+  hold,
+  holdNormal,
+  holdsSurface,
+  partnerOf,
+} from '../state/held';
 import { enlist, List, listEndOf, listOf, regionAt } from '../state/regions';
 import { resistsRolling, WORLD } from '../state/world';
 import { isSunk, wayOut } from './clear';

@@ -5,7 +5,11 @@ import { OBSTACLE, ObstacleSide } from '../../../collision/contacts/sides';
 import { copyPose, poseAt } from '../../../collision/obstacles/motion';
 import { measurePosed } from '../../../collision/obstacles/point';
 import { SurfacePoint } from '../../../collision/obstacles/surface';
-import { anyObstacleMoves, anyObstacleYields, obstacleAt } from '../../../collision/obstacles/table';
+import {
+  anyObstacleMoves,
+  anyObstacleYields,
+  obstacleAt,
+} from '../../../collision/obstacles/table';
 import { greater, maximum } from '../../../core/lanes/lanes';
 import { cross, inner, norm, over, Row, square, times, withoutW } from '../../../core/lanes/rows';
 import { gentleSpeed } from '../events/bounce';

@@ -214,10 +214,9 @@ function takeSubstep(body: Solid, length: f64): void {
 }
 
 /**
- * Goes on to the end of the step. If the search then `lacks` room, give it more and call again.
+ * Goes on to a time within the step. If the search then `lacks` room, give it more and call again.
  */
-export function softBodyAdvance(body: Solid): void {
-  const until = body.step;
+export function softBodyAdvance(body: Solid, until: f64): void {
   while (body.time < until && !body.search.lacks) {
     if (!(body.substeps < MOST_SUBSTEPS && body.longestSubstep > 0)) {
       body.hasGivenUp = 1;

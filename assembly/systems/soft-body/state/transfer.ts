@@ -174,6 +174,40 @@ export function storePieces(body: Solid): void {
     if (!pieceAt(body, index).isAsleep) storePiece(body, pieceAt(body, index));
 }
 
+/** In a world, between two parts of a step: writes where the vertices are, and how they go. */
+export function softBodyShowMotion(body: Solid): void {
+  for (let vertex: usize = 0, end = verticesEnd(body); vertex < end; vertex += VERTEX) {
+    const travel = rowAt(body, Vector.fine, vertex) + rowAt(body, Vector.move, vertex);
+    writeRow(
+      givenAddress(body, body.position, vertex),
+      body.dim,
+      rowAt(body, Vector.origin, vertex) + travel,
+    );
+    writeRow(
+      givenAddress(body, body.velocity, vertex),
+      body.dim,
+      rowAt(body, Vector.velocity, vertex),
+    );
+  }
+}
+
+/**
+ * Before the next part: reads the velocities and forces again, with what other systems have done.
+ */
+export function softBodyTakePushes(body: Solid): void {
+  for (let vertex: usize = 0, end = verticesEnd(body); vertex < end; vertex += VERTEX) {
+    setRowAt(
+      body,
+      Vector.velocity,
+      vertex,
+      readRow(givenAddress(body, body.velocity, vertex), body.dim),
+    );
+    setRowAt(body, Vector.force, vertex, readRow(givenAddress(body, body.force, vertex), body.dim));
+  }
+  for (let index = 0; index < body.pieceCount; index++)
+    findBoxes(body, pieceAt(body, index), Vector.move);
+}
+
 export function stopPiece(body: Solid, piece: Piece): void {
   for (let vertex = piece.begin; vertex < piece.end; vertex += VERTEX)
     writeRow(givenAddress(body, body.velocity, vertex), body.dim, zeroRow());

@@ -1,0 +1,127 @@
+// Chooses which systems take part in a step's rounds, and how long the rounds and the beats are.
+import { maximum } from '../../../core/lanes/lanes';
+import { isOutside, norm, Row, uniformRow, zeroRow } from '../../../core/lanes/rows';
+import { Party, PartyKind } from '../state/party';
+import { Stage } from '../state/stage';
+import { surveyParty } from './shapes';
+
+/** In sizes: how far two parties may go on each other in a round. */
+const TRAVEL: f32 = 0.25;
+/** A contact is taken to bear at least so many times the weight of its lighter side. */
+const LEAST_WEIGHTS: f32 = 8;
+/** A contact sinks by this times its acceleration times the square of its beat: see solve.ts. */
+const SINKING: f32 = 4;
+
+/** The share by which a strain may fall in a step. Faster, it would swing with what it measures. */
+const FORGETTING: f32 = 0.1;
+
+export const enum Pace {
+  /** In a step. Past these a world goes on with longer ones, and has not converged. */
+  mostRounds = 1024,
+  mostBeats = 4096,
+}
+
+@inline export function areBoxesApart(
+  low: Row,
+  high: Row,
+  otherLow: Row,
+  otherHigh: Row,
+): bool {
+  return isOutside(zeroRow(), low - otherHigh, high - otherLow);
+}
+
+/** A bound on the speed of any vertex of one party, as any of the other sees it. */
+function speedBetween(a: Party, b: Party): f32 {
+  const spread = maximum<Row>(a.mostVelocity - b.leastVelocity, b.mostVelocity - a.leastVelocity);
+  return max(norm(spread), max(a.drivenSpeed, b.drivenSpeed));
+}
+
+/** How far a vertex can have gone since the last round, unless the user has put it elsewhere. */
+export function farthestMoveOf(stage: Stage, party: Party): f32 {
+  const speed = norm(maximum<Row>(party.mostVelocity, -party.leastVelocity));
+  return (speed + party.drivenSpeed) * stage.dt + party.size * 2;
+}
+
+/** The widest gap between two parties that can close in `seconds`. */
+export function reachBetween(a: Party, b: Party, seconds: f32): f32 {
+  return (speedBetween(a, b) + max(a.weight, b.weight) * seconds) * seconds + max(a.depth, b.depth);
+}
+
+export function areWithin(a: Party, b: Party, reach: f32): bool {
+  if (a.count == 0 || b.count == 0 || a.size + b.size == 0) return false;
+  const margin = uniformRow(a.mostRadius + b.mostRadius + reach, 3);
+  return !areBoxesApart(a.low - margin, a.high + margin, b.low, b.high);
+}
+
+/** Returns the greatest speed between two that it engages. `boost` is a speed that any may gain. */
+function engagePairs(stage: Stage, boost: f32): f32 {
+  let fastest: f32 = 0;
+  for (let second = 1; second < stage.partyCount; second++) {
+    for (let first = 0; first < second; first++) {
+      const a = stage.partyAt(first);
+      const b = stage.partyAt(second);
+      // An impact within a system, or its springs, can double a speed.
+      let reach = reachBetween(a, b, stage.dt) * 2 + max(a.size, b.size);
+      if (a.isEngaged || b.isEngaged) reach += boost * stage.dt;
+      if (!areWithin(a, b, reach)) continue;
+      a.isEngaged = b.isEngaged = 1;
+      fastest = max(fastest, speedBetween(a, b));
+    }
+  }
+  return fastest;
+}
+
+/** Before a step, once all have been surveyed: marks the parties that can meet another in it. */
+export function worldEngage(stage: Stage): void {
+  for (let index = 0; index < stage.partyCount; index++) stage.partyAt(index).isEngaged = 0;
+  // One that is struck may be sent on to a third.
+  engagePairs(stage, engagePairs(stage, 0) * 2);
+}
+
+/** The longest time in which a contact with this strain sinks no farther than it may. */
+@inline function timeFor(strain: f32): f32 {
+  return <f32>1 / sqrt<f32>(SINKING * strain);
+}
+
+function longestRoundOf(stage: Stage, a: Party, b: Party): f32 {
+  // A ball that a wall holds gives a stand-in no sign of that, and has no give of its own.
+  const travel = a.kind == PartyKind.balls && b.kind == PartyKind.balls ? TRAVEL * 0.5 : TRAVEL;
+  const strain = (LEAST_WEIGHTS * max(a.weight, b.weight)) / max(a.depth, b.depth);
+  return min(
+    (travel * max(a.size, b.size)) / speedBetween(a, b),
+    timeFor(max(strain, stage.ballStrain)),
+  );
+}
+
+/** Surveys the parties, and returns how many rounds the rest of the step needs. */
+export function worldPlanRounds(stage: Stage, left: f32): f32 {
+  let longest: f32 = Infinity;
+  for (let second = 0; second < stage.partyCount; second++) {
+    const b = stage.partyAt(second);
+    if (!b.isEngaged) continue;
+    surveyParty(stage, b);
+    for (let first = 0; first < second; first++) {
+      const a = stage.partyAt(first);
+      if (a.isEngaged && areWithin(a, b, reachBetween(a, b, left) * 2 + max(a.size, b.size)))
+        longest = min(longest, longestRoundOf(stage, a, b));
+    }
+  }
+  return max<f32>(ceil(left / longest - 0.001), 1);
+}
+
+/** After the search: how many beats the round needs, or 0 if nothing can touch. */
+export function worldPlanBeats(stage: Stage): f32 {
+  if (stage.contactsEnd == stage.contacts) return 0;
+  let longest = timeFor(stage.contactStrain);
+  for (let index = 0; index < stage.partyCount; index++) {
+    const party = stage.partyAt(index);
+    if (party.isEngaged && party.keepsBeat) longest = min(longest, party.longestBeat);
+  }
+  return max<f32>(ceil(stage.round / longest), 1);
+}
+
+/** A strain is followed only outside a band, so that what is at rest keeps its stiffness. */
+@inline export function followStrain(stage: Stage, kept: f32, found: f32): f32 {
+  if (found > kept) return min(found * 1.3, f32.MAX_VALUE);
+  return found * 3 < kept ? kept * (<f32>1 - (FORGETTING * stage.round) / stage.dt) : kept;
+}

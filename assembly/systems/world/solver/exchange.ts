@@ -1,0 +1,178 @@
+// Hands the contacts' impulses to the systems, and learns what the systems did with them.
+//
+// The part of an impulse that only balances a vertex's own acceleration is handed over as a force,
+// so that what rests has no velocity. The rest is a blow, and changes the velocity at once. Balls
+// are stepped once a round, so the world moves stand-ins for them in its beats. It splits each blow
+// between the two ends of the round, which takes the ball to where its stand-in went.
+import { clamp, greater } from '../../../core/lanes/lanes';
+import {
+  inner,
+  makeRow,
+  norm,
+  over,
+  readRow,
+  Row,
+  square,
+  times,
+  writeRow,
+} from '../../../core/lanes/rows';
+import { followStrain } from '../search/pace';
+import { Meeting } from '../state/meeting';
+import { copyKey, KEY, remember, setKey, Topic } from '../state/memories';
+import { Node, setSpinAt, spinAt } from '../state/node';
+import { Stage } from '../state/stage';
+
+/**
+ * A vertex is expected to gain no more than this times what its weight and its load could explain.
+ */
+const MOST_GAIN: f32 = 1.5;
+/** The share of a surprise that it expects again. With all, a stiff or damped vertex would buzz. */
+const FOLLOWING: f32 = 0.45;
+/** A steady load makes no error in a stand-in, so a change of it may sink a ball so many depths. */
+const BALL_DEPTHS: f32 = 2;
+const MOST_HEAVINESS: f32 = 1000;
+
+@inline function lastingPartOf(node: Node, beat: f32): Row {
+  const impulse = node.impulse;
+  if (node.inverseMass == 0) return impulse;
+  const balancing = (-inner(node.gain, impulse) * beat) / node.inverseMass;
+  return times(impulse, clamp<f32>(balancing / square(impulse), 0, 1));
+}
+
+@inline function addToVector(stage: Stage, array: usize, node: Node, change: Row): Row {
+  const address = stage.vectorAt(array, node.vertex);
+  const sum = readRow(address, stage.dim) + change;
+  writeRow(address, stage.dim, sum);
+  return sum;
+}
+
+@inline function handOver(stage: Stage, node: Node, seconds: f32): void {
+  const party = node.party;
+  node.ownForce = readRow(stage.vectorAt(party.force, node.vertex), stage.dim);
+  addToVector(stage, party.force, node, over(node.lasting, seconds));
+  node.givenVelocity = addToVector(
+    stage,
+    party.velocity,
+    node,
+    times(node.early, node.inverseMass),
+  );
+}
+
+@inline function followed(expected: Row, found: Row, most: f32): Row {
+  const row = expected + times(found - expected, FOLLOWING);
+  return square(row) > most * most ? times(row, most / norm(row)) : row;
+}
+
+@inline function takeBack(stage: Stage, node: Node, seconds: f32): void {
+  const party = node.party;
+  writeRow(stage.vectorAt(party.force, node.vertex), stage.dim, node.ownForce);
+  const velocity = readRow(stage.vectorAt(party.velocity, node.vertex), stage.dim);
+  const gain = over(velocity - node.givenVelocity - times(node.lasting, node.inverseMass), seconds);
+  const most =
+    node.inverseMass > 0 ? MOST_GAIN * (party.weight + node.borne * node.inverseMass) : <f32>0;
+  node.gain = followed(node.gain, gain, most);
+  node.lastVelocity = velocity;
+}
+
+/** Ends a beat's solve. */
+export function closeNodes(stage: Stage): void {
+  const beat = stage.beat;
+  const lateShare = (<f32>stage.beats * beat) / stage.round;
+  for (let at = stage.nodes; at < stage.nodesEnd; at += offsetof<Node>()) {
+    const node = changetype<Node>(at);
+    const lasting = lastingPartOf(node, beat);
+    const blow = node.impulse - lasting;
+    if (node.party.keepsBeat) {
+      node.lasting = lasting;
+      node.early = blow;
+      handOver(stage, node, beat);
+      continue;
+    }
+    node.lasting += lasting;
+    node.early += times(blow, <f32>1 - lateShare);
+    node.late += times(blow, lateShare);
+    const smoothChange = times(node.gain, beat) + times(lasting, node.inverseMass);
+    node.position += times(node.velocity - times(smoothChange, 0.5), beat);
+    node.lastVelocity = node.velocity;
+  }
+}
+
+/** After the systems that keep the beat have stepped. */
+export function worldEndBeat(stage: Stage): void {
+  for (let at = stage.nodes; at < stage.nodesEnd; at += offsetof<Node>()) {
+    if (changetype<Node>(at).party.keepsBeat) takeBack(stage, changetype<Node>(at), stage.beat);
+  }
+}
+
+/** After the last beat. Step the systems that have not kept the beat next. */
+export function worldHandToBalls(stage: Stage): void {
+  for (let at = stage.nodes; at < stage.nodesEnd; at += offsetof<Node>()) {
+    const node = changetype<Node>(at);
+    const party = node.party;
+    if (party.keepsBeat) continue;
+    handOver(stage, node, stage.round);
+    if (party.spin == 0) continue;
+    node.givenSpin = spinAt(stage, party, node.vertex) + (node.spin - node.freeSpin);
+    setSpinAt(stage, party, node.vertex, node.givenSpin);
+  }
+}
+
+function takeBackBall(stage: Stage, node: Node): void {
+  const party = node.party;
+  takeBack(stage, node, stage.round);
+  node.lastVelocity = addToVector(stage, party.velocity, node, times(node.late, node.inverseMass));
+  if (party.spin == 0) return;
+  const gain = over(spinAt(stage, party, node.vertex) - node.givenSpin, stage.round);
+  node.spinGain = followed(
+    node.spinGain,
+    gain,
+    MOST_GAIN * node.borne * party.radiusOf(node.vertex) * node.inverseInertia,
+  );
+}
+
+/**
+ * A contact that still closes after a step has a light side that something held, where the world
+ * expected it to give way. That makes it a spring of the light mass over the square of the step,
+ * which has to stop the heavy side within a depth.
+ */
+function strainOfSqueeze(meeting: Meeting): f32 {
+  const closing = greater(
+    -inner(meeting.weighted(offsetof<Node>('lastVelocity')), meeting.normal),
+    0,
+  );
+  const ratio = meeting.nodeA.inverseMass / meeting.nodeD.inverseMass;
+  const rate = closing / meeting.depth;
+  return rate * rate * 0.5 * clamp<f32>(max(ratio, <f32>1 / ratio), 1, MOST_HEAVINESS);
+}
+
+/** After all systems have stepped. It leaves the next round its memories, and its pace. */
+export function worldEndRound(stage: Stage): void {
+  let ballStrain: f32 = 0;
+  for (let at = stage.nodes; at < stage.nodesEnd; at += offsetof<Node>()) {
+    const node = changetype<Node>(at);
+    if (!node.party.keepsBeat) {
+      takeBackBall(stage, node);
+      ballStrain = max(ballStrain, norm(node.gain) / (BALL_DEPTHS * node.party.depth));
+    }
+    if (!node.isPushed) continue;
+    setKey(Topic.gain, node.party, node.vertex, 0, 0);
+    remember(stage, node.gain, node.spinGain);
+  }
+  let contactStrain: f32 = 0;
+  for (let at = stage.contacts; at < stage.contactsEnd; at += offsetof<Meeting>()) {
+    const meeting = changetype<Meeting>(at);
+    if (square(meeting.force) == 0) continue;
+    contactStrain = max(contactStrain, meeting.steadyLoad / (meeting.normalMass * meeting.depth));
+    if (meeting.lighterNode.party.keepsBeat)
+      contactStrain = max(contactStrain, strainOfSqueeze(meeting));
+    else ballStrain = max(ballStrain, strainOfSqueeze(meeting));
+    copyKey(KEY, meeting.memoryKey);
+    remember(stage, meeting.force, makeRow(meeting.steadyLoad, 0, 0));
+  }
+  stage.ballStrain = followStrain(stage, stage.ballStrain, ballStrain);
+  stage.contactStrain = followStrain(stage, stage.contactStrain, contactStrain);
+  const memories = stage.memories;
+  stage.memories = stage.nextMemories;
+  stage.nextMemories = memories;
+  stage.memoryCount = stage.nextMemoryCount;
+}

@@ -1,0 +1,213 @@
+// One beat of the contacts between systems, by the law of collision/contacts.
+//
+// The world knows a vertex's mass, but not what its own system will do to it. So it expects the
+// acceleration that the system gave it last time, which makes a steady load exact. A contact
+// forgets a share of its load in each beat, and its overlap restores that. That damps what a heavy
+// body on light vertices would otherwise keep up.
+import { coulombShare } from '../../../collision/contacts/friction';
+import { exchangeImpulse, solveContact } from '../../../collision/contacts/law';
+import { clamp, greater, lesser } from '../../../core/lanes/lanes';
+import {
+  across,
+  inner,
+  norm,
+  over,
+  readRow,
+  Row,
+  square,
+  times,
+  zeroRow,
+} from '../../../core/lanes/rows';
+import { Pace } from '../search/pace';
+import { BOTH, BothSides, Meeting, NONE, NoSide } from '../state/meeting';
+import { Node } from '../state/node';
+import { PartyKind } from '../state/party';
+import { Stage } from '../state/stage';
+import { closeNodes } from './exchange';
+import { reportImpact } from './impacts';
+
+const PASSES = 2;
+/**
+ * A contact rebounds if it opens by this share of its depth in a round, and then keeps this much.
+ */
+const REBOUND_DEPTHS: f32 = 0.02;
+const RELAXED_SHARE: f32 = 0.25;
+/** An open contact is looked at again before it could close with this much more of its bound. */
+const SUDDEN_SHARE: f32 = 0.5;
+/** The share of its load that a contact forgets in a beat, and of its overlap that it undoes. */
+const LEAK: f32 = 0.1;
+const RECOVERY: f32 = 0.025;
+/** A deep overlap opens at this share of √(gravity · size). */
+const PARTING_FALL: f32 = 0.3;
+/** Without gravity, it opens by this share of the size in a step. */
+const PARTING_SHARE: f32 = 0.01;
+/** One that nobody would notice opens at this share of that speed. */
+const SHALLOW_SHARE: f32 = 0.004;
+
+@inline function weightAt(meeting: Meeting): f32 {
+  return max(meeting.nodeA.party.weight, meeting.nodeD.party.weight);
+}
+
+/**
+ * To open an overlap against a load is work from nowhere, so it is slow, and a blow is over first.
+ */
+function partingSpeedOf(stage: Stage, meeting: Meeting, overlap: f32): f32 {
+  const size = max(meeting.nodeA.party.size, meeting.nodeD.party.size);
+  const weight = weightAt(meeting);
+  const speed =
+    weight > 0 ? PARTING_FALL * sqrt<f32>(weight * size) : (PARTING_SHARE * size) / stage.dt;
+  return speed * clamp<f32>((overlap / meeting.depth - 2) * 0.5, SHALLOW_SHARE, 1);
+}
+
+/** Whether the two come together faster than a body that rests could. */
+@inline function isBlow(stage: Stage, meeting: Meeting): bool {
+  return meeting.closing > weightAt(meeting) * stage.dt;
+}
+
+function openNodes(stage: Stage): void {
+  const beat = stage.beat;
+  for (let at = stage.nodes; at < stage.nodesEnd; at += offsetof<Node>()) {
+    const node = changetype<Node>(at);
+    const party = node.party;
+    if (party.keepsBeat) {
+      node.position = readRow(stage.vectorAt(party.position, node.vertex), stage.dim);
+      node.lastVelocity = readRow(stage.vectorAt(party.velocity, node.vertex), stage.dim);
+    }
+    node.velocity = node.lastVelocity + times(node.gain, beat);
+    node.spin += times(node.spinGain, beat);
+    node.freeSpin += times(node.spinGain, beat);
+    node.impulse = zeroRow();
+    node.borne = 0;
+  }
+}
+
+/** The gap, with what passing a round surface adds to it in a beat. */
+@inline function measureGap(meeting: Meeting, velocity: Row, beat: f32): f32 {
+  const offset = meeting.offset;
+  const height = inner(offset, meeting.normal);
+  if (!meeting.isRound || !(height > meeting.thickness * 0.5)) return height - meeting.thickness;
+  const distance = norm(offset);
+  meeting.normal = over(offset, distance);
+  const bulge = (square(across(velocity, meeting.normal)) * beat * beat) / (distance * 2);
+  return distance - meeting.thickness + min(bulge, meeting.thickness);
+}
+
+@inline function isRebounding(stage: Stage, meeting: Meeting): bool {
+  // Anything but a ball rings, and would take each of its own swings for a rebound.
+  const hasBall = meeting.nodeA.party.kind == PartyKind.balls;
+  if (!hasBall || meeting.nodeD.party.kind == PartyKind.solid) return false;
+  if (!meeting.lighterNode.party.hasSurfaces) return false;
+  return (
+    -meeting.closing >
+    greater(weightAt(meeting) * stage.dt, (REBOUND_DEPTHS * meeting.depth) / stage.round)
+  );
+}
+
+@inline function relaxNode(node: Node, beat: f32): void {
+  node.velocity -= times(node.gain, (<f32>1 - RELAXED_SHARE) * beat);
+  node.gain = times(node.gain, RELAXED_SHARE);
+}
+
+/**
+ * A light vertex that a floor holds makes its contact a spring, which would return all of a blow.
+ * So one that opens under its load stops expecting that load.
+ */
+function relax(meeting: Meeting, beat: f32): void {
+  meeting.steadyLoad *= RELAXED_SHARE;
+  relaxNode(meeting.nodeA, beat);
+  relaxNode(meeting.nodeB, beat);
+  relaxNode(meeting.nodeC, beat);
+  relaxNode(meeting.nodeD, beat);
+}
+
+/** Returns whether it can close in this beat. */
+@inline function openMeeting(stage: Stage, meeting: Meeting): bool {
+  const beat = stage.beat;
+  const velocity = meeting.weighted(offsetof<Node>('lastVelocity'));
+  const gap = measureGap(meeting, velocity, beat);
+  meeting.closing = -inner(velocity, meeting.normal);
+  if (meeting.steadyLoad > 0 && isRebounding(stage, meeting)) relax(meeting, beat);
+  const openBeats =
+    gap / ((greater(meeting.closing, 0) + SUDDEN_SHARE * meeting.mostClosing) * beat);
+  if (openBeats >= 1) {
+    meeting.nextBeat = stage.beats + <i32>lesser(openBeats, <f32>Pace.mostBeats);
+    meeting.force = zeroRow();
+    meeting.steadyLoad = 0;
+    return false;
+  }
+  const leak = (LEAK * meeting.steadyLoad * beat) / meeting.normalMass;
+  meeting.leastSpeed = (-gap / beat) * (gap < 0 ? RECOVERY : 1) - leak;
+  if (meeting.leastSpeed > 0)
+    meeting.leastSpeed = min(meeting.leastSpeed, partingSpeedOf(stage, meeting, -gap));
+  if (meeting.restitution > 0 && meeting.closing * beat > gap && isBlow(stage, meeting))
+    meeting.leastSpeed = meeting.restitution * meeting.closing;
+  meeting.impulse = meeting.torque = zeroRow();
+  const lastLoad = inner(meeting.force, meeting.normal);
+  if (!(meeting.steadyLoad > 0 && lastLoad > 0)) return true;
+  const warmth = beat * lesser(meeting.steadyLoad / lastLoad, 1);
+  exchangeImpulse<BothSides, NoSide>(meeting, BOTH, NONE, times(meeting.force, warmth));
+  return true;
+}
+
+function resistRollingAt(meeting: Meeting): void {
+  const a = meeting.nodeA;
+  const d = meeting.nodeD;
+  if (a.inverseInertia == 0) return;
+  const stopping = meeting.torque - over(a.spin - d.spin, a.inverseInertia + d.inverseInertia);
+  const torque = times(
+    stopping,
+    coulombShare<f32>(meeting.rollingArm, max<f32>(meeting.load, 0), norm(stopping)),
+  );
+  a.spin += times(torque - meeting.torque, a.inverseInertia);
+  d.spin -= times(torque - meeting.torque, d.inverseInertia);
+  meeting.torque = torque;
+}
+
+@inline function solveMeeting(meeting: Meeting): void {
+  // Most are still open, and stay so.
+  const opening = inner(meeting.weighted(offsetof<Node>('velocity')), meeting.normal);
+  if (opening >= meeting.leastSpeed && square(meeting.impulse) == 0) return;
+  solveContact<BothSides, NoSide>(meeting, BOTH, NONE, meeting.leastSpeed, Infinity);
+  if (meeting.rollingArm > 0) resistRollingAt(meeting);
+}
+
+@inline function bear(node: Node, weight: f32, meeting: Meeting): void {
+  node.impulse += times(meeting.impulse, weight);
+  node.borne += abs(weight) * meeting.steadyLoad;
+  node.isPushed = true;
+}
+
+@inline function closeMeeting(stage: Stage, meeting: Meeting): void {
+  const before = max<f32>(inner(meeting.force, meeting.normal), 0);
+  meeting.force = over(meeting.impulse, stage.beat);
+  meeting.steadyLoad = clamp<f32>(meeting.load / stage.beat, 0, before);
+  if (square(meeting.impulse) == 0) return;
+  const isFirst = !meeting.nodeA.isPushed && !meeting.nodeA.wasPushed;
+  if ((isFirst || meeting.armD > 0) && before == 0 && isBlow(stage, meeting))
+    reportImpact(stage, meeting);
+  const weights = meeting.weights;
+  bear(meeting.nodeA, weights.x, meeting);
+  bear(meeting.nodeB, weights.y, meeting);
+  bear(meeting.nodeC, weights.z, meeting);
+  bear(meeting.nodeD, weights.w, meeting);
+}
+
+/** Solves a beat, and hands the impulses to the systems that keep it. Step those next. */
+export function worldSolveBeat(stage: Stage): void {
+  // The table of memories has served, and lends its room to a list of the contacts that can close.
+  const first = stage.buckets;
+  let end = first;
+  openNodes(stage);
+  for (let at = stage.contacts; at < stage.contactsEnd; at += offsetof<Meeting>()) {
+    const meeting = changetype<Meeting>(at);
+    if (meeting.nextBeat > stage.beats || !openMeeting(stage, meeting)) continue;
+    store<Meeting>(end, meeting);
+    end += 4;
+  }
+  for (let pass = 0; pass < PASSES; pass++) {
+    for (let at = first; at < end; at += 4) solveMeeting(load<Meeting>(at));
+  }
+  for (let at = first; at < end; at += 4) closeMeeting(stage, load<Meeting>(at));
+  closeNodes(stage);
+  stage.beats++;
+}
