@@ -46,6 +46,8 @@ const THIN_SHARE: f32 = 0.3;
   nextBeat: i32;
   /** The nearest point is a corner or an edge, so the normal turns as the two go by. */
   isRound: bool;
+  /** Meetings lie in a list, where each must start at a multiple of 16 bytes. */
+  padding: i32;
 
   @inline get memoryKey(): MemoryKey {
     return changetype<MemoryKey>(changetype<usize>(this) + offsetof<Meeting>('key'));
@@ -199,6 +201,7 @@ export function addMeeting(stage: Stage, own: Party, other: Party): void {
     return;
   }
   assert(abs(square(REQUEST.normal) - 1) < 1e-3, 'a contact has a unit normal');
+  assert(stage.contactsEnd % 16 == 0, 'a contact is aligned');
   const meeting = changetype<Meeting>(stage.contactsEnd);
   stage.contactsEnd += offsetof<Meeting>();
   const kept = recall(stage);
