@@ -12,6 +12,7 @@ const OPTIONS = {
   ...Object.fromEntries(Object.entries(SYSTEMS).map(([name, { options }]) => [name, options()])),
   CollisionMesh: { dim: 2, position: [0, 0, 1, 0] },
   ElasticMesh: { dim: 3, elements, restPosition: position, youngsModulus: 1, poissonRatio: 0.3 },
+  World: { systems: [] },
   BoundSurface: { cage: cube, position: [0.5, 0.5, 0.5] },
 };
 /** The live vectors, whose assignment live.test.js tries. */
