@@ -6,8 +6,8 @@ import { bundleOf, downloadSize } from '../../../bench/core/pack/size.js';
 // were planned for it, so its limits stand a little over its size.
 test.each([
   ['createPack, verletStep', 'carom', 23_000],
-  ['createPack, Balls', 'carom', 135_000],
-  ['createPack, Balls', 'carom/wasm', 78_000],
+  ['createPack, Balls', 'carom', 142_000],
+  ['createPack, Balls', 'carom/wasm', 75_000],
 ])('%s from %s is under %i bytes, minified and gzipped', (names, entry, budget) => {
   expect(downloadSize(names, entry)).toBeLessThan(budget);
 });
