@@ -15,7 +15,8 @@ test("a hopper's flow follows Beverloo's law", () => {
 });
 
 test('the flow does not depend on the depth of the grain', () => {
-  expectClose(hopperFlow(10, 2100), hopperFlow(10, 1050), 0, 0.08);
+  // Arches come and go, which makes a count of a few seconds uneven by 4%.
+  expectClose(hopperFlow(10, 2100, 12), hopperFlow(10, 1050, 12), 0, 0.08);
 });
 
 test('the angle of repose rises with rollingFriction', () => {

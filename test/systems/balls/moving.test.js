@@ -183,6 +183,7 @@ describe.each([2, 3])('in %sD', (dim) => {
     const leverage = () =>
       list(count, (index) => balls.position[dim * index]).reduce((a, b) => a + b);
     let before = [momentumOf(balls), angularMomentumOf(balls), leverage()];
+    const errors = [];
     drive(
       balls,
       5,
@@ -196,15 +197,14 @@ describe.each([2, 3])('in %sD', (dim) => {
           weight.map((part, axis) => part - (after[0][axis] - before[0][axis]) / DT),
           G / 2,
         );
-        expectClose(
-          torque.at(-1),
-          (-G * (before[2] + after[2])) / 2 - (after[1] - before[1]) / DT,
-          0.03 * count * G,
-        );
+        const turning = (-G * (before[2] + after[2])) / 2 - (after[1] - before[1]) / DT;
+        expectClose(torque.at(-1), turning, 0.03 * count * G);
+        errors.push(torque.at(-1) - turning);
         expect(worstOverlap(balls)).toBeLessThan(0.2);
         before = after;
       },
     );
+    expect(Math.hypot(...errors) / Math.sqrt(errors.length)).toBeLessThan(0.003 * count * G);
   });
 
   test.each([0.01, 1, 100])('an obstacle of mass %s takes a blow as that mass would', (mass) => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { expectClose } from '../../support/expect.js';
+import { randomFloats, seeded } from '../../support/random.js';
 import {
   DT,
   gas,
@@ -193,6 +194,30 @@ describe('balls that start in each other', () => {
     expect(topSpeed(balls)).toBe(0);
     expect(Math.max(...balls.position)).toBeGreaterThan(3);
   });
+
+  test.each([
+    [2, 30, 4, 0.5],
+    [2, 30, 4, 0],
+    [2, 500, 20, 0.5],
+    [3, 150, 4, 0.5],
+  ])(
+    'stay calm if they do not fit: %sD, %s in a box of %s, friction %s',
+    (dim, count, side, friction) => {
+      const balls = makeBalls({
+        dim,
+        position: randomFloats(seeded(count), dim * count, 0.5, side - 0.5),
+        restitution: 0.5,
+        friction,
+        gravity: down(dim),
+        bounds: { min: Array(dim).fill(0), max: Array(dim).fill(side) },
+      });
+      for (let step = 0; step < 300; step++) {
+        expect(balls.step(DT).converged).toBe(true);
+        // No more than a fall of one radius gives.
+        expect(balls.energy().kinetic).toBeLessThan(count * 9.81 * 0.5);
+      }
+    },
+  );
 
   test('a ball outside the bounds is put back', () => {
     const balls = run(

@@ -46,7 +46,7 @@ export const scenes = {
     },
   },
   'balls: a pile with friction': {
-    hash: 'ca037edc',
+    hash: 'cc0b8753',
     run({ Balls }, pack) {
       const random = seeded(2);
       const count = 2400;
@@ -67,7 +67,7 @@ export const scenes = {
     },
   },
   'balls: rolling on a mesh, and stirred': {
-    hash: '5cc82e19',
+    hash: '58420917',
     run({ Balls, CollisionMesh }, pack) {
       const random = seeded(5);
       const count = 48;
@@ -105,7 +105,7 @@ export const scenes = {
     },
   },
   'balls: among obstacles': {
-    hash: '611e00de',
+    hash: '0b4d9faa',
     run({ Balls }, pack) {
       const random = seeded(3);
       const count = 64;

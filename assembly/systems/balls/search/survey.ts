@@ -23,12 +23,14 @@ function isWithin(array: usize, count: i32, width: i32, least: f32, most: f32): 
   return RANGES.least.x == RANGES.most.x ? 0 : -1;
 }
 
-function mostFiniteMass(): f32 {
-  let most: f32 = 0;
+function surveyFiniteMasses(): void {
+  WORLD.mostMass = WORLD.totalMass = 0;
   for (let item = 0; item < WORLD.count; item++) {
-    if (floatAt(WORLD.mass, item) < Infinity) most = maximum(most, floatAt(WORLD.mass, item));
+    const mass = floatAt(WORLD.mass, item);
+    if (mass == Infinity) continue;
+    WORLD.mostMass = maximum(WORLD.mostMass, mass);
+    WORLD.totalMass += mass;
   }
-  return most;
 }
 
 function hasAllBits(array: usize): bool {
@@ -52,7 +54,9 @@ export function surveyMaterials(): bool {
   if (!isWithin(WORLD.mass, count, 1, f32.MIN_NORMAL_VALUE, Infinity)) return false;
   WORLD.massMask = maskOfRange();
   WORLD.leastMass = RANGES.least.x;
-  WORLD.mostMass = RANGES.most.x < Infinity ? RANGES.most.x : mostFiniteMass();
+  WORLD.mostMass = RANGES.most.x;
+  WORLD.totalMass = RANGES.sum;
+  if (WORLD.mostMass == Infinity) surveyFiniteMasses();
   if (!isWithin(WORLD.restitution, count, 1, 0, 1)) return false;
   WORLD.restitutionMask = maskOfRange();
   WORLD.leastRestitution = RANGES.least.x;

@@ -1,9 +1,9 @@
 // Takes the chosen pairs into the solver's batches.
 import { lesser } from '../../../core/lanes/lanes';
 import { indexAt, setIndex, storeIndexLanes } from '../../../core/lanes/lists';
-import { norm, times } from '../../../core/lanes/rows';
+import { norm, Row, square, times } from '../../../core/lanes/rows';
 import { normalBetween } from '../events/touch';
-import { ballAt, Mode } from '../state/ball';
+import { Ball, ballAt, Mode } from '../state/ball';
 import { Body, bodyAt } from '../state/body';
 import { belongsToSecond, heldForce, heldFriction, heldTorque } from '../state/held';
 import { colorsOf, LONE_COLOR, Region, regionAt } from '../state/regions';
@@ -16,6 +16,22 @@ import { forRuns } from './exchange';
 import { openRolling } from './rolling';
 import { startRun } from './warm-start';
 
+/** The angles, in radians, by which a normal leans towards where its pair is going. */
+const LEAST_LEAN: f32 = 0.002;
+const MOST_LEAN: f32 = 0.25;
+
+/**
+ * A normal serves a whole slice, in which one ball rolls around the other. That of the start would
+ * make their load a couple against the rolling, so a held pair takes that of the middle.
+ */
+@inline function normalOfSlice(a: Ball, b: Ball, offset: Row, distance: f32, isHeld: f32): Row {
+  const travel = times(b.velocity - a.velocity, WORLD.span * 0.5 * isHeld);
+  const least = LEAST_LEAN * distance;
+  if (square(travel) <= least * least) return normalBetween(a, b, offset, distance);
+  const midway = offset + times(travel, lesser(1, (MOST_LEAN * distance) / norm(travel)));
+  return normalBetween(a, b, midway, norm(midway));
+}
+
 /** Whether a pair is held cannot be predicted, so there is no test: slot −1 holds zeros. */
 @inline function fillPair(contact: PairContact, one: i32, other: i32, color: i32): void {
   const isSwapped = belongsToSecond(ballAt(one), ballAt(other));
@@ -26,13 +42,14 @@ import { startRun } from './warm-start';
   const offset = b.position - a.position;
   const distance = norm(offset);
   const slot = slotOfPair(a, color);
+  const isHeld = <f32>(<i32>(slot >= 0));
   const seconds = WORLD.substep;
   contact.a = bodyAt(first);
   contact.b = bodyAt(second);
-  contact.normal.row = normalBetween(a, b, offset, distance);
+  contact.normal.row = normalOfSlice(a, b, offset, distance, isHeld);
   contact.gap = distance - (a.radius + b.radius);
   // Until the warm start, this holds the radius that `explainedOverlap` takes.
-  contact.total = <f32>(<i32>(slot >= 0)) * a.radius;
+  contact.total = isHeld * a.radius;
   contact.impulse = heldForce(slot) * seconds;
   if (pairsRub()) {
     contact.friction.row = times(heldFriction(slot), seconds);

@@ -1,8 +1,10 @@
 // Moves balls out of the overlaps that no load explains, such as those that they were given.
 // The solver would turn such an overlap into speed, so this changes positions alone.
+import { anyObstacleYields } from '../../../collision/obstacles/table';
 import { clamp, lesser, maximum, minimum, splat } from '../../../core/lanes/lanes';
 import { norm, readRow, square, times } from '../../../core/lanes/rows';
 import { normalBetween } from '../events/touch';
+import { surveyedExtent } from '../search/survey';
 import { Ball, ballAt, Mode, toleranceOf } from '../state/ball';
 import { belongsToSecond, heldForce } from '../state/held';
 import { forRegionsInTurn, isFar, regionAt } from '../state/regions';
@@ -22,6 +24,23 @@ const MOST_PASSES = 3;
 /** In easing, no ball counts as more than this many times as dense as its partner. */
 const MOST_DENSITY_RATIO: f32 = 8;
 
+/** A wedge or a chain of forces may gather this many times the load of a column. */
+const MOST_LEVERAGE: f32 = 16;
+
+/**
+ * Balls that do not fit their container would wind up without end, since a load explains an overlap
+ * that makes a greater load. So a load counts only as far as weight and blows account for it.
+ * A greater one is still borne, but does not spring back.
+ */
+export function planMostLoad(): void {
+  const column = WORLD.mostMass * (norm(surveyedExtent()) / WORLD.meanRadius + 1);
+  const borne = minimum(column, WORLD.totalMass) * WORLD.weight;
+  const blow = (WORLD.mostMass * WORLD.mostSpeed * WORLD.mostSpeed) / WORLD.meanRadius;
+  const load = MOST_LEVERAGE * borne + blow;
+  // Nothing is known of what presses on an obstacle with a mass.
+  WORLD.mostLoad = anyObstacleYields() ? Infinity : load;
+}
+
 /** `acceleration` is what the contact's held force gives the pair. */
 @inline export function explainedOverlap<T>(acceleration: T, radius: T): T {
   const weighed = acceleration + splat<T>(WORLD.weight);
@@ -39,7 +58,8 @@ const MOST_DENSITY_RATIO: f32 = 8;
 /** How much of an overlap is to be eased. `a` owns the pair, and `slot` is its held contact. */
 export function excessOverlap(a: Ball, b: Ball, slot: i32): f32 {
   const overlap = a.radius + b.radius - norm(b.position - a.position);
-  const acceleration = heldForce(slot) * (<f32>1 / a.mass + <f32>1 / b.mass);
+  const load = minimum(heldForce(slot), WORLD.mostLoad);
+  const acceleration = load * (<f32>1 / a.mass + <f32>1 / b.mass);
   return overlap - explainedOverlap<f32>(acceleration, slot < 0 ? 0 : a.radius);
 }
 

@@ -21,7 +21,7 @@ import { forSupports } from '../supports/support';
 import { advanceBodies } from './advance';
 import { chooseContacts, hasContact } from './choose';
 import { fillBatches } from './fill';
-import { easeOverlaps } from './overlaps';
+import { easeOverlaps, planMostLoad } from './overlaps';
 import { solvePairs } from './pairs';
 import { clearPowers, relax } from './relax';
 import { saveContacts } from './save';
@@ -55,6 +55,7 @@ function loadBodies(region: i32): void {
 /** Returns how many substeps the slice has. */
 export function openSolver(): i32 {
   planStiffness();
+  planMostLoad();
   chooseContacts();
   easeOverlaps();
   openSupports();

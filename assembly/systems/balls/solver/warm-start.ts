@@ -1,5 +1,5 @@
 // Starts the contacts off with the forces that they held, once they have their lanes.
-import { keep, less, maximum, splat } from '../../../core/lanes/lanes';
+import { keep, less, maximum, minimum, splat } from '../../../core/lanes/lanes';
 import { hasSpin, pairsRub, resistsRolling, WORLD } from '../state/world';
 import { FIELD_BYTES, PairContact, PairContacts } from './batches';
 import {
@@ -44,7 +44,8 @@ export const RESTING_DEPTH: f32 = 0.014;
 @inline function weighPairs(batch: PairContacts<Wide>): void {
   const zero = splat<Wide>(0);
   const inverseMass = inverseMassOfPairs(batch);
-  const acceleration = batch.impulse * inverseMass * splat<Wide>(WORLD.substepRate);
+  const load = batch.impulse * splat<Wide>(WORLD.substepRate);
+  const acceleration = minimum(load, splat<Wide>(WORLD.mostLoad)) * inverseMass;
   const gap = maximum(batch.gap, zero - explainedOverlap<Wide>(acceleration, batch.total));
   const sinking = acceleration * splat<Wide>(WORLD.restingSoftness);
   const excess = maximum(zero, sinking - batch.total * splat<Wide>(RESTING_DEPTH));

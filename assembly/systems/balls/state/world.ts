@@ -143,6 +143,8 @@ export const enum BallLimits {
   meanRadius: f32;
   leastMass: f32;
   mostMass: f32;
+  /** Of those whose mass is finite, as `mostMass` is. */
+  totalMass: f32;
   meanSpeed: f32;
   mostSpeed: f32;
   leastRestitution: f32;
@@ -202,6 +204,8 @@ export const enum BallLimits {
   slipShare: f32;
   /** A contact's overlap at rest, for each m/s² that its force gives the pair. */
   softness: f32;
+  /** The greatest force in a contact that anything in the scene accounts for. */
+  mostLoad: f32;
   /** The same, as the substeps have made it. Many to spare make a contact stiffer than it asked. */
   restingSoftness: f32;
   /** The share of its impulse that a contact keeps from one substep to the next. */
