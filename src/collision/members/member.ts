@@ -2,7 +2,7 @@
 // them into a user's bundle.
 import type { History } from '../../core/system/history.js';
 import type { Storage } from '../../core/system/storage.js';
-import type { Energy } from '../../core/system/types.js';
+import type { WorldSystem } from '../../core/system/types.js';
 import type { ObstacleTracker } from '../obstacles/tracker.js';
 
 /** What of a system can be touched. Each array of floats has one a vertex. */
@@ -92,20 +92,6 @@ export interface Member {
   /** These two are the world's to set. */
   isInWorld?: boolean;
   isAsleep?: boolean;
-}
-
-/** A system that a {@link World} can hold: `Balls`, a `SpringNetwork` or a `SoftBody`. @public */
-export interface WorldSystem {
-  /** m, interleaved. */
-  readonly position: Float32Array;
-  /** m/s². */
-  readonly gravity: Float32Array;
-  /** Its own energy. */
-  energy(): Energy;
-  /** Its own state. */
-  snapshot(): Uint8Array;
-  /** Returns to that. */
-  restore(bytes: Uint8Array): void;
 }
 
 export const MEMBERS = new WeakMap<WorldSystem, Member>();

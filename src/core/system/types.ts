@@ -19,3 +19,17 @@ export interface Interpolated {
   /** For a system whose items turn: an angle an item in 2D, and a quaternion in 3D. */
   rotation?: DrawnFloats | undefined;
 }
+
+/** A system that a {@link World} can hold: `Balls`, a `SpringNetwork` or a `SoftBody`. @public */
+export interface WorldSystem {
+  /** m, interleaved. */
+  readonly position: Float32Array;
+  /** m/s². */
+  readonly gravity: Float32Array;
+  /** Its own energy. */
+  energy(): Energy;
+  /** Its own state. */
+  snapshot(): Uint8Array;
+  /** Returns to that. */
+  restore(bytes: Uint8Array): void;
+}

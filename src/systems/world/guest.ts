@@ -1,7 +1,8 @@
 // One system in a world: takes it through a step, an interval at a time.
 import { Party as Field, type WorldExports } from '../../../build/generated/bindings.js';
 import { worldCode } from '../../../build/generated/code.js';
-import type { Member, WorldSystem } from '../../collision/members/member.js';
+import type { Member } from '../../collision/members/member.js';
+import type { WorldSystem } from '../../core/system/types.js';
 import type { Pack } from '../../core/pack/types.js';
 import { Storage } from '../../core/system/storage.js';
 import { Glide } from './glides.js';

@@ -1,3 +1,3 @@
-export type { WorldSystem } from '../../collision/members/member.js';
-export type { WorldImpacts } from './impacts.js';
-export { World, type WorldOptions } from './world.js';
+export type { WorldSystem } from '../../core/system/types.js';
+export type { WorldImpacts, WorldOptions } from './types.js';
+export { World } from './world.js';

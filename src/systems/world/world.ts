@@ -1,6 +1,6 @@
 import { Party, Stage, type WorldExports } from '../../../build/generated/bindings.js';
 import { worldCode } from '../../../build/generated/code.js';
-import { MEMBERS, type Member, type WorldSystem } from '../../collision/members/member.js';
+import { MEMBERS, type Member } from '../../collision/members/member.js';
 import { wrongType } from '../../core/arguments/errors.js';
 import type { SnapshotBytes } from '../../core/arguments/types.js';
 import { Keys, orDefault } from '../../core/arguments/values.js';
@@ -9,19 +9,14 @@ import { Fields } from '../../core/system/fields.js';
 import { countImpacts } from '../../core/system/impacts.js';
 import { seal } from '../../core/system/seal.js';
 import { Storage } from '../../core/system/storage.js';
-import type { Energy, StepReport } from '../../core/system/types.js';
+import type { Energy, StepReport, WorldSystem } from '../../core/system/types.js';
 import { Contacts } from './contacts.js';
 import { Guest } from './guest.js';
-import { createImpacts, type WorldImpacts } from './impacts.js';
+import { createImpacts } from './impacts.js';
 import { Rounds } from './rounds.js';
 import { Sleep } from './sleep.js';
 import { restoreWorld, saveWorld, type WorldState } from './snapshots.js';
-
-/** Options of {@link World}. @public */
-export interface WorldOptions {
-  /** Of one pack and one `dim`. Default: none yet. */
-  systems?: readonly WorldSystem[] | undefined;
-}
+import type { WorldImpacts, WorldOptions } from './types.js';
 
 const NAME = 'World';
 const STEP = 'World.step';
