@@ -93,8 +93,20 @@ export async function pixelsOf(page, png) {
   );
 }
 
-export const isMoving = async (page, selector) =>
-  (await picture(page, selector)) !== (await picture(page, selector));
+/** Chromium may round the colour at an edge either way, in two pictures of one still drawing. */
+const ROUNDING = 2;
+
+export async function isMoving(page, selector) {
+  const [first, second] = [await picture(page, selector), await picture(page, selector)];
+  if (first === second) return false;
+  const [before, after] = [await pixelsOf(page, first), await pixelsOf(page, second)];
+  const differs = (color, x, y) =>
+    color.some((part, channel) => Math.abs(part - after[y][x][channel]) > ROUNDING);
+  return (
+    before.length !== after.length ||
+    before.some((row, y) => row.some((color, x) => differs(color, x, y)))
+  );
+}
 export const expectStatus = (page, pattern) =>
   expect.poll(() => text(page, '#status'), PATIENCE).toMatch(pattern);
 
