@@ -12,7 +12,7 @@ import { isSolidBox, Obstacle, obstacleAt, TABLE } from './table';
 import { findNeighbours, neighbourAt } from './tree';
 
 /** Normals with a greater dot product are one direction: they differ by under 0.1°. */
-const PARALLEL: f32 = 0.999999;
+export const PARALLEL: f32 = 0.999999;
 /** A step of this share of the distance is no step, and a rise at this share of the speed none. */
 const FLUSH: f32 = 1e-5;
 /** Of the triangles that meet at a point, no more are asked. */

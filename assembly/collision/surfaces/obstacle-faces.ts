@@ -106,8 +106,18 @@ function isLeading(weights: Row, gap: f32): bool {
   return gap < inner(weights, FACE.distances) - LEAST_LEAD * surface.slack;
 }
 
+/** A crushed element has no depth to go by, but a face that is in the solid has surely sunk. */
+function isBuried(weights: Row, depth: f32): bool {
+  const face = FACE.face;
+  const surface = FACE.surface;
+  const a = placeOf(surface, face.a);
+  const point = pointOfTriangle(weights, a, placeOf(surface, face.b), placeOf(surface, face.c));
+  measureNearest(FACE.obstacle, point, depth, FACE.search.time, FOUND);
+  return FOUND.distance < 0;
+}
+
 function offerWitness(weights: Row, onObstacle: Row, normal: Row, gap: f32, feature: i32): void {
-  if (!(gap < FACE.search.reach && gap > -FACE.depth)) return;
+  if (!(gap < FACE.search.reach && (gap > -FACE.depth || isBuried(weights, -gap)))) return;
   if (greatestAxis(weights) > <f32>1 - SAME_POINT || !isLeading(weights, gap)) return;
   // It takes the place of the same point, or else a free place, or else that of the farthest.
   let chosen = FACE.witnessCount < MOST_WITNESSES ? FACE.witnessCount : 0;

@@ -6,11 +6,12 @@ import { threadScratch } from '../../core/pack/memory';
 import { measureProbes } from '../obstacles/batch';
 import { everyAxis } from '../obstacles/bounds';
 import { contactAt, findContacts } from '../obstacles/contacts';
+import { addCreases } from '../obstacles/creases';
 import { COLUMN, PROBE_DISTANCE, PROBE_X } from '../obstacles/probes';
 import { anyObstacleMoves, obstacleAt } from '../obstacles/table';
 import { listObstacles } from '../obstacles/tree';
 import { addContact, setObstacle, SurfaceSearch } from './records';
-import { placeOf, rowIn, Surface } from './surface';
+import { OVERHANG, placeOf, rowIn, Surface } from './surface';
 
 /** Vertices that share a search for obstacles. Neighbours in a list of rows lie close together. */
 const RUN: usize = 64;
@@ -35,14 +36,9 @@ function touchVertex(
 ): void {
   const lift = rowIn(surface.lift, vertex);
   const reach = search.reach + norm(lift);
-  const contacts = findContacts(
-    list,
-    count,
-    placeOf(surface, vertex) + lift,
-    reach,
-    reach,
-    search.time,
-  );
+  const point = placeOf(surface, vertex) + lift;
+  const nearest = findContacts(list, count, point, reach, reach, search.time);
+  const contacts = addCreases(nearest, point, reach, OVERHANG * surface.slack, search.time);
   // Surfaces that stand still come last, so a vertex that is squeezed sinks into what moves.
   for (let isMoving = <i32>anyObstacleMoves(); isMoving >= 0; isMoving--) {
     for (let place = 0; place < contacts; place++) {

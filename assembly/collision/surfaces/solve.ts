@@ -1,4 +1,4 @@
-// One pass over the contacts for an explicit substep, by the law of ../contacts/. It follows the
+// Solves the contacts of an explicit substep, by the law of ../contacts/. It follows the
 // kick of the forces, and changes the velocities so that no gap has closed after the next drift.
 import { clamp, greater, lesser } from '../../core/lanes/lanes';
 import { cross, inner, Row, square, times, zeroRow } from '../../core/lanes/rows';
@@ -43,6 +43,11 @@ import { addToRow } from './surface';
 const CORNERS = changetype<CornersSide>(0);
 /** The share of an overlap that one substep undoes. */
 const RECOVERY: f32 = 0.2;
+/**
+ * Contacts with obstacles that share a vertex undo each other's work. What one pass left of that
+ * would be an overlap, and undoing it would feed a swing. So they are solved until they agree.
+ */
+const MOST_PASSES = 16;
 
 /** An obstacle that has been pushed goes on from where it is, at its new velocity. */
 function followYields(search: SurfaceSearch, time: f32): void {
@@ -67,9 +72,9 @@ function springLoad(contact: SurfaceContact, seconds: f32): f32 {
   return greater(0, -freeGap / softness);
 }
 
-@inline function solveOne(contact: SurfaceContact, time: f32, seconds: f32, rate: f32): void {
-  const moved = contact.moved;
-  const gap = contact.gapAt(moved, time);
+/** Returns whether that changed its drift by more than its slop. */
+@inline function solveOne(contact: SurfaceContact, time: f32, seconds: f32, rate: f32): bool {
+  const gap = contact.gapAt(contact.moved, time);
   contact.gap = gap;
   let leastSpeed = -gap * rate;
   let mostLoad: f32 = Infinity;
@@ -78,10 +83,18 @@ function springLoad(contact: SurfaceContact, seconds: f32): f32 {
     leastSpeed = clamp<f32>((-gap - contact.slop) * RECOVERY * rate, 0, contact.partingSpeed);
   // Most contacts are still open, and stay so.
   const velocity = relativeVelocity<CornersSide, ObstacleSide>(contact, CORNERS, OBSTACLE);
-  if (square(contact.force) == 0 && inner(velocity, contact.normal) >= leastSpeed) return;
+  if (square(contact.force) == 0 && inner(velocity, contact.normal) >= leastSpeed) return false;
+  const before = contact.impulse;
   solveContact<CornersSide, ObstacleSide>(contact, CORNERS, OBSTACLE, leastSpeed, mostLoad);
   contact.force = contact.load > 0 ? times(contact.impulse, rate) : zeroRow();
-  if (contact.obstacle == NO_OBSTACLE) return;
+  const slop = contact.slop * rate * contact.normalMass;
+  return square(contact.impulse - before) > slop * slop;
+}
+
+/** Keeps what an obstacle is to be told of. */
+@inline function bookImpulse(contact: SurfaceContact): void {
+  if (square(contact.impulse) == 0) return;
+  const moved = contact.moved;
   contact.point = contact.anchor + moved;
   contact.total += contact.impulse;
   contact.moment += cross(moved, contact.impulse);
@@ -118,12 +131,22 @@ export function solveSurfaceContacts(
       times(contact.force, warmth),
     );
   }
+  for (let at = first; at < end; at += bytes) {
+    const contact = changetype<SurfaceContact>(at);
+    if (contact.obstacle == NO_OBSTACLE) solveOne(contact, time, seconds, rate);
+  }
   // Obstacles come last, so that no load presses a vertex into one.
-  for (let pass = 0; pass < 2; pass++) {
+  for (let pass = 0, isSettled = false; !isSettled && pass < MOST_PASSES; pass++) {
+    isSettled = true;
     for (let at = first; at < end; at += bytes) {
       const contact = changetype<SurfaceContact>(at);
-      if (<i32>(contact.obstacle != NO_OBSTACLE) == pass) solveOne(contact, time, seconds, rate);
+      if (contact.obstacle != NO_OBSTACLE && solveOne(contact, time, seconds, rate))
+        isSettled = false;
     }
+  }
+  for (let at = first; at < end; at += bytes) {
+    const contact = changetype<SurfaceContact>(at);
+    if (contact.obstacle != NO_OBSTACLE) bookImpulse(contact);
   }
   followYields(search, time);
 }
@@ -145,6 +168,7 @@ export function strikeSurfaceContacts(search: SurfaceSearch, time: f32, seconds:
       contact.impulse = zeroRow();
       weighContact<CornersSide, ObstacleSide>(contact, CORNERS, OBSTACLE);
       solveOne(contact, time, seconds, rate);
+      if (contact.obstacle != NO_OBSTACLE) bookImpulse(contact);
       contact.force = force;
     }
   }

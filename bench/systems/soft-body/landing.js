@@ -14,8 +14,8 @@ const RUNS = 3;
 function knot() {
   const { attributes, index } = new TorusKnotGeometry(0.27, 0.09).translate(0, 1, 0);
   return tetrahedralize({
-    position: attributes.position.array,
-    triangles: index?.array,
+    position: attributes.position,
+    triangles: index,
     cellSize: 0.085,
   });
 }

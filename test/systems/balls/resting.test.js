@@ -196,13 +196,14 @@ describe('balls that start in each other', () => {
   });
 
   test.each([
-    [2, 30, 4, 0.5],
-    [2, 30, 4, 0],
-    [2, 500, 20, 0.5],
-    [3, 150, 4, 0.5],
+    [2, 30, 4, 0.5, []],
+    [2, 30, 4, 0, []],
+    [2, 500, 20, 0.5, []],
+    [2, 500, 20, 0.5, [{ type: 'sphere', center: [30, 0], radius: 1, mass: 5 }]],
+    [3, 150, 4, 0.5, []],
   ])(
     'stay calm if they do not fit: %sD, %s in a box of %s, friction %s',
-    (dim, count, side, friction) => {
+    (dim, count, side, friction, obstacles) => {
       const balls = makeBalls({
         dim,
         position: randomFloats(seeded(count), dim * count, 0.5, side - 0.5),
@@ -210,6 +211,7 @@ describe('balls that start in each other', () => {
         friction,
         gravity: down(dim),
         bounds: { min: Array(dim).fill(0), max: Array(dim).fill(side) },
+        obstacles,
       });
       for (let step = 0; step < 300; step++) {
         expect(balls.step(DT).converged).toBe(true);

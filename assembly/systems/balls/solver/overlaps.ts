@@ -1,6 +1,5 @@
 // Moves balls out of the overlaps that no load explains, such as those that they were given.
 // The solver would turn such an overlap into speed, so this changes positions alone.
-import { anyObstacleYields } from '../../../collision/obstacles/table';
 import { clamp, lesser, maximum, minimum, splat } from '../../../core/lanes/lanes';
 import { norm, readRow, square, times } from '../../../core/lanes/rows';
 import { normalBetween } from '../events/touch';
@@ -36,9 +35,7 @@ export function planMostLoad(): void {
   const column = WORLD.mostMass * (norm(surveyedExtent()) / WORLD.meanRadius + 1);
   const borne = minimum(column, WORLD.totalMass) * WORLD.weight;
   const blow = (WORLD.mostMass * WORLD.mostSpeed * WORLD.mostSpeed) / WORLD.meanRadius;
-  const load = MOST_LEVERAGE * borne + blow;
-  // Nothing is known of what presses on an obstacle with a mass.
-  WORLD.mostLoad = anyObstacleYields() ? Infinity : load;
+  WORLD.mostLoad = MOST_LEVERAGE * borne + blow;
 }
 
 /** `acceleration` is what the contact's held force gives the pair. */
