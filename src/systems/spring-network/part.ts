@@ -140,12 +140,14 @@ export class Part {
   /** Sets an attempt up, as the governor says. `isRearranged` tells of new pins or cuts. */
   prepare(dt: number, solver: 'verlet' | 'xpbd', isRearranged: boolean): void {
     const { record, last } = this;
+    const { model } = this.layout;
     const { isDirect, rate } = this.governor;
     const substeps = this.substepsAt(rate, dt);
     const projectsSprings = substeps < this.stableSubsteps(dt);
     const isVerlet = solver === 'verlet' && !projectsSprings;
-    // A spring that goes slack could not take back a pull that was repeated for it.
-    const repeats = !(isVerlet || isDirect || this.hasTensionOnly);
+    // A spring that goes slack could not take back a pull that was repeated for it. Nor could a
+    // contact within the network, and a heap of cloth would tremble.
+    const repeats = !(isVerlet || isDirect || this.hasTensionOnly || model.selfCollision);
     const h = Math.fround(dt / substeps);
     const lag = projectsSprings ? 0 : lagOf(this.pace, isVerlet, h, last[Last.h] || h, substeps);
     this.firmH = this.firmSubstep(dt, h);

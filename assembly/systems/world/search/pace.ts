@@ -14,6 +14,8 @@ const SINKING: f32 = 4;
 
 /** The share by which a strain may fall in a step. Faster, it would swing with what it measures. */
 const FORGETTING: f32 = 0.1;
+/** And in a round, where those are many: a blow that is over within a step leaves no cost behind. */
+const LEAST_FORGETTING: f32 = 0.01;
 
 export const enum Pace {
   /** In a step. Past these a world goes on with longer ones, and has not converged. */
@@ -123,5 +125,6 @@ export function worldPlanBeats(stage: Stage): f32 {
 /** A strain is followed only outside a band, so that what is at rest keeps its stiffness. */
 @inline export function followStrain(stage: Stage, kept: f32, found: f32): f32 {
   if (found > kept) return min(found * 1.3, f32.MAX_VALUE);
-  return found * 3 < kept ? kept * (<f32>1 - (FORGETTING * stage.round) / stage.dt) : kept;
+  const forgotten = max((FORGETTING * stage.round) / stage.dt, LEAST_FORGETTING);
+  return found * 3 < kept ? kept * (<f32>1 - forgotten) : kept;
 }

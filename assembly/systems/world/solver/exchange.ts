@@ -140,9 +140,12 @@ function strainOfSqueeze(meeting: Meeting): f32 {
     -inner(meeting.weighted(offsetof<Node>('lastVelocity')), meeting.normal),
     0,
   );
-  const ratio = meeting.nodeA.inverseMass / meeting.nodeD.inverseMass;
+  const own = meeting.inverseMassOf(meeting.nodeA.party);
+  const other = meeting.inverseMassOf(meeting.nodeD.party);
+  // A side that is pinned has no momentum to be stopped.
+  const heaviness = min(own, other) > 0 ? max(own / other, other / own) : <f32>1;
   const rate = closing / meeting.depth;
-  return rate * rate * 0.5 * clamp<f32>(max(ratio, <f32>1 / ratio), 1, MOST_HEAVINESS);
+  return rate * rate * 0.5 * min(heaviness, MOST_HEAVINESS);
 }
 
 /** After all systems have stepped. It leaves the next round its memories, and its pace. */

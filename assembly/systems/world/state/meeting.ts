@@ -73,9 +73,16 @@ const THIN_SHARE: f32 = 0.3;
     return times(this.nodeB.position - origin, weights.y) + late;
   }
 
+  /** That of the lightest node of one party. */
+  @inline inverseMassOf(party: Party): f32 {
+    const early = max(this.nodeA.inverseMassIn(party), this.nodeB.inverseMassIn(party));
+    return max(early, max(this.nodeC.inverseMassIn(party), this.nodeD.inverseMassIn(party)));
+  }
+
   /** Of `nodeA` and `nodeD`, which stand for the two sides. */
   @inline get lighterNode(): Node {
-    return this.nodeA.inverseMass >= this.nodeD.inverseMass ? this.nodeA : this.nodeD;
+    const own = this.inverseMassOf(this.nodeA.party);
+    return own >= this.inverseMassOf(this.nodeD.party) ? this.nodeA : this.nodeD;
   }
 
   /**

@@ -38,6 +38,10 @@ import { Stage, StageRoom } from './stage';
   isPushed: bool;
   wasPushed: bool;
   padding: i64;
+
+  @inline inverseMassIn(party: Party): f32 {
+    return this.party == party ? this.inverseMass : 0;
+  }
 }
 
 @inline export function spinAt(stage: Stage, party: Party, vertex: i32): Row {
