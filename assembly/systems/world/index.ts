@@ -9,7 +9,7 @@ export {
 export { Pace, worldEngage, worldPlanBeats, worldPlanRounds } from './search/pace';
 export { TrialSize } from './search/points';
 export { worldSearch } from './search/search';
-export { buildTrees, surveyParty } from './search/shapes';
+export { buildTrees, surveyParty, weighParty } from './search/shapes';
 export { worldEndBeat, worldEndRound, worldHandToBalls } from './solver/exchange';
 export { worldSolveBeat } from './solver/solve';
 export { Meeting } from './state/meeting';

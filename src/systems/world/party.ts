@@ -73,6 +73,7 @@ export class Party extends Fields<Field> {
     if (matter !== this.matter) this.takeShape(matter);
     member.writeInverseMasses(this.inverseMass);
     this.setWord(Field.count, count);
+    this.storage.exports.weighParty(this.address);
     this.setWord(
       Field.hasSurfaces,
       Number(member.tracker.list.length > 0 || (matter.kind === 'balls' && matter.hasWalls)),

@@ -85,9 +85,17 @@ export function worldEngage(stage: Stage): void {
   return <f32>1 / sqrt<f32>(SINKING * strain);
 }
 
+/**
+ * A ball that a wall holds gives a stand-in no sign of that, and has no give of its own. That
+ * matters if what presses on it is about as heavy.
+ */
+@inline function mayBeSqueezed(balls: Party, other: Party): bool {
+  const isHeavy = other.kind == PartyKind.balls || other.mostMass * 2 > balls.leastMass;
+  return balls.kind == PartyKind.balls && isHeavy;
+}
+
 function longestRoundOf(stage: Stage, a: Party, b: Party): f32 {
-  // A ball that a wall holds gives a stand-in no sign of that, and has no give of its own.
-  const travel = a.kind == PartyKind.balls && b.kind == PartyKind.balls ? TRAVEL * 0.5 : TRAVEL;
+  const travel = mayBeSqueezed(a, b) || mayBeSqueezed(b, a) ? TRAVEL * 0.5 : TRAVEL;
   const strain = (LEAST_WEIGHTS * max(a.weight, b.weight)) / max(a.depth, b.depth);
   return min(
     (travel * max(a.size, b.size)) / speedBetween(a, b),

@@ -145,7 +145,7 @@ function strainOfSqueeze(meeting: Meeting): f32 {
   // A side that is pinned has no momentum to be stopped.
   const heaviness = min(own, other) > 0 ? max(own / other, other / own) : <f32>1;
   const rate = closing / meeting.depth;
-  return rate * rate * 0.5 * min(heaviness, MOST_HEAVINESS);
+  return rate * rate * min(heaviness, MOST_HEAVINESS);
 }
 
 /** After all systems have stepped. It leaves the next round its memories, and its pace. */
