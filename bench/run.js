@@ -18,6 +18,7 @@ const SCRIPTS = {
   world: 'systems/world/run.js',
   elasticity: 'kernels/elasticity/run.js',
   dice: 'systems/dice/run.js',
+  liquid: 'systems/liquid/run.js',
   'dice-trays': 'systems/dice-trays/run.js',
 };
 const PARTS = Object.keys(SCRIPTS);

@@ -17,6 +17,7 @@ const SCENES: Record<string, () => Promise<SceneModule>> = {
   block: () => import('./scenes/block'),
   jelly: () => import('./scenes/jelly'),
   world: () => import('./scenes/world'),
+  water: () => import('./scenes/water'),
   dice: () => import('./scenes/dice'),
   tray: () => import('./scenes/tray'),
   bench: () => import('./scenes/bench'),

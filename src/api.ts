@@ -41,6 +41,7 @@ export * from './kernels/elasticity/index.js';
 export * from './systems/balls/index.js';
 export * from './systems/dice/index.js';
 export * from './systems/dice-trays/index.js';
+export * from './systems/liquid/index.js';
 export * from './systems/soft-body/index.js';
 export * from './systems/spring-network/index.js';
 export * from './systems/world/index.js';

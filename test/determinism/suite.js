@@ -5,6 +5,7 @@ import { scenes as cages } from '../geometry/cages/scenes.js';
 import { scenes as diceTrays } from '../systems/dice-trays/scenes.js';
 import { scenes as dice } from '../systems/dice/scenes.js';
 import { scenes as elasticity } from '../kernels/elasticity/scenes.js';
+import { scenes as liquid } from '../systems/liquid/scenes.js';
 import { scenes as softBody } from '../systems/soft-body/scenes.js';
 import { scenes as springNetwork } from '../systems/spring-network/scenes.js';
 import { scenes as world } from '../systems/world/scenes.js';
@@ -18,6 +19,7 @@ const SCENES = {
   ...elasticity,
   ...dice,
   ...diceTrays,
+  ...liquid,
   ...softBody,
   ...springNetwork,
   ...world,

@@ -4,6 +4,7 @@ import { createPack } from 'carom';
 import { balls, bullets, heaps, hollows, paddles } from './families/balls.js';
 import { dice } from './families/dice.js';
 import { jellies, jelly, meadow, rubber } from './families/jellies.js';
+import { bowls, liquid, pools } from './families/liquids.js';
 import { cloth, rope } from './families/networks.js';
 import { collisions, mixed, nets } from './families/worlds.js';
 import { Breach } from './laws.js';
@@ -26,6 +27,9 @@ export const FAMILIES = {
   collisions: { make: collisions, quick: 12, long: 400 },
   nets: { make: nets, quick: 6, long: 300 },
   mixed: { make: mixed, quick: 4, long: 300 },
+  liquid: { make: liquid, quick: 6, long: 500 },
+  bowls: { make: bowls, quick: 4, long: 300 },
+  pools: { make: pools, quick: 2, long: 100 },
 };
 
 function play({ system, set, seconds, before, laws }) {

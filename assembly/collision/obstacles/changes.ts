@@ -1,5 +1,5 @@
 // Which obstacles differ from what they were in the last step, for systems that sleep.
-import { mix, mixFloat, mixRow } from '../../core/lanes/checksum';
+import { markWords, mix, mixFloat, mixRow } from '../../core/lanes/checksum';
 import { keptAt } from './kept';
 import { MeshHeader } from './mesh';
 import { Shape } from './shape';
@@ -39,4 +39,18 @@ export function findChanges(): void {
     obstacle.isChanged = !isSame || obstacle.isMoving || obstacle.inverseMass > 0;
     keptAt(TABLE.nextPoses, index).signature = signature;
   }
+}
+
+/** A checksum of the table, with its grids' values. It is 0 if any obstacle has a mass. */
+export function obstacleMark(): u32 {
+  let mark: u32 = TABLE.count;
+  for (let index = 0; index < TABLE.count; index++) {
+    const obstacle = obstacleAt(index);
+    if (obstacle.inverseMass > 0) return 0;
+    mark = mix(mark, <u32>signatureOf(obstacle));
+    const samples =
+      obstacle.shape == Shape.grid ? obstacle.samplesX * obstacle.samplesY * obstacle.samplesZ : 0;
+    mark = markWords(obstacle.data, samples, mark);
+  }
+  return mark | 1;
 }

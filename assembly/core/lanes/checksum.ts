@@ -27,3 +27,8 @@ export function checksumOf(words: usize, count: i32): u32 {
   }
   return mix(even, odd);
 }
+
+/** Goes on with a checksum, for `count` words. */
+export function markWords(words: usize, count: i32, mark: u32): u32 {
+  return mix(mix(mark, count), checksumOf(words, count));
+}

@@ -1,10 +1,9 @@
 // Tells whether the systems that touch are at rest, by the rule of a heap of balls: all must be too
 // slow to go a hundredth of their size in many times √(size / gravity).
-import { mix } from '../../core/lanes/checksum';
-import { indexAt } from '../../core/lanes/lists';
+import { markWords, mix } from '../../core/lanes/checksum';
 import { readRow, square, times } from '../../core/lanes/rows';
 import { spinAt } from './state/node';
-import { Party } from './state/party';
+import { Party } from '../../collision/members/party';
 import { Stage } from './state/stage';
 
 const CALM_TIMES: f32 = 16;
@@ -40,29 +39,13 @@ export function worldCalm(stage: Stage): f32 {
   return rate > 0 ? rate * stage.dt : <f32>1 / STILL_STEPS;
 }
 
-/** Goes on with a checksum. Four sums at once do not have to wait for each other. */
-export function worldMarkWords(words: usize, count: i32, mark: u32): u32 {
-  let second: u32 = count;
-  let third: u32 = 0;
-  let fourth: u32 = 0;
-  let word = 0;
-  for (; word + 4 <= count; word += 4) {
-    mark = mix(mark, indexAt(words, word));
-    second = mix(second, indexAt(words, word + 1));
-    third = mix(third, indexAt(words, word + 2));
-    fourth = mix(fourth, indexAt(words, word + 3));
-  }
-  for (; word < count; word++) mark = mix(mark, indexAt(words, word));
-  return mix(mix(mix(mark, second), third), fourth);
-}
-
-/** The same, for the arrays and the shape that the world knows of a party. */
+/** Goes on with a checksum, for the arrays and the shape that the world knows of a party. */
 export function worldMarkParty(party: Party, dim: i32, mark: u32): u32 {
   const count = party.count;
-  mark = worldMarkWords(party.position, dim * count, mix(mark, party.elementCount));
-  mark = worldMarkWords(party.velocity, dim * count, mark);
-  mark = worldMarkWords(party.force, dim * count, mark);
-  mark = worldMarkWords(party.inverseMass, count, mark);
-  mark = worldMarkWords(party.radius, count, mark);
-  return party.spin == 0 ? mark : worldMarkWords(party.spin, dim == 3 ? 3 * count : count, mark);
+  mark = markWords(party.position, dim * count, mix(mark, party.elementCount));
+  mark = markWords(party.velocity, dim * count, mark);
+  mark = markWords(party.force, dim * count, mark);
+  mark = markWords(party.inverseMass, count, mark);
+  mark = markWords(party.radius, count, mark);
+  return party.spin == 0 ? mark : markWords(party.spin, dim == 3 ? 3 * count : count, mark);
 }

@@ -1,16 +1,12 @@
 // A system's obstacles travel through the whole step, while the system takes it in intervals.
 import { findBounds, speedWithin } from '../../collision/obstacles/bounds';
-import { signatureOf } from '../../collision/obstacles/changes';
 import { movePose } from '../../collision/obstacles/motion';
 import { isIgnored } from '../../collision/obstacles/prepare';
-import { Shape } from '../../collision/obstacles/shape';
 import { obstacleAt, TABLE } from '../../collision/obstacles/table';
 import { updateTree } from '../../collision/obstacles/tree';
-import { mix } from '../../core/lanes/checksum';
 import { times, uniformRow, zeroRow } from '../../core/lanes/rows';
-import { worldMarkWords } from './calm';
 import { areBoxesApart } from './search/pace';
-import { Party, PartyKind } from './state/party';
+import { Party, PartyKind } from '../../collision/members/party';
 
 /**
  * Makes the table that of the next interval, which leaves `later` seconds of the step. Before the
@@ -63,18 +59,4 @@ export function worldDrivenSpeed(party: Party): f32 {
     fastest = max(fastest, speedWithin(index, party.low, party.high));
   }
   return party.kind == PartyKind.balls ? fastest * 2 : fastest;
-}
-
-/** A checksum of the table, with its grids' values. It is 0 if any obstacle has a mass. */
-export function worldObstacleMark(): u32 {
-  let mark: u32 = TABLE.count;
-  for (let index = 0; index < TABLE.count; index++) {
-    const obstacle = obstacleAt(index);
-    if (obstacle.inverseMass > 0) return 0;
-    mark = mix(mark, <u32>signatureOf(obstacle));
-    const samples =
-      obstacle.shape == Shape.grid ? obstacle.samplesX * obstacle.samplesY * obstacle.samplesZ : 0;
-    mark = worldMarkWords(obstacle.data, samples, mark);
-  }
-  return mark | 1;
 }

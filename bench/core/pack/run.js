@@ -11,6 +11,7 @@ const IMPORTS = [
   'Balls',
   'SpringNetwork',
   'SoftBody',
+  'Liquid',
   'World',
   'DiceTrays',
   'DiceBoxes',

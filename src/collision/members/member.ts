@@ -32,6 +32,12 @@ export type Matter =
       readonly friction: number;
       readonly restPosition: Float32Array;
       readonly elements: Uint32Array;
+    }
+  | {
+      readonly kind: 'liquid';
+      readonly hasWalls: boolean;
+      /** From one node of its grid to the next. */
+      readonly cell: number;
     };
 
 /** A part of a world's step. */
@@ -41,6 +47,8 @@ export interface Interval {
   readonly elapsed: number;
   /** Its share of the step. */
   readonly share: number;
+  /** For a liquid that may meet others: the address of the world's list of parties, and its length. */
+  readonly company?: { readonly parties: number; readonly count: number } | undefined;
 }
 
 /**

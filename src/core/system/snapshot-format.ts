@@ -8,6 +8,7 @@ export const enum SystemKind {
   diceBoxes = 4,
   diceTrays = 5,
   world = 6,
+  liquid = 7,
 }
 
 export const KIND_NAMES = [
@@ -18,6 +19,7 @@ export const KIND_NAMES = [
   'DiceBoxes',
   'DiceTrays',
   'World',
+  'Liquid',
 ];
 /** 'CARM'. */
 export const MARK = 0x4d524143;

@@ -20,7 +20,10 @@ export interface Interpolated {
   rotation?: DrawnFloats | undefined;
 }
 
-/** A system that a {@link World} can hold: `Balls`, a `SpringNetwork` or a `SoftBody`. @public */
+/**
+ * A system that a {@link World} can hold: `Balls`, a `SpringNetwork`, a `SoftBody` or a `Liquid`.
+ * @public
+ */
 export interface WorldSystem {
   /** m, interleaved. */
   readonly position: Float32Array;

@@ -1,6 +1,7 @@
 // Checks the options of a system of balls.
 import { BallLimits } from '../../../build/generated/bindings.js';
 import { checkPoint } from '../../core/arguments/arrays.js';
+import { type Bounds, readBounds } from '../../core/arguments/bounds.js';
 import { copyVectors } from '../../core/arguments/copies.js';
 import { wrongValue } from '../../core/arguments/errors.js';
 import type { Numbers } from '../../core/arguments/types.js';
@@ -41,7 +42,6 @@ export const KEYS = new Keys([
   'maxImpacts',
   'substeps',
 ]);
-const BOUNDS_KEYS = new Keys(['min', 'max']);
 const MOST_BALLS = 2000000;
 const MOST_IMPACTS = 1 << 24;
 
@@ -50,13 +50,6 @@ export const COEFFICIENT: Rule = {
   most: BallLimits.largest,
   text: 'a number from 0 to 1e9',
 };
-const BOUND: Rule = { least: -Infinity, most: Infinity, text: 'a number' };
-
-/** The corners of the bounds, each with three axes. */
-interface Bounds {
-  readonly least: Float32Array;
-  readonly most: Float32Array;
-}
 
 export interface Settings extends Bounds {
   readonly dim: number;
@@ -78,27 +71,6 @@ export interface Settings extends Bounds {
   readonly hasObstacles: boolean;
   readonly mayHaveFriction: boolean;
   readonly resistsRolling: boolean;
-}
-
-function readBounds(bounds: BallsOptions['bounds'], dim: number): Bounds {
-  const least = new Float32Array(3).fill(-Infinity);
-  const most = new Float32Array(3).fill(Infinity);
-  if (bounds === undefined) return { least, most };
-  BOUNDS_KEYS.check(CALL, 'bounds', bounds);
-  const min = checkPoint(CALL, 'bounds.min', bounds.min, dim, BOUND);
-  const max = checkPoint(CALL, 'bounds.max', bounds.max, dim, BOUND);
-  least.set(min);
-  most.set(max);
-  for (let axis = 0; axis < dim; axis++) {
-    if (least[axis] >= most[axis])
-      throw wrongValue(
-        CALL,
-        `bounds.max[${axis}]`,
-        `above bounds.min[${axis}], ${min[axis]}`,
-        max[axis],
-      );
-  }
-  return { least, most };
 }
 
 /** Refuses a ball that is wider than the bounds, beyond rounding. */
@@ -161,7 +133,7 @@ export function readOptions(options: BallsOptions): {
   const gravity = new Float32Array(dim);
   if (options.gravity !== undefined)
     gravity.set(checkPoint(CALL, 'gravity', options.gravity, dim, COORDINATE));
-  const bounds = readBounds(options.bounds, dim);
+  const bounds = readBounds(CALL, options.bounds, dim);
   let widest = 0;
   for (let ball = 1; ball < count; ball++)
     if (values.radius[ball] > values.radius[widest]) widest = ball;

@@ -1,13 +1,13 @@
 // One system in a world: takes it through a step, an interval at a time.
-import { Party as Field, type WorldExports } from '../../../build/generated/bindings.js';
+import { Party as Field, Stage, type WorldExports } from '../../../build/generated/bindings.js';
 import { worldCode } from '../../../build/generated/code.js';
-import type { Member } from '../../collision/members/member.js';
+import type { Interval, Member } from '../../collision/members/member.js';
 import type { WorldSystem } from '../../core/system/types.js';
 import type { Pack } from '../../core/pack/types.js';
 import { Storage } from '../../core/system/storage.js';
 import { Glide } from './glides.js';
 import { ObstacleRelay } from './obstacles.js';
-import { Party } from './party.js';
+import { Party, Turn } from './party.js';
 
 export class Guest {
   readonly party: Party;
@@ -20,7 +20,12 @@ export class Guest {
   private readonly hasPins: boolean;
   /** Where it was when the step began. */
   private readonly start: Float32Array[];
-  private readonly interval = { seconds: 0, elapsed: 0, share: 0 };
+  private readonly interval: { -readonly [Key in keyof Interval]: Interval[Key] } = {
+    seconds: 0,
+    elapsed: 0,
+    share: 0,
+  };
+  private readonly company = { parties: 0, count: 0 };
   private dt = 0;
 
   constructor(
@@ -32,7 +37,7 @@ export class Guest {
     const storage = (this.storage = new Storage(pack, call, worldCode));
     this.party = storage.build(() => new Party(storage, member));
     this.relay = new ObstacleRelay(storage, member);
-    this.hasPins = member.matter().kind !== 'balls';
+    this.hasPins = 'restPosition' in member.matter();
     this.glides = [...(this.hasPins ? [member.position] : []), ...member.steered].map(
       (live) => new Glide(live),
     );
@@ -56,12 +61,12 @@ export class Guest {
   mark(call: string): number {
     const { member, storage } = this;
     member.tracker.loadStill(call);
-    const ofObstacles = storage.exports.worldObstacleMark();
+    const ofObstacles = storage.exports.obstacleMark();
     storage.core.returnBorrowed();
     if (ofObstacles === 0) return 0;
     let mark = storage.exports.worldMarkParty(this.party.address, member.dim, ofObstacles);
     for (const { byteOffset, length } of [member.gravity, ...member.steered, ...member.watched()])
-      mark = storage.exports.worldMarkWords(byteOffset, length, mark);
+      mark = storage.exports.markWords(byteOffset, length, mark);
     return (mark | 1) >>> 0;
   }
 
@@ -102,6 +107,8 @@ export class Guest {
     storage.core.returnBorrowed();
     party.setFloat(Field.drivenSpeed, Math.max(ofObstacles, ...ways.map((way) => way / dt)));
     this.dt = dt;
+    this.company.parties = storage.core.words[(stage + Stage.parties) >> 2];
+    this.company.count = storage.core.words[(stage + Stage.partyCount) >> 2];
   }
 
   /** It may meet another in this step. */
@@ -133,6 +140,7 @@ export class Guest {
     interval.elapsed = begin;
     interval.seconds = seconds;
     interval.share = seconds / dt;
+    interval.company = this.party.turn === Turn.withinBeat ? this.company : undefined;
     relay.isFirst = begin === 0;
     relay.later = dt - end;
     for (const glide of this.glides) glide.reach(end / dt);

@@ -20,6 +20,15 @@ const EDGE_DEPTH = 0.03;
 /** The same overlap, as a share of a ball's radius and of a particle's. */
 const BALL_DEPTH = 0.1;
 const PARTICLE_DEPTH = 0.5;
+/** In cells: a liquid's grid goes one past its particles, and feels walls one farther. */
+const LIQUID_REACH = 2;
+
+export const enum Turn {
+  /** A liquid finds its own impulses on the others, so it goes before they are handed over. */
+  withinBeat,
+  afterBeat,
+  afterRound,
+}
 
 export class Party extends Fields<Field> {
   readonly inverseMass: Float32Array;
@@ -60,9 +69,11 @@ export class Party extends Fields<Field> {
     return this.word(Field.isEngaged) > 0;
   }
 
-  /** Whether it is stepped in every beat of this round. */
-  get keepsBeat(): boolean {
-    return this.word(Field.isTouched) > 0 && this.word(Field.kind) !== PartyKind.balls;
+  /** When it is stepped in this round. */
+  get turn(): Turn {
+    const kind = this.word(Field.kind);
+    if (this.word(Field.isTouched) === 0 || kind === PartyKind.balls) return Turn.afterRound;
+    return kind === PartyKind.liquid ? Turn.withinBeat : Turn.afterBeat;
   }
 
   /** Before a step: catches up with the system. */
@@ -76,7 +87,7 @@ export class Party extends Fields<Field> {
     this.storage.exports.weighParty(this.address);
     this.setWord(
       Field.hasSurfaces,
-      Number(member.tracker.list.length > 0 || (matter.kind === 'balls' && matter.hasWalls)),
+      Number(member.tracker.list.length > 0 || ('hasWalls' in matter && matter.hasWalls)),
     );
     this.setFloat(
       Field.weight,
@@ -127,7 +138,7 @@ export class Party extends Fields<Field> {
     this.matter = matter;
     this.spacing = spacing;
     this.takeMaterial(matter);
-    if (matter.kind === 'balls') return;
+    if (!('restPosition' in matter)) return;
     const { dim } = this.member;
     matter.restPosition.forEach(
       (part, entry) => (this.places[ROW_FLOATS * Math.floor(entry / dim) + (entry % dim)] = part),
@@ -136,6 +147,11 @@ export class Party extends Fields<Field> {
   }
 
   private takeMaterial(matter: Matter): void {
+    if (matter.kind === 'liquid') {
+      this.setFloat(Field.mostRadius, LIQUID_REACH * matter.cell);
+      this.setFloat(Field.size, matter.cell);
+      return;
+    }
     if (matter.kind === 'sheet') {
       this.radius.set(matter.radius);
       this.friction.set(matter.friction);

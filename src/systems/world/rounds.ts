@@ -3,6 +3,7 @@ import { Pace, Stage, type WorldExports } from '../../../build/generated/binding
 import type { Fields } from '../../core/system/fields.js';
 import type { Contacts } from './contacts.js';
 import type { Guest } from './guest.js';
+import { Turn } from './party.js';
 
 export class Rounds {
   private converged = true;
@@ -48,23 +49,25 @@ export class Rounds {
     for (let count = 0; count < beats; count++) {
       const until = count === beats - 1 ? end : begin + (count + 1) * beat;
       exports.worldSolveBeat(stage.address);
-      this.advance(guests, true, begin + count * beat, beat, until);
+      this.advance(guests, Turn.withinBeat, begin + count * beat, beat, until);
+      exports.worldHandOver(stage.address);
+      this.advance(guests, Turn.afterBeat, begin + count * beat, beat, until);
       exports.worldEndBeat(stage.address);
     }
     exports.worldHandToBalls(stage.address);
-    this.advance(guests, false, begin, round, end);
+    this.advance(guests, Turn.afterRound, begin, round, end);
     exports.worldEndRound(stage.address);
   }
 
   private advance(
     guests: readonly Guest[],
-    keepsBeat: boolean,
+    turn: Turn,
     begin: number,
     seconds: number,
     end: number,
   ): void {
     for (const guest of guests) {
-      if (guest.party.keepsBeat === keepsBeat && !guest.advance(this.call, begin, seconds, end))
+      if (guest.party.turn === turn && !guest.advance(this.call, begin, seconds, end))
         this.converged = false;
     }
   }

@@ -70,6 +70,8 @@ export function shapeOf(matter: Matter, dim: number, count: number): Shape {
   const all = [...Array(count).keys()];
   if (matter.kind === 'balls')
     return { kind: PartyKind.balls, points: all, elements: asPoints(all), edges: [], spacing: 0 };
+  if (matter.kind === 'liquid')
+    return { kind: PartyKind.liquid, points: [], elements: [], edges: [], spacing: matter.cell };
   const position = matter.restPosition;
   if (matter.kind === 'solid') {
     const faces = meshSurface({ dim, position, elements: matter.elements });

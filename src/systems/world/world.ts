@@ -193,7 +193,7 @@ export class World {
       throw wrongType(
         call,
         name,
-        'a Balls, a SpringNetwork or a SoftBody (dice keep to their trays)',
+        'a Balls, a SpringNetwork, a SoftBody or a Liquid (dice keep to their trays)',
         system,
       );
     member.storage.open(call);
@@ -207,6 +207,9 @@ export class World {
     if (member.dim < 2) refuse('must have dim 2 or 3, got 1');
     if (member.dim !== dim)
       refuse(`must have the dim of the world's other systems, ${dim}, got ${member.dim}`);
+    const isLiquid = (each: Member): boolean => each.matter().kind === 'liquid';
+    if (isLiquid(member) && this.guests.some((guest) => isLiquid(guest.member)))
+      refuse('is a second Liquid, and would not meet the first; add its particles to that one');
     if (this.guests.length === MOST_SYSTEMS)
       refuse(`is one too many; a world holds at most ${MOST_SYSTEMS} systems`);
     return member;

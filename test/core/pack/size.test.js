@@ -21,6 +21,7 @@ test.each([
   ['Balls', 'balls'],
   ['SpringNetwork', 'spring-network'],
   ['SoftBody', 'soft-body', 'meshes'],
+  ['Liquid', 'liquid'],
   ['World', 'world'],
   ['DiceBoxes', 'dice'],
   ['DiceTrays', 'dice-trays'],

@@ -1,5 +1,5 @@
 // One small, lively instance of each system, with every option given.
-import { Balls, clothMesh, DiceBoxes, DiceTrays, gridMesh, SoftBody, SpringNetwork } from 'carom';
+import { Balls, clothMesh, DiceBoxes, DiceTrays, gridMesh, Liquid, SoftBody, SpringNetwork } from 'carom';
 
 const floor = (dim) => [
   { type: 'plane', point: Array(dim).fill(0), normal: [0, 1, 0].slice(0, dim) },
@@ -63,6 +63,22 @@ export const SYSTEMS = {
       pinStiffness: 1e3,
       obstacles: floor(2),
       contactStiffness: 1e4,
+    }),
+  },
+  Liquid: {
+    Type: Liquid,
+    options: () => ({
+      dim: 2,
+      position: [0, 0.05, 0.1, 0.05, 0, 0.15, 0.1, 0.15],
+      velocity: [1, 0, 1, 0, 0, -1, 0, -1],
+      spacing: 0.1,
+      density: 900,
+      viscosity: 1,
+      gravity: [0, -9.81],
+      bounds: { min: [-2, -2], max: [2, 2] },
+      obstacles: floor(2),
+      capacity: 5,
+      substeps: 2,
     }),
   },
   DiceTrays: {

@@ -1,6 +1,6 @@
 // The systems whose snapshots of format version 2 are stored, each with most of its options in use.
 // A stored snapshot opens only in these very options, so they never change.
-import { Balls, DiceBoxes, DiceTrays, SoftBody, SpringNetwork } from 'carom';
+import { Balls, DiceBoxes, DiceTrays, Liquid, SoftBody, SpringNetwork } from 'carom';
 
 const DOWN = [0, -9.81, 0];
 const floor = () => ({ type: 'plane', point: [0, 0, 0], normal: [0, 1, 0] });
@@ -115,6 +115,21 @@ export const STORED = {
       }),
     state: ({ dice, boxes }) => [dice.position, dice.angle, dice.velocity, boxes.angle],
     hash: 'b6f070e9',
+  },
+  liquid: {
+    build: (pack) =>
+      new Liquid(pack, {
+        dim: 3,
+        position: [...raised(SQUARE, 0.15), ...raised(SQUARE, 0.4)],
+        force: [1, ...Array(23).fill(0)],
+        spacing: 0.25,
+        viscosity: 2,
+        gravity: DOWN,
+        capacity: 9,
+        obstacles: [floor(), crate()],
+      }),
+    state: (liquid) => [liquid.position, liquid.velocity, liquid.force],
+    hash: 'be1937f5',
   },
   'dice-trays': {
     // Whether each tray had been rolled, which no longer decides whether its dice may lean.

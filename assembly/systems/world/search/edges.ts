@@ -15,7 +15,7 @@ import { closestOnSegments } from '../../../geometry/primitives/closest';
 import { listItems } from '../../../geometry/proximity/items';
 import { addMeeting, REQUEST } from '../state/meeting';
 import { isRemembered, recall, rememberSide, setKey, Topic } from '../state/memories';
-import { Edge, Party, PartyKind } from '../state/party';
+import { Edge, Party, PartyKind } from '../../../collision/members/party';
 import { Stage } from '../state/stage';
 import { areBoxesApart, farthestMoveOf } from './pace';
 import { canBeTouched, directionOf, fitEdges, towardsWing } from './shapes';

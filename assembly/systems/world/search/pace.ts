@@ -1,7 +1,7 @@
 // Chooses which systems take part in a step's rounds, and how long the rounds and the beats are.
 import { maximum } from '../../../core/lanes/lanes';
 import { isOutside, norm, Row, uniformRow, zeroRow } from '../../../core/lanes/rows';
-import { Party, PartyKind } from '../state/party';
+import { Party, PartyKind } from '../../../collision/members/party';
 import { Stage } from '../state/stage';
 import { surveyParty } from './shapes';
 
@@ -95,6 +95,9 @@ export function worldEngage(stage: Stage): void {
 }
 
 function longestRoundOf(stage: Stage, a: Party, b: Party): f32 {
+  // A liquid searches for itself, so a round need only tell which of the other's vertices it may wet.
+  if (a.kind == PartyKind.liquid || b.kind == PartyKind.liquid)
+    return min((a.size + b.size) / speedBetween(a, b), timeFor(stage.ballStrain));
   const travel = mayBeSqueezed(a, b) || mayBeSqueezed(b, a) ? TRAVEL * 0.5 : TRAVEL;
   const strain = (LEAST_WEIGHTS * max(a.weight, b.weight)) / max(a.depth, b.depth);
   return min(
@@ -121,7 +124,7 @@ export function worldPlanRounds(stage: Stage, left: f32): f32 {
 
 /** After the search: how many beats the round needs, or 0 if nothing can touch. */
 export function worldPlanBeats(stage: Stage): f32 {
-  if (stage.contactsEnd == stage.contacts) return 0;
+  if (stage.nodesEnd == stage.nodes) return 0;
   let longest = timeFor(stage.contactStrain);
   for (let index = 0; index < stage.partyCount; index++) {
     const party = stage.partyAt(index);

@@ -14,11 +14,10 @@ import {
   uniformRow,
   zeroRow,
 } from '../../../core/lanes/rows';
-import { closestOnSegment, closestOnTriangle } from '../../../geometry/primitives/closest';
 import { listItems } from '../../../geometry/proximity/items';
 import { addMeeting, REQUEST } from '../state/meeting';
 import { isRemembered, recall, rememberSide, setKey, Topic } from '../state/memories';
-import { Party, PartyKind } from '../state/party';
+import { Party, PartyKind } from '../../../collision/members/party';
 import { Stage } from '../state/stage';
 import { farthestMoveOf } from './pace';
 import { directionOf, fitElements, normalOfElement } from './shapes';
@@ -81,15 +80,8 @@ export const enum TrialSize {
   const toB = target.placeOf(element.b) - a;
   const toC = target.placeOf(element.c) - a;
   const fromA = SEEKER.place - a;
-  let weights: Row;
-  if (element.c != element.b) {
-    weights = closestOnTriangle(fromA, zeroRow(), toB, toC);
-    trial.isWithin = weights.x > 0 && weights.y > 0 && weights.z > 0;
-  } else {
-    const share = closestOnSegment(fromA, toB);
-    weights = makeRow(<f32>1 - share, 0, share);
-    trial.isWithin = share > 0 && share < 1;
-  }
+  const weights = element.closestTo(fromA, toB, toC);
+  trial.isWithin = element.isWithin(weights);
   trial.weights = weights;
   trial.offset = fromA - times(toB, weights.y) - times(toC, weights.z);
   trial.distance = norm(trial.offset);

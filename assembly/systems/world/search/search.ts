@@ -2,15 +2,18 @@
 import { REQUEST } from '../state/meeting';
 import { indexMemories } from '../state/memories';
 import { unlinkNodes } from '../state/node';
-import { Party, PartyKind } from '../state/party';
+import { Party, PartyKind } from '../../../collision/members/party';
 import { Stage } from '../state/stage';
 import { findEdgeContacts } from './edges';
 import { areWithin, reachBetween } from './pace';
 import { findPointContacts } from './points';
+import { wet } from './wet';
 
 function searchPair(stage: Stage, a: Party, b: Party): void {
   const reach = reachBetween(a, b, stage.round);
   if (!areWithin(a, b, reach)) return;
+  if (a.kind == PartyKind.liquid) return wet(stage, b, a, reach);
+  if (b.kind == PartyKind.liquid) return wet(stage, a, b, reach);
   REQUEST.reach = reach;
   // A ball meets all of the other through its elements, so it is never a target but for a ball.
   const isBallA = a.kind == PartyKind.balls;
@@ -33,6 +36,6 @@ export function worldSearch(stage: Stage): bool {
       if (a.isEngaged && b.isEngaged) searchPair(stage, a, b);
     }
   }
-  unlinkNodes(stage);
+  if (stage.isFull) unlinkNodes(stage);
   return !stage.isFull;
 }

@@ -21,7 +21,7 @@ import {
   setItemBox,
 } from '../../../geometry/proximity/items';
 import { setItem } from '../../../geometry/trees/build';
-import { Edge, Element, Party, PartyKind } from '../state/party';
+import { Edge, Element, Party, PartyKind } from '../../../collision/members/party';
 import { Stage } from '../state/stage';
 
 /** Wings whose directions have a lower cosine lie nearly flat, and their edge is no ridge. */
@@ -66,7 +66,7 @@ export function surveyParty(stage: Stage, party: Party): void {
   party.high = high;
   party.leastVelocity = least;
   party.mostVelocity = most;
-  party.hasFittedElements = party.hasFittedEdges = party.isTouched = 0;
+  party.hasFittedElements = party.hasFittedEdges = party.isTouched = party.isWet = 0;
 }
 
 /** Of a triangle, or of a segment in 2D, which has a solid on its left. Else zero. */

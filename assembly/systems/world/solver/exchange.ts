@@ -19,7 +19,8 @@ import {
 import { followStrain } from '../search/pace';
 import { Meeting } from '../state/meeting';
 import { copyKey, KEY, remember, setKey, Topic } from '../state/memories';
-import { Node, setSpinAt, spinAt } from '../state/node';
+import { Node } from '../../../collision/members/node';
+import { setSpinAt, spinAt, unlinkNodes } from '../state/node';
 import { Stage } from '../state/stage';
 
 /**
@@ -74,8 +75,8 @@ const MOST_HEAVINESS: f32 = 1000;
   node.lastVelocity = velocity;
 }
 
-/** Ends a beat's solve. */
-export function closeNodes(stage: Stage): void {
+/** Hands a beat's impulses to the systems that keep it. Step those next. */
+export function worldHandOver(stage: Stage): void {
   const beat = stage.beat;
   const lateShare = (<f32>stage.beats * beat) / stage.round;
   for (let at = stage.nodes; at < stage.nodesEnd; at += offsetof<Node>()) {
@@ -95,6 +96,7 @@ export function closeNodes(stage: Stage): void {
     node.position += times(node.velocity - times(smoothChange, 0.5), beat);
     node.lastVelocity = node.velocity;
   }
+  stage.beats++;
 }
 
 /** After the systems that keep the beat have stepped. */
@@ -161,6 +163,7 @@ export function worldEndRound(stage: Stage): void {
     setKey(Topic.gain, node.party, node.vertex, 0, 0);
     remember(stage, node.gain, node.spinGain);
   }
+  unlinkNodes(stage);
   let contactStrain: f32 = 0;
   for (let at = stage.contacts; at < stage.contactsEnd; at += offsetof<Meeting>()) {
     const meeting = changetype<Meeting>(at);

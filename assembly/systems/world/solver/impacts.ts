@@ -2,7 +2,7 @@
 import { setFloat, setIndex } from '../../../core/lanes/lists';
 import { times, writeRow, zeroRow } from '../../../core/lanes/rows';
 import { Meeting } from '../state/meeting';
-import { Node } from '../state/node';
+import { Node } from '../../../collision/members/node';
 import { Stage } from '../state/stage';
 
 /** Of the second party's nodes, the one that is nearest to the contact. */

@@ -20,10 +20,9 @@ import {
 } from '../../../core/lanes/rows';
 import { Pace } from '../search/pace';
 import { BOTH, BothSides, Meeting, NONE, NoSide } from '../state/meeting';
-import { Node } from '../state/node';
-import { PartyKind } from '../state/party';
+import { Node } from '../../../collision/members/node';
+import { PartyKind } from '../../../collision/members/party';
 import { Stage } from '../state/stage';
-import { closeNodes } from './exchange';
 import { reportImpact } from './impacts';
 
 const PASSES = 2;
@@ -192,7 +191,7 @@ function resistRollingAt(meeting: Meeting): void {
   bear(meeting.nodeD, weights.w, meeting);
 }
 
-/** Solves a beat, and hands the impulses to the systems that keep it. Step those next. */
+/** Solves a beat's contacts. Step a liquid next, which pushes on the same nodes. */
 export function worldSolveBeat(stage: Stage): void {
   // The table of memories has served, and lends its room to a list of the contacts that can close.
   const first = stage.buckets;
@@ -208,6 +207,4 @@ export function worldSolveBeat(stage: Stage): void {
     for (let at = first; at < end; at += 4) solveMeeting(load<Meeting>(at));
   }
   for (let at = first; at < end; at += 4) closeMeeting(stage, load<Meeting>(at));
-  closeNodes(stage);
-  stage.beats++;
 }

@@ -6,8 +6,9 @@ import { clamp } from '../../../core/lanes/lanes';
 import { floatAt } from '../../../core/lanes/lists';
 import { cross, inner, Row, rowOf, square, times, zeroRow } from '../../../core/lanes/rows';
 import { copyKey, KEY, MemoryKey, recall } from './memories';
-import { hasRoomForNodes, Node, nodeOf } from './node';
-import { Party, PartyKind } from './party';
+import { Node } from '../../../collision/members/node';
+import { hasRoomForNodes, nodeOf } from './node';
+import { Party, PartyKind } from '../../../collision/members/party';
 import { Stage } from './stage';
 
 /** The share of its usual overlap that a contact with a sheet of no thickness may have. */

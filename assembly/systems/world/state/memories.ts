@@ -2,7 +2,7 @@
 // state.
 import { indexAt, setIndex } from '../../../core/lanes/lists';
 import { Row, withoutW, zeroRow } from '../../../core/lanes/rows';
-import { Party } from './party';
+import { Party } from '../../../collision/members/party';
 import { Stage, StageRoom } from './stage';
 
 export const enum Topic {

@@ -1,48 +1,10 @@
-// A vertex that has a contact in this round.
+// Gives a node to each vertex that has a contact in this round.
+import { Node } from '../../../collision/members/node';
 import { floatAt, indexAt, setFloat, setIndex } from '../../../core/lanes/lists';
 import { makeRow, readRow, Row, writeRow, zeroRow } from '../../../core/lanes/rows';
 import { isRemembered, recall, setKey, Topic } from './memories';
-import { Party } from './party';
+import { Party } from '../../../collision/members/party';
 import { Stage, StageRoom } from './stage';
-
-@unmanaged export class Node {
-  /** At the end of the beat, with its contacts' impulses so far. */
-  velocity: Row;
-  spin: Row;
-  /** At the start of the beat. */
-  position: Row;
-  lastVelocity: Row;
-  /** The acceleration that its own system is expected to give it, and the same of its spin. */
-  gain: Row;
-  spinGain: Row;
-  /** Of its contacts, in this beat. */
-  impulse: Row;
-  /** Its spin without them. */
-  freeSpin: Row;
-  /** The impulses that its system is owed: as a force, before its step, and after. */
-  lasting: Row;
-  early: Row;
-  late: Row;
-  /** While its system steps: the user's own force, and the motion that it was given. */
-  ownForce: Row;
-  givenVelocity: Row;
-  givenSpin: Row;
-
-  party: Party;
-  vertex: i32;
-  inverseMass: f32;
-  inverseInertia: f32;
-  /** The sum of its contacts' steady loads. */
-  borne: f32;
-  /** Whether a contact has pushed it in this round, and in the last. */
-  isPushed: bool;
-  wasPushed: bool;
-  padding: i64;
-
-  @inline inverseMassIn(party: Party): f32 {
-    return this.party == party ? this.inverseMass : 0;
-  }
-}
 
 @inline export function spinAt(stage: Stage, party: Party, vertex: i32): Row {
   if (party.spin == 0) return zeroRow();
@@ -93,7 +55,7 @@ function addNode(stage: Stage, party: Party, vertex: i32): Node {
   return node != 0 ? changetype<Node>(node) : addNode(stage, party, vertex);
 }
 
-/** After a search, so that the next starts with none. */
+/** After a round, or a search that lacked room, so that the next starts with none. */
 export function unlinkNodes(stage: Stage): void {
   for (let at = stage.nodes; at < stage.nodesEnd; at += offsetof<Node>()) {
     const node = changetype<Node>(at);

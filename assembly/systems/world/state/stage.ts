@@ -1,7 +1,7 @@
 // The record of a world. A step is cut into rounds, each with one search for contacts, and a round
 // into beats, each with one solve of them.
 import { indexAt } from '../../../core/lanes/lists';
-import { Party } from './party';
+import { Party } from '../../../collision/members/party';
 
 @unmanaged export class Stage {
   dim: i32;

@@ -1,7 +1,8 @@
 // A system as the world sees it: vertices with a radius, and the elements between them.
-import { floatAt } from '../../../core/lanes/lists';
-import { Row } from '../../../core/lanes/rows';
-import { ItemTree } from '../../../geometry/proximity/items';
+import { floatAt } from '../../core/lanes/lists';
+import { makeRow, Row, zeroRow } from '../../core/lanes/rows';
+import { closestOnSegment, closestOnTriangle } from '../../geometry/primitives/closest';
+import { ItemTree } from '../../geometry/proximity/items';
 
 export const enum PartyKind {
   /** Each vertex is an element of its own, and may spin. */
@@ -10,6 +11,8 @@ export const enum PartyKind {
   sheet,
   /** The faces of a solid, which look outward. */
   solid,
+  /** It has no elements. It finds the others' itself, and pushes on their nodes. */
+  liquid,
 }
 
 /** A triangle. A segment has its end twice, and a point is all three. */
@@ -17,6 +20,18 @@ export const enum PartyKind {
   a: i32;
   b: i32;
   c: i32;
+
+  /** The weights of its point that is nearest to one at `fromA`. A segment's second is 0. */
+  @inline closestTo(fromA: Row, toB: Row, toC: Row): Row {
+    if (this.c != this.b) return closestOnTriangle(fromA, zeroRow(), toB, toC);
+    const share = closestOnSegment(fromA, toB);
+    return makeRow(<f32>1 - share, 0, share);
+  }
+
+  /** Whether those weights are of a point on none of its borders. */
+  @inline isWithin(weights: Row): bool {
+    return weights.x > 0 && weights.z > 0 && (weights.y > 0 || this.c == this.b);
+  }
 }
 
 /** In 3D: a link, or a side of triangles. Its wings are their third corners, or −1. */
@@ -82,6 +97,8 @@ export const enum PartyKind {
   /** Whether it may meet another in this step, and whether it has a contact in this round. */
   isEngaged: i32;
   isTouched: i32;
+  /** Whether a liquid may meet it in this round. */
+  isWet: i32;
   /** Whether its trees have their shape, and this round's boxes. */
   isBuilt: i32;
   hasFittedElements: i32;

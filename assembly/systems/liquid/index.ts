@@ -1,0 +1,11 @@
+export { obstacleMark } from '../../collision/obstacles/changes';
+export { prepareObstacles } from '../../collision/obstacles/prepare';
+export { markWords } from '../../core/lanes/checksum';
+export { GridNode } from './grid/nodes';
+export { MultigridRoom, Seat, Stencil } from './solver/levels';
+export { LiquidLacks, LiquidLimits, LiquidParticle, LiquidRecord } from './state/record';
+export { liquidKineticEnergy, liquidLoad, liquidPotentialEnergy } from './state/transfer';
+export { liquidAdvance, liquidBegin } from './step';
+export { liquidFindSurface, SurfaceRoom } from './surface';
+export { Yield } from './walls/bodies';
+export { ShoreSize } from './walls/shore';

@@ -1,0 +1,2 @@
+export { Liquid } from './liquid.js';
+export type { LiquidOptions, LiquidReport, LiquidSurface, NewParticle } from './types.js';
