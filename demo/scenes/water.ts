@@ -48,8 +48,18 @@ export function create(context: Context): Scene {
   const { pack, controls, restart } = context;
   const view = new FlatView(context, [WIDTH / 2, HEIGHT / 2], [1.06 * WIDTH, 1.1 * HEIGHT]);
   const spoon = { type: 'sphere' as const, center: [1.35, 1.25], radius: SPOON_RADIUS };
-  const shared = { dim: 2, gravity: [0, -9.81], bounds: { min: [0, 0], max: [WIDTH, HEIGHT] }, obstacles: [spoon] };
-  const water = new Liquid(pack, { ...shared, ...settings, position: firstPlaces(), spacing: SPACING });
+  const shared = {
+    dim: 2,
+    gravity: [0, -9.81],
+    bounds: { min: [0, 0], max: [WIDTH, HEIGHT] },
+    obstacles: [spoon],
+  };
+  const water = new Liquid(pack, {
+    ...shared,
+    ...settings,
+    position: firstPlaces(),
+    spacing: SPACING,
+  });
   const balls = new Balls(pack, {
     ...shared,
     position: BALLS.flatMap(({ x }) => [x, 0.6]),
@@ -59,11 +69,17 @@ export function create(context: Context): Scene {
     friction: 0.4,
   });
   const world = new World(pack, { systems: [water, balls] });
-  controls.add(settings, 'viscosity', { water: 0, syrup: 10, tar: 300 }).name('liquid').onChange(restart);
+  controls
+    .add(settings, 'viscosity', { water: 0, syrup: 10, tar: 300 })
+    .name('liquid')
+    .onChange(restart);
 
   let aim = [...spoon.center];
   function aimAt([x, y]: Point): void {
-    aim = [clamp(x, SPOON_RADIUS, WIDTH - SPOON_RADIUS), clamp(y, SPOON_RADIUS, HEIGHT - SPOON_RADIUS)];
+    aim = [
+      clamp(x, SPOON_RADIUS, WIDTH - SPOON_RADIUS),
+      clamp(y, SPOON_RADIUS, HEIGHT - SPOON_RADIUS),
+    ];
   }
   view.onDrag({ down: aimAt, move: aimAt, up() {} });
   onKeys(view.canvas, 'A tank of water. The arrow keys move the spoon.', {
@@ -85,7 +101,9 @@ export function create(context: Context): Scene {
       view.clear();
       paintWater(view, water);
       view.paint((pen) => pen.rect(0, 0, WIDTH, HEIGHT), undefined, FAINT);
-      BALLS.forEach(({ radius, colour }, ball) => view.ball(balls.position[2 * ball], balls.position[2 * ball + 1], radius, colour));
+      BALLS.forEach(({ radius, colour }, ball) =>
+        view.ball(balls.position[2 * ball], balls.position[2 * ball + 1], radius, colour),
+      );
       view.disc(spoon.center[0], spoon.center[1], SPOON_RADIUS, FAINT, TEXT);
     },
   };

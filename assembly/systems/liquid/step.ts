@@ -17,8 +17,8 @@ import { findShores } from './walls/shore';
 
 /** In √(cell / gravity): the longest substep. At about 1.1, the shortest ripples would grow. */
 const LONGEST_SUBSTEP: f32 = 0.4;
-/** In cells: how far two neighbours may go on each other in a substep. */
-const MOST_STRAIN: f32 = 2;
+/** In cells: how far neighbours may go on each other in a substep, by `strainRate`. */
+const MOST_STRAIN: f32 = 0.55;
 /** The most that fast motion may ask of a step. With too few, only some energy is lost. */
 const MOST_FOR_MOTION = 16;
 /** A step drops the time that is left after so many. */
@@ -54,7 +54,8 @@ function takeSubstep(): void {
   if (anyObstacleYields()) giveWeight(LIQUID.substep / LIQUID.dt, LIQUID.time);
   kickNodes();
   forPressedWalls(WallJob.bearSliver);
-  // Viscosity must see what is left of gravity once the pressure bears it, or still honey would stir.
+  // Viscosity must see what is left of gravity once the pressure bears it, or still honey would
+  // stir.
   if (isViscous()) {
     project(false);
     diffuse();
@@ -73,7 +74,9 @@ export function liquidBegin(record: LiquidRecord, dt: f32, share: f32): void {
   if (anyObstacleYields()) giveWeight(-1, 0);
 }
 
-/** Ends the step, and writes the live arrays. If the record `lacks` room, give more and call again. */
+/**
+ * Ends the step, and writes the live arrays. If the record `lacks` room, give more and call again.
+ */
 export function liquidAdvance(record: usize): void {
   openRecord(record);
   while (LIQUID.time < LIQUID.dt && LIQUID.taken < MOST_SUBSTEPS) {

@@ -40,7 +40,7 @@ const drawn = { position: knot.attributes.position.array, normal: knot.attribute
 const start = performance.now();
 const cage = carom.tetrahedralize({
   position: drawn.position,
-  triangles: knot.index?.array,
+  triangles: knot.index,
   cellSize: 1,
 });
 const made = performance.now();

@@ -4,7 +4,10 @@ import { fill } from '../../../test/systems/liquid/scenes.js';
 import { rounded } from '../../support/format.js';
 
 /** @import { LiquidOptions } from 'carom' */
-/** @typedef {{ dim: number, spacing: number, length?: number, isBox?: boolean, threads?: number }} Dam */
+/**
+ * @typedef {{ dim: number, spacing: number, length?: number, isBox?: boolean, threads?: number }}
+ * Dam
+ */
 
 const STEPS = 240;
 
@@ -19,9 +22,16 @@ async function breakDam({ dim, spacing, length = 1, isBox = false, threads = 1 }
   const liquid = new Liquid(pack, {
     dim,
     spacing,
-    position: fill(spacing, min, [max[0], 4, 1.28].slice(0, dim), (/** @type {number[]} */ [x]) => 9.6 - Math.abs((x % 19.2) - 9.6) < 2),
+    position: fill(
+      spacing,
+      min,
+      [max[0], 4, 1.28].slice(0, dim),
+      (/** @type {number[]} */ [x]) => 9.6 - Math.abs((x % 19.2) - 9.6) < 2,
+    ),
     gravity: [0, -9.81, 0].slice(0, dim),
-    ...(isBox ? { obstacles: [{ type: 'box', center: halfExtents, halfExtents, inside: true }] } : { bounds: { min, max } }),
+    ...(isBox
+      ? { obstacles: [{ type: 'box', center: halfExtents, halfExtents, inside: true }] }
+      : { bounds: { min, max } }),
     ...options,
   });
   await pack.ready;
@@ -45,7 +55,10 @@ async function breakDam({ dim, spacing, length = 1, isBox = false, threads = 1 }
   return row;
 }
 
-for (const [dim, spacing] of [[2, 0.02], [3, 0.08]]) {
+for (const [dim, spacing] of [
+  [2, 0.02],
+  [3, 0.08],
+]) {
   console.log(`\nA dam in ${dim}D.`);
   console.table({
     'in bounds': await breakDam({ dim, spacing }),

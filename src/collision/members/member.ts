@@ -47,7 +47,9 @@ export interface Interval {
   readonly elapsed: number;
   /** Its share of the step. */
   readonly share: number;
-  /** For a liquid that may meet others: the address of the world's list of parties, and its length. */
+  /**
+   * For a liquid that may meet others: the address of the world's list of parties, and its length.
+   */
   readonly company?: { readonly parties: number; readonly count: number } | undefined;
 }
 

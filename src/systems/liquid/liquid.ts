@@ -60,8 +60,8 @@ function createRecord(storage: Storage, settings: Settings): Fields<Field> {
 
 /**
  * Water, oil or honey, as particles that carry it. It keeps its volume, needs no bounds, and leaks
- * through no obstacle. The arrays are live and have room for `capacity` particles; the first `count`
- * are in use.
+ * through no obstacle. The arrays are live and have room for `capacity` particles; the first
+ * `count` are in use.
  * @public
  */
 export class Liquid {
@@ -258,7 +258,10 @@ export class Liquid {
     });
   }
 
-  /** Returns to a snapshot. The particles and gravity come from it, and the other options must match. */
+  /**
+   * Returns to a snapshot. The particles and gravity come from it, and the other options must
+   * match.
+   */
   restore(bytes: SnapshotBytes): void {
     const call = 'Liquid.restore';
     this.storage.open(call);

@@ -1,5 +1,14 @@
 // One small, lively instance of each system, with every option given.
-import { Balls, clothMesh, DiceBoxes, DiceTrays, gridMesh, Liquid, SoftBody, SpringNetwork } from 'carom';
+import {
+  Balls,
+  clothMesh,
+  DiceBoxes,
+  DiceTrays,
+  gridMesh,
+  Liquid,
+  SoftBody,
+  SpringNetwork,
+} from 'carom';
 
 const floor = (dim) => [
   { type: 'plane', point: Array(dim).fill(0), normal: [0, 1, 0].slice(0, dim) },

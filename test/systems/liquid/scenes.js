@@ -6,7 +6,9 @@ export function fill(spacing, low, high, isKept = () => true) {
   const position = [];
   for (let index = 0; index < counts.reduce((product, count) => product * count); index++) {
     const cells = [index, index / counts[0], index / (counts[0] * counts[1])];
-    const point = low.map((edge, axis) => edge + spacing * ((Math.floor(cells[axis]) % counts[axis]) + 0.5));
+    const point = low.map(
+      (edge, axis) => edge + spacing * ((Math.floor(cells[axis]) % counts[axis]) + 0.5),
+    );
     if (isKept(point)) position.push(...point);
   }
   return position;
@@ -44,7 +46,14 @@ export function dam({ CollisionMesh, Liquid }, pack, dim, { spacing = 0.05, ...o
 export function pool({ Balls, gridMesh, Liquid, SoftBody, SpringNetwork, World }, pack) {
   const gravity = [0, -9.81];
   const systems = [
-    new Balls(pack, { dim: 2, position: [0.15, 0.3], radius: 0.08, mass: 8, restitution: 0, gravity }),
+    new Balls(pack, {
+      dim: 2,
+      position: [0.15, 0.3],
+      radius: 0.08,
+      mass: 8,
+      restitution: 0,
+      gravity,
+    }),
     new Liquid(pack, {
       dim: 2,
       spacing: 0.04,
@@ -82,15 +91,15 @@ function runDam(carom, pack, dim, options, steps) {
 
 export const scenes = {
   'liquid: a dam in 2D, with enough particles for threads': {
-    hash: '11111111',
+    hash: '15bb0e38',
     run: (carom, pack) => runDam(carom, pack, 2, { spacing: 0.0038 }, 2),
   },
   'liquid: a dam of syrup in 3D': {
-    hash: '22222222',
+    hash: '5c9d7a0a',
     run: (carom, pack) => runDam(carom, pack, 3, { viscosity: 3 }, 20),
   },
   'liquid: a ball, a jelly and a rope in a pool': {
-    hash: '33333333',
+    hash: '37833b2a',
     run(carom, pack) {
       const world = pool(carom, pack);
       for (let step = 0; step < 15; step++) world.step(1 / 60);

@@ -5,7 +5,18 @@ import { describe, expect, test } from 'vitest';
 import { expectClose } from '../../support/expect.js';
 import { hashOf } from '../../support/hash.js';
 import { dam } from './scenes.js';
-import { DT, fill, list, meanAlong, placesOf, point, run, spacingIn, tankOf, water } from './support.js';
+import {
+  DT,
+  fill,
+  list,
+  meanAlong,
+  placesOf,
+  point,
+  run,
+  spacingIn,
+  tankOf,
+  water,
+} from './support.js';
 
 const stateOf = ({ position, velocity }) => hashOf(position, velocity);
 
@@ -16,14 +27,15 @@ describe.each([2, 3])('in %iD', (dim) => {
   test('a tap fills a tank to the level of its volume, and a drain empties it', () => {
     const tank = water(dim, [], { bounds, capacity: 2000 });
     const mouth = fill(spacing, point(dim, 0.16, 0.6, 0.16), point(dim, 0.24, 0.6 + spacing, 0.24));
-    for (let step = 0; tank.count < (0.4 ** dim) / spacing ** dim; step++) {
+    for (let step = 0; tank.count < 0.4 ** dim / spacing ** dim; step++) {
       for (let at = 0; at < mouth.length; at += dim)
         tank.add({ position: mouth.slice(at, at + dim), velocity: point(dim, 0, -spacing / DT) });
       tank.step(DT);
     }
     expectClose(meanAlong(run(tank, 5), 1), 0.2, 0.008);
     run(tank, 5, () => {
-      for (let index = tank.count - 1; index >= 0; index--) if (tank.position[dim * index + 1] < 0.03) tank.remove(index);
+      for (let index = tank.count - 1; index >= 0; index--)
+        if (tank.position[dim * index + 1] < 0.03) tank.remove(index);
     });
     expect(tank.count).toBe(0);
   });
@@ -45,24 +57,41 @@ describe.each([2, 3])('in %iD', (dim) => {
     const ball = fill(spacing, point(dim, -0.5, -0.5, -0.5), point(dim, 0.5, 0.5, 0.5), isInBall);
     // The grid rounds a curve off, by the square of a cell over its radius.
     const rounding = 2 * ((2 * spacing) / 0.5) ** 2;
-    for (const [position, tolerance] of [[ball, rounding], [drops, 1e-3]]) {
+    for (const [position, tolerance] of [
+      [ball, rounding],
+      [drops, 1e-3],
+    ]) {
       const { position: places, normal, triangles, segments } = water(dim, position).surface();
       const indices = [...triangles, ...segments];
       const at = (vertex) => [...places.subarray(dim * vertex, dim * (vertex + 1))];
-      const faces = list(indices.length / dim, (face) => indices.slice(dim * face, dim * (face + 1)));
+      const faces = list(indices.length / dim, (face) =>
+        indices.slice(dim * face, dim * (face + 1)),
+      );
       const signed = ([a, b, c]) =>
         c
-          ? (a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) + a[2] * (b[0] * c[1] - b[1] * c[0])) / 6
+          ? (a[0] * (b[1] * c[2] - b[2] * c[1]) +
+              a[1] * (b[2] * c[0] - b[0] * c[2]) +
+              a[2] * (b[0] * c[1] - b[1] * c[0])) /
+            6
           : (a[0] * b[1] - a[1] * b[0]) / 2;
       const volume = faces.reduce((sum, face) => sum + signed(face.map(at)), 0);
       expectClose(volume / ((position.length / dim) * spacing ** dim), 1, tolerance);
       // Each border of a face is met once in each direction.
       const borders = (turn) =>
-        faces.flatMap((face) => (dim === 2 ? [`${face[turn]}`] : face.map((_, k) => `${face[(k + turn) % 3]} ${face[(k + 1 - turn) % 3]}`))).sort();
+        faces
+          .flatMap((face) =>
+            dim === 2
+              ? [`${face[turn]}`]
+              : face.map((_, k) => `${face[(k + turn) % 3]} ${face[(k + 1 - turn) % 3]}`),
+          )
+          .sort();
       expect(borders(0)).toEqual(borders(1));
       if (position !== ball) continue;
       for (let vertex = 0; vertex < places.length / dim; vertex++) {
-        const outward = at(vertex).reduce((sum, part, axis) => sum + part * normal[dim * vertex + axis], 0);
+        const outward = at(vertex).reduce(
+          (sum, part, axis) => sum + part * normal[dim * vertex + axis],
+          0,
+        );
         expect(outward / Math.hypot(...at(vertex))).toBeGreaterThan(0.9);
       }
     }
@@ -104,7 +133,12 @@ describe('a liquid that sleeps', () => {
 test('a drop that flies off takes no more memory or substeps, however far it goes', () => {
   const pack = createPack();
   const position = [...fill(0.02, [0, 0], [0.4, 0.2]), 0.2, 1];
-  const liquid = water(2, position, { bounds: { min: [0, 0], max: [0.4, Infinity] }, sleep: false }, pack);
+  const liquid = water(
+    2,
+    position,
+    { bounds: { min: [0, 0], max: [0.4, Infinity] }, sleep: false },
+    pack,
+  );
   liquid.velocity[position.length - 1] = 1e5;
   const bytes = (run(liquid, 0.1), pack.bytesInUse);
   for (let step = 0; step < 120; step++) expect(liquid.step(DT).substeps).toBe(1);
@@ -113,7 +147,9 @@ test('a drop that flies off takes no more memory or substeps, however far it goe
 });
 
 test('a step that is too long says that it dropped time', () => {
-  const liquid = water(2, fill(0.02, [0, 0], [0.1, 0.1]), { bounds: { min: [0, 0], max: [0.1, 1] } });
+  const liquid = water(2, fill(0.02, [0, 0], [0.1, 0.1]), {
+    bounds: { min: [0, 0], max: [0.1, 1] },
+  });
   expect(liquid.step(1).converged).toBe(true);
   expect(liquid.step(1e4).converged).toBe(false);
   expectClose(meanAlong(liquid, 1), 0.05, 0.005);

@@ -1,19 +1,43 @@
 // A liquid in a world: Archimedes, and a cloth that holds it.
 import * as carom from 'carom';
-import { Balls, boxMesh, clothMesh, createPack, gridMesh, SoftBody, SpringNetwork, World } from 'carom';
+import {
+  Balls,
+  boxMesh,
+  clothMesh,
+  createPack,
+  gridMesh,
+  SoftBody,
+  SpringNetwork,
+  World,
+} from 'carom';
 import { describe, expect, test } from 'vitest';
 import { expectClose } from '../../support/expect.js';
 import { hashOf } from '../../support/hash.js';
 import { meanOf } from '../world/support.js';
 import { pool } from './scenes.js';
-import { DENSITY, down, fill, G, list, massOf, mean, placesOf, point, run, spacingIn, tankOf, water } from './support.js';
+import {
+  DENSITY,
+  down,
+  fill,
+  G,
+  list,
+  massOf,
+  mean,
+  placesOf,
+  point,
+  run,
+  spacingIn,
+  tankOf,
+  water,
+} from './support.js';
 
 describe.each([2, 3])('in %iD', (dim) => {
   const spacing = spacingIn(dim);
   const [half, depth] = [8 * spacing, 12 * spacing];
   const low = point(dim, -half, 0, -half);
   const obstacles = [tankOf(low, point(dim, half, 3, half))];
-  const poolIn = (pack) => water(dim, fill(spacing, low, point(dim, half, depth, half)), { obstacles }, pack);
+  const poolIn = (pack) =>
+    water(dim, fill(spacing, low, point(dim, half, depth, half)), { obstacles }, pack);
   const levelWith = (mass) => depth + mass / DENSITY / (2 * half) ** (dim - 1);
 
   function settledHeight(world, heightOf, seconds) {
@@ -27,7 +51,15 @@ describe.each([2, 3])('in %iD', (dim) => {
     const radius = 4 * spacing;
     const mass = density * Math.PI * radius ** dim * (dim === 2 ? 1 : 4 / 3);
     const position = point(dim, 0, depth + radius);
-    const ball = new Balls(pack, { dim, position, radius, mass, restitution: 0, gravity: down(dim), obstacles });
+    const ball = new Balls(pack, {
+      dim,
+      position,
+      radius,
+      mass,
+      restitution: 0,
+      gravity: down(dim),
+      obstacles,
+    });
     const world = new World(pack, { systems: [ball, poolIn(pack)] });
     const height = settledHeight(world, () => ball.position[1], 4);
     expectClose(height, density < DENSITY ? levelWith(mass) : radius, 0.6 * spacing);
@@ -50,17 +82,30 @@ describe.each([2, 3])('in %iD', (dim) => {
     });
     const world = new World(pack, { systems: [poolIn(pack), jelly] });
     const height = settledHeight(world, () => meanOf(jelly, jelly.position, 1), 2.5);
-    const afloat = levelWith(density * high * (2 * wide) ** (dim - 1)) + high * (0.5 - density / DENSITY);
+    const afloat =
+      levelWith(density * high * (2 * wide) ** (dim - 1)) + high * (0.5 - density / DENSITY);
     expectClose(height, density < DENSITY ? afloat : high / 2, 0.6 * spacing);
   });
 
   test('a cloth holds it, and its pins bear the weight', () => {
     const pack = createPack();
-    const isOnRim = (index) => [index % 9, dim === 3 ? Math.floor(index / 9) : 1].some((cell) => cell % 8 === 0);
+    const isOnRim = (index) =>
+      [index % 9, dim === 3 ? Math.floor(index / 9) : 1].some((cell) => cell % 8 === 0);
     const sheet =
       dim === 3
-        ? clothMesh({ shape: [9, 9], origin: [-0.6, 0, -0.6], across: [1.2, 0, 0], down: [0, 0, 1.2], stretch: 1000 })
-        : { dim, position: list(9, (knot) => [0.15 * knot - 0.6, 0]).flat(), springs: list(8, (link) => [link, link + 1]).flat(), stiffness: 3e4 };
+        ? clothMesh({
+            shape: [9, 9],
+            origin: [-0.6, 0, -0.6],
+            across: [1.2, 0, 0],
+            down: [0, 0, 1.2],
+            stretch: 1000,
+          })
+        : {
+            dim,
+            position: list(9, (knot) => [0.15 * knot - 0.6, 0]).flat(),
+            springs: list(8, (link) => [link, link + 1]).flat(),
+            stiffness: 3e4,
+          };
     delete sheet.uv;
     const count = sheet.position.length / dim;
     for (let index = 0; index < count; index++) {
@@ -68,11 +113,25 @@ describe.each([2, 3])('in %iD', (dim) => {
       sheet.position[dim * index + 1] = -0.5 * (1 - (x / 0.6) ** 2) * (1 - (z / 0.6) ** 2);
     }
     const pinned = list(count, (index) => index).filter(isOnRim);
-    const cloth = new SpringNetwork(pack, { ...sheet, pinned, mass: 0.01, radius: 0.005, damping: 2, gravity: down(dim) });
-    const held = water(dim, fill(spacing, point(dim, -0.16, -0.4, -0.16), point(dim, 0.16, -0.2, 0.16)), {}, pack);
+    const cloth = new SpringNetwork(pack, {
+      ...sheet,
+      pinned,
+      mass: 0.01,
+      radius: 0.005,
+      damping: 2,
+      gravity: down(dim),
+    });
+    const held = water(
+      dim,
+      fill(spacing, point(dim, -0.16, -0.4, -0.16), point(dim, 0.16, -0.2, 0.16)),
+      {},
+      pack,
+    );
     const world = new World(pack, { systems: [cloth, held] });
     const loads = [];
-    run(run(world, 1.5), 1.5, () => loads.push(pinned.reduce((sum, pin) => sum - cloth.forceOnPin(pin)[1], 0)));
+    run(run(world, 1.5), 1.5, () =>
+      loads.push(pinned.reduce((sum, pin) => sum - cloth.forceOnPin(pin)[1], 0)),
+    );
     const lowest = Math.min(...cloth.position.filter((_, entry) => entry % dim === 1));
     expect(Math.min(...placesOf(held).map(([, y]) => y))).toBeGreaterThan(lowest);
     expectClose(mean(loads) / (G * (massOf(held) + 0.01 * count)), 1, 0.1);
@@ -80,7 +139,8 @@ describe.each([2, 3])('in %iD', (dim) => {
 });
 
 test('a world with a liquid goes on from a snapshot to the bit, on either back end', () => {
-  const hashOfWorld = ({ systems }) => hashOf(...systems.flatMap(({ position, velocity }) => [position, velocity]));
+  const hashOfWorld = ({ systems }) =>
+    hashOf(...systems.flatMap(({ position, velocity }) => [position, velocity]));
   const first = run(pool(carom, createPack()), 0.25);
   const second = pool(carom, createPack({ backend: 'js' }));
   second.restore(first.snapshot());

@@ -81,8 +81,8 @@ export const scenes = {
   },
   ...Object.fromEntries(
     [
-      ['thick', 0.02, '8ba130df'],
-      ['thin', 0.002, '509c303e'],
+      ['thick', 0.02, '4d3aa0a5'],
+      ['thin', 0.002, '24cbc885'],
     ].map(([name, radius, hash]) => [
       `${name} cloth that is blown onto itself, and cut`,
       { hash, run: (carom, pack) => crumple(carom, pack, radius) },

@@ -1,5 +1,4 @@
 // From the particles to the grid: each shares its mass and momentum among the corners of its cell.
-import { greater } from '../../../core/lanes/lanes';
 import { over, Row, square, times, withoutW, zeroRow } from '../../../core/lanes/rows';
 import { LIQUID, LiquidParticle, PARTICLE_BYTES, particleAt } from '../state/record';
 import { itemOf } from '../state/transfer';
@@ -75,22 +74,28 @@ export function classifyNodes(): void {
     node.velocity = node.change = isReached ? withoutW(over(sum, sum.w)) : zeroRow();
     node.fill = node.fullness = isReached ? sum.w * toFill : 0;
     if (node.shore != 0) node.fullness = changetype<Shore>(node.shore).fullnessOf(node.fill);
-    node.layer = node.fullness > 0.5 ? Layer.liquid : Layer.spray;
+    node.layer = <u8>(node.fullness > 0.5 ? Layer.liquid : Layer.spray);
   }
 }
 
-/** It follows the openings, which part the nodes on the two sides of a wall. */
+/**
+ * It follows the openings, which part the nodes on the two sides of a wall. The greatest strain
+ * would grow with the size of a scene, so this is a mean of fourth powers, which favours the great.
+ */
 export function measureStrain(): void {
-  let most: f32 = 0;
+  let sum: f64 = 0;
+  let count = 0;
   for (let at = firstNode(), end = LIQUID.nodesEnd; at < end; at += NODE_BYTES) {
     const node = changetype<GridNode>(at);
     if (!node.isLiquid) continue;
+    count++;
     for (let side = 1, sides = 2 * LIQUID.dim; side < sides; side += 2) {
       const other = node.neighbourAt(side);
-      if (other.isLiquid) most = greater(most, square(other.velocity - node.velocity));
+      const squared = <f64>square(other.velocity - node.velocity);
+      if (other.isLiquid) sum += squared * squared;
     }
   }
-  LIQUID.strainRate = sqrt<f32>(most) / LIQUID.cell;
+  LIQUID.strainRate = <f32>sqrt(sqrt(sum / <f64>max(count, 1))) / LIQUID.cell;
 }
 
 function depositForces(): void {

@@ -37,7 +37,7 @@ import {
  * of the shortest ripples, and of the strain rate.
  */
 const FADING_BY_RIPPLES: f32 = 0.3;
-const FADING_BY_STRAIN: f32 = 0.01;
+const FADING_BY_STRAIN: f32 = 0.03;
 /** In cells a substep, for each unit of excess by which two sides of a cell differ. */
 const SHIFTING: f32 = 0.12;
 /** Past this fill, particles may lie on each other, where no flow could part them. */
@@ -82,7 +82,7 @@ function closeNodes(kept: f32): void {
     if (!LIQUID.hasBegun) node.velocity = times(node.velocity + node.change, 0.5);
     const velocity = node.shore != 0 ? velocityAlongShore(shore) : node.velocity;
     const crowding = clamp<f32>(node.fill - CROWDED, 0, 1);
-    node.move = withW(times(velocity, substep) + node.move, node.leeway);
+    node.move = withoutW(times(velocity, substep)) + node.move;
     node.change = withW(node.velocity - times(node.change, kept), crowding);
   }
 }

@@ -2,8 +2,8 @@
 //
 // A node's sides are numbered −x, +x, −y, +y, −z, +z. Bits 0, 1 and 2 of a corner's number say
 // whether it is at the high end of x, y and z.
-import { clampRow, makeRow, Row, times, uniformRow, zeroRow } from '../../../core/lanes/rows';
-import { LIQUID, LiquidLacks, LiquidLimits, LiquidParticle } from '../state/record';
+import { clampRow, Row, times, uniformRow, zeroRow } from '../../../core/lanes/rows';
+import { LIQUID, LiquidLacks, LiquidLimits, LiquidParticle, withW } from '../state/record';
 import { addSite, clearSites, findSite, Site } from './sites';
 
 export const enum Layer {
@@ -41,12 +41,11 @@ export const enum Layer {
   fullness: f32;
   /** No obstacle or other system comes nearer during the step. */
   clearance: f32;
-  /** The same for particles: interpolated, it is a way that they can go untouched. */
-  leeway: f32;
-  layer: Layer;
+  /** A `Layer`. */
+  layer: u8;
   /** A wall may have liquid on both sides here. */
   maySplit: bool;
-  padding: i64;
+  padding: u16;
 
   @inline cornerAt(corner: i32): GridNode {
     const at = changetype<usize>(this) + <usize>(4 * corner);
@@ -69,6 +68,15 @@ export const enum Layer {
     store<f32>(changetype<usize>(this) + <usize>(4 * side), opening, OPENINGS);
   }
 
+  /**
+   * The same as `clearance`, for particles: interpolated, it is a way that they can go untouched.
+   */
+  @inline get leeway(): f32 {
+    return this.move.w;
+  }
+  @inline set leeway(way: f32) {
+    this.move = withW(this.move, way);
+  }
   @inline get isLiquid(): bool {
     return this.layer == Layer.liquid;
   }
@@ -144,9 +152,10 @@ const CORNERS = memory.data<f32>(
   node.unknown = node.shore = 0;
   node.velocity = node.move = node.push = zeroRow();
   node.fill = node.fullness = 0;
-  node.clearance = node.leeway = UNBOUNDED;
+  node.clearance = UNBOUNDED;
+  node.leeway = UNBOUNDED;
   node.maySplit = false;
-  node.layer = Layer.spray;
+  node.layer = <u8>Layer.spray;
   for (let side = 0; side < 6; side++) {
     node.setNeighbour(side, nowhere());
     node.setOpening(side, 1);

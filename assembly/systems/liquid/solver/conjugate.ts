@@ -30,7 +30,9 @@ function turnDirections(share: Row): void {
     );
 }
 
-/** Finds the left sides of the equations for the direction, and returns their dot product with it. */
+/**
+ * Finds the left sides of the equations for the direction, and returns their dot product with it.
+ */
 function multiply(): Row {
   const dim = LIQUID.dim;
   const directions = LIQUID.directions;

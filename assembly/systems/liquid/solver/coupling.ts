@@ -32,7 +32,9 @@ export const enum WallJob {
   store<f32>(address, load<f32>(address) + value);
 }
 
-/** Returns, for `addFlow`, 1 if the wall yields; and for `addAnswer`, its share of the curvature. */
+/**
+ * Returns, for `addFlow`, 1 if the wall yields; and for `addAnswer`, its share of the curvature.
+ */
 @inline function doJob(job: WallJob, shore: Shore, wall: Wall): f32 {
   const unknown = shore.node.unknown;
   const toFoot = times(wall.normal, -wall.distance);

@@ -84,7 +84,8 @@ const LEAST_SPAN: f32 = 1e-3;
   if (node.shore != 0 && changetype<Shore>(node.shore).wallCount > 0)
     held = changetype<Shore>(node.shore).wallAt(0).velocity - node.velocity;
   node.push = whereLess(spans, least, held, push / spans);
-  node.move = times(whereLess(spans, least, zeroRow(), shift / spans), LIQUID.cell);
+  const cells = whereLess(spans, least, zeroRow(), shift / spans);
+  node.move = withW(times(cells, LIQUID.cell), node.leeway);
 }
 
 /**
@@ -118,8 +119,8 @@ function extendTo(layer: i32): void {
       count++;
     }
     node.push = over(push, greater(count, 1));
-    node.move = over(shift, greater(count, 1));
-    if (count > 0) node.layer = layer;
+    node.move = withW(over(shift, greater(count, 1)), node.leeway);
+    if (count > 0) node.layer = <u8>layer;
   }
 }
 
@@ -130,7 +131,7 @@ function findPressure(easing: f32): bool {
   for (let at = first; at < end; at += NODE_BYTES) {
     const node = changetype<GridNode>(at);
     node.unknown = <usize>node.isLiquid;
-    if (!node.isLiquid) node.layer = Layer.spray;
+    if (!node.isLiquid) node.layer = <u8>Layer.spray;
   }
   openEquations();
   for (let at = first; at < end; at += NODE_BYTES)
@@ -157,7 +158,7 @@ function letGoOfCeilings(): bool {
   for (let at = LIQUID.shores, end = LIQUID.shoresEnd; at < end; at += SHORE_BYTES) {
     const shore = changetype<Shore>(at);
     if (!shore.node.isLiquid || !isHanging(shore)) continue;
-    shore.node.layer = Layer.spray;
+    shore.node.layer = <u8>Layer.spray;
     for (let place = 0; place < shore.wallCount; place++) shore.wallAt(place).area = zeroRow();
     hasLetGo = true;
   }

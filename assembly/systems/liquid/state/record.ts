@@ -5,7 +5,9 @@ import { Row } from '../../../core/lanes/rows';
 export const enum LiquidLimits {
   /** No component of a live array is greater. */
   largest = 1000000000,
-  /** The grid goes so many cells from the origin. Particles that fly farther share its last ones. */
+  /**
+   * The grid goes so many cells from the origin. Particles that fly farther share its last ones.
+   */
   farthestCell = 1048576,
   /** Spacings in a cell. With fewer, the count of particles round a node would be mostly noise. */
   cellSpacings = 2,
@@ -129,7 +131,9 @@ export const enum LiquidLacks {
     return this.dt - this.time;
   }
 
-  /** A particle keeps this far from walls: a little under half a spacing, where a lattice puts it. */
+  /**
+   * A particle keeps this far from walls: a little under half a spacing, where a lattice puts it.
+   */
   @inline get radius(): f32 {
     return this.cell * 0.2;
   }

@@ -4,7 +4,9 @@ import { absolute, greater } from '../../../core/lanes/lanes';
 import { inner, readRow, Row, square, writeRow, zeroRow } from '../../../core/lanes/rows';
 import { LIQUID, LiquidLimits, LiquidRecord, particleAt, withW } from './record';
 
-/** Slower than this is rest. A velocity left to decay would reach denormal numbers, which are slow. */
+/**
+ * Slower than this is rest. A velocity left to decay would reach denormal numbers, which are slow.
+ */
 const REST: f32 = 1e-15;
 
 @inline export function itemOf(record: LiquidRecord, array: usize, index: i32): Row {

@@ -77,7 +77,8 @@ function partNodes(shore: Shore): void {
 function frontOf(wall: Wall): i32 {
   let front = 0;
   for (let side = 1; side < 2 * LIQUID.dim; side++)
-    if (inner(wall.normal, directionOf(side)) > inner(wall.normal, directionOf(front))) front = side;
+    if (inner(wall.normal, directionOf(side)) > inner(wall.normal, directionOf(front)))
+      front = side;
   return front;
 }
 
@@ -89,7 +90,7 @@ function dryIfAlone(shore: Shore): void {
   let front = shore.node;
   for (let place = 0; place < shore.wallCount; place++)
     if (shore.wallAt(place).distance < 0) front = front.neighbourAt(frontOf(shore.wallAt(place)));
-  if (!front.isLiquid) shore.node.layer = Layer.spray;
+  if (!front.isLiquid) shore.node.layer = <u8>Layer.spray;
 }
 
 function openingOf(shore: Shore, side: i32): f32 {

@@ -23,7 +23,9 @@ import { findBoundsNear, findWalls } from './search';
 import { copyWall, Wall, WALL_BYTES, wallAt } from './wall';
 
 export const SHORE_WALLS = 4;
-/** In cells: a node that is deeper behind a wall has too few particles to tell whether it is wet. */
+/**
+ * In cells: a node that is deeper behind a wall has too few particles to tell whether it is wet.
+ */
 const DEEPEST: f32 = 0.4;
 
 @unmanaged export class Shore {

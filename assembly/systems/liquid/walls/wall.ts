@@ -15,7 +15,9 @@ export const enum Owner {
   velocity: Row;
   /** Of a party's nodes `a`, `b` and `c`. */
   weights: Row;
-  /** In a shore: the faces of its node that it blocks, as the sum of their outward areas in cells. */
+  /**
+   * In a shore: the faces of its node that it blocks, as the sum of their outward areas in cells.
+   */
   area: Row;
   /** From the point that it was found for, or in a shore from the node. Negative behind it. */
   distance: f32;

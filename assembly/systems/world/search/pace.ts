@@ -14,7 +14,9 @@ const SINKING: f32 = 4;
 
 /** The share by which a strain may fall in a step. Faster, it would swing with what it measures. */
 const FORGETTING: f32 = 0.1;
-/** And in a round, where those are many: a blow that is over within a step leaves no cost behind. */
+/**
+ * And in a round, where those are many: a blow that is over within a step leaves no cost behind.
+ */
 const LEAST_FORGETTING: f32 = 0.01;
 
 export const enum Pace {
@@ -95,7 +97,8 @@ export function worldEngage(stage: Stage): void {
 }
 
 function longestRoundOf(stage: Stage, a: Party, b: Party): f32 {
-  // A liquid searches for itself, so a round need only tell which of the other's vertices it may wet.
+  // A liquid searches for itself, so a round need only tell which of the other's vertices it may
+  // wet.
   if (a.kind == PartyKind.liquid || b.kind == PartyKind.liquid)
     return min((a.size + b.size) / speedBetween(a, b), timeFor(stage.ballStrain));
   const travel = mayBeSqueezed(a, b) || mayBeSqueezed(b, a) ? TRAVEL * 0.5 : TRAVEL;
