@@ -1,6 +1,10 @@
 // Scenes whose bits are pinned. Browsers load this file as it is.
 
-/** Particles `spacing` apart that fill the box from `low` to `high`, where `isKept` lets them. */
+/**
+ * Particles `spacing` apart that fill the box from `low` to `high`, where `isKept` lets them.
+ * @type {(spacing: number, low: number[], high: number[], isKept?: (point: number[]) => boolean)
+ *   => number[]}
+ */
 export function fill(spacing, low, high, isKept = () => true) {
   const counts = low.map((edge, axis) => Math.round((high[axis] - edge) / spacing));
   const position = [];
