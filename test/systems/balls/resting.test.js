@@ -200,6 +200,7 @@ describe('balls that start in each other', () => {
     [2, 30, 4, 0, []],
     [2, 500, 20, 0.5, []],
     [2, 500, 20, 0.5, [{ type: 'sphere', center: [30, 0], radius: 1, mass: 5 }]],
+    [2, 500, 20, 0.5, [{ type: 'sphere', center: [10, 10], radius: 2, mass: 1e5 }]],
     [3, 150, 4, 0.5, []],
   ])(
     'stay calm if they do not fit: %sD, %s in a box of %s, friction %s',
@@ -345,4 +346,35 @@ describe('a row that does not bounce', () => {
       expect(worstOverlap(balls)).toBeLessThan(0.01);
     },
   );
+});
+
+test.each([
+  [500, 0],
+  [500, 0.5],
+  [3000, 0.5],
+])('a heap bears a lid of %i times its mass, at a friction of %f', (ratio, friction) => {
+  const [count, radius, width] = [60, 0.05, 1.1];
+  const lid = { type: 'plane', point: [0, 0.66], normal: [0, -1], mass: ratio * count };
+  const balls = makeBalls({
+    position: lattice({ dim: 2, count, across: 10, pitch: 0.11, jitter: 0.004 }),
+    radius,
+    mass: 1,
+    restitution: 0,
+    friction,
+    gravity: down(2),
+    bounds: { min: [0, 0], max: [width, 2] },
+    obstacles: [lid],
+  });
+  // The densest packing of discs, and the height that they started with.
+  const [least, most] = [(count * 2 * Math.sqrt(3) * radius ** 2) / width, lid.point[1]];
+  let speed = 0;
+  for (let step = 0; step < 400; step++) {
+    speed -= 9.81 * DT;
+    lid.point[1] += speed * DT;
+    balls.step(DT);
+    speed += (balls.reactionOn(lid).force[1] * DT) / lid.mass;
+    if (step < 200) continue;
+    expect(lid.point[1]).toBeGreaterThan(least);
+    expect(lid.point[1]).toBeLessThan(most);
+  }
 });

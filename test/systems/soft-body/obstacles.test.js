@@ -188,3 +188,19 @@ describe.each(EVERY_METHOD)('in %iD, %s', (dim, _name, method) => {
     expect(among).toEqual(alone);
   });
 });
+
+describe.each([2, 3])('in %iD', (dim) => {
+  test.each([0.2, 0.5, 1])('a body that slides into a slope of %f of a mesh stays out', (slope) => {
+    const pack = createPack();
+    const heightAt = (x) => Math.max(0, x - 1) * slope;
+    const mesh = jelly(dim);
+    const velocity = fieldOn(mesh, () => [6, 0, 0]);
+    const obstacles = [ground(pack, dim, heightAt)];
+    const body = new SoftBody(pack, { ...mesh, velocity, obstacles });
+    for (let step = 0; step < 30; step++) {
+      body.step(DT);
+      for (let at = 0; at < body.position.length; at += dim)
+        expect(heightAt(body.position[at]) - body.position[at + 1]).toBeLessThan(0.002);
+    }
+  });
+});

@@ -1,11 +1,13 @@
 // Moves balls out of the overlaps that no load explains, such as those that they were given.
 // The solver would turn such an overlap into speed, so this changes positions alone.
+import { obstacleAt, TABLE } from '../../../collision/obstacles/table';
 import { clamp, lesser, maximum, minimum, splat } from '../../../core/lanes/lanes';
+import { indexAt } from '../../../core/lanes/lists';
 import { norm, readRow, square, times } from '../../../core/lanes/rows';
 import { normalBetween } from '../events/touch';
 import { surveyedExtent } from '../search/survey';
 import { Ball, ballAt, Mode, toleranceOf } from '../state/ball';
-import { belongsToSecond, heldForce } from '../state/held';
+import { belongsToSecond, heldForce, obstacleOfPartner, surfaceSlotsEnd } from '../state/held';
 import { forRegionsInTurn, isFar, regionAt } from '../state/regions';
 import { WORLD } from '../state/world';
 import { Color, slotOfPair } from './choose';
@@ -26,6 +28,26 @@ const MOST_DENSITY_RATIO: f32 = 8;
 /** A wedge or a chain of forces may gather this many times the load of a column. */
 const MOST_LEVERAGE: f32 = 16;
 
+/** Whether an obstacle stands for another engine's body, whose weight is on the balls. */
+@inline function weighsOnBalls(index: i32): bool {
+  return <u32>index < <u32>TABLE.count && square(obstacleAt(index).weight) > 0;
+}
+
+/** The weight of such bodies, shared among the balls that touch them. */
+function loadOfBodies(): f32 {
+  let impulse: f32 = 0;
+  for (let index = 0; TABLE.anyYields && index < TABLE.count; index++) {
+    const body = obstacleAt(index);
+    if (weighsOnBalls(index)) impulse += norm(body.weight) / body.inverseMass;
+  }
+  let bearers = 0;
+  for (let item = 0; impulse > 0 && item < WORLD.count; item++) {
+    for (let slot = item * WORLD.slots, end = surfaceSlotsEnd(item); slot < end; slot++)
+      bearers += <i32>weighsOnBalls(obstacleOfPartner(indexAt(WORLD.heldPartner, slot)));
+  }
+  return bearers > 0 ? impulse / (TABLE.dt * <f32>bearers) : 0;
+}
+
 /**
  * Balls that do not fit their container would wind up without end, since a load explains an overlap
  * that makes a greater load. So a load counts only as far as weight and blows account for it.
@@ -35,7 +57,7 @@ export function planMostLoad(): void {
   const column = WORLD.mostMass * (norm(surveyedExtent()) / WORLD.meanRadius + 1);
   const borne = minimum(column, WORLD.totalMass) * WORLD.weight;
   const blow = (WORLD.mostMass * WORLD.mostSpeed * WORLD.mostSpeed) / WORLD.meanRadius;
-  WORLD.mostLoad = MOST_LEVERAGE * borne + blow;
+  WORLD.mostLoad = MOST_LEVERAGE * borne + loadOfBodies() + blow;
 }
 
 /** `acceleration` is what the contact's held force gives the pair. */
