@@ -57,7 +57,7 @@ export function planMostLoad(): void {
   const column = WORLD.mostMass * (norm(surveyedExtent()) / WORLD.meanRadius + 1);
   const borne = minimum(column, WORLD.totalMass) * WORLD.weight;
   const blow = (WORLD.mostMass * WORLD.mostSpeed * WORLD.mostSpeed) / WORLD.meanRadius;
-  WORLD.mostLoad = MOST_LEVERAGE * borne + loadOfBodies() + blow;
+  WORLD.mostLoad = maximum(MOST_LEVERAGE * borne, loadOfBodies()) + blow;
 }
 
 /** `acceleration` is what the contact's held force gives the pair. */
