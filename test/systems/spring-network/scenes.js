@@ -81,7 +81,7 @@ export const scenes = {
   },
   ...Object.fromEntries(
     [
-      ['thick', 0.02, '4d3aa0a5'],
+      ['thick', 0.02, 'ca151f65'],
       ['thin', 0.002, '24cbc885'],
     ].map(([name, radius, hash]) => [
       `${name} cloth that is blown onto itself, and cut`,

@@ -10,8 +10,6 @@ import { BallPair, rowAt, SelfCollision, setRowAt } from './records';
 
 /** Less than for faces, since balls that sink a little into each other leave a way through. */
 const DANGER: f32 = 0.12;
-/** This share of the gap is left overlapped. Rods would turn each push against them into speed. */
-const SLOP: f32 = 0.03;
 const PAIR_BYTES: usize = offsetof<BallPair>();
 /** Fills a spare lane. It has no gap, so it moves nothing. */
 const NO_PAIR = changetype<BallPair>(memory.data(offsetof<BallPair>(), 16));
@@ -132,7 +130,7 @@ function listTouching(self: SelfCollision, list: usize): i32 {
   const ends = distance + opening;
   const kept = minimum(gap, distance);
   const closed = maximum(zero, kept - ends);
-  const overlap = maximum(zero, gap * f32x4.splat(<f32>1 - SLOP) - maximum(kept, ends));
+  const overlap = maximum(zero, gap - maximum(kept, ends));
 
   const slipX = motionX - opening * normalX;
   const slipY = motionY - opening * normalY;
