@@ -114,6 +114,8 @@ async function writeChecked(modules) {
 async function declareTypes() {
   rmSync('build/types', { recursive: true, force: true });
   await run('typescript', 'bin/tsc', '--emitDeclarationOnly');
+  const { pruneDeclarations } = await import('./declarations.js');
+  pruneDeclarations('build/types');
   // One tree serves `import` and `require`: it counts as CommonJS, and each entry has an ES module
   // that passes it on.
   writeFileSync('build/types/package.json', '{ "type": "commonjs" }\n');
