@@ -1,6 +1,7 @@
 // A liquid sleeps as a whole, since a pressure is felt everywhere at once. It wakes when the
 // checksum of all that could move it changes.
 import type { LiquidExports } from '../../../build/generated/bindings.js';
+import { sleepMarkOf } from '../../collision/members/mark.js';
 import type { ObstacleTracker } from '../../collision/obstacles/tracker.js';
 import { FRACTION, obeys } from '../../core/arguments/values.js';
 import type { PackArray } from '../../core/pack/core.js';
@@ -75,19 +76,8 @@ export class Sleep {
     };
   }
 
-  /** 0 if an obstacle has a mass, and so may move it at any time. */
   private markNow(call: string): number {
-    const { exports, core } = this.storage;
-    let mark: number;
-    try {
-      this.tracker.loadStill(call);
-      mark = exports.obstacleMark();
-    } finally {
-      core.returnBorrowed();
-    }
-    if (mark === 0) return 0;
-    for (const { byteOffset, length } of [this.gravity, ...this.particles.used])
-      mark = exports.markWords(byteOffset, length, mark);
-    return (mark | 1) >>> 0;
+    const arrays = [this.gravity, ...this.particles.used];
+    return sleepMarkOf(call, this.storage, { tracker: this.tracker, arrays });
   }
 }

@@ -1,6 +1,7 @@
 // One system in a world: takes it through a step, an interval at a time.
 import { Party as Field, Stage, type WorldExports } from '../../../build/generated/bindings.js';
 import { worldCode } from '../../../build/generated/code.js';
+import { sleepMarkOf } from '../../collision/members/mark.js';
 import type { Interval, Member } from '../../collision/members/member.js';
 import type { WorldSystem } from '../../core/system/types.js';
 import type { Pack } from '../../core/pack/types.js';
@@ -60,14 +61,11 @@ export class Guest {
   /** A checksum of all that could move it, or 0 if that cannot be known. It follows `check`. */
   mark(call: string): number {
     const { member, storage } = this;
-    member.tracker.loadStill(call);
-    const ofObstacles = storage.exports.obstacleMark();
-    storage.core.returnBorrowed();
-    if (ofObstacles === 0) return 0;
-    let mark = storage.exports.worldMarkParty(this.party.address, member.dim, ofObstacles);
-    for (const { byteOffset, length } of [member.gravity, ...member.steered, ...member.watched()])
-      mark = storage.exports.markWords(byteOffset, length, mark);
-    return (mark | 1) >>> 0;
+    return sleepMarkOf(call, storage, {
+      tracker: member.tracker,
+      arrays: [member.gravity, ...member.steered, ...member.watched()],
+      extend: (mark) => storage.exports.worldMarkParty(this.party.address, member.dim, mark),
+    });
   }
 
   get isAsleep(): boolean {
