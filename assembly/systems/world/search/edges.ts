@@ -84,6 +84,7 @@ function crossEdges(
   REQUEST.d = otherEdge.b;
   REQUEST.ownCount = 2;
   REQUEST.thickness = thickness;
+  REQUEST.element = null;
   REQUEST.isRound = false;
   setKey(Topic.edgeForce, own, index, other.id, otherIndex);
   addMeeting(stage, own, other);

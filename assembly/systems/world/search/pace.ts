@@ -22,7 +22,7 @@ const LEAST_FORGETTING: f32 = 0.01;
 export const enum Pace {
   /** In a step. Past these a world goes on with longer ones, and has not converged. */
   mostRounds = 1024,
-  mostBeats = 4096,
+  mostBeats = 16384,
 }
 
 @inline export function areBoxesApart(

@@ -129,7 +129,8 @@ function nearestOf(count: i32): Trial {
   return nearest;
 }
 
-function take(trial: Trial, normal: Row, isRound: bool): void {
+/** With `isThick`, the normal is the way from the nearest point, and both follow the two sides. */
+function take(trial: Trial, normal: Row, isThick: bool): void {
   const element = SEEKER.target.elementAt(trial.element);
   const weights = trial.weights;
   trial.isTaken = true;
@@ -143,7 +144,8 @@ function take(trial: Trial, normal: Row, isRound: bool): void {
   REQUEST.d = element.c;
   REQUEST.ownCount = 1;
   REQUEST.thickness = SEEKER.radius + trial.radius;
-  REQUEST.isRound = isRound;
+  REQUEST.isRound = isThick && !trial.isWithin;
+  REQUEST.element = isThick && !isPoint ? element : null;
   setKey(Topic.pointForce, SEEKER.own, SEEKER.vertex, SEEKER.target.id, trial.element);
   addMeeting(SEEKER.stage, SEEKER.own, SEEKER.target);
 }
@@ -171,14 +173,14 @@ function isHidden(trial: Trial, nearest: Trial, normal: Row): bool {
 
 /** For a vertex that has a thickness to keep, on the side of `normal`. */
 function takeAllNear(count: i32, nearest: Trial, normal: Row): void {
-  take(nearest, normal, !nearest.isWithin);
+  take(nearest, normal, true);
   for (let entry = 0; entry < count; entry++) {
     const trial = trialAt(entry);
     if (trial.isTaken || gapOf(trial) > SEEKER.reach || !(trial.distance > NO_DIRECTION)) continue;
     if (isHidden(trial, nearest, normal) || isRepeat(entry)) continue;
     const isBehind =
       SEEKER.target.kind == PartyKind.solid && inner(trial.offset, faceNormalOf(trial)) < 0;
-    if (!isBehind) take(trial, over(trial.offset, trial.distance), !trial.isWithin);
+    if (!isBehind) take(trial, over(trial.offset, trial.distance), true);
   }
 }
 

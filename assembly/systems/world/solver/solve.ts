@@ -8,7 +8,6 @@ import { coulombShare } from '../../../collision/contacts/friction';
 import { exchangeImpulse, solveContact } from '../../../collision/contacts/law';
 import { clamp, greater, lesser } from '../../../core/lanes/lanes';
 import {
-  across,
   inner,
   norm,
   over,
@@ -23,6 +22,7 @@ import { BOTH, BothSides, Meeting, NONE, NoSide } from '../state/meeting';
 import { Node } from '../../../collision/members/node';
 import { PartyKind } from '../../../collision/members/party';
 import { Stage } from '../state/stage';
+import { followElement, measureGap } from './gaps';
 import { reportImpact } from './impacts';
 
 const PASSES = 2;
@@ -80,17 +80,6 @@ function openNodes(stage: Stage): void {
   }
 }
 
-/** The gap, with what passing a round surface adds to it in a beat. */
-@inline function measureGap(meeting: Meeting, velocity: Row, beat: f32): f32 {
-  const offset = meeting.offset;
-  const height = inner(offset, meeting.normal);
-  if (!meeting.isRound || !(height > meeting.thickness * 0.5)) return height - meeting.thickness;
-  const distance = norm(offset);
-  meeting.normal = over(offset, distance);
-  const bulge = (square(across(velocity, meeting.normal)) * beat * beat) / (distance * 2);
-  return distance - meeting.thickness + min(bulge, meeting.thickness);
-}
-
 @inline function isRebounding(stage: Stage, meeting: Meeting): bool {
   // Anything but a ball rings, and would take each of its own swings for a rebound.
   const hasBall = meeting.nodeA.party.kind == PartyKind.balls;
@@ -122,6 +111,7 @@ function relax(meeting: Meeting, beat: f32): void {
 /** Returns whether it can close in this beat. */
 @inline function openMeeting(stage: Stage, meeting: Meeting): bool {
   const beat = stage.beat;
+  followElement(meeting);
   const velocity = meeting.weighted(offsetof<Node>('lastVelocity'));
   const gap = measureGap(meeting, velocity, beat);
   meeting.closing = -inner(velocity, meeting.normal);

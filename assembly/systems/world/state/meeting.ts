@@ -8,7 +8,7 @@ import { cross, inner, Row, rowOf, square, times, zeroRow } from '../../../core/
 import { copyKey, KEY, MemoryKey, recall } from './memories';
 import { Node } from '../../../collision/members/node';
 import { hasRoomForNodes, nodeOf } from './node';
-import { Party, PartyKind } from '../../../collision/members/party';
+import { Element, Party, PartyKind } from '../../../collision/members/party';
 import { Stage } from './stage';
 
 /** The share of its usual overlap that a contact with a sheet of no thickness may have. */
@@ -47,8 +47,13 @@ const THIN_SHARE: f32 = 0.3;
   nextBeat: i32;
   /** The nearest point is a corner or an edge, so the normal turns as the two go by. */
   isRound: bool;
+  /** The element whose nearest point it follows, or null if it keeps its point for the round. */
+  element: Element | null;
+  /** `tiltOf(nodeB)` and `tiltOf(nodeC)` when that point was found. */
+  tiltB: f32;
+  tiltC: f32;
   /** Meetings lie in a list, where each must start at a multiple of 16 bytes. */
-  padding: i32;
+  padding: i64;
 
   @inline get memoryKey(): MemoryKey {
     return changetype<MemoryKey>(changetype<usize>(this) + offsetof<Meeting>('key'));
@@ -72,6 +77,16 @@ const THIN_SHARE: f32 = 0.3;
       times(this.nodeC.position - origin, weights.z) +
       times(this.nodeD.position - origin, weights.w);
     return times(this.nodeB.position - origin, weights.y) + late;
+  }
+
+  /** How far a node lies above the last one, along the normal. */
+  @inline tiltOf(node: Node): f32 {
+    return inner(node.position - this.nodeD.position, this.normal);
+  }
+
+  @inline noteTilts(): void {
+    this.tiltB = this.tiltOf(this.nodeB);
+    this.tiltC = this.tiltOf(this.nodeC);
   }
 
   /** That of the lightest node of one party. */
@@ -161,6 +176,7 @@ export const NONE = changetype<NoSide>(0);
   /** The widest gap between the two parties that can close in the round. */
   reach: f32;
   isRound: bool;
+  element: Element | null;
 }
 
 export const REQUEST = changetype<Request>(memory.data(offsetof<Request>(), 16));
@@ -224,6 +240,8 @@ export function addMeeting(stage: Stage, own: Party, other: Party): void {
   meeting.normal = REQUEST.normal;
   meeting.thickness = REQUEST.thickness;
   meeting.isRound = REQUEST.isRound;
+  meeting.element = meeting.nodeA.inverseMass > 0 ? REQUEST.element : null;
+  meeting.noteTilts();
   meeting.yields = false;
   meeting.mostClosing = REQUEST.reach / stage.round;
   meeting.nextBeat = 0;
