@@ -7,16 +7,7 @@
 import { coulombShare } from '../../../collision/contacts/friction';
 import { exchangeImpulse, solveContact } from '../../../collision/contacts/law';
 import { clamp, greater, lesser } from '../../../core/lanes/lanes';
-import {
-  inner,
-  norm,
-  over,
-  readRow,
-  Row,
-  square,
-  times,
-  zeroRow,
-} from '../../../core/lanes/rows';
+import { inner, norm, over, readRow, square, times, zeroRow } from '../../../core/lanes/rows';
 import { Pace } from '../search/pace';
 import { BOTH, BothSides, Meeting, NONE, NoSide } from '../state/meeting';
 import { Node } from '../../../collision/members/node';
