@@ -24,8 +24,12 @@ const COMPILER = [
   'asconfig.json',
   'tools/compile.js',
   'tools/fallback.js',
+  'tools/row-channels.js',
+  'tools/row-moves.js',
+  'tools/shorten.js',
   'tools/split-rows.js',
   'tools/transforms',
+  'tools/wasm-text.js',
 ];
 
 const BUNDLED = [

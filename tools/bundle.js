@@ -48,6 +48,8 @@ const COMMON = {
   target: 'es2020',
   external: ['node:*'],
   minifySyntax: true,
+  // As tsconfig.json implies. esbuild does not read that for a file which a plugin has resolved.
+  tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
   logLevel: 'error',
   plugins: [entryCopies, pureConstants],
 };

@@ -4,40 +4,17 @@
 // It works on Binaryen's flat form, in which every operand is a local or a constant and every
 // result goes to a local of its own.
 import binaryen from 'assemblyscript/binaryen';
+import { argumentOf, laneIn, moduleWithChannels, resultOf } from './row-channels.js';
+import { addressOf, callRowMoves } from './row-moves.js';
+import { parse, partsOf, print } from './wasm-text.js';
 
-/** @typedef {any} Tree A word of WASM text, or a list of trees. */
+/** @typedef {import('./wasm-text.js').Tree} Tree */
 
 const LANES = [0, 1, 2, 3];
-/**
- * Rows cross a call in memory, from this address on: JS engines would box each float.
- * assembly/core/pack/memory.ts leaves room.
- */
-const PASSED_AT = 64;
 const SAME_IN_EACH_LANE = /^f32x4\.(add|sub|mul|div|neg|abs|sqrt|floor)$/;
-
-/**
- * @param {string} text
- * @returns {Tree}
- */
-function parse(text) {
-  /** @type {Tree[]} */
-  const open = [[]];
-  for (const [token] of text.matchAll(/\$?"(?:\\.|[^"\\])*"|;;.*|[()]|[^\s()]+/g)) {
-    if (token === '(') open.push([]);
-    else if (token === ')') open.at(-2).push(open.pop());
-    else if (!token.startsWith(';;')) open.at(-1).push(token);
-  }
-  return open[0][0];
-}
-
-/** @type {(tree: Tree) => string} */
-const print = (tree) => (Array.isArray(tree) ? `(${tree.map(print).join(' ')})` : String(tree));
 
 /** @type {(tree: Tree) => boolean} */
 const isRowDeclaration = (tree) => Array.isArray(tree) && tree.at(-1) === 'v128';
-
-/** @type {(place: number, lane: number) => Tree} */
-const passedAt = (place, lane) => ['i32.const', PASSED_AT + 16 * place + 4 * lane];
 
 /** @type {(bits: string) => Tree} */
 function floatOf(bits) {
@@ -59,18 +36,6 @@ function laneOf(row, lane) {
   if (row[0] === 'v128.const') return floatOf(row[2 + lane]);
   if (row[0] === 'unreachable') return row;
   throw new Error(`${row[0]} has no form in the JS back end; use it only where IS_WIDE holds`);
-}
-
-/**
- * The parts of a load or a store. `at(bytes)` gives the operands that address a float so far in.
- * @param {Tree} access
- * @returns {{ at: (bytes: number) => Tree[], row: Tree, lane: number }}
- */
-function partsOf([, ...parts]) {
-  const words = parts.filter((/** @type {Tree} */ part) => !Array.isArray(part));
-  const [address, row] = parts.filter(Array.isArray);
-  const offset = Number(/offset=(\d+)/.exec(words.join(' '))?.[1] ?? 0);
-  return { at: (bytes) => [`offset=${offset + bytes}`, address], row, lane: Number(words.at(-1)) };
 }
 
 /**
@@ -126,24 +91,25 @@ const FLOATS_STORED = { 'v128.store': 4, 'v128.store64_lane': 2, 'v128.store32_l
 function splitStore(store) {
   const { at, row, lane } = partsOf(store);
   const floats = FLOATS_STORED[store[0]];
-  const first = floats === 4 ? 0 : lane * floats;
+  if (floats === 4)
+    return ['call', '$storeRow', addressOf(store), ...LANES.map((step) => laneOf(row, step))];
   return [
     'block',
     ...LANES.slice(0, floats).map((step) => [
       'f32.store',
       ...at(4 * step),
-      laneOf(row, first + step),
+      laneOf(row, lane * floats + step),
     ]),
   ];
 }
 
-/** @type {(row: Tree, place: number) => Tree[]} */
-const pass = (row, place) =>
-  LANES.map((lane) => ['f32.store', passedAt(place, lane), laneOf(row, lane)]);
+/** @type {(row: Tree, channel: string) => Tree[]} */
+const pass = (row, channel) =>
+  LANES.map((lane) => ['global.set', laneIn(channel, lane), laneOf(row, lane)]);
 
-/** @type {(local: string, place: number) => Tree[]} */
-const receive = (local, place) =>
-  LANES.map((lane) => ['local.set', `${local}.${lane}`, ['f32.load', passedAt(place, lane)]]);
+/** @type {(local: string, channel: string) => Tree[]} */
+const receive = (local, channel) =>
+  LANES.map((lane) => ['local.set', `${local}.${lane}`, ['global.get', laneIn(channel, lane)]]);
 
 /**
  * @param {Tree} definition
@@ -160,7 +126,11 @@ function splitFunction([, name, ...parts]) {
 
   /** @type {(call: Tree) => Tree[]} */
   const splitCall = (call) => [
-    ...call.filter(isRow).flatMap(pass),
+    ...call
+      .filter(isRow)
+      .flatMap((/** @type {Tree} */ row, /** @type {number} */ place) =>
+        pass(row, argumentOf(call[1], place)),
+      ),
     call.filter((/** @type {Tree} */ part) => !isRow(part)),
   ];
 
@@ -171,12 +141,13 @@ function splitFunction([, name, ...parts]) {
     if (operation in FLOATS_STORED) return splitStore(tree);
     if (operation === 'f32x4.extract_lane') return laneOf(second, Number(first));
     if (operation === 'drop' && isRow(first)) return ['nop'];
-    if (operation === 'return' && isRow(first)) return ['block', ...pass(first, 0), ['return']];
+    if (operation === 'return' && isRow(first))
+      return ['block', ...pass(first, resultOf(name)), ['return']];
     if (operation === 'call') return ['block', ...splitCall(tree)];
     if (operation !== 'local.set') return tree.map(split);
     if (second[0] === 'call') {
       const steps = splitCall(second);
-      if (rows.includes(first)) return ['block', ...steps, ...receive(first, 0)];
+      if (rows.includes(first)) return ['block', ...steps, ...receive(first, resultOf(second[1]))];
       return ['block', ...steps.slice(0, -1), ['local.set', first, steps.at(-1)]];
     }
     if (!rows.includes(first)) return tree.map(split);
@@ -199,7 +170,7 @@ function splitFunction([, name, ...parts]) {
     ...partsCalled('param')
       .filter(isRowDeclaration)
       .flatMap((/** @type {Tree} */ [, local], /** @type {number} */ place) =>
-        receive(local, place),
+        receive(local, argumentOf(name, place)),
       ),
     ...parts.filter((/** @type {Tree} */ part) => !declarations.includes(part)).map(split),
   ];
@@ -212,11 +183,15 @@ function splitFunction([, name, ...parts]) {
 export function splitRows(binary) {
   const original = binaryen.readBinary(binary);
   original.setFeatures(binaryen.Features.All);
-  const usesRows = /v128|f32x4/.test(original.emitText());
-  original.runPasses(usesRows ? ['flatten', 'dce'] : []);
-  const text = original.emitText();
+  const originalText = original.emitText();
   original.dispose();
-  if (!usesRows) return binary;
+  if (!/v128|f32x4/.test(originalText)) return binary;
+
+  const flat = binaryen.parseText(callRowMoves(originalText));
+  flat.setFeatures(binaryen.Features.All);
+  flat.runPasses(['flatten', 'dce']);
+  const text = flat.emitText();
+  flat.dispose();
 
   const parts = parse(text).filter(
     (/** @type {Tree} */ part) => part[0] !== 'type' || !print(part).includes('v128'),
@@ -227,18 +202,7 @@ export function splitRows(binary) {
   const [leftOver] = /\b(v128|[if]\d+x\d+)[.\w]*/.exec(splitText) ?? [];
   if (leftOver)
     throw new Error(`${leftOver} has no form in the JS back end; use it only where IS_WIDE holds`);
-  const module = binaryen.parseText(splitText);
-  module.setFeatures(
-    binaryen.Features.BulkMemory | binaryen.Features.BulkMemoryOpt | binaryen.Features.SignExt,
-  );
-  module.runPasses([
-    'merge-blocks',
-    'ssa-nomerge',
-    'simplify-locals',
-    'vacuum',
-    'coalesce-locals',
-    'reorder-locals',
-  ]);
+  const module = moduleWithChannels(splitText);
   const result = module.emitBinary();
   module.dispose();
   return result;

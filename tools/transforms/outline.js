@@ -5,12 +5,18 @@ import { ClassDeclaration, DecoratorKind, FunctionDeclaration } from 'assemblysc
 import { Transform } from 'assemblyscript/transform';
 
 /** In characters of a function's body, without its comments and spaces. */
-const LONGEST_INLINED = 100;
+const LONGEST_INLINED = 70;
+
+/**
+ * A law is generic over `T`, which is one lane or four.
+ * @type {(node: FunctionDeclaration) => boolean}
+ */
+const isLaw = ({ typeParameters }) => typeParameters?.[0].name.text === 'T';
 
 /** @param {import('assemblyscript').Node} node */
 function outline(node) {
   if (node instanceof ClassDeclaration) node.members.forEach(outline);
-  if (!(node instanceof FunctionDeclaration) || !node.body || node.typeParameters) return;
+  if (!(node instanceof FunctionDeclaration) || !node.body || isLaw(node)) return;
   const code = node.body.range.toString().replace(/\/\/.*|\s/g, '');
   if (code.length <= LONGEST_INLINED) return;
   node.decorators &&= node.decorators.filter(

@@ -76,7 +76,7 @@ function findMotion(obstacle: Obstacle, last: KeptPose): void {
 }
 
 /** The table is shared, so a field that a shape has no use for still holds another's value. */
-@inline function clearUnused(obstacle: Obstacle): void {
+function clearUnused(obstacle: Obstacle): void {
   const shape = obstacle.shape;
   if (shape != Shape.plane && shape != Shape.capsule) obstacle.direction = zeroRow();
   if (shape != Shape.sphere && shape != Shape.capsule) obstacle.radius = 0;

@@ -41,7 +41,7 @@ export function clearReaction(index: i32): void {
     memory.fill(sumsOf(index), 0, ReactionSums.stride);
 }
 
-@inline function addExactly(sum: usize, value: f32, isShared: bool): void {
+function addExactly(sum: usize, value: f32, isShared: bool): void {
   const bits = reinterpret<i32>(value);
   const exponent = ((bits >> 23) & 255) - EXPONENT_BIAS + ReactionSums.fractionBits;
   if (exponent < 0) return;

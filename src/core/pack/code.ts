@@ -12,11 +12,13 @@ export interface Code<Exports> {
 
 /** WASM as text, for `decode`. */
 export interface Binary {
-  /** Each byte that occurs, the commonest first. The other two hold places in this. */
-  readonly alphabet: string;
+  /** Runs of bytes with spaces between them, the commonest first. */
+  readonly words: string;
+  /** Places in `words`. */
   readonly instructions: string;
   /** The byte after each instruction that names a local. */
   readonly locals: string;
+  readonly length: number;
   /** The place of the one byte that differs for a shared memory. */
   readonly memoryFlagAt: number;
 }

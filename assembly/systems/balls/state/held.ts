@@ -35,7 +35,7 @@ export const enum HeldPartner {
 }
 
 /** The slot of a contact, or −1. */
-@inline export function findHeld(owner: Ball, partner: i32): i32 {
+export function findHeld(owner: Ball, partner: i32): i32 {
   const first = firstSlotOf(owner);
   const count = indexAt(WORLD.heldCount, owner.item);
   const partners = WORLD.heldPartner + <usize>(4 * first);
@@ -104,13 +104,7 @@ export function releaseHeld(): void {
 }
 
 /** A ball with no slot left forgets the contact. */
-@inline export function hold(
-  owner: Ball,
-  partner: i32,
-  force: f32,
-  friction: Row,
-  torque: Row,
-): void {
+export function hold(owner: Ball, partner: i32, force: f32, friction: Row, torque: Row): void {
   const count = indexAt(WORLD.heldCount, owner.item);
   assert(!(force < 0), 'a contact does not pull');
   if (count < WORLD.slots) {

@@ -52,12 +52,7 @@ export const TRUSTED_TRAVEL: f32 = 0.25;
 }
 
 /** Sets the support's plane to what was measured. */
-@inline function placeSupport(
-  support: Support,
-  ball: Ball,
-  found: SurfacePoint,
-  view: View,
-): void {
+function placeSupport(support: Support, ball: Ball, found: SurfacePoint, view: View): void {
   support.level = 0;
   support.level = found.distance - ball.radius - support.gapAt(view.moved, view.time);
   support.point = view.center - times(found.normal, armOf(ball));
