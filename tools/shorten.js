@@ -8,6 +8,8 @@ const CHOICE = /^( +)if \((.*)\) \{\n\1 (\$\w+) = (.*?);?\n\1\} else \{\n\1 \3 =
 const LOCALS = /^( function \$\w+\((.*)\) \{\n(?: {2}\$\w+ = .*;\n)*? {2}var )(\$.*);/gm;
 const FLOAT = /\$\w+|HEAPF32\[[^[\]]*\]/.source;
 const CONSTANT = /Math_fround\((-?(?:[\d.]+(?:e[+-]?\d+)?|Infinity))\)/g;
+const STATIC_WORD = /\b(HEAPF?32)\[(\d{5,})\]/g;
+const PAGE_WORDS = 2 ** 14;
 /** In bytes. */
 const WIDEST_GAP = 64;
 /** Most functions have no more parameters and integers than this. */
@@ -101,6 +103,20 @@ const shortenConstants = (source) =>
     }
   });
 
+/**
+ * Static variables have long addresses, on a few pages. Each such page gets a view of its own.
+ * @type {Rewrite}
+ */
+function viewStaticPages(source) {
+  const views = new Set();
+  const rewritten = source.replace(STATIC_WORD, (_, heap, index) => {
+    const first = index - (index % PAGE_WORDS);
+    views.add(` const ${heap}_${first} = ${heap}.subarray(${first});\n`);
+    return `${heap}_${first}[${index - first}]`;
+  });
+  return rewritten.replace(/^ const Math_imul/m, (next) => [...views, next].join(''));
+}
+
 const REWRITES = [
   joinStaticData,
   restoreWhileLoops,
@@ -110,6 +126,7 @@ const REWRITES = [
   dropExactRoundings,
   dropIdleCopies,
   shortenConstants,
+  viewStaticPages,
 ];
 
 /** @type {Rewrite} */

@@ -2,12 +2,12 @@ import { statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { bundleOf, downloadSize } from '../../../bench/core/pack/size.js';
 
-// These catch one subject leaking into another. Balls is itself larger than the 80 and 55 KB that
-// were planned for it, so its limits stand a little over its size.
+// These catch one subject leaking into another. The limits of Balls are its sizes at
+// bcc5366: it must not grow past them.
 test.each([
-  ['createPack, verletStep', 'carom', 23_000],
-  ['createPack, Balls', 'carom', 142_000],
-  ['createPack, Balls', 'carom/wasm', 75_000],
+  ['createPack, verletStep', 'carom', 22_000],
+  ['createPack, Balls', 'carom', 131_868],
+  ['createPack, Balls', 'carom/wasm', 74_115],
 ])('%s from %s is under %i bytes, minified and gzipped', (names, entry, budget) => {
   expect(downloadSize(names, entry)).toBeLessThan(budget);
 });
