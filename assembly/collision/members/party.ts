@@ -58,6 +58,8 @@ export const enum PartyKind {
   velocity: usize;
   force: usize;
   spin: usize;
+  /** For balls that spin, a row each: the angular acceleration that the world gives them. */
+  twists: usize;
   /** A float a vertex. */
   inverseMass: usize;
   radius: usize;

@@ -17,6 +17,8 @@ export type Matter =
       /** Mass × radius² / moment of inertia, or 0 without spin, and the angular velocities. */
       readonly spinEase: number;
       readonly spin: Float32Array;
+      /** The address of the word in which a world says where its `Party.twists` are. */
+      readonly twistsAt: number;
     }
   | {
       readonly kind: 'sheet';

@@ -23,6 +23,7 @@ export function matterOf(settings: Settings, roster: Roster, record: Uint32Array
     rollingFriction,
     spinEase,
     spin: angularVelocity,
+    twistsAt: record.byteOffset + Field.twists,
   };
   return {
     dim,

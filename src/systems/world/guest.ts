@@ -112,6 +112,7 @@ export class Guest {
   /** It may meet another in this step. */
   engage(call: string): void {
     const { span } = this.member;
+    this.party.lendTwists(true);
     if (!span?.suits(this.dt)) return;
     this.relay.isSpanned = true;
     for (const glide of this.glides) glide.close();
@@ -148,6 +149,7 @@ export class Guest {
   /** `isTaken` is false for a step that was given up. */
   close(isTaken: boolean): void {
     const { member } = this;
+    this.party.lendTwists(false);
     this.relay.close(isTaken);
     for (const glide of this.glides) glide.close();
     member.history.setLast(this.start);

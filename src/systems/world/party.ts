@@ -102,6 +102,12 @@ export class Party extends Fields<Field> {
     this.setWord(Field.isBuilt, 0);
   }
 
+  /** Balls read the world's twists only while it steps them. */
+  lendTwists(isLent: boolean): void {
+    if (this.matter?.kind !== 'balls') return;
+    this.storage.core.words[this.matter.twistsAt >> 2] = isLent ? this.word(Field.twists) : 0;
+  }
+
   private takeShape(matter: Matter): void {
     const { storage, capacity } = this;
     const {
@@ -120,6 +126,7 @@ export class Party extends Fields<Field> {
       [Field.edges, edges],
       [Field.isOnRim, rim],
       [Field.normals, kind === PartyKind.solid ? ROW_FLOATS * capacity : 0],
+      [Field.twists, kind === PartyKind.balls ? ROW_FLOATS * capacity : 0],
       [Field.elementTree, treeWords(elementCount)],
       [Field.edgeTree, treeWords(edgeCount)],
       [Field.listed, 2 * Math.max(elementCount, edgeCount) + 2],

@@ -8,7 +8,7 @@ import {
   rotationBy,
 } from '../../../geometry/rotations/quaternions';
 import { Ball } from '../state/ball';
-import { bodyOf, ledgerOf, spinOf } from '../state/body';
+import { addSpin, bodyOf, ledgerOf, spinOf, twistOver } from '../state/body';
 import { WORLD } from '../state/world';
 
 @inline export function angularVelocityOf(item: i32): Row {
@@ -45,9 +45,12 @@ function turnQuaternion(address: usize, turn: Row): void {
 
 export function writeSpin(ball: Ball): void {
   const ledger = ledgerOf(ball);
+  const isTwisted = WORLD.twists != 0;
+  if (isTwisted && !ball.isStepped) addSpin(ball, twistOver(ball, WORLD.now));
   const spin = spinOf(ball);
   turnBall(ball.item, times(ledger.meanSpin + times(spin, 0.5), WORLD.now / ball.radius));
   ledger.spinChange = spin - times(angularVelocityOf(ball.item), ball.radius);
   // A ball that nothing has touched keeps the user's bits.
-  if (ball.isStepped || ball.turns > 0) setAngularVelocity(ball.item, over(spin, ball.radius));
+  if (ball.isStepped || ball.turns > 0 || isTwisted)
+    setAngularVelocity(ball.item, over(spin, ball.radius));
 }

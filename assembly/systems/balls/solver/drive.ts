@@ -11,7 +11,7 @@ const DRIVEN_DEPTH: f32 = 0.25;
 const BORNE_WEIGHTS: f32 = 2;
 
 /** The most force with which something that has this velocity pushes a ball. */
-@inline export function driveLimit(ball: Ball, velocity: Row): f32 {
+export function driveLimit(ball: Ball, velocity: Row): f32 {
   if (ball.mode != Mode.jammed || square(velocity) == 0) return Infinity;
   const jammedMass = maximum(WORLD.jammedMass, ball.mass);
   const speed = norm(velocity) + WORLD.jammedDrift;

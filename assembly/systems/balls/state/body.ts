@@ -109,12 +109,17 @@ import { BallLimits, hasSpin, WORLD } from './world';
   return changetype<Unpushed>(WORLD.unpushed + <usize>index * offsetof<Unpushed>());
 }
 
-/** Notes a change of velocity that `relax` is to leave alone. It came against `normal`. */
-export function noteKick(ball: Ball, normal: Row, change: Row): void {
+/** Notes a change of spin that `relax` is to leave alone. */
+function noteSpin(ball: Ball, spin: Row): void {
   const unpushed = unpushedAt(indexOfBall(ball));
-  const spin = spinFromPush(normal, change);
-  unpushed.velocity += WORLD.dim == 2 ? change + f32x4(0, 0, 0, spin.z) : change;
-  unpushed.spin += spin;
+  if (WORLD.dim == 3) unpushed.spin += spin;
+  else unpushed.velocity += f32x4(0, 0, 0, spin.z);
+}
+
+/** The same for a change of velocity, which came against `normal`. */
+export function noteKick(ball: Ball, normal: Row, change: Row): void {
+  unpushedAt(indexOfBall(ball)).velocity += change;
+  noteSpin(ball, spinFromPush(normal, change));
 }
 
 @inline export function bodyAt(index: i32): Body {
@@ -143,8 +148,26 @@ export function noteKick(ball: Ball, normal: Row, change: Row): void {
   return WORLD.dim == 3 ? ledgerOf(ball).lastSpin : makeRow(0, 0, bodyOf(ball).last.w);
 }
 
+/** Changes what `spinOf` gives. */
+export function addSpin(ball: Ball, spin: Row): void {
+  if (WORLD.dim == 3) ledgerOf(ball).lastSpin += spin;
+  else bodyOf(ball).last += f32x4(0, 0, 0, spin.z);
+}
+
+/** The spin that other systems give a ball in so many seconds. */
+export function twistOver(ball: Ball, seconds: f32): Row {
+  return times(load<Row>(WORLD.twists + <usize>ball.item * sizeof<Row>()), ball.radius * seconds);
+}
+
+/** The solver repeats what it finds in a body, so one substep's twist goes on as a torque. */
+function twistBody(ball: Ball): void {
+  addSpin(ball, twistOver(ball, WORLD.substepEnd));
+  bodyOf(ball).turn(twistOver(ball, WORLD.substepEnd + WORLD.substep));
+  noteSpin(ball, twistOver(ball, WORLD.span));
+}
+
 /** Starts a ball's body off with a velocity, and with the free acceleration of one substep. */
-@inline export function loadBody(ball: Ball, velocity: Row): void {
+export function loadBody(ball: Ball, velocity: Row): void {
   const body = bodyOf(ball);
   const ledger = ledgerOf(ball);
   const spin = spinOf(ball);
@@ -159,6 +182,7 @@ export function noteKick(ball: Ball, normal: Row, change: Row): void {
   const unpushed = unpushedAt(indexOfBall(ball));
   unpushed.velocity = body.last - times(freeAccelerationOf(ball), WORLD.substepEnd);
   unpushed.spin = spin;
+  if (WORLD.twists != 0) twistBody(ball);
 }
 
 /** Gives a ball that the solver moves the path of this substep, unless it has it. */
@@ -192,6 +216,5 @@ export function noteKick(ball: Ball, normal: Row, change: Row): void {
   const spin = spinFromPush(normal, change);
   ledger.meanSpin += times(spin, <f32>0.5 - WORLD.now / WORLD.span);
   if (ball.isStepped) body.turn(spin);
-  if (WORLD.dim == 3) ledger.lastSpin += spin;
-  else body.last += f32x4(0, 0, 0, spin.z);
+  addSpin(ball, spin);
 }

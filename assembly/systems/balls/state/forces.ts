@@ -58,7 +58,7 @@ export function surveyForces(): bool {
 }
 
 /** In 1/s. It is never so high that a slice could turn a ball round. */
-@inline export function dragRateOf(item: i32): f32 {
+export function dragRateOf(item: i32): f32 {
   return minimum(WORLD.drag / floatAt(WORLD.mass, item), MOST_DRAG_SLICES / WORLD.dt);
 }
 

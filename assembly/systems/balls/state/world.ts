@@ -50,6 +50,8 @@ export const enum BallLimits {
   mass: usize;
   restitution: usize;
   angularVelocity: usize;
+  /** In a world, else 0: a row a ball, with the angular acceleration that other systems give it. */
+  twists: usize;
   rotation: usize;
   group: usize;
   mask: usize;

@@ -15,6 +15,7 @@ import {
   square,
   times,
   writeRow,
+  zeroRow,
 } from '../../../core/lanes/rows';
 import { followStrain } from '../search/pace';
 import { Meeting } from '../state/meeting';
@@ -29,15 +30,38 @@ import { Stage } from '../state/stage';
 const MOST_GAIN: f32 = 1.5;
 /** The share of a surprise that it expects again. With all, a stiff or damped vertex would buzz. */
 const FOLLOWING: f32 = 0.45;
+/** The share of a change in its load that a vertex's `steadyForce` follows in a beat. */
+const STEADYING: f32 = 0.1;
 /** A steady load makes no error in a stand-in, so a change of it may sink a ball so many depths. */
 const BALL_DEPTHS: f32 = 2;
 const MOST_HEAVINESS: f32 = 1000;
 
+/** The part of a change that only undoes another. */
+@inline function balancingPartOf(change: Row, other: Row): Row {
+  return times(change, clamp<f32>(-inner(other, change) / square(change), 0, 1));
+}
+
 @inline function lastingPartOf(node: Node, beat: f32): Row {
-  const impulse = node.impulse;
-  if (node.inverseMass == 0) return impulse;
-  const balancing = (-inner(node.gain, impulse) * beat) / node.inverseMass;
-  return times(impulse, clamp<f32>(balancing / square(impulse), 0, 1));
+  if (node.inverseMass == 0) return node.impulse;
+  return balancingPartOf(node.impulse, times(node.gain, beat / node.inverseMass));
+}
+
+@inline function setTwist(node: Node, twist: Row): void {
+  store<Row>(node.party.twists + <usize>node.vertex * sizeof<Row>(), twist);
+}
+
+/**
+ * A force acts too late in a substep for the vertex's damping to feel it. So one that answered the
+ * vertex's own speed would stop it twice over, and a damped jelly would buzz. Only what has lasted
+ * for many beats is a force, until the contact lets go of half of it.
+ */
+@inline function steadyPartOf(node: Node, beat: f32): Row {
+  const lasting = lastingPartOf(node, beat);
+  if (node.inverseMass == 0) return lasting;
+  node.steadyForce += times(over(lasting, beat) - node.steadyForce, STEADYING);
+  const steady = times(node.steadyForce, beat);
+  if (square(steady) == 0) return zeroRow();
+  return times(steady, clamp<f32>((2 * inner(steady, lasting)) / square(steady), 0, 1));
 }
 
 @inline function addToVector(stage: Stage, array: usize, node: Node, change: Row): Row {
@@ -81,14 +105,14 @@ export function worldHandOver(stage: Stage): void {
   const lateShare = (<f32>stage.beats * beat) / stage.round;
   for (let at = stage.nodes; at < stage.nodesEnd; at += offsetof<Node>()) {
     const node = changetype<Node>(at);
-    const lasting = lastingPartOf(node, beat);
-    const blow = node.impulse - lasting;
     if (node.party.keepsBeat) {
-      node.lasting = lasting;
-      node.early = blow;
+      node.lasting = steadyPartOf(node, beat);
+      node.early = node.impulse - node.lasting;
       handOver(stage, node, beat);
       continue;
     }
+    const lasting = lastingPartOf(node, beat);
+    const blow = node.impulse - lasting;
     node.lasting += lasting;
     node.early += times(blow, <f32>1 - lateShare);
     node.late += times(blow, lateShare);
@@ -114,8 +138,11 @@ export function worldHandToBalls(stage: Stage): void {
     if (party.keepsBeat) continue;
     handOver(stage, node, stage.round);
     if (party.spin == 0) continue;
-    node.givenSpin = spinAt(stage, party, node.vertex) + (node.spin - node.freeSpin);
-    setSpinAt(stage, party, node.vertex, node.givenSpin);
+    const change = node.spin - node.freeSpin;
+    const lasting = balancingPartOf(change, times(node.spinGain, stage.round));
+    node.givenSpin = spinAt(stage, party, node.vertex) + change;
+    setSpinAt(stage, party, node.vertex, node.givenSpin - lasting);
+    setTwist(node, over(lasting, stage.round));
   }
 }
 
@@ -124,6 +151,7 @@ function takeBackBall(stage: Stage, node: Node): void {
   takeBack(stage, node, stage.round);
   node.lastVelocity = addToVector(stage, party.velocity, node, times(node.late, node.inverseMass));
   if (party.spin == 0) return;
+  setTwist(node, zeroRow());
   const gain = over(spinAt(stage, party, node.vertex) - node.givenSpin, stage.round);
   node.spinGain = followed(
     node.spinGain,
@@ -161,7 +189,7 @@ export function worldEndRound(stage: Stage): void {
     }
     if (!node.isPushed) continue;
     setKey(Topic.gain, node.party, node.vertex, 0, 0);
-    remember(stage, node.gain, node.spinGain);
+    remember(stage, node.gain, node.party.keepsBeat ? node.steadyForce : node.spinGain);
   }
   unlinkNodes(stage);
   let contactStrain: f32 = 0;

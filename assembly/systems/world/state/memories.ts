@@ -6,7 +6,7 @@ import { Party } from '../../../collision/members/party';
 import { Stage, StageRoom } from './stage';
 
 export const enum Topic {
-  /** A vertex: its own acceleration, and that of its spin. */
+  /** A vertex: its own acceleration, and that of a ball's spin or another's steady force. */
   gain,
   /**
    * A vertex and another party: the normal of its side, doubled if it is through, and where it was.

@@ -45,6 +45,7 @@ function addNode(stage: Stage, party: Party, vertex: i32): Node {
   const kept = recall(stage);
   node.gain = kept.first;
   node.spinGain = party.spin == 0 ? zeroRow() : kept.second;
+  node.steadyForce = party.keepsBeat ? kept.second : zeroRow();
   node.wasPushed = isRemembered(kept);
   node.isPushed = false;
   return node;
