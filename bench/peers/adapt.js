@@ -26,7 +26,11 @@ function withReadsChanged(world, change) {
 
 /**
  * Takes `parts` whole steps, each with its own collision detection.
- * @type {(build: Builder, parts: number) => Builder}
+ * @template {Scene<any>} S
+ * @template {World} W
+ * @param {(scene: S) => W} build
+ * @param {number} parts
+ * @returns {(scene: S) => W}
  */
 const inShorterSteps = (build, parts) => (scene) => {
   const world = build({ ...scene, dt: scene.dt / parts });
@@ -109,13 +113,10 @@ function inOneWorld(build, scene) {
  */
 export function startWorld(engine, library, scene, options) {
   const lacksTrays = scene.kind === 'trays' && !engine.trays;
-  if (scene.kind !== 'rigid' && !lacksTrays) return engine[scene.kind](library, scene, options);
-
-  /** @type {Builder} */
-  let build = (rigidScene) => engine.rigid(library, rigidScene, options);
+  const kind = lacksTrays ? 'rigid' : scene.kind;
+  /** @type {(scene: any) => any} Each kind has its own types of scene and of world. */
+  let build = (adapted) => engine[kind](library, adapted, options);
   if (options.split) build = inShorterSteps(build, options.split);
   if (options.scale) build = enlarged(build, options.scale);
-  return lacksTrays
-    ? inOneWorld(build, /** @type {TrayScene} */ (scene))
-    : build(/** @type {RigidScene} */ (scene));
+  return lacksTrays ? inOneWorld(build, /** @type {TrayScene} */ (scene)) : build(scene);
 }

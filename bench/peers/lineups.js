@@ -60,6 +60,10 @@ export const LINEUPS = {
       sleep: true,
     }),
   ],
+  hammock: [
+    CAROM,
+    entry('Jolt, 8 × 12 substeps', 'jolt', { split: 8, substeps: 12, slop: 0.001, iterations: 2 }),
+  ],
   gas2d: [CAROM, TWO_THREADS, BOX2D, RAPIER, PLAIN],
   gas3d: [CAROM, TWO_THREADS, JOLT, RAPIER, PLAIN],
   pile2d: [CAROM, TWO_THREADS, BOX2D, RAPIER],

@@ -23,6 +23,7 @@
  * @property {number} [dim] For a scene that has no dimension of its own.
  * @property {number} [threads]
  * @property {number} [substeps]
+ * @property {number} [iterations] Of Jolt's velocity solver.
  * @property {number} [hertz] The stiffness of contacts, or of cloth in Rapier.
  * @property {number} [slop] The overlap that is let be.
  * @property {number} [margin] How far ahead contacts are made.
@@ -49,7 +50,8 @@
 /**
  * @template {World} [W=World]
  * @typedef {object} Scene
- * @property {'rigid' | 'trays' | 'cloth' | 'soft'} kind The engine's function that builds it.
+ * @property {'rigid' | 'trays' | 'cloth' | 'soft' | 'hammock'} kind
+ * The engine's function that builds it.
  * @property {number} [dim]
  * @property {number} count
  * @property {number} stride Floats of state for each of `count`.
@@ -69,6 +71,8 @@
  * @property {B[]} bodies
  * @property {Box[]} walls
  * @property {number[]} [half] The half extents of the space between the walls.
+ * @property {number} [wallFriction] If it is not the scene's.
+ * @property {number} [density] Of the bodies, if it is not 1000 kg/m³.
  * @property {number} [turnRate] rad/s, of the walls about the origin.
  * @property {TriangleMesh} [mesh]
  * @property {number} [mostContacts] For an engine that has to be told.
@@ -91,7 +95,8 @@
 /** @typedef {Scene<RigidWorld> & TrayParts} TrayScene */
 
 /**
- * @typedef {object} ClothParts
+ * @typedef {object} Cloth
+ * @property {number} count
  * @property {Float32Array} positions
  * @property {number[][]} edges
  * @property {number[]} compliance m/N, one an edge.
@@ -100,10 +105,18 @@
  * @property {number} mass Of a particle, in the mean.
  * @property {Float32Array} [masses] If they differ.
  * @property {number} thickness A particle's radius.
+ */
+/**
+ * @typedef {object} ClothParts
  * @property {{ center: number[], radius: number }} [sphere] Without one, there is a floor at y = 0.
  * @property {boolean} [selfCollision]
  */
-/** @typedef {Scene & ClothParts} ClothScene */
+/** @typedef {Scene & Cloth & ClothParts} ClothScene */
+
+/**
+ * Its state is the balls, then the cloth's particles.
+ * @typedef {BallScene & { half: number[], cloth: Cloth }} HammockScene
+ */
 
 /**
  * @typedef {Scene & {

@@ -1,7 +1,7 @@
 // Balls and dice in carom.
 import { down, makePack, vectorOf } from './carom-support.js';
 
-/** @import { DiceBody, Obstacle, Pack } from 'carom' */
+/** @import { BallsOptions, DiceBody, Obstacle, Pack } from 'carom' */
 /**
  * @import { BallScene, Compound, DiceScene, Options, RigidScene, RigidWorld, TrayScene }
  * from '../types.js'
@@ -17,9 +17,21 @@ export function rigid(carom, scene, options) {
   return { ...world, ready: pack.ready };
 }
 
+/** @type {(scene: BallScene) => BallsOptions} */
+export const describeBalls = ({ dim, bodies, restitution, gravity, friction = 0 }) => ({
+  dim,
+  position: bodies.flatMap(({ position }) => position),
+  velocity: bodies.flatMap(({ velocity }) => velocity),
+  radius: bodies.map(({ radius }) => radius),
+  mass: bodies.map(({ mass }) => mass),
+  restitution,
+  gravity: down(dim, gravity),
+  ...(friction > 0 && { friction, spin: true }),
+});
+
 /** @type {(carom: Carom, pack: Pack, scene: BallScene) => RigidWorld} */
 function balls(carom, pack, scene) {
-  const { dim, bodies, restitution, friction = 0, half, turnRate = 0, mesh, dt } = scene;
+  const { dim, bodies, half, turnRate = 0, mesh, dt } = scene;
   const drum = {
     center: [0, 0],
     halfExtents: half ?? [],
@@ -38,15 +50,8 @@ function balls(carom, pack, scene) {
     });
   }
   const system = new carom.Balls(pack, {
-    dim,
-    position: bodies.flatMap(({ position }) => position),
-    velocity: bodies.flatMap(({ velocity }) => velocity),
-    radius: bodies.map(({ radius }) => radius),
-    mass: bodies.map(({ mass }) => mass),
-    restitution,
-    gravity: down(dim, scene.gravity),
+    ...describeBalls(scene),
     obstacles,
-    ...(friction > 0 && { friction, spin: true }),
     ...(half && !turnRate && { bounds: { min: half.map((extent) => -extent), max: half } }),
   });
   return {

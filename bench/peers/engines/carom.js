@@ -1,6 +1,7 @@
 // carom, through its public API and with default settings.
 
 export { cloth } from './carom-cloth.js';
+export { hammock } from './carom-hammock.js';
 export { rigid, trays } from './carom-rigid.js';
 export { soft } from './carom-soft.js';
 

@@ -4,11 +4,9 @@ import { addBody, makeWorld, MOVING } from './jolt-world.js';
 import { gather, xyz } from './support.js';
 
 /** @import Jolt from 'jolt-physics/wasm-multithread' */
-/** @import { ClothScene, Options, World } from '../types.js' */
+/** @import { Cloth, ClothScene, Options, Scene, World } from '../types.js' */
 
-/**
- * @type {(jolt: typeof Jolt, scene: ClothScene, tethers: number) => Jolt.SoftBodySharedSettings}
- */
+/** @type {(jolt: typeof Jolt, cloth: Cloth, tethers: number) => Jolt.SoftBodySharedSettings} */
 function describeCloth(
   jolt,
   { count, positions, pinned, masses, mass, edges, compliance },
@@ -40,14 +38,15 @@ function describeCloth(
 
 /**
  * Jolt's soft-body "iterations" are XPBD substeps. It has no self-collision.
- * @type {(jolt: typeof Jolt, scene: ClothScene, options: Options) => World}
+ * @param {typeof Jolt} jolt
+ * @param {Jolt.JoltInterface} world
+ * @param {Scene<any>} scene
+ * @param {Cloth} cloth
+ * @param {Options} options
+ * @returns {{ positionsAt: Uint32Array }} Where each particle's floats are in the heap.
  */
-export function cloth(jolt, scene, { substeps = 5, tethers = 0 }) {
-  const world = makeWorld(jolt, scene, {});
-  const { sphere } = scene;
-  if (sphere)
-    addBody(jolt, world, scene, new jolt.SphereShape(sphere.radius), { position: sphere.center });
-  const shared = describeCloth(jolt, scene, tethers);
+export function addCloth(jolt, world, scene, cloth, { substeps = 5, tethers = 0 }) {
+  const shared = describeCloth(jolt, cloth, tethers);
   const settings = new jolt.SoftBodyCreationSettings(
     shared,
     new jolt.RVec3(0, 0, 0),
@@ -57,8 +56,8 @@ export function cloth(jolt, scene, { substeps = 5, tethers = 0 }) {
   Object.assign(settings, {
     mNumIterations: substeps,
     mLinearDamping: 0,
-    mFriction: 0,
-    mVertexRadius: scene.thickness,
+    mFriction: scene.friction ?? 0,
+    mVertexRadius: cloth.thickness,
     mUpdatePosition: false,
     mAllowSleeping: false,
   });
@@ -68,12 +67,24 @@ export function cloth(jolt, scene, { substeps = 5, tethers = 0 }) {
 
   const motion = jolt.castObject(body.GetMotionProperties(), jolt.SoftBodyMotionProperties);
   const { mPositionOffset } = jolt.SoftBodyVertexTraits.prototype;
-  const starts = Uint32Array.from(
-    { length: scene.count },
-    (_, particle) => (jolt.getPointer(motion.GetVertex(particle)) + mPositionOffset) / 4,
-  );
+  /** @type {(offset: number) => Uint32Array} */
+  const startsOf = (offset) =>
+    Uint32Array.from(
+      { length: cloth.count },
+      (_, particle) => (jolt.getPointer(motion.GetVertex(particle)) + offset) / 4,
+    );
+  return { positionsAt: startsOf(mPositionOffset) };
+}
+
+/** @type {(jolt: typeof Jolt, scene: ClothScene, options: Options) => World} */
+export function cloth(jolt, scene, options) {
+  const world = makeWorld(jolt, scene, {});
+  const { sphere } = scene;
+  if (sphere)
+    addBody(jolt, world, scene, new jolt.SphereShape(sphere.radius), { position: sphere.center });
+  const { positionsAt } = addCloth(jolt, world, scene, scene, options);
   return {
     step: () => world.Step(scene.dt, 1),
-    read: (out) => gather(jolt.HEAPF32, starts, 3, out, 3),
+    read: (out) => gather(jolt.HEAPF32, positionsAt, 3, out, 3),
   };
 }

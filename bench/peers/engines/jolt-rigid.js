@@ -3,27 +3,38 @@ import { addBody, makeWorld } from './jolt-world.js';
 import { gather, xyz } from './support.js';
 
 /** @import Jolt from 'jolt-physics/wasm-multithread' */
-/** @import { Options, RigidScene, RigidWorld } from '../types.js' */
+/** @import { Body, Options, RigidScene, RigidWorld } from '../types.js' */
 
 /** @type {(vector: Jolt.Vec3 | Jolt.RVec3 | Jolt.Quat) => number[]} */
 const listOf = (vector) => [vector.GetX(), vector.GetY(), vector.GetZ()];
 
-/** @type {(jolt: typeof Jolt, scene: RigidScene, options: Options) => RigidWorld} */
-export function rigid(jolt, scene, options) {
-  const world = makeWorld(jolt, scene, options);
-  for (const { center, half } of scene.walls)
-    addBody(jolt, world, scene, new jolt.BoxShape(new jolt.Vec3(...xyz(half))), {
-      position: center,
-    });
+/** @type {(jolt: typeof Jolt, body: Body, density: number) => Jolt.Shape} */
+function shapeOf(jolt, { radius, edge = 0 }, density) {
+  const half = edge / 2;
+  const shape = radius
+    ? new jolt.SphereShape(radius)
+    : new jolt.BoxShape(new jolt.Vec3(half, half, half), half / 20);
+  shape.SetDensity(density);
+  return shape;
+}
+
+/**
+ * Adds a scene's walls and bodies to a world.
+ * @type {(jolt: typeof Jolt, world: Jolt.JoltInterface, scene: RigidScene) => RigidWorld}
+ */
+export function addRigidBodies(jolt, world, scene) {
+  const { wallFriction = scene.friction, density = 1000 } = scene;
+  for (const { center, half } of scene.walls) {
+    const slab = new jolt.BoxShape(new jolt.Vec3(...xyz(half)));
+    addBody(jolt, world, { ...scene, friction: wallFriction }, slab, { position: center });
+  }
 
   /** @type {Record<number, Jolt.Shape>} */
   const shapesBySize = {};
-  /** @type {(half: number) => Jolt.Shape} */
-  const cubeShape = (half) => new jolt.BoxShape(new jolt.Vec3(half, half, half), half / 20);
   const bodies = scene.bodies.map((body) => {
-    const { radius, edge = 0 } = body;
-    shapesBySize[radius ?? edge] ??= radius ? new jolt.SphereShape(radius) : cubeShape(edge / 2);
-    return addBody(jolt, world, scene, shapesBySize[radius ?? edge], body);
+    const size = body.radius ?? body.edge ?? 0;
+    shapesBySize[size] ??= shapeOf(jolt, body, density);
+    return addBody(jolt, world, scene, shapesBySize[size], body);
   });
   world.GetPhysicsSystem().OptimizeBroadPhase();
 
@@ -53,3 +64,7 @@ export function rigid(jolt, scene, options) {
     dispose: () => jolt.destroy(world),
   };
 }
+
+/** @type {(jolt: typeof Jolt, scene: RigidScene, options: Options) => RigidWorld} */
+export const rigid = (jolt, scene, options) =>
+  addRigidBodies(jolt, makeWorld(jolt, scene, options), scene);

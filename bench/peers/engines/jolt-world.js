@@ -27,7 +27,11 @@ function makeRoom(jolt, settings, contacts) {
 }
 
 /** @type {(jolt: typeof Jolt, scene: AnyScene, options: Options) => Jolt.JoltInterface} */
-export function makeWorld(jolt, scene, { slop = 0.02, margin = 0.02, sleep = false }) {
+export function makeWorld(
+  jolt,
+  scene,
+  { iterations = 10, slop = 0.02, margin = 0.02, sleep = false },
+) {
   const pairs = new jolt.ObjectLayerPairFilterTable(2);
   pairs.EnableCollision(STATIC, MOVING);
   pairs.EnableCollision(MOVING, MOVING);
@@ -55,6 +59,7 @@ export function makeWorld(jolt, scene, { slop = 0.02, margin = 0.02, sleep = fal
       mAllowSleeping: sleep,
       mTimeBeforeSleep: 0.2,
       mMinVelocityForRestitution: 0,
+      mNumVelocitySteps: iterations,
       mPenetrationSlop: slop,
       mSpeculativeContactDistance: margin,
     }),

@@ -1,6 +1,7 @@
 // Jolt. Only the multithread build has SIMD; it runs here with no worker threads.
 
 export { cloth } from './jolt-cloth.js';
+export { hammock } from './jolt-hammock.js';
 export { rigid } from './jolt-rigid.js';
 
 /** @import Jolt from 'jolt-physics/wasm-multithread' */

@@ -1,7 +1,7 @@
 // A 64 × 64 cloth dropped edge first on to a floor, where it folds on itself.
 import { DoubleSide, Ray } from 'three';
 import { mean } from './grains.js';
-import { along, edgeLength, edgesOf, stretchMeter } from './sheets.js';
+import { along, edgeLength, edgesOf, gridMesh, stretchMeter } from './sheets.js';
 import { treeOf } from './tree.js';
 
 /** Particles along a side. */
@@ -35,26 +35,16 @@ function countCrossings(positions, triangles) {
 /** @returns {import('../types.js').ClothScene} */
 export function build() {
   const positions = new Float32Array(3 * SIDE * SIDE);
-  const structural = [];
-  const shear = [];
-  /** @type {number[][]} */
-  const triangles = [];
   for (let row = 0; row < SIDE; row++) {
     for (let column = 0; column < SIDE; column++) {
       const here = row * SIDE + column;
-      const right = here + 1;
-      const above = here + SIDE;
       const x = (column - (SIDE - 1) / 2) * PITCH;
       const up = row * PITCH;
       // Slanted ripples start the folds.
       positions.set([x, 0.1 + up, 0.02 * Math.sin(20 * up + 2 * x)], 3 * here);
-      if (column < SIDE - 1) structural.push([here, right]);
-      if (row < SIDE - 1) structural.push([here, above]);
-      if (column === SIDE - 1 || row === SIDE - 1) continue;
-      shear.push([here, above + 1], [right, above]);
-      triangles.push([here, above, right], [right, above, above + 1]);
     }
   }
+  const { structural, shear, triangles } = gridMesh({ columns: SIDE, rows: SIDE });
   const stretch = stretchMeter(positions, structural);
   let crossings = 0;
   return {

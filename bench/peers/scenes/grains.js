@@ -17,16 +17,20 @@ export const GRAIN_SETTINGS = /** @type {const} */ ({
 
 /**
  * The first `count` balls of a lattice, made solid, with radii within 20% of `meanRadius`.
- * @type {(count: number, meanRadius: number, layout: Parameters<typeof lattice>[0]) => Ball[]}
+ * @param {number} count
+ * @param {number} meanRadius
+ * @param {Parameters<typeof lattice>[0]} layout
+ * @param {number} [density]
+ * @returns {Ball[]}
  */
-export function grains(count, meanRadius, layout) {
+export function grains(count, meanRadius, layout, density = DENSITY) {
   const random = seeded(layout.seed + 100);
   return lattice(layout)
     .slice(0, count)
     .map(({ position, velocity }) => {
       const radius = meanRadius * (1 + 0.2 * random(-1, 1));
       const size = position.length === 3 ? (4 / 3) * Math.PI * radius ** 3 : Math.PI * radius ** 2;
-      return { position, velocity, radius, mass: DENSITY * size };
+      return { position, velocity, radius, mass: density * size };
     });
 }
 

@@ -20,6 +20,41 @@ export function edgesOf(triangles) {
   return [...new Map(ascending.map((edge) => [edge.join(), edge])).values()];
 }
 
+/**
+ * The mesh of a cloth whose particles are numbered row by row. Structural edges run along the rows
+ * and columns, and shear edges along both diagonals of a cell. A tube's rows are closed rings.
+ * @param {{ columns: number, rows: number, isTube?: boolean }} size
+ * @returns {{ structural: number[][], shear: number[][], triangles: number[][] }}
+ */
+export function gridMesh({ columns, rows, isTube = false }) {
+  const structural = [];
+  const shear = [];
+  const triangles = [];
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) {
+      const here = row * columns + column;
+      const right = row * columns + ((column + 1) % columns);
+      const above = here + columns;
+      const aboveRight = right + columns;
+      const hasRight = isTube || column < columns - 1;
+      const hasAbove = row < rows - 1;
+      if (hasRight) structural.push([here, right]);
+      if (hasAbove) structural.push([here, above]);
+      if (!hasRight || !hasAbove) continue;
+      shear.push([here, aboveRight], [right, above]);
+      triangles.push([here, above, right], [right, above, aboveRight]);
+    }
+  }
+  return { structural, shear, triangles };
+}
+
+/**
+ * Leaves out the edges between two pins, which could move nothing.
+ * @type {(edges: number[][], pinned: number[]) => number[][]}
+ */
+export const freeEdges = (edges, pinned) =>
+  edges.filter((edge) => !edge.every((particle) => pinned.includes(particle)));
+
 /** @type {(state: Float32Array, axis: number) => Float32Array} */
 export const along = (state, axis) => state.filter((_, entry) => entry % 3 === axis);
 
