@@ -64,6 +64,11 @@ export const LINEUPS = {
     CAROM,
     entry('Jolt, 8 × 12 substeps', 'jolt', { split: 8, substeps: 12, slop: 0.001, iterations: 2 }),
   ],
+  wardrobe: [
+    entry('carom, 10 substeps', 'carom', { substeps: 10 }),
+    entry('carom, defaults', 'carom'),
+    entry('Jolt, 3 × 6 substeps, tethers', 'jolt', { split: 3, substeps: 6, tethers: 1 }),
+  ],
   gas2d: [CAROM, TWO_THREADS, BOX2D, RAPIER, PLAIN],
   gas3d: [CAROM, TWO_THREADS, JOLT, RAPIER, PLAIN],
   pile2d: [CAROM, TWO_THREADS, BOX2D, RAPIER],

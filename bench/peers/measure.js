@@ -10,6 +10,12 @@ import { SAMPLE_EVERY } from './types.js';
 const UNTIMED_STEPS = 10; // they build the broad phase
 const WARM_UP_MS = 2000;
 
+/** @returns {number} */
+function cpuMs() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 const [sceneName, engineName, optionsText, stepsText] = process.argv.slice(2);
 const options = JSON.parse(optionsText);
 /** @type {Scene} */
@@ -36,11 +42,19 @@ await new Promise((resolve) => setTimeout(resolve, 300));
 const world = startWorld(engine, library, scene, options);
 await world.ready;
 let total = 0;
+/** @type {number[]} */
+const stepTimes = [];
 for (let step = 1, shown = performance.now(); step <= steps; step++) {
+  const cpuStart = cpuMs();
   const start = performance.now();
   world.step();
   world.read(state);
-  if (step > UNTIMED_STEPS) total += performance.now() - start;
+  const elapsed = performance.now() - start;
+  if (step > UNTIMED_STEPS) {
+    total += elapsed;
+    // One step's wall time may include another process, and its CPU time another thread.
+    stepTimes.push(Math.min(elapsed, cpuMs() - cpuStart));
+  }
   if (step % SAMPLE_EVERY === 0) scene.sample?.(state);
   if (start - shown > 2000) {
     progress(`${sceneName}, ${engineName}: step ${step} of ${steps}`);
@@ -59,7 +73,7 @@ if (world.readByGetters) {
 
 const row = {
   ms: total / (steps - UNTIMED_STEPS),
-  accuracy: scene.score(state, world),
+  accuracy: scene.score(state, world, stepTimes),
   hash: hashOf(state),
 };
 // Threaded builds of the peers keep idle workers alive.

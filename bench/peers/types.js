@@ -50,7 +50,7 @@
 /**
  * @template {World} [W=World]
  * @typedef {object} Scene
- * @property {'rigid' | 'trays' | 'cloth' | 'soft' | 'hammock'} kind
+ * @property {'rigid' | 'trays' | 'cloth' | 'soft' | 'hammock' | 'wardrobe'} kind
  * The engine's function that builds it.
  * @property {number} [dim]
  * @property {number} count
@@ -60,7 +60,8 @@
  * @property {number} gravity
  * @property {number} [friction]
  * @property {(state: Float32Array) => void} [sample] Called every `SAMPLE_EVERY` steps.
- * @property {(state: Float32Array, world: W) => Record<string, number | string>} score
+ * @property {(state: Float32Array, world: W, stepTimes: number[]) =>
+ * Record<string, number | string>} score `stepTimes` has the ms of each timed step.
  */
 
 /**
@@ -117,6 +118,24 @@
  * Its state is the balls, then the cloth's particles.
  * @typedef {BallScene & { half: number[], cloth: Cloth }} HammockScene
  */
+
+/** @typedef {{ start: number[], end: number[], radius: number }} Capsule */
+/**
+ * A character at one moment.
+ * @typedef {object} Pose
+ * @property {Capsule[]} capsules
+ * @property {(points: number[][], out: Float32Array | Float64Array) => void} place Writes where
+ * points of the character's frame are in the world.
+ */
+/**
+ * @typedef {object} Character
+ * @property {Cloth} cloth Its pins are its first particles.
+ * @property {number[][]} structural The cloth's inextensible edges.
+ * @property {number} first The place of the cloth's first particle in the state.
+ * @property {number[][]} pinPoints Where the pins are in the character's frame.
+ * @property {(time: number) => Pose} poseAt
+ */
+/** @typedef {Scene & { characters: Character[] }} WardrobeScene */
 
 /**
  * @typedef {Scene & {

@@ -5,6 +5,10 @@ import { gather, xyz } from './support.js';
 
 /** @import Jolt from 'jolt-physics/wasm-multithread' */
 /** @import { Cloth, ClothScene, Options, Scene, World } from '../types.js' */
+/**
+ * Where each particle's floats start in the heap.
+ * @typedef {{ positionsAt: Uint32Array, velocitiesAt: Uint32Array }} ClothInHeap
+ */
 
 /** @type {(jolt: typeof Jolt, cloth: Cloth, tethers: number) => Jolt.SoftBodySharedSettings} */
 function describeCloth(
@@ -43,7 +47,7 @@ function describeCloth(
  * @param {Scene<any>} scene
  * @param {Cloth} cloth
  * @param {Options} options
- * @returns {{ positionsAt: Uint32Array }} Where each particle's floats are in the heap.
+ * @returns {ClothInHeap}
  */
 export function addCloth(jolt, world, scene, cloth, { substeps = 5, tethers = 0 }) {
   const shared = describeCloth(jolt, cloth, tethers);
@@ -66,14 +70,14 @@ export function addCloth(jolt, world, scene, cloth, { substeps = 5, tethers = 0 
   bodies.AddBody(body.GetID(), jolt.EActivation_Activate);
 
   const motion = jolt.castObject(body.GetMotionProperties(), jolt.SoftBodyMotionProperties);
-  const { mPositionOffset } = jolt.SoftBodyVertexTraits.prototype;
+  const { mPositionOffset, mVelocityOffset } = jolt.SoftBodyVertexTraits.prototype;
   /** @type {(offset: number) => Uint32Array} */
   const startsOf = (offset) =>
     Uint32Array.from(
       { length: cloth.count },
       (_, particle) => (jolt.getPointer(motion.GetVertex(particle)) + offset) / 4,
     );
-  return { positionsAt: startsOf(mPositionOffset) };
+  return { positionsAt: startsOf(mPositionOffset), velocitiesAt: startsOf(mVelocityOffset) };
 }
 
 /** @type {(jolt: typeof Jolt, scene: ClothScene, options: Options) => World} */

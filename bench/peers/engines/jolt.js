@@ -3,6 +3,7 @@
 export { cloth } from './jolt-cloth.js';
 export { hammock } from './jolt-hammock.js';
 export { rigid } from './jolt-rigid.js';
+export { wardrobe } from './jolt-wardrobe.js';
 
 /** @import Jolt from 'jolt-physics/wasm-multithread' */
 

@@ -2,7 +2,7 @@
 // order, with every edge inextensible. It is pinned at two corners, and falls on a sphere.
 import Delaunator from 'delaunator';
 import { seeded } from '../../../test/support/random.js';
-import { edgesOf, fallMeter } from './sheets.js';
+import { edgesOf, fallMeter, lumpedMasses } from './sheets.js';
 
 /** Particles along a side. */
 const SIDE = 100;
@@ -23,20 +23,6 @@ function jitteredGrid(random) {
   ]);
 }
 
-/**
- * Each particle takes a third of each of its triangles.
- * @type {(points: number[][], triangles: number[][]) => Float32Array}
- */
-function massesOf(points, triangles) {
-  const masses = new Float32Array(points.length);
-  for (const triangle of triangles) {
-    const [a, b, c] = triangle.map((particle) => points[particle]);
-    const area = Math.abs((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
-    for (const particle of triangle) masses[particle] += (DENSITY * area) / 3;
-  }
-  return masses;
-}
-
 /** @returns {import('../types.js').ClothScene} */
 export function build() {
   const random = seeded(10);
@@ -50,7 +36,8 @@ export function build() {
   const triangles = Array.from({ length: indices.length / 3 }, (_, index) => [
     ...indices.subarray(3 * index, 3 * index + 3),
   ]);
-  const positions = Float32Array.from(points.flatMap(([x, z]) => [x, 0, z]));
+  const pointsInSpace = points.map(([x, z]) => [x, 0, z]);
+  const positions = Float32Array.from(pointsInSpace.flat());
   const edges = edgesOf(triangles);
   const sphere = { center: [0, -0.8, 0.6], radius: 0.5 };
   return {
@@ -65,7 +52,7 @@ export function build() {
     compliance: edges.map(() => 0),
     triangles,
     pinned: corners.map((corner) => points.indexOf(corner)),
-    masses: massesOf(points, triangles),
+    masses: lumpedMasses(pointsInSpace, triangles, DENSITY),
     mass: (DENSITY * WIDTH ** 2) / points.length,
     thickness: 0.01,
     sphere,

@@ -1,10 +1,35 @@
 // Set-up and accuracy measures for the scenes of cloth.
+import { minus } from '../../../test/support/vectors.js';
 
 /** @import { ClothScene } from '../types.js' */
 
 /** @type {(x: Float32Array, edge: number[]) => number} */
 export const edgeLength = (x, [a, b]) =>
   Math.hypot(x[3 * a] - x[3 * b], x[3 * a + 1] - x[3 * b + 1], x[3 * a + 2] - x[3 * b + 2]);
+
+/**
+ * A triangle's normal, as long as twice its area.
+ * @type {(a: number[], b: number[], c: number[]) => number[]}
+ */
+export function normalOf(a, b, c) {
+  const [ux, uy, uz] = minus(b, a);
+  const [vx, vy, vz] = minus(c, a);
+  return [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
+}
+
+/**
+ * Each particle takes a third of each of its triangles. `density` is in kg/m².
+ * @type {(points: number[][], triangles: number[][], density: number) => Float32Array}
+ */
+export function lumpedMasses(points, triangles, density) {
+  const masses = new Float32Array(points.length);
+  for (const triangle of triangles) {
+    const [a, b, c] = triangle.map((particle) => points[particle]);
+    const area = Math.hypot(...normalOf(a, b, c)) / 2;
+    for (const particle of triangle) masses[particle] += (density * area) / 3;
+  }
+  return masses;
+}
 
 /**
  * Each edge of some triangles, once, in the order met.
