@@ -24,6 +24,7 @@
  * @property {number} [threads]
  * @property {number} [substeps]
  * @property {number} [iterations] Of Jolt's velocity solver.
+ * @property {number} [sweeps] Of FLIP's pressure solver.
  * @property {number} [hertz] The stiffness of contacts, or of cloth in Rapier.
  * @property {number} [slop] The overlap that is let be.
  * @property {number} [margin] How far ahead contacts are made.
@@ -46,11 +47,12 @@
  * @property {() => void} [dispose]
  */
 /** @typedef {World & { velocities: () => Velocity[] }} RigidWorld */
+/** @typedef {World & { velocity: () => Float32Array | Float64Array }} ParticleWorld */
 
 /**
  * @template {World} [W=World]
  * @typedef {object} Scene
- * @property {'rigid' | 'trays' | 'cloth' | 'soft' | 'hammock' | 'wardrobe'} kind
+ * @property {'rigid' | 'trays' | 'cloth' | 'soft' | 'hammock' | 'wardrobe' | 'liquid'} kind
  * The engine's function that builds it.
  * @property {number} [dim]
  * @property {number} count
@@ -143,5 +145,15 @@
  *   density: number, youngsModulus: number, poissonRatio: number,
  * }} SoftScene
  */
+
+/**
+ * @typedef {object} LiquidParts
+ * @property {number} dim
+ * @property {Float32Array} positions
+ * @property {number} spacing Between particles at rest.
+ * @property {number} density
+ * @property {number[]} half The half extents of the tank.
+ */
+/** @typedef {Scene<ParticleWorld> & LiquidParts} LiquidScene */
 
 export const SAMPLE_EVERY = 10;

@@ -2,6 +2,7 @@
 
 export { cloth } from './carom-cloth.js';
 export { hammock } from './carom-hammock.js';
+export { liquid } from './carom-liquid.js';
 export { rigid, trays } from './carom-rigid.js';
 export { soft } from './carom-soft.js';
 export { wardrobe } from './carom-wardrobe.js';
