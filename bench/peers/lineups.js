@@ -69,6 +69,7 @@ export const LINEUPS = {
     entry('carom, defaults', 'carom'),
     entry('Jolt, 3 × 6 substeps, tethers', 'jolt', { split: 3, substeps: 6, tethers: 1 }),
   ],
+  jellies: [CAROM, entry('plain JS, 10 substeps', 'plain', { substeps: 10, middles: true })],
   dam2d: [CAROM, entry('plain JS FLIP, 2 substeps', 'plain', { substeps: 2, sweeps: 20 })],
   dam3d: [CAROM, entry('plain JS FLIP, 2 substeps', 'plain', { substeps: 2, sweeps: 15 })],
   gas2d: [CAROM, TWO_THREADS, BOX2D, RAPIER, PLAIN],

@@ -32,6 +32,7 @@
  * @property {boolean} [sleep]
  * @property {number} [tethers] How many of the nearest pins each particle is tied to.
  * @property {boolean} [fem]
+ * @property {boolean} [middles] Whether the middles of edges touch faces, as vertices do.
  * @property {number} [split] Whole steps to take for each of the scene's.
  * @property {number} [scale] How much larger the engine's copy of the scene is.
  */
@@ -52,8 +53,8 @@
 /**
  * @template {World} [W=World]
  * @typedef {object} Scene
- * @property {'rigid' | 'trays' | 'cloth' | 'soft' | 'hammock' | 'wardrobe' | 'liquid'} kind
- * The engine's function that builds it.
+ * @property {'rigid' | 'trays' | 'cloth' | 'soft' | 'jellies' | 'hammock' | 'wardrobe' | 'liquid'}
+ * kind The engine's function that builds it.
  * @property {number} [dim]
  * @property {number} count
  * @property {number} stride Floats of state for each of `count`.
@@ -145,6 +146,28 @@
  *   density: number, youngsModulus: number, poissonRatio: number,
  * }} SoftScene
  */
+
+/**
+ * One soft body of several, by the scene's vertex numbers.
+ * @typedef {object} Jelly
+ * @property {number[][]} tetrahedra
+ * @property {number[][]} surface Triangles that face out.
+ * @property {number[]} surfaceVertices
+ * @property {number[][]} surfaceEdges
+ */
+/**
+ * @typedef {object} JelliesParts
+ * @property {Jelly[]} jellies
+ * @property {Float32Array} positions
+ * @property {Float32Array} masses
+ * @property {number[][]} tetrahedra Those of all the jellies.
+ * @property {number} density
+ * @property {number} youngsModulus
+ * @property {number} poissonRatio
+ * @property {number} friction
+ * @property {number[]} half The half extents of the bin.
+ */
+/** @typedef {Scene<ParticleWorld> & JelliesParts} JelliesScene */
 
 /**
  * @typedef {object} LiquidParts

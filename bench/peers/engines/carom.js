@@ -4,7 +4,7 @@ export { cloth } from './carom-cloth.js';
 export { hammock } from './carom-hammock.js';
 export { liquid } from './carom-liquid.js';
 export { rigid, trays } from './carom-rigid.js';
-export { soft } from './carom-soft.js';
+export { jellies, soft } from './carom-soft.js';
 export { wardrobe } from './carom-wardrobe.js';
 
 /** @import { Carom } from './carom-support.js' */

@@ -18,3 +18,9 @@ export function gather(heap, starts, width, out, stride) {
       out[stride * item + entry] = heap[starts[item] + entry];
   }
 }
+
+/**
+ * Where the vertices of some edges, faces or tetrahedra start in an array of x, y and z.
+ * @type {(elements: number[][]) => Int32Array}
+ */
+export const offsetsOf = (elements) => Int32Array.from(elements.flat(), (vertex) => 3 * vertex);

@@ -1,17 +1,9 @@
 // A rubber cantilever of 5,184 tetrahedra, clamped at x = 0 and released under gravity.
+import { WALKS } from './tetrahedra.js';
+
 const CELLS = [24, 6, 6];
 const PITCH = 0.1;
 const DENSITY = 1000;
-// Each cube splits into six tetrahedra, one per order of walking its three axes; odd orders are
-// flipped to stay positive.
-const WALKS = [
-  [0, 1, 2],
-  [1, 2, 0],
-  [2, 0, 1],
-  [0, 2, 1],
-  [2, 1, 0],
-  [1, 0, 2],
-];
 
 /** @returns {import('../types.js').SoftScene} */
 export function build() {
@@ -34,6 +26,7 @@ export function build() {
     if (cell.some((c, k) => c === CELLS[k])) continue;
     WALKS.forEach(([a, b], w) => {
       const [second, third] = [i + span[a], i + span[a] + span[b]];
+      // Odd orders are flipped to stay positive.
       tetrahedra.push(
         i,
         ...(w < 3 ? [second, third] : [third, second]),
