@@ -188,10 +188,16 @@ test('the gas says why its total jumps', () =>
 test('the benchmark says that it is making a million items before it does, and what it shows', () =>
   inScene('bench', DESK, async (page) => {
     await expect.poll(() => text(page, '.race p'), PATIENCE).toMatch(/multiple of plain JS/);
+    // The notice lasts a few frames, which may be over before a wait has reached the page.
+    await page.evaluate(() => {
+      window.captions = [];
+      (function note() {
+        window.captions.push(document.querySelector('.race p').textContent);
+        requestAnimationFrame(note);
+      })();
+    });
     await choose(page, 'items', '1000000');
-    await page.waitForFunction(() =>
-      /^Making 1,000,000/.test(document.querySelector('.race p').textContent),
-    );
+    await page.waitForFunction(() => window.captions.some((seen) => /^Making 1,000,000/.test(seen)));
     await expect.poll(() => text(page, '.verdicts'), PATIENCE).toMatch(/\d×verletStep$/);
   }));
 
