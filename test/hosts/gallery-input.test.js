@@ -197,7 +197,9 @@ test('the benchmark says that it is making a million items before it does, and w
       })();
     });
     await choose(page, 'items', '1000000');
-    await page.waitForFunction(() => window.captions.some((seen) => /^Making 1,000,000/.test(seen)));
+    await page.waitForFunction(() =>
+      window.captions.some((seen) => /^Making 1,000,000/.test(seen)),
+    );
     await expect.poll(() => text(page, '.verdicts'), PATIENCE).toMatch(/\d×verletStep$/);
   }));
 

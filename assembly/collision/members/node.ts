@@ -16,7 +16,7 @@ import { Party } from './party';
   impulse: Row;
   /** Its spin without them. */
   freeSpin: Row;
-  /** What its contacts have pushed it with for many beats, unless it is a ball. */
+  /** For a solid: what its contacts have pushed it with for many beats. */
   steadyForce: Row;
   /** The impulses that its system is owed: as a force, before its step, and after. */
   lasting: Row;

@@ -2,7 +2,18 @@
 import { createPack } from 'carom';
 import { describe, expect, test } from 'vitest';
 import { expectClose } from '../../support/expect.js';
-import { ballIn, down, floorOf, jellyIn, list, point, run, worldOf } from './support.js';
+import {
+  ballIn,
+  down,
+  floorOf,
+  G,
+  jellyIn,
+  list,
+  plateIn,
+  point,
+  run,
+  worldOf,
+} from './support.js';
 
 /** Lets the systems settle, and expects that no vertex then goes 0.1 mm in a second. */
 function expectRest(pack, systems, seconds) {
@@ -37,5 +48,26 @@ describe.each([2, 3])('in %iD', (dim) => {
     });
     expectRest(pack, heaps, 4);
     expectClose(heaps[1].position[dim + 1], 0.1 + 3 * 0.16, 0.015);
+  });
+
+  test('rolling friction holds a ball on a sheet whose slope is less', () => {
+    const pack = createPack();
+    const ball = ballIn(pack, dim, {
+      position: at(0, 0.1),
+      rollingFriction: 0.1,
+      gravity: at(0.07 * G, -G),
+      sleep: false,
+    });
+    expectRest(pack, [ball, plateIn(pack, dim, 0)], 0.5);
+  });
+
+  test('balls of two systems that start a sixth of a radius in each other have parted in 4 s', () => {
+    const pack = createPack();
+    const bounds = { min: at(-0.1, 0, -0.1), max: at(0.1, 9, 0.1) };
+    const balls = [0.1, 0.3 - 0.1 / 6].map((height) =>
+      ballIn(pack, dim, { position: at(0, height), gravity, bounds, sleep: false }),
+    );
+    expectRest(pack, balls, 4);
+    expectClose(balls[1].position[1], 0.3, 0.004);
   });
 });

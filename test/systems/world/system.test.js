@@ -52,8 +52,10 @@ test('a system that leaves is stepped by itself again, and no longer bears the o
   world.remove(plate);
   expect(plate.step(DT).converged).toBe(true);
   expect(world.systems).toEqual([ball]);
+  const settling = ball.velocity[1];
+  expectClose(settling, 0, 0.02);
   run(world, 0.5);
-  expectClose(ball.velocity[1], -0.5 * G, 0.01);
+  expectClose(ball.velocity[1] - settling, -0.5 * G, 1e-4);
   expectRefusal(() => world.remove(plate), RangeError, /not in this world/);
 });
 

@@ -7,7 +7,6 @@
 import { clamp, greater } from '../../../core/lanes/lanes';
 import {
   inner,
-  makeRow,
   norm,
   over,
   readRow,
@@ -21,6 +20,7 @@ import { followStrain } from '../search/pace';
 import { Meeting } from '../state/meeting';
 import { copyKey, KEY, remember, setKey, Topic } from '../state/memories';
 import { Node } from '../../../collision/members/node';
+import { PartyKind } from '../../../collision/members/party';
 import { setSpinAt, spinAt, unlinkNodes } from '../state/node';
 import { Stage } from '../state/stage';
 
@@ -30,7 +30,7 @@ import { Stage } from '../state/stage';
 const MOST_GAIN: f32 = 1.5;
 /** The share of a surprise that it expects again. With all, a stiff or damped vertex would buzz. */
 const FOLLOWING: f32 = 0.45;
-/** The share of a change in its load that a vertex's `steadyForce` follows in a beat. */
+/** The share of a change in its load that a solid's `steadyForce` follows in a beat. */
 const STEADYING: f32 = 0.1;
 /** A steady load makes no error in a stand-in, so a change of it may sink a ball so many depths. */
 const BALL_DEPTHS: f32 = 2;
@@ -52,12 +52,13 @@ const MOST_HEAVINESS: f32 = 1000;
 
 /**
  * A force acts too late in a substep for the vertex's damping to feel it. So one that answered the
- * vertex's own speed would stop it twice over, and a damped jelly would buzz. Only what has lasted
- * for many beats is a force, until the contact lets go of half of it.
+ * vertex's own speed would stop it twice over, and a solid, whose substep is as long as its damping
+ * allows, would buzz. It gets as a force only what has lasted for many beats, until the contact
+ * lets go of half of that. A sheet's light vertices would drift by such a delay.
  */
 @inline function steadyPartOf(node: Node, beat: f32): Row {
   const lasting = lastingPartOf(node, beat);
-  if (node.inverseMass == 0) return lasting;
+  if (node.inverseMass == 0 || node.party.kind != PartyKind.solid) return lasting;
   node.steadyForce += times(over(lasting, beat) - node.steadyForce, STEADYING);
   const steady = times(node.steadyForce, beat);
   if (square(steady) == 0) return zeroRow();
@@ -201,7 +202,7 @@ export function worldEndRound(stage: Stage): void {
       contactStrain = max(contactStrain, strainOfSqueeze(meeting));
     else ballStrain = max(ballStrain, strainOfSqueeze(meeting));
     copyKey(KEY, meeting.memoryKey);
-    remember(stage, meeting.force, makeRow(meeting.steadyLoad, 0, 0));
+    remember(stage, meeting.force, meeting.torque, meeting.steadyLoad);
   }
   stage.ballStrain = followStrain(stage, stage.ballStrain, ballStrain);
   stage.contactStrain = followStrain(stage, stage.contactStrain, contactStrain);

@@ -7,7 +7,7 @@
 import { coulombShare } from '../../../collision/contacts/friction';
 import { exchangeImpulse, solveContact } from '../../../collision/contacts/law';
 import { clamp, greater, lesser } from '../../../core/lanes/lanes';
-import { inner, norm, over, readRow, square, times, zeroRow } from '../../../core/lanes/rows';
+import { inner, norm, over, readRow, Row, square, times, zeroRow } from '../../../core/lanes/rows';
 import { Pace } from '../search/pace';
 import { BOTH, BothSides, Meeting, NONE, NoSide } from '../state/meeting';
 import { Node } from '../../../collision/members/node';
@@ -32,7 +32,7 @@ const PARTING_FALL: f32 = 0.3;
 /** Without gravity, it opens by this share of the size in a step. */
 const PARTING_SHARE: f32 = 0.01;
 /** One that nobody would notice opens at this share of that speed. */
-const SHALLOW_SHARE: f32 = 0.004;
+const SHALLOW_SHARE: f32 = 0.02;
 
 @inline function weightAt(meeting: Meeting): f32 {
   return max(meeting.nodeA.party.weight, meeting.nodeD.party.weight);
@@ -99,6 +99,12 @@ function relax(meeting: Meeting, beat: f32): void {
   relaxNode(meeting.nodeD, beat);
 }
 
+@inline function exchangeSpin(meeting: Meeting, angularImpulse: Row): void {
+  meeting.nodeA.spin += times(angularImpulse, meeting.nodeA.inverseInertia);
+  meeting.nodeD.spin -= times(angularImpulse, meeting.nodeD.inverseInertia);
+  meeting.angularImpulse += angularImpulse;
+}
+
 /** Returns whether it can close in this beat. */
 @inline function openMeeting(stage: Stage, meeting: Meeting): bool {
   const beat = stage.beat;
@@ -121,11 +127,12 @@ function relax(meeting: Meeting, beat: f32): void {
     meeting.leastSpeed = min(meeting.leastSpeed, partingSpeedOf(stage, meeting, -gap));
   if (meeting.restitution > 0 && meeting.closing * beat > gap && isBlow(stage, meeting))
     meeting.leastSpeed = meeting.restitution * meeting.closing;
-  meeting.impulse = meeting.torque = zeroRow();
+  meeting.impulse = meeting.angularImpulse = zeroRow();
   const lastLoad = inner(meeting.force, meeting.normal);
   if (!(meeting.steadyLoad > 0 && lastLoad > 0)) return true;
   const warmth = beat * lesser(meeting.steadyLoad / lastLoad, 1);
   exchangeImpulse<BothSides, NoSide>(meeting, BOTH, NONE, times(meeting.force, warmth));
+  if (meeting.rollingArm > 0) exchangeSpin(meeting, times(meeting.torque, warmth));
   return true;
 }
 
@@ -133,14 +140,10 @@ function resistRollingAt(meeting: Meeting): void {
   const a = meeting.nodeA;
   const d = meeting.nodeD;
   if (a.inverseInertia == 0) return;
-  const stopping = meeting.torque - over(a.spin - d.spin, a.inverseInertia + d.inverseInertia);
-  const torque = times(
-    stopping,
-    coulombShare<f32>(meeting.rollingArm, max<f32>(meeting.load, 0), norm(stopping)),
-  );
-  a.spin += times(torque - meeting.torque, a.inverseInertia);
-  d.spin -= times(torque - meeting.torque, d.inverseInertia);
-  meeting.torque = torque;
+  const before = meeting.angularImpulse;
+  const stopping = before - over(a.spin - d.spin, a.inverseInertia + d.inverseInertia);
+  const share = coulombShare<f32>(meeting.rollingArm, max<f32>(meeting.load, 0), norm(stopping));
+  exchangeSpin(meeting, times(stopping, share) - before);
 }
 
 @inline function solveMeeting(meeting: Meeting): void {
@@ -160,6 +163,7 @@ function resistRollingAt(meeting: Meeting): void {
 @inline function closeMeeting(stage: Stage, meeting: Meeting): void {
   const before = max<f32>(inner(meeting.force, meeting.normal), 0);
   meeting.force = over(meeting.impulse, stage.beat);
+  meeting.torque = over(meeting.angularImpulse, stage.beat);
   meeting.steadyLoad = clamp<f32>(meeting.load / stage.beat, 0, before);
   if (square(meeting.impulse) == 0) return;
   const isFirst = !meeting.nodeA.isPushed && !meeting.nodeA.wasPushed;

@@ -4,7 +4,16 @@ import { rollingArmOf } from '../../../collision/contacts/friction';
 import { weighContact } from '../../../collision/contacts/law';
 import { clamp } from '../../../core/lanes/lanes';
 import { floatAt } from '../../../core/lanes/lists';
-import { cross, inner, Row, rowOf, square, times, zeroRow } from '../../../core/lanes/rows';
+import {
+  cross,
+  inner,
+  Row,
+  rowOf,
+  square,
+  times,
+  withoutW,
+  zeroRow,
+} from '../../../core/lanes/rows';
 import { copyKey, KEY, MemoryKey, recall } from './memories';
 import { Node } from '../../../collision/members/node';
 import { hasRoomForNodes, nodeOf } from './node';
@@ -19,8 +28,9 @@ const THIN_SHARE: f32 = 0.3;
   weights: Row;
   /** On the first party, in the last beat. */
   force: Row;
-  /** The angular impulse that has resisted rolling in this beat. */
+  /** The same of the torque that resists rolling, and its angular impulse in this beat. */
   torque: Row;
+  angularImpulse: Row;
   /** Room for its `MemoryKey`. */
   key: Row;
   /** The first is of the first party, and the last of the second. A spare one has no weight. */
@@ -231,7 +241,8 @@ export function addMeeting(stage: Stage, own: Party, other: Party): void {
   const kept = recall(stage);
   copyKey(meeting.memoryKey, KEY);
   meeting.force = kept.first;
-  meeting.steadyLoad = max<f32>(kept.second.x, 0);
+  meeting.torque = withoutW(kept.second);
+  meeting.steadyLoad = max<f32>(kept.second.w, 0);
   meeting.nodeA = nodeOf(stage, own, REQUEST.a);
   meeting.nodeB = nodeOf(stage, second, REQUEST.b);
   meeting.nodeC = nodeOf(stage, other, REQUEST.c);

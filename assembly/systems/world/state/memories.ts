@@ -6,13 +6,13 @@ import { Party } from '../../../collision/members/party';
 import { Stage, StageRoom } from './stage';
 
 export const enum Topic {
-  /** A vertex: its own acceleration, and that of a ball's spin or another's steady force. */
+  /** A vertex: its own acceleration, and that of a ball's spin or a solid's steady force. */
   gain,
   /**
    * A vertex and another party: the normal of its side, doubled if it is through, and where it was.
    */
   side,
-  /** A vertex and an element: the force of their contact, and in x the steady part of its load. */
+  /** A vertex and an element: the force of their contact, its torque, and its steady load. */
   pointForce,
   /** Two edges: the same, and their normal. */
   edgeForce,
@@ -29,6 +29,7 @@ export const enum Topic {
 
 @unmanaged export class Memory extends MemoryKey {
   first: Row;
+  /** Its w is a contact's steady load. */
   second: Row;
 }
 
@@ -107,13 +108,13 @@ export function recall(stage: Stage): Memory {
   return NOTHING;
 }
 
-export function remember(stage: Stage, first: Row, second: Row): void {
+export function remember(stage: Stage, first: Row, second: Row, load: f32 = 0): void {
   assert(stage.nextMemoryCount < StageRoom.memoriesEach * stage.capacity, 'a memory has room');
   const kept = memoryAt(stage.nextMemories, stage.nextMemoryCount++);
   copyKey(kept, KEY);
   // Adding 0 turns −0 into 0, and no spare lane gets into a snapshot.
   kept.first = withoutW(first) + zeroRow();
-  kept.second = withoutW(second) + zeroRow();
+  kept.second = withoutW(second) + f32x4(0, 0, 0, load);
 }
 
 /** For a search, which may leave one memory for each contact of `capacity`. */
