@@ -8,7 +8,13 @@ test.each(judged)('no scene of %s breaks a law', (family, { quick }) => {
   expect(list(quick, (index) => faultOf(family, index + 1)).filter(Boolean)).toEqual([]);
 });
 
-// A heavy ball in a light net, which gains energy or sinks unless the faces roll over it.
-test.each([127, 175, 227, 294])('the hard net of seed %i breaks no law', (seed) => {
-  expect(faultOf('nets', seed)).toBeFalsy();
+test.each([
+  ['a heavy ball on a light net, whose faces have to roll over it', 'nets', 227],
+  ['a heavy jelly that is wedged in the pocket of a net', 'nets', 416],
+  ['another such jelly', 'nets', 867],
+  ['light balls whose blow asks for more rounds than a step has', 'nets', 726],
+  ['the same against a heavy ball', 'collisions', 865],
+  ['a ball that the floor stops under a falling rope', 'mixed', 594],
+])('%s breaks no law', (_, family, seed) => {
+  expect(faultOf(family, seed)).toBeUndefined();
 });

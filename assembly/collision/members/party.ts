@@ -88,9 +88,6 @@ export const enum PartyKind {
   size: f32;
   depth: f32;
   mostRadius: f32;
-  /** Of the vertices that can move. */
-  leastMass: f32;
-  mostMass: f32;
   /** How fast its obstacles and pins could make it go in this step. */
   drivenSpeed: f32;
   /** Its own substep, or Infinity if it is stepped once a round. */

@@ -6,7 +6,7 @@ export { worldDrivenSpeed, worldResumeObstacles, worldRetimeObstacles } from './
 export { Pace, worldEngage, worldPlanBeats, worldPlanRounds } from './search/pace';
 export { TrialSize } from './search/points';
 export { worldSearch } from './search/search';
-export { buildTrees, surveyParty, weighParty } from './search/shapes';
+export { buildTrees, surveyParty } from './search/shapes';
 export { worldEndBeat, worldEndRound, worldHandOver, worldHandToBalls } from './solver/exchange';
 export { worldSolveBeat } from './solver/solve';
 export { Meeting } from './state/meeting';

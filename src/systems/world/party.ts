@@ -84,7 +84,6 @@ export class Party extends Fields<Field> {
     if (matter !== this.matter) this.takeShape(matter);
     member.writeInverseMasses(this.inverseMass);
     this.setWord(Field.count, count);
-    this.storage.exports.weighParty(this.address);
     this.setWord(
       Field.hasSurfaces,
       Number(member.tracker.list.length > 0 || ('hasWalls' in matter && matter.hasWalls)),

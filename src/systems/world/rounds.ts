@@ -23,7 +23,10 @@ export class Rounds {
     this.beatsLeft = Pace.mostBeats;
     for (const guest of guests) guest.engage(this.call);
     for (let elapsed = 0, roundsLeft: number = Pace.mostRounds; elapsed < dt; roundsLeft--) {
-      const count = this.afford(exports.worldPlanRounds(stage.address, dt - elapsed), roundsLeft);
+      const wanted = exports.worldPlanRounds(stage.address, dt - elapsed);
+      // A blow's pace does not last, so the first half of the rounds may be shorter than all could.
+      const most = roundsLeft > Pace.mostRounds / 2 ? 2 * Pace.mostRounds : roundsLeft;
+      const count = this.afford(wanted, most);
       const end = count === 1 ? dt : elapsed + (dt - elapsed) / count;
       this.runRound(guests, elapsed, end, count);
       elapsed = end;

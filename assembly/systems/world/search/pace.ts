@@ -87,13 +87,9 @@ export function worldEngage(stage: Stage): void {
   return <f32>1 / sqrt<f32>(SINKING * strain);
 }
 
-/**
- * A ball that a wall holds gives a stand-in no sign of that, and has no give of its own. That
- * matters if what presses on it is about as heavy.
- */
-@inline function mayBeSqueezed(balls: Party, other: Party): bool {
-  const isHeavy = other.kind == PartyKind.balls || other.mostMass * 2 > balls.leastMass;
-  return balls.kind == PartyKind.balls && isHeavy;
+/** A stand-in has no sign that a wall or another ball stops its ball, or sends it back. */
+@inline function mayBeStopped(balls: Party, other: Party): bool {
+  return balls.kind == PartyKind.balls && (balls.hasSurfaces != 0 || other.kind == PartyKind.balls);
 }
 
 function longestRoundOf(stage: Stage, a: Party, b: Party): f32 {
@@ -101,7 +97,7 @@ function longestRoundOf(stage: Stage, a: Party, b: Party): f32 {
   // wet.
   if (a.kind == PartyKind.liquid || b.kind == PartyKind.liquid)
     return min((a.size + b.size) / speedBetween(a, b), timeFor(stage.ballStrain));
-  const travel = mayBeSqueezed(a, b) || mayBeSqueezed(b, a) ? TRAVEL * 0.5 : TRAVEL;
+  const travel = mayBeStopped(a, b) || mayBeStopped(b, a) ? TRAVEL * 0.5 : TRAVEL;
   const strain = (LEAST_WEIGHTS * max(a.weight, b.weight)) / max(a.depth, b.depth);
   return min(
     (travel * max(a.size, b.size)) / speedBetween(a, b),

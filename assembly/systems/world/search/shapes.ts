@@ -1,6 +1,5 @@
 // Keeps a party's boxes, trees and normals up with its vertices.
-import { greater, lesser, maximum, minimum, NO_DIRECTION } from '../../../core/lanes/lanes';
-import { floatAt } from '../../../core/lanes/lists';
+import { maximum, minimum, NO_DIRECTION } from '../../../core/lanes/lanes';
 import {
   across,
   cross,
@@ -31,19 +30,6 @@ const FLAT_WINGS: f32 = -0.95;
 @inline export function directionOf(row: Row): Row {
   const length = norm(row);
   return length > NO_DIRECTION ? over(row, length) : zeroRow();
-}
-
-/** Once a step. */
-export function weighParty(party: Party): void {
-  let least: f32 = Infinity;
-  let most: f32 = 0;
-  for (let vertex = 0; vertex < party.count; vertex++) {
-    const inverseMass = floatAt(party.inverseMass, vertex);
-    if (inverseMass > 0) least = lesser(least, inverseMass);
-    most = greater(most, inverseMass);
-  }
-  party.leastMass = <f32>1 / most;
-  party.mostMass = <f32>1 / least;
 }
 
 /** Reads the live arrays, at the start of a round. */

@@ -31,7 +31,8 @@ const RECOVERY: f32 = 0.025;
 const PARTING_FALL: f32 = 0.3;
 /** Without gravity, it opens by this share of the size in a step. */
 const PARTING_SHARE: f32 = 0.01;
-/** One that nobody would notice opens at this share of that speed. */
+/** One of up to so many depths, which a load alone may make, opens at this share of that speed. */
+const SHALLOW_DEPTHS: f32 = 1.5;
 const SHALLOW_SHARE: f32 = 0.02;
 
 @inline function weightAt(meeting: Meeting): f32 {
@@ -46,7 +47,9 @@ function partingSpeedOf(stage: Stage, meeting: Meeting, overlap: f32): f32 {
   const weight = weightAt(meeting);
   const speed =
     weight > 0 ? PARTING_FALL * sqrt<f32>(weight * size) : (PARTING_SHARE * size) / stage.dt;
-  return speed * clamp<f32>((overlap / meeting.depth - 2) * 0.5, SHALLOW_SHARE, 1);
+  // Two depths take a vertex to the middle of a sheet. A ball has most of its radius left there.
+  const haste: f32 = meeting.nodeA.party.kind == PartyKind.balls ? 0.5 : 2;
+  return speed * clamp<f32>((overlap / meeting.depth - SHALLOW_DEPTHS) * haste, SHALLOW_SHARE, 1);
 }
 
 /** Whether the two come together faster than a body that rests could. */
