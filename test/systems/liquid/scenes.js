@@ -103,7 +103,7 @@ export const scenes = {
     run: (carom, pack) => runDam(carom, pack, 3, { viscosity: 3 }, 20),
   },
   'liquid: a ball, a jelly and a rope in a pool': {
-    hash: '29117b53',
+    hash: 'a9b3f8ef',
     run(carom, pack) {
       const world = pool(carom, pack);
       for (let step = 0; step < 15; step++) world.step(1 / 60);

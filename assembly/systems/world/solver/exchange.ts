@@ -54,11 +54,13 @@ const MOST_HEAVINESS: f32 = 1000;
  * A force acts too late in a substep for the vertex's damping to feel it. So one that answered the
  * vertex's own speed would stop it twice over, and a solid, whose substep is as long as its damping
  * allows, would buzz. It gets as a force only what has lasted for many beats, until the contact
- * lets go of half of that. A sheet's light vertices would drift by such a delay.
+ * lets go of half of that. A sheet's light vertices would drift by such a delay, and a liquid's
+ * walls would not move as its solve expects.
  */
 @inline function steadyPartOf(node: Node, beat: f32): Row {
   const lasting = lastingPartOf(node, beat);
-  if (node.inverseMass == 0 || node.party.kind != PartyKind.solid) return lasting;
+  const isDrySolid = node.party.kind == PartyKind.solid && !node.party.isWet;
+  if (node.inverseMass == 0 || !isDrySolid) return lasting;
   node.steadyForce += times(over(lasting, beat) - node.steadyForce, STEADYING);
   const steady = times(node.steadyForce, beat);
   if (square(steady) == 0) return zeroRow();
