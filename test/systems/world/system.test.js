@@ -46,7 +46,7 @@ test('a system that leaves is stepped by itself again, and no longer bears the o
   const pack = createPack();
   const plate = plateIn(pack, 2, 0);
   const ball = ballIn(pack, 2, { position: [0, 0.1], gravity: down(2) });
-  const world = run(worldOf(pack, plate, ball), 0.2);
+  const world = run(worldOf(pack, plate, ball), 0.5);
   expectRefusal(() => plate.step(DT), TypeError, /SpringNetwork\.step: this system is in a World/);
   expectRefusal(() => ball.step(DT), TypeError, /Balls\.step: this system is in a World/);
   world.remove(plate);
@@ -55,6 +55,7 @@ test('a system that leaves is stepped by itself again, and no longer bears the o
   const settling = ball.velocity[1];
   expectClose(settling, 0, 0.02);
   run(world, 0.5);
+  expectClose(ball.velocity[1], -0.5 * G, 0.01);
   expectClose(ball.velocity[1] - settling, -0.5 * G, 1e-4);
   expectRefusal(() => world.remove(plate), RangeError, /not in this world/);
 });
