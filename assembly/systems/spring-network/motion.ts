@@ -3,7 +3,7 @@
 import { maximum } from '../../core/lanes/lanes';
 import { Row, times, uniformRow, zeroRow } from '../../core/lanes/rows';
 import { drift, kick } from '../../kernels/verlet/law';
-import { groupIn, Particle, particleIn, ParticleLayout } from './particles';
+import { groupIn, Particle, particleIn, ParticleLayout, particleOf } from './particles';
 import { NetworkPart, Patch } from './records';
 
 /**
@@ -22,11 +22,20 @@ export function noteForDampers(part: NetworkPart, tile: Patch, lead: f32): void 
   }
 }
 
-/** Kicks with gravity, the outside force and drag. */
-function kickInDetail(part: NetworkPart, tile: Patch, time: f32): void {
+/** Kicks with gravity and the outside force. */
+function kickFromOutside(part: NetworkPart, tile: Patch, time: f32): void {
+  const blocks = part.network.blocks;
+  const kickFor = uniformRow(time, 3);
+  for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot++) {
+    const particle = particleOf(blocks, slot);
+    particle.velocity = kick(particle.velocity, particle.acceleration, kickFor);
+  }
+}
+
+/** The same with drag. */
+function kickWithDrag(part: NetworkPart, tile: Patch, time: f32): void {
   const network = part.network;
-  const isNoted = part.hasDrag && !part.projectsSprings;
-  const dragged: usize = isNoted ? ParticleLayout.forDampers : ParticleLayout.velocity;
+  const dragged: usize = part.projectsSprings ? ParticleLayout.velocity : ParticleLayout.forDampers;
   for (let slot = tile.firstSlot; slot < tile.endSlot; slot++) {
     const particle = network.particleAt(slot);
     const rate = particle.drag * particle.inverseMass;
@@ -58,7 +67,8 @@ function kickInDetail(part: NetworkPart, tile: Patch, time: f32): void {
 export function kickAndDrift(part: NetworkPart, tile: Patch, kickTime: f32, driftTime: f32): void {
   const network = part.network;
   const isDetailed = network.hasForce || part.hasDrag;
-  if (isDetailed) kickInDetail(part, tile, kickTime);
+  if (part.hasDrag) kickWithDrag(part, tile, kickTime);
+  else if (network.hasForce) kickFromOutside(part, tile, kickTime);
   const fall = isDetailed ? zeroRow() : times(network.gravity, kickTime);
   const time: v128 = uniformRow(driftTime, 3);
   const warmth = uniformRow(part.warmth, 3);

@@ -10,6 +10,13 @@ import { Bundle, BundleDetail, BundleLayout, BundleRun, moveEnds } from './bundl
 import { ParticleLayout } from './particles';
 import { NetworkPart, Patch } from './records';
 
+/** What dampers act on. In a projection that is the travel since the substep began. */
+const enum Dampers {
+  none,
+  onVelocity,
+  onTravel,
+}
+
 /** What a bundle of the current run is about to do. These lie in the thread's scratch. */
 @unmanaged class PlannedPull {
   /** Second end − first end. */
@@ -20,10 +27,32 @@ import { NetworkPart, Patch } from './records';
   pull: v128;
 }
 
-/** Bundles from `at`, a `stride` at a time, until `end`. */
-function measureRun(at: usize, end: usize, stride: isize): void {
+/** How fast a bundle's springs grow, times their lengths. `x`, `y` and `z` run along them. */
+@inline function notedRateOf(bundle: Bundle, x: v128, y: v128, z: v128): v128 {
+  const a = bundle.across(ParticleLayout.forDampers, 0);
+  const b = bundle.across(ParticleLayout.forDampers, 1);
+  const c = bundle.across(ParticleLayout.forDampers, 2);
+  const d = bundle.across(ParticleLayout.forDampers, 3);
+  const notedX = transposed(a, b, c, d, 0);
+  const notedY = transposed(a, b, c, d, 1);
+  return dot(x, y, z, notedX, notedY, transposed(a, b, c, d, 2));
+}
+
+/**
+ * Plans a `share` of the pulls of the bundles from `at`, a `stride` at a time, until `end`.
+ * `toDetail` is 0 if none has a damper or can go slack.
+ */
+@inline function measureRun(
+  at: usize,
+  end: usize,
+  stride: isize,
+  share: f32,
+  toDetail: usize,
+  dampers: Dampers,
+): void {
   // Loaded, since V8 would build a constant again at every turn.
   const shortest = v128.load32_splat(memory.data<f32>([SHORTEST]));
+  const shares = f32x4.splat(share);
   let entry = threadScratch;
   do {
     const bundle = changetype<Bundle>(at);
@@ -31,21 +60,52 @@ function measureRun(at: usize, end: usize, stride: isize): void {
     const b = bundle.across(ParticleLayout.shift, 1);
     const c = bundle.across(ParticleLayout.shift, 2);
     const d = bundle.across(ParticleLayout.shift, 3);
-    const x = bundle.spanX + transposed(a, b, c, d, 0);
-    const y = bundle.spanY + transposed(a, b, c, d, 1);
-    const z = bundle.spanZ + transposed(a, b, c, d, 2);
+    const movedX = transposed(a, b, c, d, 0);
+    const movedY = transposed(a, b, c, d, 1);
+    const movedZ = transposed(a, b, c, d, 2);
+    const x = bundle.spanX + movedX;
+    const y = bundle.spanY + movedY;
+    const z = bundle.spanZ + movedZ;
     const planned = changetype<PlannedPull>(entry);
     planned.x = x;
     planned.y = y;
     planned.z = z;
     const length = maximum(shortest, squareRoot(lengthSquared(x, y, z)));
-    const pull = bundle.gain * (length - bundle.restLength);
+    const stretch = length - bundle.restLength;
+    let pull = bundle.gain * stretch;
+    if (toDetail) {
+      const detail = changetype<BundleDetail>(at + toDetail);
+      if (dampers != Dampers.none) {
+        let rate = notedRateOf(bundle, x, y, z);
+        if (dampers == Dampers.onTravel) rate = dot(x, y, z, movedX, movedY, movedZ) - rate;
+        pull = tension(bundle.gain, stretch, detail.dampingGain, rate / length);
+      }
+      pull = dropWhereLess(stretch, detail.least, maximum(pull, detail.least));
+    }
+    if (share != 1) pull *= shares;
     bundle.pulls += pull;
     planned.length = length;
     planned.pull = pull;
     entry += offsetof<PlannedPull>();
     at += stride;
   } while (at != end);
+}
+
+/** A copy of that loop for rods and plain springs, with nothing in it that they do not need. */
+function measurePlainRun(at: usize, end: usize, stride: isize): void {
+  measureRun(at, end, stride, 1, 0, Dampers.none);
+}
+
+function measureAnyRun(
+  part: NetworkPart,
+  at: usize,
+  end: usize,
+  stride: isize,
+  share: f32,
+  dampers: Dampers,
+): void {
+  const isDetailed = dampers != Dampers.none || part.hasTensionOnly != 0;
+  measureRun(at, end, stride, share, isDetailed ? part.network.toDetail : 0, dampers);
 }
 
 @inline function applyRun(
@@ -73,108 +133,44 @@ function measureRun(at: usize, end: usize, stride: isize): void {
 }
 
 /**
- * A run that needs no detail is measured in one loop and applied in another. A single loop would
- * wait for each root and division.
+ * A run is measured in one loop and applied in another. A single loop would wait for each root and
+ * division.
  */
-@inline function pullPlain(
-  from: usize,
-  to: usize,
-  stride: isize,
+@inline function pullRun(
+  part: NetworkPart,
+  run: BundleRun,
+  isBack: bool,
   field: usize,
-  shared: f32,
+  share: f32,
+  dampers: Dampers,
 ): void {
-  measureRun(from, to, stride);
+  const stride: isize = isBack ? -BundleLayout.stride : BundleLayout.stride;
+  const from = isBack ? run.end + stride : run.begin;
+  const to = isBack ? run.begin + stride : run.end;
+  const isPlain = share == 1 && dampers == Dampers.none && !part.hasTensionOnly;
+  if (isPlain) measurePlainRun(from, to, stride);
+  else measureAnyRun(part, from, to, stride, share, dampers);
+  const shared = run.sharedInverseMass;
   if (shared > 0) applyRun(from, to, stride, field, true, shared);
   else applyRun(from, to, stride, field, false, 0);
-}
-
-function pullPlainForces(patch: Patch): void {
-  for (let at = patch.springRuns; at < patch.rodRuns; at += offsetof<BundleRun>()) {
-    const run = changetype<BundleRun>(at);
-    const shared = run.sharedInverseMass;
-    pullPlain(run.begin, run.end, BundleLayout.stride, ParticleLayout.velocity, shared);
-  }
-}
-
-/** The same with dampers, springs that go slack, and a share of the whole pull. */
-function pullInDetail(
-  part: NetworkPart,
-  from: usize,
-  to: usize,
-  stride: isize,
-  field: usize,
-  isDamped: bool,
-  share: f32,
-): void {
-  const shortest = f32x4.splat(SHORTEST);
-  const toDetail = part.network.toDetail;
-  for (let at = from; at != to; at += stride) {
-    const bundle = changetype<Bundle>(at);
-    const detail = changetype<BundleDetail>(at + toDetail);
-    let a = bundle.across(ParticleLayout.shift, 0);
-    let b = bundle.across(ParticleLayout.shift, 1);
-    let c = bundle.across(ParticleLayout.shift, 2);
-    let d = bundle.across(ParticleLayout.shift, 3);
-    const movedX = transposed(a, b, c, d, 0);
-    const movedY = transposed(a, b, c, d, 1);
-    const movedZ = transposed(a, b, c, d, 2);
-    const x = bundle.spanX + movedX;
-    const y = bundle.spanY + movedY;
-    const z = bundle.spanZ + movedZ;
-    const length = maximum(shortest, squareRoot(lengthSquared(x, y, z)));
-    const stretch = length - bundle.restLength;
-    let pull = bundle.gain * stretch;
-    if (isDamped) {
-      a = bundle.across(ParticleLayout.forDampers, 0);
-      b = bundle.across(ParticleLayout.forDampers, 1);
-      c = bundle.across(ParticleLayout.forDampers, 2);
-      d = bundle.across(ParticleLayout.forDampers, 3);
-      const notedX = transposed(a, b, c, d, 0);
-      const notedY = transposed(a, b, c, d, 1);
-      const notedZ = transposed(a, b, c, d, 2);
-      let rate = dot(x, y, z, notedX, notedY, notedZ);
-      // In a projection, dampers act on the travel since the substep began.
-      if (field == ParticleLayout.shift) rate = dot(x, y, z, movedX, movedY, movedZ) - rate;
-      pull = tension(bundle.gain, stretch, detail.dampingGain, rate / length);
-    }
-    pull = f32x4.splat(share) * dropWhereLess(stretch, detail.least, maximum(pull, detail.least));
-    bundle.pulls += pull;
-    const scale = pull / length;
-    moveEnds(bundle, field, scale * x, scale * y, scale * z, false);
-  }
 }
 
 /** Kicks the ends of a patch's springs. */
 export function applyForces(part: NetworkPart, patch: Patch): void {
   // Verlet begins and ends a step with half a kick.
   const share: f32 = part.isVerlet && part.substep % part.substeps == 0 ? 0.5 : 1;
-  const isDamped = part.hasDampers != 0;
-  const springs = patch.springs;
-  const rods = patch.rods;
-  if (isDamped || part.hasTensionOnly || share != 1)
-    pullInDetail(
-      part,
-      springs,
-      rods,
-      BundleLayout.stride,
-      ParticleLayout.velocity,
-      isDamped,
-      share,
-    );
-  else pullPlainForces(patch);
+  const dampers = part.hasDampers ? Dampers.onVelocity : Dampers.none;
+  for (let at = patch.springRuns; at < patch.rodRuns; at += offsetof<BundleRun>())
+    pullRun(part, changetype<BundleRun>(at), false, ParticleLayout.velocity, share, dampers);
 }
 
 /** `begin` and `end` are addresses of runs. */
 function project(part: NetworkPart, begin: usize, end: usize, isBack: bool, isDamped: bool): void {
   const runBytes = offsetof<BundleRun>();
-  const stride: isize = isBack ? -BundleLayout.stride : BundleLayout.stride;
+  const dampers = isDamped ? Dampers.onTravel : Dampers.none;
   for (let done: usize = 0; begin + done < end; done += runBytes) {
     const run = changetype<BundleRun>(isBack ? end - done - runBytes : begin + done);
-    const from = isBack ? run.end + stride : run.begin;
-    const to = isBack ? run.begin + stride : run.end;
-    if (isDamped || part.hasTensionOnly)
-      pullInDetail(part, from, to, stride, ParticleLayout.shift, isDamped, 1);
-    else pullPlain(from, to, stride, ParticleLayout.shift, run.sharedInverseMass);
+    pullRun(part, run, isBack, ParticleLayout.shift, 1, dampers);
   }
 }
 
