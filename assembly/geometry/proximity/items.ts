@@ -1,6 +1,7 @@
 // A tree with one item in each leaf, for items that move and keep their neighbours, such as the
 // faces of a surface. It is built once, and after that only its boxes are fitted.
 import { indexAt, setIndex } from '../../core/lanes/lists';
+import { bitsAtMost, Quad, quadOf } from '../../core/lanes/quads';
 import { Row } from '../../core/lanes/rows';
 import { fitTree, itemOfLeaf, planTree, TreePlan, writeTree } from '../trees/build';
 import {
@@ -11,6 +12,8 @@ import {
   setBox,
   setChild,
   slotOf,
+  squaredGaps,
+  squaredLimit,
   TreeNode,
 } from '../trees/node';
 
@@ -65,17 +68,26 @@ export function buildItemTree(tree: ItemTree): void {
   fitTree(tree.root, tree.nodeCount);
 }
 
-/**
- * Lists the items whose boxes meet a finite box, and counts them. `list` needs room for twice as
- * many as the tree has, and two more: the nodes that are yet to be opened wait in its second half.
- */
-export function listItems(tree: ItemTree, low: Row, high: Row, list: usize): i32 {
+@inline function childrenInBall(node: TreeNode, center: Row, squaredRadius: Quad): i32 {
+  const gaps = squaredGaps(node, quadOf(center.x), quadOf(center.y), quadOf(center.z));
+  return bitsAtMost(gaps, squaredRadius);
+}
+
+/** The rows are a box's corners or, with `isBall`, a centre and a squared radius in each lane. */
+@inline function listWithin(
+  tree: ItemTree,
+  isBall: bool,
+  first: Row,
+  second: Row,
+  list: usize,
+): i32 {
   const waiting = list + 4 * <usize>(tree.count + 1);
   let count = 0;
   setIndex(waiting, 0, <i32>changetype<usize>(tree.root));
   for (let next = 0, end = 1; next < end; next++) {
     const node = changetype<TreeNode>(<usize>indexAt(waiting, next));
-    for (let lanes = childrenInBox(node, low, high); lanes != 0; lanes &= lanes - 1) {
+    let lanes = isBall ? childrenInBall(node, first, second) : childrenInBox(node, first, second);
+    for (; lanes != 0; lanes &= lanes - 1) {
       // It is written to both lists and kept in one, since a branch could not be predicted.
       const child = childIn(slotOf(node, ctz(lanes)));
       setIndex(list, count, ~child);
@@ -85,4 +97,17 @@ export function listItems(tree: ItemTree, low: Row, high: Row, list: usize): i32
     }
   }
   return count;
+}
+
+/**
+ * Lists the items whose boxes meet a finite box, and counts them. `list` needs room for twice as
+ * many as the tree has, and two more: the nodes that are yet to be opened wait in its second half.
+ */
+export function listItems(tree: ItemTree, low: Row, high: Row, list: usize): i32 {
+  return listWithin(tree, false, low, high, list);
+}
+
+/** The same for a ball. Beside a surface, it meets a small part of what its box would. */
+export function listItemsAround(tree: ItemTree, center: Row, radius: f32, list: usize): i32 {
+  return listWithin(tree, true, center, quadOf(squaredLimit(radius)), list);
 }

@@ -14,7 +14,7 @@ import {
   uniformRow,
   zeroRow,
 } from '../../../core/lanes/rows';
-import { listItems } from '../../../geometry/proximity/items';
+import { listItemsAround } from '../../../geometry/proximity/items';
 import { addMeeting, REQUEST } from '../state/meeting';
 import { isRemembered, recall, rememberSide, setKey, Topic } from '../state/memories';
 import { Party, PartyKind } from '../../../collision/members/party';
@@ -96,13 +96,8 @@ export const enum TrialSize {
 /** Measures the elements that are within `range` of the vertex's surface, and counts them. */
 function tryElements(range: f32): i32 {
   const target = SEEKER.target;
-  const half = uniformRow(SEEKER.radius + target.mostRadius + range, 3);
-  const listed = listItems(
-    target.elementTree,
-    SEEKER.place - half,
-    SEEKER.place + half,
-    target.listed,
-  );
+  const farthest = SEEKER.radius + target.mostRadius + range;
+  const listed = listItemsAround(target.elementTree, SEEKER.place, farthest, target.listed);
   let count = 0;
   for (let entry = 0; entry < listed; entry++) {
     const trial = trialAt(count);

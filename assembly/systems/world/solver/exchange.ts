@@ -94,7 +94,7 @@ const MOST_HEAVINESS: f32 = 1000;
 @inline function takeBack(stage: Stage, node: Node, seconds: f32): void {
   const party = node.party;
   writeRow(stage.vectorAt(party.force, node.vertex), stage.dim, node.ownForce);
-  const velocity = readRow(stage.vectorAt(party.velocity, node.vertex), stage.dim);
+  const velocity = stage.velocityOf(party, node.vertex);
   const gain = over(velocity - node.givenVelocity - times(node.lasting, node.inverseMass), seconds);
   const most =
     node.inverseMass > 0 ? MOST_GAIN * (party.weight + node.borne * node.inverseMass) : <f32>0;

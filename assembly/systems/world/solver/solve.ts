@@ -9,7 +9,7 @@ import { exchangeImpulse, solveContact } from '../../../collision/contacts/law';
 import { clamp, greater, lesser } from '../../../core/lanes/lanes';
 import { inner, norm, over, readRow, Row, square, times, zeroRow } from '../../../core/lanes/rows';
 import { Pace } from '../search/pace';
-import { BOTH, BothSides, Meeting, NONE, NoSide } from '../state/meeting';
+import { BOTH, BothSides, Meeting, NONE, NoSide, timeOpen } from '../state/meeting';
 import { Node } from '../../../collision/members/node';
 import { PartyKind } from '../../../collision/members/party';
 import { Stage } from '../state/stage';
@@ -22,8 +22,6 @@ const PASSES = 2;
  */
 const REBOUND_DEPTHS: f32 = 0.02;
 const RELAXED_SHARE: f32 = 0.25;
-/** An open contact is looked at again before it could close with this much more of its bound. */
-const SUDDEN_SHARE: f32 = 0.5;
 /** The share of its load that a contact forgets in a beat, and of its overlap that it undoes. */
 const LEAK: f32 = 0.1;
 const RECOVERY: f32 = 0.025;
@@ -64,7 +62,7 @@ function openNodes(stage: Stage): void {
     const party = node.party;
     if (party.keepsBeat) {
       node.position = readRow(stage.vectorAt(party.position, node.vertex), stage.dim);
-      node.lastVelocity = readRow(stage.vectorAt(party.velocity, node.vertex), stage.dim);
+      node.lastVelocity = stage.velocityOf(party, node.vertex);
     }
     node.velocity = node.lastVelocity + times(node.gain, beat);
     node.spin += times(node.spinGain, beat);
@@ -116,8 +114,7 @@ function relax(meeting: Meeting, beat: f32): void {
   const gap = measureGap(meeting, velocity, beat);
   meeting.closing = -inner(velocity, meeting.normal);
   if (meeting.steadyLoad > 0 && isRebounding(stage, meeting)) relax(meeting, beat);
-  const openBeats =
-    gap / ((greater(meeting.closing, 0) + SUDDEN_SHARE * meeting.mostClosing) * beat);
+  const openBeats = timeOpen(gap, meeting.closing, meeting.mostClosing) / beat;
   if (openBeats >= 1) {
     meeting.nextBeat = stage.beats + <i32>lesser(openBeats, <f32>Pace.mostBeats);
     meeting.force = zeroRow();

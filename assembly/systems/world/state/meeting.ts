@@ -2,7 +2,7 @@
 import { Contact } from '../../../collision/contacts/contact';
 import { rollingArmOf } from '../../../collision/contacts/friction';
 import { weighContact } from '../../../collision/contacts/law';
-import { clamp } from '../../../core/lanes/lanes';
+import { clamp, greater } from '../../../core/lanes/lanes';
 import { floatAt } from '../../../core/lanes/lists';
 import {
   cross,
@@ -22,6 +22,14 @@ import { Stage } from './stage';
 
 /** The share of its usual overlap that a contact with a sheet of no thickness may have. */
 const THIN_SHARE: f32 = 0.3;
+
+/** An open contact is looked at again before it could close with this much more of its bound. */
+const SUDDEN_SHARE: f32 = 0.5;
+
+/** For how long a gap may be left alone. `mostClosing` is the search's bound on `closing`. */
+@inline export function timeOpen(gap: f32, closing: f32, mostClosing: f32): f32 {
+  return gap / (greater(closing, 0) + SUDDEN_SHARE * mostClosing);
+}
 
 @unmanaged export class Meeting extends Contact {
   /** Those of the second party are negative, so the weighted sum is an offset. */
@@ -219,10 +227,37 @@ function setMaterial(meeting: Meeting, own: Party, other: Party): void {
   if (own.spin != 0) meeting.rollingArm = rollingArmOf(rollingFriction, own.spinEase, radius);
 }
 
-/** Adds the contact of `REQUEST` and `KEY`, with the force that it had. */
+/** The weighted sum of a vector of the requested vertices: of their places, or their velocities. */
+@inline function requestedSumOf(a: Row, b: Row, c: Row, d: Row): Row {
+  const weights = REQUEST.weights;
+  return times(b - a, weights.y) + (times(c - a, weights.z) + times(d - a, weights.w));
+}
+
+/** Whether the first beat would put the requested contact off until after the round. */
+@inline function staysOpen(stage: Stage, own: Party, second: Party, other: Party): bool {
+  const offset = requestedSumOf(
+    own.placeOf(REQUEST.a),
+    second.placeOf(REQUEST.b),
+    other.placeOf(REQUEST.c),
+    other.placeOf(REQUEST.d),
+  );
+  const gap = inner(offset, REQUEST.normal) - REQUEST.thickness;
+  if (gap < SUDDEN_SHARE * REQUEST.reach) return false;
+  const velocity = requestedSumOf(
+    stage.velocityOf(own, REQUEST.a),
+    stage.velocityOf(second, REQUEST.b),
+    stage.velocityOf(other, REQUEST.c),
+    stage.velocityOf(other, REQUEST.d),
+  );
+  const closing = -inner(velocity, REQUEST.normal);
+  return timeOpen(gap, closing, REQUEST.reach / stage.round) >= stage.round;
+}
+
+/** Adds the contact of `REQUEST` and `KEY`, with the force that it had, unless it stays open. */
 export function addMeeting(stage: Stage, own: Party, other: Party): void {
   const weights = REQUEST.weights;
   const second = REQUEST.ownCount > 1 ? own : other;
+  if (staysOpen(stage, own, second, other)) return;
   const freeWeight =
     freeWeightOf(own, REQUEST.a, weights.x) +
     freeWeightOf(second, REQUEST.b, weights.y) +

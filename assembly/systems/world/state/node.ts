@@ -34,7 +34,7 @@ function addNode(stage: Stage, party: Party, vertex: i32): Node {
   node.party = party;
   node.vertex = vertex;
   node.position = party.placeOf(vertex);
-  node.lastVelocity = readRow(stage.vectorAt(party.velocity, vertex), stage.dim);
+  node.lastVelocity = stage.velocityOf(party, vertex);
   node.spin = node.freeSpin = spinAt(stage, party, vertex);
   node.lasting = node.early = node.late = zeroRow();
   node.inverseMass = floatAt(party.inverseMass, vertex);

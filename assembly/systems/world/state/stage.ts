@@ -1,9 +1,11 @@
 // The record of a world. A step is cut into rounds, each with one search for contacts, and a round
 // into beats, each with one solve of them.
 import { indexAt } from '../../../core/lanes/lists';
+import { readRow, Row } from '../../../core/lanes/rows';
 import { Party } from '../../../collision/members/party';
 
-@unmanaged export class Stage {
+@unmanaged
+export class Stage {
   dim: i32;
   /** A list of `Party` addresses. */
   parties: usize;
@@ -57,6 +59,10 @@ import { Party } from '../../../collision/members/party';
   /** The address of a vertex's vector in a live array. */
   @inline vectorAt(array: usize, vertex: i32): usize {
     return array + <usize>(4 * this.dim * vertex);
+  }
+
+  @inline velocityOf(party: Party, vertex: i32): Row {
+    return readRow(this.vectorAt(party.velocity, vertex), this.dim);
   }
 }
 
