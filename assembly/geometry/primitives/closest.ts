@@ -4,7 +4,7 @@ import { clamp } from '../../core/lanes/lanes';
 import { cross, inner, makeRow, Row, square, times } from '../../core/lanes/rows';
 
 /** Edges whose angle has a smaller sine squared span no plane in f32. */
-const COLLINEAR: f32 = 1e-10;
+export const COLLINEAR: f32 = 1e-10;
 
 /** `part / whole`, kept within [0, 1]. 0 / 0 gives 0. */
 @inline function shareOf(part: f32, whole: f32): f32 {

@@ -76,6 +76,7 @@ export function begin(part: NetworkPart): void {
   const network = part.network;
   part.substep = 0;
   part.load = 0;
+  part.isOverrun = false;
   const isBlown = network.sails != 0 && square(network.wind) > 0;
   part.mayBeHeld = obstacleCount() > 0 && !anyObstacleYields() && !network.hasForce && !isBlown;
   runStages(part, Job.load);

@@ -17,8 +17,16 @@ export { NetworkPiece } from './falling';
 export { ParticleHistory, ParticleLayout } from './particles';
 export { networkFindPaths, SpringLink } from './rods/paths';
 export { Network, NetworkPart, Patch } from './records';
-export { networkSearchBytes } from './self-collision/paths';
-export { BallPair, SelfCollision, SurfacePair } from './self-collision/records';
+export { networkBallSearchBytes } from './self-collision/balls/search';
+export {
+  FeatureGroup,
+  Features,
+  OpenFaces,
+  SurfacePair,
+  SurfacePairs,
+} from './self-collision/faces/records';
+export { BallPair, SelfCollision } from './self-collision/records';
+export { itemTreeBytes } from '../../geometry/proximity/items';
 export { networkAdvance, networkSave } from './step';
 export { Tether } from './rods/tethers';
 export { networkLargestBits } from './transfer';

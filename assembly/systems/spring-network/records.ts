@@ -265,6 +265,9 @@ export const enum ContactMode {
   mayBeHeld: i32;
   /** The direct solver's largest load, as trees.ts defines it. */
   load: f32;
+  /** Whether it has struck itself too hard for its substeps, and whether it can have more. */
+  isOverrun: i32;
+  mayHurry: i32;
 
   /** Substeps that have been begun. */
   substep: i32;

@@ -8,7 +8,7 @@ import { touchEdges } from './contact/edges';
 import { correctFreeFall } from './falling';
 import { ContactMode, NetworkPart } from './records';
 import { solveTrees } from './rods/trees';
-import { collideWithSelf, keepSides } from './self-collision/contacts';
+import { collideWithSelf, isBrisk, keepSides } from './self-collision/contacts';
 import { Job, runPhase, runStages } from './stages';
 import { trimSails } from './wind';
 
@@ -21,6 +21,8 @@ const MOST_UNREBASED = 64;
 const OVERLOAD: f32 = 1;
 /** How often self-collision and the obstacles may answer each other's pushes in a substep. */
 const MOST_TURNS = 12;
+/** A landing that needs more may already have taken one layer through another. */
+const ENOUGH_TURNS = 5;
 /**
  * Balls leave gaps in a fabric that is stretched by a third, so at this strain the rods answer too.
  */
@@ -49,6 +51,7 @@ function tighten(part: NetworkPart): bool {
 function collide(part: NetworkPart): void {
   let isInDanger = collideWithSelf(part, true);
   for (let turn = 1; isInDanger && turn < MOST_TURNS; turn++) {
+    if (turn == ENOUGH_TURNS && !part.isForced && isBrisk(part.network)) part.isOverrun = true;
     const wasStretched = tighten(part);
     touchAgain(part);
     isInDanger = collideWithSelf(part, false) || wasStretched;
@@ -80,10 +83,16 @@ function endSubstep(part: NetworkPart, jobs: i32): i32 {
   return 0;
 }
 
+/** Whether the attempt has a substep left, and is worth it. */
+@inline function goesOn(part: NetworkPart): bool {
+  const willBeTriedAgain = part.load >= OVERLOAD || (part.isOverrun != 0 && part.mayHurry != 0);
+  return part.substep < part.substeps && !willBeTriedAgain;
+}
+
 /** `opening` has the jobs that come before each sum of the forces. Returns those that are left. */
 function leapThrough(part: NetworkPart, opening: i32): i32 {
   runStages(part, opening | Job.forces);
-  while (part.substep < part.substeps) {
+  while (goesOn(part)) {
     part.substep++;
     runStages(part, endSubstep(part, Job.leap) | opening | Job.forces);
   }
@@ -96,7 +105,7 @@ function projectThrough(part: NetworkPart, opening: i32): i32 {
   const hasForces = part.hasSprings && !part.projectsSprings;
   const sweeps = !part.isDirect || part.projectsSprings;
   let jobs = 0;
-  while (part.substep < part.substeps && part.load < OVERLOAD) {
+  while (goesOn(part)) {
     jobs |= opening;
     if (hasForces) {
       runStages(part, jobs | Job.forces);

@@ -137,3 +137,4 @@ table['no rods'] = await measure(drape(100, { stretch: 500 }), 1, 60);
 table['rope with 10,000 times a node at its end'] = await measure(heavyRope, 1, 120);
 console.table(table);
 await import('./setup.js');
+await import('./heaps.js');

@@ -20,8 +20,13 @@ export interface Fabric {
   readonly radius: number;
 }
 
-/** Rounding needs some thickness, so a radius is at least this share of the shortest spring. */
-const LEAST_RADIUS = 0.01;
+/**
+ * A heap that lands within a substep is parted by many small pushes, and with too little thickness
+ * one of those takes a layer through the next. So a radius is at least this share of the network's
+ * width, which nobody sees, and that is kept between these shares of the shortest spring.
+ */
+const LEAST_OF_WIDTH = 8e-4;
+const LEAST_OF_SPRING = { least: 0.01, most: 0.1 };
 /** What is joined keeps this share of the shortest spring apart, if the thickness is more. */
 const HEM_GAP = 0.1;
 /**
@@ -46,8 +51,10 @@ export function fabricOf(layout: Layout, surface: Surface): Fabric {
       Infinity,
     ),
   );
+  const { least, most } = LEAST_OF_SPRING;
+  const leastShare = Math.max(least, Math.min(most, LEAST_OF_WIDTH * Math.sqrt(count)));
   const radii = shortest.map((length, slot) =>
-    Math.max(radius[layout.items[slot]], length < Infinity ? LEAST_RADIUS * length : 0),
+    Math.max(radius[layout.items[slot]], length < Infinity ? leastShare * length : 0),
   );
   const ballRadii = radii.slice();
   const isCovered = new Uint8Array(surface.torn.length);

@@ -47,6 +47,8 @@ const AIMED_LOAD = 0.2;
 const MOST_LOAD = 0.6;
 /** As in assembly/systems/spring-network/step.ts. */
 const OVERLOAD = 1;
+/** So many times the most that the rods may ask for. */
+const MOST_HASTE = 4;
 /** Rates rise at once and fall slowly, so that few steps are tried twice. These are a second. */
 const FASTEST_RISE = 30;
 const FALL = 1.2;
@@ -92,6 +94,17 @@ export class Governor {
     const demand = Math.max(loadStrain / MOVING_STRAIN, load / AIMED_LOAD);
     this.setRate(this.rate * Math.max(1.5, Math.min(4, Math.sqrt(demand))));
     return true;
+  }
+
+  /** `highest` is the most substeps a second that a step may have at all. */
+  mayHurry(highest: number): boolean {
+    const most = Math.min(MOST_HASTE * this.range.most, MOST_SWEPT_RATE, highest);
+    return !this.isStuck && 2 * this.rate <= most;
+  }
+
+  /** For a part that would cross itself. That lasts, so it may take more than it can afford. */
+  hurry(): void {
+    this.rate *= 2;
   }
 
   /** The step is taken. Where little moves, less stretch can be seen. */

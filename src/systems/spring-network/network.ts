@@ -111,7 +111,8 @@ export class SpringNetwork {
 
   /**
    * Whether the last step had too few substeps, given or affordable: a rod was more than 1% from
-   * its length, or springs were softer than their stiffness.
+   * its length, springs were softer than their stiffness, or it struck itself too hard to be sure
+   * that nothing crossed.
    */
   get fellShort(): boolean {
     return this.largest(Last.fellShort) > 0;

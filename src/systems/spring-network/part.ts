@@ -64,6 +64,7 @@ export class Part {
   private readonly hasTensionOnly: boolean;
   /** Of the attempt that is set up. */
   private firmH = 0;
+  private highest = 0;
   // These three are reused, so that a step makes no garbage.
   private readonly measured = {
     strain: 0,
@@ -124,6 +125,7 @@ export class Part {
   /** Begins a step. `gravity` is its size, and `highest` the most substeps a second allowed. */
   open(dt: number, solver: 'verlet' | 'xpbd', gravity: number, highest: number): void {
     const { pace, governor, swept, direct } = this;
+    this.highest = highest;
     const forWeight = Math.min(pace.affordable, pace.forWeight * Math.sqrt(gravity));
     swept.least = Math.max(pace[solver], forWeight);
     swept.most = this.hasRods ? Math.min(pace.affordable, MOST_SWEPT_RATE, highest) : 0;
@@ -163,6 +165,7 @@ export class Part {
     record.setWord(NetworkPart.isVerlet, isVerlet);
     record.setWord(NetworkPart.isDirect, isDirect);
     record.setWord(NetworkPart.substeps, substeps);
+    record.setWord(NetworkPart.mayHurry, !model.substeps && this.governor.mayHurry(this.highest));
     record.setWord(NetworkPart.isRearranged, isRearranged || (isDirect && !last[Last.isDirect]));
     this.prepareEase();
   }
@@ -172,8 +175,17 @@ export class Part {
     this.record.setWord(NetworkPart.isReeling, true);
   }
 
+  /** Whether it struck itself too hard for the substeps of the last attempt. */
+  private get isOverrun(): boolean {
+    return this.record.word(NetworkPart.isOverrun) > 0;
+  }
+
   /** Returns whether the step must be tried again. */
   review(): boolean {
+    if (this.isOverrun && this.record.word(NetworkPart.mayHurry)) {
+      this.governor.hurry();
+      return true;
+    }
     return this.hasRods && this.governor.review(this.outcome());
   }
 
@@ -200,7 +212,8 @@ export class Part {
       1e30,
     );
     last[Last.projectsSprings] = Number(projectsSprings);
-    last[Last.fellShort] = Number(areSpringsSoft || (isAtMost && outcome.strain > SHORT_STRAIN));
+    const areRodsSoft = isAtMost && outcome.strain > SHORT_STRAIN;
+    last[Last.fellShort] = Number(areSpringsSoft || areRodsSoft || this.isOverrun);
     const repeated = (1 + record.float(NetworkPart.echo)) / (1 - record.float(NetworkPart.warmth));
     this.tetherScale = 1 / (last[Last.h] * dt);
     this.rodScale = repeated * this.tetherScale;

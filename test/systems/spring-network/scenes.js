@@ -82,7 +82,7 @@ export const scenes = {
   ...Object.fromEntries(
     [
       ['thick', 0.02, 'ca151f65'],
-      ['thin', 0.002, '24cbc885'],
+      ['thin', 0.002, 'db59ca6a'],
     ].map(([name, radius, hash]) => [
       `${name} cloth that is blown onto itself, and cut`,
       { hash, run: (carom, pack) => crumple(carom, pack, radius) },

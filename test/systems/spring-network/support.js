@@ -100,8 +100,13 @@ export function crossingsOf({ position }, triangles) {
     return { corners, points, low: bound(Math.min), high: bound(Math.max) };
   });
   let count = 0;
+  faces.sort((p, q) => p.low[0] - q.low[0]);
+  const widest = faces.reduce((most, { low, high }) => Math.max(most, high[0] - low[0]), 0);
+  let first = 0;
   for (const face of faces) {
-    for (const { corners, points, low, high } of faces) {
+    while (faces[first].low[0] < face.low[0] - widest) first++;
+    for (let at = first; at < faces.length && faces[at].low[0] <= face.high[0]; at++) {
+      const { corners, points, low, high } = faces[at];
       if (low.some((value, axis) => value > face.high[axis] || high[axis] < face.low[axis]))
         continue;
       for (const [from, to] of [

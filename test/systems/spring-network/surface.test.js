@@ -238,6 +238,51 @@ describe.each([0.45, 0.04])('self-collision with a radius of %s spacings', (shar
   });
 });
 
+describe('a square metre that is dropped on its edge', () => {
+  function land(side, options) {
+    const surface = surfaceOf({
+      shape: [side, side],
+      origin: [-0.5, 0.1, 0],
+      across: [1, 0, 0],
+      down: [0, 1, 0],
+    });
+    const position = surface.position.map((value, entry, all) =>
+      entry % 3 === 2 ? 0.02 * Math.sin(20 * (all[entry - 1] - 0.1) + 2 * all[entry - 2]) : value,
+    );
+    const common = { friction: 0.5, gravity: DOWN, obstacles: [FLOOR], selfCollision: true };
+    const network = build({ ...surface, ...common, position, mass: 0.2 / side ** 2, ...options });
+    return crossingsOf(run(network, 0.6), surface.triangles);
+  }
+
+  test('does not cross itself with `radius` left out', () => {
+    expect(land(40, {})).toBe(0);
+  });
+
+  test('takes the substeps that it needs not to, though 10,000 particles can afford only 8', () => {
+    expect(land(100, { radius: 0.004 })).toBe(0);
+    expect(land(100, { radius: 0.004, substeps: 6 })).toBeGreaterThan(0);
+  });
+});
+
+test('a thin scrap falls through a pinned sheet only where its triangles are torn', () => {
+  const surface = surfaceOf(level(2, 1, 0), level(2, 0.2, 0.1));
+  const heightAfterFall = (isTorn) => {
+    const network = build({
+      ...surface,
+      mass: 0.001,
+      radius: 0.02,
+      gravity: DOWN,
+      pinned: [0, 1, 2, 3],
+      selfCollision: true,
+    });
+    for (let spring = 0; isTorn && 2 * spring < surface.springs.length; spring++)
+      if (surface.springs[2 * spring] < 4) network.cut(spring);
+    return meanOf(run(network, 0.5).position, 1, 4);
+  };
+  expectClose(heightAfterFall(false), 0.04, 0.004);
+  expectClose(heightAfterFall(true), 0.1 - (G * 0.5 ** 2) / 2, 0.001);
+});
+
 test('without triangles, the particles of a coiling rope keep apart', () => {
   const random = seeded(1);
   const rope = chain(80, [0, 0.02, 0]);

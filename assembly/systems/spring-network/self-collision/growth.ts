@@ -4,7 +4,8 @@ import { maximum, minimum } from '../../../core/lanes/lanes';
 import { floatAt, setFloat } from '../../../core/lanes/lists';
 import { norm } from '../../../core/lanes/rows';
 import { withW } from '../particles';
-import { weigh, weightsOf } from './pairs';
+import { distancesOf } from './faces/pairs';
+import { SurfacePair, SurfacePairs } from './faces/records';
 import { rowAt, SelfCollision } from './records';
 
 function isFullGrown(self: SelfCollision): bool {
@@ -18,6 +19,22 @@ function isFullGrown(self: SelfCollision): bool {
   setFloat(self.room, b, minimum(floatAt(self.room, b), share));
 }
 
+@inline function limitByPair(self: SelfCollision, pair: SurfacePair, distance: f32): void {
+  limitRoom(self, pair.a, pair.b, distance / pair.parting.w);
+  limitRoom(self, pair.c, pair.d, distance / pair.parting.w);
+}
+
+/** A spare lane gives 0 / 0, which `minimum` drops. */
+function limitByFaces(self: SelfCollision, pairs: SurfacePairs): void {
+  for (let index = 0; index < pairs.count; index += 4) {
+    const distances = distancesOf(self, pairs.areEdges != 0, pairs.at(index));
+    limitByPair(self, pairs.at(index), distances.x);
+    limitByPair(self, pairs.at(index + 1), distances.y);
+    limitByPair(self, pairs.at(index + 2), distances.z);
+    limitByPair(self, pairs.at(index + 3), distances.w);
+  }
+}
+
 /** It reads only where the step began, so another attempt at the step changes nothing more. */
 function grow(self: SelfCollision): void {
   const places = self.previous;
@@ -26,17 +43,9 @@ function grow(self: SelfCollision): void {
     const pair = self.ballsAt(index);
     limitRoom(self, pair.a, pair.b, norm(rowAt(places, pair.a) - rowAt(places, pair.b)) / pair.gap);
   }
-  for (let index = 0; index < self.pairCount; index++) {
-    const pair = self.pairAt(index);
-    const a = rowAt(places, pair.a);
-    const b = rowAt(places, pair.b);
-    const c = rowAt(places, pair.c);
-    const d = rowAt(places, pair.d);
-    const weights = weightsOf(index >= self.trianglesEnd, a, b, c, d);
-    const share = norm(weigh(weights, a, b, c, d)) / pair.parting.w;
-    limitRoom(self, pair.a, pair.b, share);
-    limitRoom(self, pair.c, pair.d, share);
-  }
+  const faces = self.faces;
+  if (faces) limitByFaces(self, faces.trianglePairs);
+  if (faces) limitByFaces(self, faces.edgePairs);
   for (let vertex = 0; vertex < self.count; vertex++)
     setFloat(
       self.fullness,
@@ -49,25 +58,39 @@ function grow(self: SelfCollision): void {
   return minimum(floatAt(self.fullness, a), floatAt(self.fullness, b));
 }
 
-/** Shrinks the gaps of the pairs that have just been found to their vertices' fullness. */
-export function fitGaps(self: SelfCollision, isFirstSearch: bool): void {
-  if (isFullGrown(self)) return;
-  // Whether the pairs fitted depends on earlier steps, which a snapshot does not hold.
-  const areAllListed =
-    self.mostBalls <= self.ballCapacity &&
-    self.mostFound <= self.foundCapacity &&
-    self.mostPairs <= self.pairCapacity;
-  if (isFirstSearch && areAllListed) grow(self);
-  for (let index = 0; index < self.ballCount; index++) {
-    const pair = self.ballsAt(index);
-    pair.gap *= lesserFullness(self, pair.a, pair.b);
-  }
-  for (let index = 0; index < self.pairCount; index++) {
-    const pair = self.pairAt(index);
+function fitFaces(self: SelfCollision, pairs: SurfacePairs): void {
+  for (let index = pairs.firstNew; index < pairs.count; index++) {
+    const pair = pairs.at(index);
     const share = minimum(
       lesserFullness(self, pair.a, pair.b),
       lesserFullness(self, pair.c, pair.d),
     );
     pair.parting = withW(pair.parting, share * pair.parting.w);
   }
+}
+
+/** Whether the pairs fitted depends on earlier steps, which a snapshot does not hold. */
+function areAllListed(self: SelfCollision): bool {
+  const faces = self.faces;
+  if (faces && faces.trianglePairs.needed > faces.trianglePairs.capacity) return false;
+  if (faces && faces.edgePairs.needed > faces.edgePairs.capacity) return false;
+  return self.mostBalls <= self.ballCapacity;
+}
+
+/** Shrinks the gaps of the pairs that have just been found to their vertices' fullness. */
+export function fitGaps(
+  self: SelfCollision,
+  hasNewBalls: bool,
+  hasNewFaces: bool,
+  isFirstSearch: bool,
+): void {
+  if (!(hasNewBalls || hasNewFaces) || isFullGrown(self)) return;
+  if (isFirstSearch && areAllListed(self)) grow(self);
+  for (let index = 0; hasNewBalls && index < self.ballCount; index++) {
+    const pair = self.ballsAt(index);
+    pair.gap *= lesserFullness(self, pair.a, pair.b);
+  }
+  if (!hasNewFaces) return;
+  fitFaces(self, self.faces!.trianglePairs);
+  fitFaces(self, self.faces!.edgePairs);
 }

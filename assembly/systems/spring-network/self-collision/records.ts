@@ -7,16 +7,7 @@ import { lanesAtMost } from '../../../core/lanes/fours';
 import { minimum } from '../../../core/lanes/lanes';
 import { indexAt } from '../../../core/lanes/lists';
 import { Row, zeroRow } from '../../../core/lanes/rows';
-
-/** A vertex (a) and a triangle, or two edges. */
-@unmanaged export class SurfacePair {
-  /** The last direction that parted the first from the second. Its w is the distance to keep. */
-  parting: Row;
-  a: i32;
-  b: i32;
-  c: i32;
-  d: i32;
-}
+import { OpenFaces } from './faces/records';
 
 /** Two vertices that may touch as balls. It is one row, so that four can be transposed. */
 @unmanaged export class BallPair {
@@ -31,7 +22,7 @@ import { Row, zeroRow } from '../../../core/lanes/rows';
 @unmanaged export class SelfCollision {
   /** Positions are taken from here, which keeps their digits. */
   origin: Row;
-  /** The mean move of a substep, at the last search. Paths leave it out. */
+  /** The mean move of a substep, at the last search for balls. Their spheres leave it out. */
   meanMove: Row;
   count: i32;
   /**
@@ -41,10 +32,7 @@ import { Row, zeroRow } from '../../../core/lanes/rows';
   current: usize;
   /** The part of its contacts' pushes that becomes velocity. */
   kicks: usize;
-  /** The path that the last search foresaw for it. */
-  pathStarts: usize;
-  pathEnds: usize;
-  /** The middle of that path, with half its length in w. */
+  /** The middle of the path that was foreseen for its ball, with half its length in w. */
   spheres: usize;
   /** Floats, one a vertex. `ballRadii` is 0 if there are no balls. */
   ballRadii: usize;
@@ -52,7 +40,7 @@ import { Row, zeroRow } from '../../../core/lanes/rows';
   /** The distance to keep from what it is joined to. */
   hemGaps: usize;
   frictions: usize;
-  /** As self-growth.ts describes. Of all this, only `fullness` lasts from step to step. */
+  /** As growth.ts describes. Of all this, only `fullness` lasts from step to step. */
   fullness: usize;
   room: usize;
   /**
@@ -64,44 +52,27 @@ import { Row, zeroRow } from '../../../core/lanes/rows';
   /** A `BallPair` for each two neighbours that keep some distance all the same. */
   braces: usize;
   braceCount: i32;
-  /** The open triangles that are not torn, and their edges. */
-  triangles: usize;
-  triangleCount: i32;
-  edges: usize;
-  edgeCount: i32;
-  /** How far a vertex may stray from its path, now and at most, and how long a path should be. */
-  skin: f32;
-  fullSkin: f32;
-  longestPath: f32;
-  /** The substeps that the paths cover, and how many of those are past. */
-  horizon: i32;
-  age: i32;
+  /** Null if balls cover every triangle. */
+  faces: OpenFaces | null;
+  /** A usual move in a substep that is large beside the thickness. */
+  briskMove: f32;
 
-  /** `networkSearchBytes` of working space. */
+  /** How far a ball may stray from its sphere, and how long the usual path should be. */
+  skin: f32;
+  longestPath: f32;
+  /** The substeps that have begun since the last search for balls, or 0 before a step's first. */
+  age: i32;
+  /** `networkBallSearchBytes` of working space. */
   work: usize;
-  /** Room for what one search finds, and for what is kept of both. */
-  found: usize;
-  foundCapacity: i32;
-  pairs: usize;
-  pairCapacity: i32;
   /** After its pairs, it has a word for each, to list those that touch. */
   balls: usize;
   ballCapacity: i32;
-  /** The most that there have been of each in this step, even if they did not fit. */
+  /** The most room that this step has asked for, even if there was not so much. */
   mostBalls: i32;
-  mostFound: i32;
-  mostPairs: i32;
   ballCount: i32;
-  /** Vertices and triangles come first among the pairs, and then edges. */
-  trianglesEnd: i32;
-  pairCount: i32;
 
   @inline ballsAt(index: i32): BallPair {
     return changetype<BallPair>(this.balls + <usize>index * offsetof<BallPair>());
-  }
-
-  @inline pairAt(index: i32): SurfacePair {
-    return changetype<SurfacePair>(this.pairs + <usize>index * offsetof<SurfacePair>());
   }
 }
 

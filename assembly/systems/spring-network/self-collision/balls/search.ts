@@ -1,12 +1,15 @@
-// Which vertices may touch as balls in the next few substeps.
-import { floatAt, setFloat } from '../../../core/lanes/lists';
-import { Row, square, writeRow, zeroRow } from '../../../core/lanes/rows';
-import { searchBeyondLevels } from '../../../kernels/spatial/beyond';
-import { columnBytes, entryAt, layOutGrid, SphereGrid } from '../../../kernels/spatial/cells';
-import { flush, openSink, SECOND } from '../../../kernels/spatial/sink';
-import { sortSpheres } from '../../../kernels/spatial/sort';
-import { searchWithinLevels } from '../../../kernels/spatial/within';
-import { BallPair, isListed, rowAt, SelfCollision } from './records';
+// Which vertices may touch as balls in the next few substeps. Their pairs hold while each stays in
+// the sphere round the path that was foreseen for it.
+import { floatAt, setFloat } from '../../../../core/lanes/lists';
+import { norm, Row, square, times, writeRow, zeroRow } from '../../../../core/lanes/rows';
+import { searchBeyondLevels } from '../../../../kernels/spatial/beyond';
+import { columnBytes, entryAt, layOutGrid, SphereGrid } from '../../../../kernels/spatial/cells';
+import { flush, openSink, SECOND } from '../../../../kernels/spatial/sink';
+import { sortSpheres } from '../../../../kernels/spatial/sort';
+import { searchWithinLevels } from '../../../../kernels/spatial/within';
+import { withW } from '../../particles';
+import { horizonOf, meanMoveOf, STRAYING } from '../foresight';
+import { BallPair, isListed, rowAt, SelfCollision, setRowAt } from '../records';
 
 const GRID = changetype<SphereGrid>(memory.data(offsetof<SphereGrid>(), 64));
 
@@ -20,7 +23,7 @@ function layOut(work: usize, count: i32): usize {
   return GRID.radius + columnBytes(count);
 }
 
-export function ballSearchBytes(count: i32): usize {
+export function networkBallSearchBytes(count: i32): usize {
   return layOut(0, count);
 }
 
@@ -64,8 +67,8 @@ function keepBraces(self: SelfCollision): void {
   self.ballCount = kept;
 }
 
-/** Lists the pairs whose spheres meet, each round a vertex's whole path. */
-export function findBalls(self: SelfCollision): void {
+/** Lists the pairs whose spheres meet. */
+function findBalls(self: SelfCollision): void {
   layOut(self.work, self.count);
   for (let vertex = 0; vertex < self.count; vertex++) {
     const sphere = rowAt(self.spheres, vertex);
@@ -92,4 +95,42 @@ export function findBalls(self: SelfCollision): void {
   }
   while (self.ballCount & 3)
     store<Row>(changetype<usize>(self.ballsAt(self.ballCount++)), zeroRow());
+}
+
+/** For up to `most` substeps. */
+function foreseeSpheres(self: SelfCollision, most: i32): void {
+  const meanMove = meanMoveOf(self);
+  const horizon = <f32>horizonOf(self, meanMove, self.longestPath, most);
+  self.meanMove = meanMove;
+  for (let vertex = 0; vertex < self.count; vertex++) {
+    const start = rowAt(self.previous, vertex);
+    const half = times(times(rowAt(self.current, vertex) - start - meanMove, horizon), 0.5);
+    setRowAt(self.spheres, vertex, withW(start + half, norm(half)));
+  }
+}
+
+function hasLeftSphere(self: SelfCollision): bool {
+  const carried: v128 = times(self.meanMove, <f32>self.age);
+  const spheres = self.spheres;
+  const current = self.current;
+  const straying = STRAYING * self.skin;
+  for (let vertex = 0, count = self.count; vertex < count; vertex++) {
+    const sphere = rowAt(spheres, vertex);
+    const farthest = sphere.w + straying;
+    if (square(rowAt(current, vertex) - carried - sphere) > farthest * farthest) return true;
+  }
+  return false;
+}
+
+/**
+ * Makes sure that the pairs cover the substep that has just been taken, and returns whether they
+ * are new. `most` substeps are left of the step, with this one.
+ */
+export function updateBalls(self: SelfCollision, most: i32): bool {
+  const lasted = self.age++;
+  if (lasted > 0 && !hasLeftSphere(self)) return false;
+  foreseeSpheres(self, lasted > 0 ? min(most, 2 * lasted) : most);
+  self.age = 1;
+  findBalls(self);
+  return true;
 }
