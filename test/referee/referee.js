@@ -5,7 +5,7 @@ import { balls, bullets, heaps, hollows, paddles } from './families/balls.js';
 import { dice } from './families/dice.js';
 import { jellies, jelly, meadow, rubber } from './families/jellies.js';
 import { bowls, liquid, pools } from './families/liquids.js';
-import { cloth, rope } from './families/networks.js';
+import { cloth, rope, veils } from './families/networks.js';
 import { collisions, mixed, nets } from './families/worlds.js';
 import { Breach } from './laws.js';
 import { draws } from './stage.js';
@@ -19,6 +19,7 @@ export const FAMILIES = {
   paddles: { make: paddles, quick: 15, long: 1000 },
   rope: { make: rope, quick: 20, long: 2000 },
   cloth: { make: cloth, quick: 5, long: 500 },
+  veils: { make: veils, quick: 3, long: 200 },
   jelly: { make: jelly, quick: 10, long: 1000 },
   rubber: { make: rubber, quick: 3, long: 200 },
   meadow: { make: meadow, quick: 2, long: 100 },

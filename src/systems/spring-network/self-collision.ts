@@ -43,7 +43,7 @@ export class SelfCollider {
     record.setFloat(SelfCollision.briskMove, BRISK_MOVE * fabric.radius);
     record.link(SelfCollision.previous, storage.f32(4 * count));
     record.link(SelfCollision.current, storage.f32(4 * count));
-    record.link(SelfCollision.kicks, storage.f32(4 * count));
+    record.link(SelfCollision.travels, storage.f32(4 * count));
     if (fabric.ballRadii) {
       record.link(SelfCollision.ballRadii, storage.f32(fabric.ballRadii));
       record.link(SelfCollision.spheres, storage.f32(4 * count));

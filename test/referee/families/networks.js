@@ -117,27 +117,41 @@ export function rope(pack, draw) {
   );
 }
 
-export function cloth(pack, draw) {
-  const { between, pick, chance } = draw;
+/** `contactOf` gives its `radius` and `selfCollision`, from its width in m and its cells across. */
+function sheet(pack, draw, contactOf) {
+  const { between, pick } = draw;
   const kind = pick('furnished', 'furnished', 'moving', 'bare');
   const set = stage(pack, draw, 3, kind);
   const { vector } = set;
   const side = pick(9, 13, 17);
   const width = between(0.7, 1.4);
-  const selfCollision = chance(0.4);
-  const radius = set.unit * (selfCollision ? (0.37 * width) / (side - 1) : between(0.005, 0.02));
-  const sheet = clothMesh({
+  const { radius, selfCollision } = contactOf(width, side - 1);
+  const mesh = clothMesh({
     shape: [side, side],
     origin: vector(-width / 2, CLEAR + 0.3, -width / 2),
     across: vector(width, between(-0.1, 0.1), 0),
     down: vector(0, between(-0.1, 0.1), width),
   });
-  delete sheet.uv;
+  delete mesh.uv;
   return network(
     pack,
     draw,
     set,
-    { ...sheet, radius, selfCollision },
-    { groups: pointsOf(sheet.triangles, 3), isHeld: kind === 'bare' },
+    { ...mesh, radius: set.unit * radius, selfCollision },
+    { groups: pointsOf(mesh.triangles, 3), isHeld: kind === 'bare' },
   );
 }
+
+export const cloth = (pack, draw) =>
+  sheet(pack, draw, (width, cells) => {
+    const selfCollision = draw.chance(0.4);
+    const radius = selfCollision ? (0.37 * width) / cells : draw.between(0.005, 0.02);
+    return { radius, selfCollision };
+  });
+
+/** Cloth that is too thin for balls to keep it apart. */
+export const veils = (pack, draw) =>
+  sheet(pack, draw, (width, cells) => ({
+    radius: (draw.pick(0.02, 0.05, 0.15) * width) / cells,
+    selfCollision: true,
+  }));

@@ -81,8 +81,8 @@ export const scenes = {
   },
   ...Object.fromEntries(
     [
-      ['thick', 0.02, 'ca151f65'],
-      ['thin', 0.002, 'db59ca6a'],
+      ['thick', 0.02, '6b01e4ca'],
+      ['thin', 0.002, '656084d7'],
     ].map(([name, radius, hash]) => [
       `${name} cloth that is blown onto itself, and cut`,
       { hash, run: (carom, pack) => crumple(carom, pack, radius) },

@@ -77,10 +77,12 @@ function loadVertices(network: Network, self: SelfCollision): void {
   const blocks = network.blocks;
   const origin: v128 = self.origin;
   const current = self.current;
-  const kicks = self.kicks;
+  const previous = self.previous;
+  const travels = self.travels;
   for (let vertex = 0, count = self.count; vertex < count; vertex++) {
-    setRowAt(current, vertex, placeOf(origin, particleOf(blocks, vertex)));
-    setRowAt(kicks, vertex, zeroRow());
+    const place = placeOf(origin, particleOf(blocks, vertex));
+    setRowAt(current, vertex, place);
+    setRowAt(travels, vertex, place - rowAt(previous, vertex));
   }
 }
 
@@ -89,13 +91,14 @@ function saveVertices(network: Network, self: SelfCollision, h: f32): void {
   const touched = network.touched;
   const origin = self.origin;
   const current = self.current;
-  const kicks = self.kicks;
+  const previous = self.previous;
+  const travels = self.travels;
   const inverseH: v128 = f32x4.splat(<f32>1 / h);
   for (let vertex = 0, count = self.count; vertex < count; vertex++) {
     const particle = particleOf(blocks, vertex);
-    const place = rowAt(current, vertex);
-    const kick = rowAt(kicks, vertex);
-    particle.shift += place - placeOf(origin, particle);
+    const loaded = placeOf(origin, particle);
+    const kick = rowAt(travels, vertex) - (loaded - rowAt(previous, vertex));
+    particle.shift += rowAt(current, vertex) - loaded;
     particle.velocity += kick * inverseH;
     // Which vertices were kicked is too random for a branch.
     const mark = touched + <usize>vertex;

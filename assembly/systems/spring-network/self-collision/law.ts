@@ -8,7 +8,7 @@ import { transposed } from '../../../core/lanes/transpose';
 import { Triple, TRIPLE_BYTES } from '../../../core/lanes/triples';
 import { rowAt, setRowAt } from './records';
 
-/** The caller sets these: the unit normal, and how the first part moves on the second. */
+/** The caller sets these: the unit normal, and the first part's `travels` less the second's. */
 export const NORMAL = changetype<Triple>(memory.data(TRIPLE_BYTES, 16));
 export const MOTION = changetype<Triple>(memory.data(TRIPLE_BYTES, 16));
 
@@ -26,11 +26,13 @@ const STOPS = memory.data(4 * sizeof<Row>(), 16);
 
 /**
  * Plans the moves of pairs that were `distance` apart, and would end the substep `ends` apart.
- * Returns how much too far they had closed.
+ * Returns how much too far they had closed. `lift` is the part of their opening that other pairs'
+ * overlaps account for. To answer that with velocity would keep a wedged particle going for ever.
  */
 @inline export function planParting(
   distance: Quad,
   ends: Quad,
+  lift: Quad,
   gap: Quad,
   friction: Quad,
   mass: Quad,
@@ -39,6 +41,7 @@ const STOPS = memory.data(4 * sizeof<Row>(), 16);
   const zero = zeroRow();
   const kept = minimum(gap, distance);
   const closed = maximum(zero, kept - ends);
+  const stopped = maximum(zero, kept - ends + lift);
   const overlap = maximum(zero, gap - maximum(kept, ends));
   const normalX = NORMAL.x;
   const normalY = NORMAL.y;
@@ -47,11 +50,11 @@ const STOPS = memory.data(4 * sizeof<Row>(), 16);
   const slipX = MOTION.x - opening * normalX;
   const slipY = MOTION.y - opening * normalY;
   const slipZ = MOTION.z - opening * normalZ;
-  const braking = coulombShare(friction, closed, squareRoot(lengthSquared(slipX, slipY, slipZ)));
-  const x = mass * (closed * normalX - braking * slipX);
-  const y = mass * (closed * normalY - braking * slipY);
-  const z = mass * (closed * normalZ - braking * slipZ);
-  const recovered = mass * recovery * overlap;
+  const braking = coulombShare(friction, stopped, squareRoot(lengthSquared(slipX, slipY, slipZ)));
+  const x = mass * (stopped * normalX - braking * slipX);
+  const y = mass * (stopped * normalY - braking * slipY);
+  const z = mass * (stopped * normalZ - braking * slipZ);
+  const recovered = mass * (closed - stopped + recovery * overlap);
   setRows(STOPS, x, y, z);
   setRows(PUSHES, x + recovered * normalX, y + recovered * normalY, z + recovered * normalZ);
   return closed;
@@ -68,13 +71,13 @@ const STOPS = memory.data(4 * sizeof<Row>(), 16);
 /** `push` is the whole move, and `stop` the part of it that becomes velocity. */
 @inline export function moveVertex(
   current: usize,
-  kicks: usize,
+  travels: usize,
   vertex: i32,
   push: Row,
   stop: Row,
 ): void {
   setRowAt(current, vertex, rowAt(current, vertex) + push);
-  setRowAt(kicks, vertex, rowAt(kicks, vertex) + stop);
+  setRowAt(travels, vertex, rowAt(travels, vertex) + stop);
 }
 
 /** Pairs that are nearer than this in a list often share a vertex. */

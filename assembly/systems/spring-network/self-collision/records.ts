@@ -30,8 +30,8 @@ import { OpenFaces } from './faces/records';
    */
   previous: usize;
   current: usize;
-  /** The part of its contacts' pushes that becomes velocity. */
-  kicks: usize;
+  /** How far its velocity has taken it, which leaves out the moves that undo overlaps. */
+  travels: usize;
   /** The middle of the path that was foreseen for its ball, with half its length in w. */
   spheres: usize;
   /** Floats, one a vertex. `ballRadii` is 0 if there are no balls. */

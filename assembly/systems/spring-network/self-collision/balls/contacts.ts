@@ -69,15 +69,15 @@ function listTouching(self: SelfCollision, list: usize): i32 {
   return v128.load32_splat(current + ((<usize>vertex) << 4), 12);
 }
 
-@inline function moveBalls(current: usize, kicks: usize, pair: BallPair, lane: i32): void {
+@inline function moveBalls(current: usize, travels: usize, pair: BallPair, lane: i32): void {
   const a = pair.a;
   const b = pair.b;
   const ofA = inverseMassAt(current, a);
   const ofB = -inverseMassAt(current, b);
   const push = pushIn(lane);
   const stop = stopIn(lane);
-  moveVertex(current, kicks, a, push * ofA, stop * ofA);
-  moveVertex(current, kicks, b, push * ofB, stop * ofB);
+  moveVertex(current, travels, a, push * ofA, stop * ofA);
+  moveVertex(current, travels, b, push * ofB, stop * ofB);
 }
 
 @inline function giveOf(current: usize, pair: BallPair): Row {
@@ -96,7 +96,7 @@ function listTouching(self: SelfCollision, list: usize): i32 {
   const zero = zeroRow();
   const previous = self.previous;
   const current = self.current;
-  const kicks = self.kicks;
+  const travels = self.travels;
   const startP = across(previous, p);
   const startQ = across(previous, q);
   const startR = across(previous, r);
@@ -114,6 +114,9 @@ function listTouching(self: SelfCollision, list: usize): i32 {
     across(current, r) - startR,
     across(current, s) - startS,
   );
+  const opening = NORMAL.dot(MOTION);
+  MOTION.setRows(across(travels, p), across(travels, q), across(travels, r), across(travels, s));
+  const lift = opening - NORMAL.dot(MOTION);
   const gap = f32x4(p.gap, q.gap, r.gap, s.gap);
   const friction = f32x4(p.friction, q.friction, r.friction, s.friction);
   const give = transposed(
@@ -124,18 +127,11 @@ function listTouching(self: SelfCollision, list: usize): i32 {
     3,
   );
   const mass = keepWhereLess(zero, give, f32x4.splat(1) / give);
-  const closed = planParting(
-    distance,
-    distance + NORMAL.dot(MOTION),
-    gap,
-    friction,
-    mass,
-    recovery,
-  );
-  moveBalls(current, kicks, p, 0);
-  moveBalls(current, kicks, q, 1);
-  moveBalls(current, kicks, r, 2);
-  moveBalls(current, kicks, s, 3);
+  const closed = planParting(distance, distance + opening, lift, gap, friction, mass, recovery);
+  moveBalls(current, travels, p, 0);
+  moveBalls(current, travels, q, 1);
+  moveBalls(current, travels, r, 2);
+  moveBalls(current, travels, s, 3);
   return lanesLess(f32x4.splat(DANGER) * gap, keepWhereLess(zero, give, closed));
 }
 

@@ -178,17 +178,17 @@ const APPROACH = changetype<Approach>(memory.data(offsetof<Approach>(), 16));
   return (floatAt(frictions, pair.a) + floatAt(frictions, pair.c)) / 2;
 }
 
-@inline function movePair(current: usize, kicks: usize, pair: SurfacePair, lane: i32): void {
+@inline function movePair(current: usize, travels: usize, pair: SurfacePair, lane: i32): void {
   const push = pushIn(lane);
   const stop = stopIn(lane);
   const ofA = v128.load32_splat(SHARES + 4 * lane);
   const ofB = v128.load32_splat(SHARES + 4 * lane + 16);
   const ofC = v128.load32_splat(SHARES + 4 * lane + 32);
   const ofD = v128.load32_splat(SHARES + 4 * lane + 48);
-  moveVertex(current, kicks, pair.a, push * ofA, stop * ofA);
-  moveVertex(current, kicks, pair.b, push * ofB, stop * ofB);
-  moveVertex(current, kicks, pair.c, push * ofC, stop * ofC);
-  moveVertex(current, kicks, pair.d, push * ofD, stop * ofD);
+  moveVertex(current, travels, pair.a, push * ofA, stop * ofA);
+  moveVertex(current, travels, pair.b, push * ofB, stop * ofB);
+  moveVertex(current, travels, pair.c, push * ofC, stop * ofC);
+  moveVertex(current, travels, pair.d, push * ofD, stop * ofD);
 }
 
 /** Returns a bit for each of the pairs that was in danger. */
@@ -202,7 +202,7 @@ const APPROACH = changetype<Approach>(memory.data(offsetof<Approach>(), 16));
   recovery: Quad,
 ): i32 {
   const current = self.current;
-  const kicks = self.kicks;
+  const travels = self.travels;
   const frictions = self.frictions;
   STARTS.gather(self.previous, p, q, r, s);
   MOVES.gather(current, p, q, r, s);
@@ -220,6 +220,10 @@ const APPROACH = changetype<Approach>(memory.data(offsetof<Approach>(), 16));
     frictionOf(frictions, s),
   );
   const mass = weighPairs(current, p, q, r, s);
+  const opening = NORMAL.dot(MOTION);
+  MOVES.gather(travels, p, q, r, s);
+  MOVES.weigh(WEIGHTS, MOTION);
+  const lift = opening - NORMAL.dot(MOTION);
   const core = gap * quadOf(CORE);
   const kept = minimum<Quad>(gap, APPROACH.distance);
   const stopped = maximum<Quad>(kept, APPROACH.ends);
@@ -227,15 +231,16 @@ const APPROACH = changetype<Approach>(memory.data(offsetof<Approach>(), 16));
   planParting(
     APPROACH.distance,
     APPROACH.ends,
+    lift,
     gap,
     friction,
     mass,
     maximum<Quad>(recovery, toCore),
   );
-  movePair(current, kicks, p, 0);
-  movePair(current, kicks, q, 1);
-  movePair(current, kicks, r, 2);
-  movePair(current, kicks, s, 3);
+  movePair(current, travels, p, 0);
+  movePair(current, travels, q, 1);
+  movePair(current, travels, r, 2);
+  movePair(current, travels, s, 3);
   const room = maximum<Quad>(kept, core);
   return lanesLess(quadOf(DANGER) * room, keepWhereLess(zeroRow(), mass, room - APPROACH.ends));
 }
