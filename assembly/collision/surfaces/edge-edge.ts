@@ -1,17 +1,18 @@
-// The contacts of one surface's ridges with another's, or with its own, where they cross between
-// their vertices.
-import { maximum, minimum } from '../../core/lanes/lanes';
+// The contacts of one surface's edges with another's, or with its own, where they cross between
+// their vertices. Flat edges count too, or a ridge that a load flattens would let go and sink in.
 import { indexAt } from '../../core/lanes/lists';
 import { cross, inner, over, Row, square, times } from '../../core/lanes/rows';
 import { closestOnSegments } from '../../geometry/primitives/closest';
 import { listItems } from '../../geometry/proximity/items';
-import { everyAxis } from '../obstacles/bounds';
-import { addContact, SurfaceSearch } from './records';
+import { highIn, lowIn } from '../../geometry/trees/node';
+import { crossingsOf, EdgeLeaf } from './leaves';
+import { addContact, reachAgainst, SurfaceSearch } from './records';
 import {
   depthOf,
   edgeAt,
+  edgeLeafAt,
+  FLAT,
   isForemost,
-  isRidge,
   normalAcross,
   normalIn,
   OVERHANG,
@@ -20,13 +21,13 @@ import {
   Surface,
   SurfaceEdge,
 } from './surface';
-import { setPartner } from './vertex-face';
+import { deepestIn, setPartner } from './vertex-face';
 
 @inline function shareVertex(first: SurfaceEdge, second: SurfaceEdge): bool {
   return first.a == second.a || first.a == second.b || first.b == second.a || first.b == second.b;
 }
 
-/** Whether two ridges of one surface are through each other in the rest shape too. */
+/** Whether two edges of one surface are through each other in the rest shape too. */
 function areBuiltCrossed(surface: Surface, first: SurfaceEdge, second: SurfaceEdge): bool {
   const rest = surface.restPosition;
   const a = rowIn(rest, first.a);
@@ -41,12 +42,27 @@ function areBuiltCrossed(surface: Surface, first: SurfaceEdge, second: SurfaceEd
   );
 }
 
-function meetRidge(
+/** Whether two edges of one surface may hold each other. Many are merely neighbours. */
+function mayHoldOwn(surface: Surface, first: SurfaceEdge, second: SurfaceEdge, gap: f32): bool {
+  if (shareVertex(first, second) || areBuiltCrossed(surface, first, second)) return false;
+  return gap > -min(depthOf(surface, first.left), depthOf(surface, second.left));
+}
+
+/** Whether an edge's faces fall away from it. `span` leads from its `a` to its `b`. */
+function isRidge(edge: SurfaceEdge, span: Row): bool {
+  const left = edge.left.normal;
+  const right = edge.right.normal;
+  return inner(left, right) <= <f32>1 - (FLAT * FLAT) / 2 && inner(cross(left, right), span) > 0;
+}
+
+/** `deepest` is how far they may have sunk past each other. */
+function meetEdge(
   search: SurfaceSearch,
   own: Surface,
   first: SurfaceEdge,
   other: Surface,
   index: i32,
+  deepest: f32,
 ): void {
   const second = edgeAt(other, index);
   const a = placeOf(own, first.a);
@@ -61,20 +77,12 @@ function meetRidge(
   if (!((onFirst > 0) & (onFirst < whole) & (onSecond > 0) & (onSecond < whole))) return;
 
   const normal = normalAcross(second, along, otherAlong);
-  if (!(
-    square(normal) > 0 &&
-    isForemost(second, otherAlong, normal) &&
-    isForemost(first, along, -normal)
-  ))
-    return;
   if (!(inner(normal, first.left.normal + first.right.normal) < 0)) return;
+  if (!(isForemost(second, otherAlong, normal) && isForemost(first, along, -normal))) return;
   const gap = inner(normal, a - c);
-  let depth = other.slack + min(max(own.sunk, other.sunk), 2 * other.slack);
-  if (own == other) {
-    if (shareVertex(first, second) || areBuiltCrossed(own, first, second)) return;
-    depth = min(depth, min(depthOf(own, first.left), depthOf(own, second.left)));
-  }
-  if (!(gap < search.reach && gap > -depth)) return;
+  if (!(gap < reachAgainst(search, normal) && gap > -deepest)) return;
+  if (search.skipsFlatEdges && !(isRidge(first, along) && isRidge(second, otherAlong))) return;
+  if (own == other && !mayHoldOwn(own, first, second, gap)) return;
   const weights = f32x4(whole - onFirst, onFirst, onSecond - whole, -onSecond);
   const contact = addContact(
     search,
@@ -92,28 +100,42 @@ function meetRidge(
   if (changetype<usize>(contact)) setPartner(contact, other, index);
 }
 
+/** Meets each edge of a leaf with those of the `count` leaves that `other` has listed. */
+function meetLeaves(
+  search: SurfaceSearch,
+  own: Surface,
+  leaf: EdgeLeaf,
+  other: Surface,
+  count: i32,
+): void {
+  const deepest = deepestIn(own, other);
+  const farthest = max(search.reach, deepest);
+  for (let place = 0; place < count; place++) {
+    const near = edgeLeafAt(other, indexAt(other.listed, place));
+    for (let pairs = crossingsOf(leaf, near, farthest); pairs != 0; pairs &= pairs - 1) {
+      const index = leaf.itemAt(ctz(pairs) >> 2);
+      const otherIndex = near.itemAt(ctz(pairs) & 3);
+      if (own != other || otherIndex > index)
+        meetEdge(search, own, edgeAt(own, index), other, otherIndex, deepest);
+    }
+  }
+}
+
 /** Both surfaces must be fitted. They may be one. */
-export function meetWithRidges(search: SurfaceSearch, own: Surface, other: Surface): void {
-  const reach = everyAxis(search.reach);
+export function meetWithEdges(search: SurfaceSearch, own: Surface, other: Surface): void {
+  const least = search.leastReach;
+  const most = search.mostReach;
+  const tree = own.edgeTree;
   const isSelf = own == other;
+  // A surface has one list, so against itself it goes through all of its leaves.
   const count = isSelf
-    ? own.edgeCount
-    : listItems(own.edgeTree, other.low - reach, other.high + reach, own.listed);
+    ? tree.leafCount
+    : listItems(tree, other.low - most, other.high - least, own.listed);
   for (let entry = 0; entry < count; entry++) {
     const index = isSelf ? entry : indexAt(own.listed, entry);
-    const edge = edgeAt(own, index);
-    if (isSelf && !isRidge(own, edge)) continue;
-    const a = placeOf(own, edge.a);
-    const b = placeOf(own, edge.b);
-    const near = listItems(
-      other.edgeTree,
-      minimum<Row>(a, b) - reach,
-      maximum<Row>(a, b) + reach,
-      other.listed,
-    );
-    for (let place = 0; place < near; place++) {
-      const otherIndex = indexAt(other.listed, place);
-      if (!isSelf || otherIndex > index) meetRidge(search, own, edge, other, otherIndex);
-    }
+    const leaf = edgeLeafAt(own, index);
+    const slot = <usize>indexAt(tree.slots, index);
+    const near = listItems(other.edgeTree, lowIn(slot) + least, highIn(slot) + most, other.listed);
+    if (near > 0) meetLeaves(search, own, leaf, other, near);
   }
 }

@@ -3,7 +3,16 @@
 import { across, inner, Row, square, times, zeroRow } from '../../core/lanes/rows';
 import { addAngularReaction, addReaction } from '../obstacles/reactions';
 import { obstacleCount } from '../obstacles/table';
-import { Grip, GRIP_BYTES, NO_OBSTACLE, pairAt, SurfaceContact, SurfaceSearch } from './records';
+import {
+  endOfRun,
+  Grip,
+  GRIP_BYTES,
+  NO_OBSTACLE,
+  pairAt,
+  pairOfContact,
+  SurfaceContact,
+  SurfaceSearch,
+} from './records';
 
 /** Tells an obstacle of the impulses that a contact has given since it last did. */
 function reportImpulses(contact: SurfaceContact): void {
@@ -13,40 +22,44 @@ function reportImpulses(contact: SurfaceContact): void {
   contact.total = contact.moment = zeroRow();
 }
 
+function keepGrip(search: SurfaceSearch, contact: SurfaceContact): void {
+  reportImpulses(contact);
+  const size = square(contact.force);
+  if (!(size > 0 && size < Infinity)) return;
+  const grip = changetype<Grip>(search.gripsEnd);
+  search.gripsEnd += GRIP_BYTES;
+  assert(search.gripsEnd <= search.grips + <usize>search.capacity * GRIP_BYTES, 'the grips fit');
+  grip.normal = contact.normal;
+  grip.force = contact.force;
+  grip.point = contact.point;
+  grip.surface = contact.first;
+  grip.vertex = contact.vertexAt(0);
+  grip.mark = contact.mark;
+  grip.partner = contact.partner;
+  grip.feature = contact.feature;
+  grip.depth = max<f32>(0, -contact.gap);
+  const load = inner(contact.force, contact.normal);
+  grip.energy = contact.stiffness > 0 ? load * (load / contact.stiffness) * 0.5 : 0;
+}
+
 /** The contacts of stale pairs leave their grips, and are taken off the list. */
 export function keepGrips(search: SurfaceSearch): void {
-  for (let at = search.contacts; at < search.contactsEnd; at += search.contactBytes) {
-    const contact = changetype<SurfaceContact>(at);
-    if (!pairAt(search, contact.pair).isStale) continue;
-    reportImpulses(contact);
-    const size = square(contact.force);
-    if (!(size > 0 && size < Infinity)) continue;
-    const grip = changetype<Grip>(search.gripsEnd);
-    search.gripsEnd += GRIP_BYTES;
-    assert(search.gripsEnd <= search.grips + <usize>search.capacity * GRIP_BYTES, 'the grips fit');
-    grip.normal = contact.normal;
-    grip.force = contact.force;
-    grip.point = contact.point;
-    grip.surface = contact.first;
-    grip.vertex = contact.vertexAt(0);
-    grip.mark = contact.mark;
-    grip.partner = contact.partner;
-    grip.feature = contact.feature;
-    grip.depth = max<f32>(0, -contact.gap);
-    const load = inner(contact.force, contact.normal);
-    grip.energy = contact.stiffness > 0 ? load * (load / contact.stiffness) * 0.5 : 0;
+  for (let run = search.contacts; run < search.contactsEnd; run = endOfRun(search, run)) {
+    if (!pairOfContact(search, run).isStale) continue;
+    for (let at = run, end = endOfRun(search, run); at < end; at += search.contactBytes)
+      keepGrip(search, changetype<SurfaceContact>(at));
   }
   dropContacts(search);
 }
 
 /** Takes the contacts of stale pairs off the list. */
 export function dropContacts(search: SurfaceSearch): void {
-  const bytes = search.contactBytes;
   let kept = search.contacts;
-  for (let at = kept; at < search.contactsEnd; at += bytes) {
-    if (pairAt(search, changetype<SurfaceContact>(at).pair).isStale) continue;
-    if (kept != at) memory.copy(kept, at, bytes);
-    kept += bytes;
+  for (let run = kept, end = run; run < search.contactsEnd; run = end) {
+    end = endOfRun(search, run);
+    if (pairOfContact(search, run).isStale) continue;
+    if (kept != run) memory.copy(kept, run, end - run);
+    kept += end - run;
   }
   search.contactsEnd = kept;
   for (let index = 0; index < search.pairCount; index++)

@@ -2,7 +2,7 @@
 // an open mesh is on either side by rounding alone. So obstacles are measured from where the vertex
 // would be if it had not sunk. The way there is its lift, which remembers the side that it came
 // from.
-import { maximum, minimum } from '../../core/lanes/lanes';
+import { greater, maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
 import { inner, norm, over, Row, times, withoutW } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
@@ -14,7 +14,7 @@ import { SURFACE_POINT_BYTES, SurfacePoint } from '../obstacles/surface';
 import { obstacleAt } from '../obstacles/table';
 import { listObstacles } from '../obstacles/tree';
 import { SurfaceScratch } from './obstacle-vertices';
-import { NO_OBSTACLE, pairAt, SurfaceContact, SurfaceSearch } from './records';
+import { endOfRun, pairAt, pairOfContact, SurfaceContact, SurfaceSearch } from './records';
 import { addToRow, faceAt, placeOf, rowIn, Surface } from './surface';
 
 /** In slops: how far out of an obstacle a vertex is lifted. */
@@ -98,6 +98,28 @@ function undoCrossings(surface: Surface, time: f32): void {
   }
 }
 
+/** Brings the gaps of a run of contacts up to date. Returns the deepest finite overlap, or 0. */
+function measureRun(search: SurfaceSearch, run: usize, end: usize): f32 {
+  let depth: f32 = 0;
+  for (let at = run; at < end; at += search.contactBytes) {
+    const contact = changetype<SurfaceContact>(at);
+    contact.gap = contact.gapAt(contact.moved, search.time);
+    if (isFinite(contact.gap)) depth = greater(depth, -contact.gap);
+  }
+  return depth;
+}
+
+/** Lifts the vertices of a run of contacts with obstacles clear of their planes. */
+function liftRun(search: SurfaceSearch, run: usize, end: usize): void {
+  for (let at = run; at < end; at += search.contactBytes) {
+    const contact = changetype<SurfaceContact>(at);
+    if (contact.vertexCount > 1 || !isFinite(contact.gap)) continue;
+    const lift = contact.first.lift + contact.vertexAt(0);
+    const lacking = CLEARANCE * contact.slop - contact.gap - inner(contact.normal, load<Row>(lift));
+    if (lacking > 0) addToRow(lift, times(contact.normal, lacking));
+  }
+}
+
 /**
  * Measures the contacts of stale pairs at the surfaces' `move`, before they are dropped, and keeps
  * what the next search must know of them: the lifts, and how deep surfaces have sunk in each other.
@@ -107,23 +129,17 @@ export function rememberDepths(search: SurfaceSearch): void {
     const pair = pairAt(search, index);
     if (pair.isStale && pair.hasContacts && !changetype<usize>(pair.second)) clearLifts(pair.first);
   }
-  // The second pass mends what one side of a wedge has undone of the other's.
-  for (let pass = 0; pass < 2; pass++) {
-    for (let at = search.contacts; at < search.contactsEnd; at += search.contactBytes) {
-      const contact = changetype<SurfaceContact>(at);
-      const pair = pairAt(search, contact.pair);
-      if (!pair.isStale) continue;
-      if (pass == 0) contact.gap = contact.gapAt(contact.moved, search.time);
-      if (!isFinite(contact.gap)) continue;
-      if (contact.obstacle == NO_OBSTACLE) {
-        pair.first.sunk = maximum<f32>(pair.first.sunk, -contact.gap);
-        pair.second.sunk = maximum<f32>(pair.second.sunk, -contact.gap);
-      } else if (contact.vertexCount == 1) {
-        const lift = contact.first.lift + contact.vertexAt(0);
-        const lacking =
-          CLEARANCE * contact.slop - contact.gap - inner(contact.normal, load<Row>(lift));
-        if (lacking > 0) addToRow(lift, times(contact.normal, lacking));
-      }
+  for (let run = search.contacts; run < search.contactsEnd; run = endOfRun(search, run)) {
+    const pair = pairOfContact(search, run);
+    if (!pair.isStale) continue;
+    const end = run + pair.runBytes;
+    const depth = measureRun(search, run, end);
+    if (changetype<usize>(pair.second)) {
+      pair.first.sunk = maximum<f32>(pair.first.sunk, depth);
+      pair.second.sunk = maximum<f32>(pair.second.sunk, depth);
+    } else {
+      // The second pass mends what one side of a wedge has undone of the other's.
+      for (let pass = 0; pass < 2; pass++) liftRun(search, run, end);
     }
   }
   for (let index = 0; index < search.pairCount; index++) {

@@ -15,13 +15,15 @@ import { measureNearest } from '../obstacles/point';
 import { hasRidges, listRidges, Ridge, RIDGE_BYTES, ridgeRadiusOf } from '../obstacles/ridges';
 import { SURFACE_POINT_BYTES, SurfacePoint } from '../obstacles/surface';
 import { obstacleAt } from '../obstacles/table';
+import { fitSurface } from './fit';
+import { lanesInBox } from './leaves';
 import { SurfaceScratch } from './obstacle-vertices';
 import { addContact, setObstacle, SurfaceSearch } from './records';
 import {
   closestOnFace,
   depthOf,
   faceAt,
-  fitSurface,
+  faceLeafAt,
   isForemost,
   normalAcross,
   offsetFromFace,
@@ -312,11 +314,11 @@ export function touchWithFaces(
     FACE.obstacle = index;
     const low = maximum<Row>(surface.low, obstacleAt(index).low) - reach;
     const high = minimum<Row>(surface.high, obstacleAt(index).high) + reach;
-    for (
-      let place = 0, faces = listItems(surface.faceTree, low, high, surface.listed);
-      place < faces;
-      place++
-    )
-      touchFace(faceAt(surface, indexAt(surface.listed, place)), list, count);
+    const leaves = listItems(surface.faceTree, low, high, surface.listed);
+    for (let place = 0; place < leaves; place++) {
+      const leaf = faceLeafAt(surface, indexAt(surface.listed, place));
+      for (let lanes = lanesInBox(leaf, low, high); lanes != 0; lanes &= lanes - 1)
+        touchFace(faceAt(surface, leaf.itemAt(ctz(lanes))), list, count);
+    }
   }
 }

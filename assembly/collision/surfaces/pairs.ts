@@ -2,7 +2,8 @@
 //
 // A pair is searched as far as its sides are about to travel on each other, and a slack more. Its
 // contacts then stand for all that can touch until half of that slack is used up too, as in a
-// Verlet list. The other half is for what the moves did not foretell.
+// Verlet list. The other half is for what the moves did not foretell. Between two surfaces, that
+// account is kept along each axis too.
 import { absolute, maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
 import { greatestAxis } from '../../core/lanes/quads';
@@ -35,6 +36,7 @@ function addPair(search: SurfaceSearch, first: Surface, second: Surface): void {
   pair.first = first;
   pair.second = second;
   pair.leeway = -1;
+  pair.leastTravel = pair.mostTravel = pair.leastLeeway = pair.mostLeeway = zeroRow();
   pair.isStale = pair.hasContacts = 0;
 }
 
@@ -186,6 +188,7 @@ export function findStalePairs(search: SurfaceSearch): bool {
       'neighbours wake together',
     );
     if (isPairAsleep(pair)) continue;
+    let hasLeftBox = false;
     if (changetype<usize>(second)) {
       pair.travel = farthestApart(
         first.leastMove,
@@ -193,13 +196,20 @@ export function findStalePairs(search: SurfaceSearch): bool {
         second.leastMove,
         second.mostMove,
       );
+      pair.leastTravel = first.leastMove - second.mostMove;
+      pair.mostTravel = first.mostMove - second.leastMove;
+      const beyond = maximum<Row>(
+        pair.leastLeeway - pair.leastTravel,
+        pair.mostTravel - pair.mostLeeway,
+      );
+      hasLeftBox = greatestAxis(beyond) > 0;
     } else {
       // With no obstacle near, it needs a search only to drop the contacts that it has.
       const travel = travelOnObstacles(search, first);
       pair.travel =
         travel < 0 ? farthestApart(first.leastMove, first.mostMove, zeroRow(), zeroRow()) : travel;
     }
-    pair.isStale = <i32>!(pair.travel <= pair.leeway);
+    pair.isStale = <i32>(hasLeftBox || !(pair.travel <= pair.leeway));
     if (pair.isStale) hasStale = true;
   }
   return hasStale;
@@ -209,7 +219,10 @@ export function findStalePairs(search: SurfaceSearch): bool {
 export function spendLeeway(search: SurfaceSearch, share: f32): void {
   for (let index = 0; index < search.pairCount; index++) {
     const pair = pairAt(search, index);
-    if (!isPairAsleep(pair)) pair.leeway -= share * pair.travel;
+    if (isPairAsleep(pair)) continue;
+    pair.leeway -= share * pair.travel;
+    pair.leastLeeway -= times(pair.leastTravel, share);
+    pair.mostLeeway -= times(pair.mostTravel, share);
   }
 }
 

@@ -1,5 +1,6 @@
 // What a search among deforming surfaces keeps: the pairs that may meet, their contacts, and the
 // grips that contacts leave behind.
+import { lesser, maximum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
 import { inner, Row, square, times, zeroRow } from '../../core/lanes/rows';
 import { ItemTree } from '../../geometry/proximity/items';
@@ -11,6 +12,14 @@ import { placeOf, rowIn, Surface } from './surface';
 
 /** Two surfaces, a surface and itself, or a surface and the obstacles. */
 @unmanaged export class NearPair {
+  /**
+   * Between two surfaces, `travel` and `leeway` along each axis: boxes of the moves of the first's
+   * points on the second's. A blow goes mostly one way, so they hold far less than the spheres.
+   */
+  leastTravel: Row;
+  mostTravel: Row;
+  leastLeeway: Row;
+  mostLeeway: Row;
   first: Surface;
   /** 0 for the obstacles. */
   second: Surface;
@@ -22,6 +31,9 @@ import { placeOf, rowIn, Surface } from './surface';
   isStale: i32;
   /** It has been searched since its contacts were last dropped. */
   hasContacts: i32;
+  /** Its contacts lie together in the list, and take so many bytes. */
+  runBytes: usize;
+  padding: i32;
 }
 
 /**
@@ -143,6 +155,10 @@ export const enum Lacks {
 }
 
 @unmanaged export class SurfaceSearch {
+  /** Between two surfaces: `reach` along each axis, from a point of the one that asks. */
+  leastReach: Row;
+  mostReach: Row;
+
   /** The address of each surface, and a tree with room for them all. */
   surfaces: usize;
   surfaceCount: i32;
@@ -150,6 +166,8 @@ export const enum Lacks {
   /** Room for `listItems` of that tree, and a word for each surface. */
   listed: usize;
   meets: i32;
+  /** Of the surfaces' edges, only ridges meet each other: for an owner whose contacts are dear. */
+  skipsFlatEdges: i32;
   lacks: i32;
 
   pairs: usize;
@@ -195,6 +213,24 @@ const SLOP: f32 = 2e-3;
 @inline export function pairAt(search: SurfaceSearch, index: i32): NearPair {
   assert(<u32>index < <u32>search.pairCount, 'a pair is in the list');
   return changetype<NearPair>(search.pairs + <usize>index * offsetof<NearPair>());
+}
+
+/** The pair whose contact is at this address. */
+@inline export function pairOfContact(search: SurfaceSearch, at: usize): NearPair {
+  return pairAt(search, changetype<SurfaceContact>(at).pair);
+}
+
+/** From a pair's first contact to the next pair's. */
+@inline export function endOfRun(search: SurfaceSearch, run: usize): usize {
+  const bytes = pairOfContact(search, run).runBytes;
+  assert(bytes > 0 && run + bytes <= search.contactsEnd, 'the contacts of a pair lie together');
+  return run + bytes;
+}
+
+/** How far the search reaches against a unit normal of the surface that is asked. */
+@inline export function reachAgainst(search: SurfaceSearch, normal: Row): f32 {
+  const most = maximum<Row>(-normal * search.leastReach, -normal * search.mostReach);
+  return lesser(search.reach, most.x + most.y + most.z);
 }
 
 @inline export function surfaceOfCorner(

@@ -1,16 +1,18 @@
 // The narrow phase: finds the contacts of the pairs that pairs.ts has marked as stale.
-import { maximum } from '../../core/lanes/lanes';
+import { maximum, minimum } from '../../core/lanes/lanes';
 import { greatestAxis } from '../../core/lanes/quads';
-import { inner, over, Row, zeroRow } from '../../core/lanes/rows';
+import { inner, over, Row, times, zeroRow } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
-import { meetWithRidges } from './edge-edge';
+import { everyAxis } from '../obstacles/bounds';
+import { meetWithEdges } from './edge-edge';
+import { fitSurface } from './fit';
 import { countSleepingGrips, dropContacts, inheritGrips } from './grips';
 import { findFirstLifts, noteSightings } from './lifts';
 import { touchWithFaces } from './obstacle-faces';
 import { SurfaceScratch, touchWithVertices } from './obstacle-vertices';
 import { listObstaclesNear } from './pairs';
 import { Meets, NearPair, pairAt, surfaceAt, SurfaceSearch } from './records';
-import { faceAt, fitSurface, outwardIn, placeOf, Surface } from './surface';
+import { faceAt, outwardIn, placeOf, Surface } from './surface';
 import { meetWithVertices } from './vertex-face';
 
 /** A surface whose every face looks away from one point cannot cross itself. */
@@ -36,23 +38,54 @@ function searchObstacles(search: SurfaceSearch, surface: Surface): void {
   noteSightings(surface, list, count, search.time);
 }
 
-function searchSurfaces(search: SurfaceSearch, first: Surface, second: Surface): void {
-  const apart = greatestAxis(maximum<Row>(first.low - second.high, second.low - first.high));
-  if (apart > search.reach) return;
+/** Sets the box that the search covers from the first surface, and the pair's leeway in it. */
+function openBox(search: SurfaceSearch, pair: NearPair, stretch: f32): void {
+  const slack = slackOf(pair);
+  const spare = everyAxis(slack);
+  const farthest = everyAxis(search.reach);
+  const behind = maximum<Row>(zeroRow(), times(pair.leastTravel, -stretch)) + spare;
+  const ahead = maximum<Row>(zeroRow(), times(pair.mostTravel, stretch)) + spare;
+  search.leastReach = -minimum<Row>(farthest, behind);
+  search.mostReach = minimum<Row>(farthest, ahead);
+  pair.leastLeeway = search.leastReach + everyAxis(slack * 0.5);
+  pair.mostLeeway = search.mostReach - everyAxis(slack * 0.5);
+}
+
+/** Makes the box reach from the other surface. */
+function mirrorBox(search: SurfaceSearch): void {
+  const least = search.leastReach;
+  search.leastReach = -search.mostReach;
+  search.mostReach = -least;
+}
+
+function searchSurfaces(search: SurfaceSearch, pair: NearPair, stretch: f32): void {
+  const first = pair.first;
+  const second = pair.second;
+  openBox(search, pair, stretch);
+  const low = first.low + search.leastReach;
+  const high = first.high + search.mostReach;
+  if (greatestAxis(maximum<Row>(low - second.high, second.low - high)) > 0) return;
   if (first == second && isStarShaped(first)) return;
   fitSurface(first);
   fitSurface(second);
-  meetWithRidges(search, first, second);
+  meetWithEdges(search, first, second);
   meetWithVertices(search, first, second);
-  if (first != second) meetWithVertices(search, second, first);
+  if (first == second) return;
+  mirrorBox(search);
+  meetWithVertices(search, second, first);
 }
 
 /**
  * Replaces the contacts of stale pairs, from the surfaces' `position`, and starts them from the
- * grips. Each reaches `stretch` times its travel. Returns where the new ones begin. If the search
- * then `lacks` room, the pairs are still stale.
+ * grips. A pair of surfaces reaches `mutualStretch` times its travel, and one with obstacles
+ * `obstacleStretch` times. Returns where the new ones begin. If the search then `lacks` room, the
+ * pairs are still stale.
  */
-export function findSurfaceContacts(search: SurfaceSearch, stretch: f32): usize {
+export function findSurfaceContacts(
+  search: SurfaceSearch,
+  obstacleStretch: f32,
+  mutualStretch: f32,
+): usize {
   dropContacts(search);
   const first = search.contactsEnd;
   const room = search.capacity - countSleepingGrips(search);
@@ -61,12 +94,15 @@ export function findSurfaceContacts(search: SurfaceSearch, stretch: f32): usize 
   for (let index = 0; index < search.pairCount; index++) {
     const pair = pairAt(search, index);
     if (!pair.isStale) continue;
+    const stretch = changetype<usize>(pair.second) ? mutualStretch : obstacleStretch;
     search.pair = index;
     search.reach = stretch * pair.travel + slackOf(pair);
     // No surface that f32 can place is so far from another.
     if (!(search.reach < FARTHEST)) search.reach = FARTHEST;
-    if (changetype<usize>(pair.second)) searchSurfaces(search, pair.first, pair.second);
+    const run = search.contactsEnd;
+    if (changetype<usize>(pair.second)) searchSurfaces(search, pair, stretch);
     else searchObstacles(search, pair.first);
+    pair.runBytes = search.contactsEnd - run;
   }
   if (search.lacks) {
     search.contactsEnd = first;
@@ -75,6 +111,7 @@ export function findSurfaceContacts(search: SurfaceSearch, stretch: f32): usize 
   for (let index = 0; index < search.pairCount; index++) {
     const pair = pairAt(search, index);
     if (!pair.isStale) continue;
+    const stretch = changetype<usize>(pair.second) ? mutualStretch : obstacleStretch;
     pair.leeway = stretch * pair.travel + slackOf(pair) * 0.5;
     pair.hasContacts = 1;
     pair.isStale = 0;

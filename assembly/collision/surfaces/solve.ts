@@ -6,7 +6,7 @@ import { Contact } from '../contacts/contact';
 import { exchangeImpulse, relativeVelocity, solveContact, weighContact } from '../contacts/law';
 import { OBSTACLE, ObstacleSide } from '../contacts/sides';
 import { anyObstacleYields } from '../obstacles/table';
-import { NO_OBSTACLE, SurfaceContact, SurfaceSearch } from './records';
+import { endOfRun, NO_OBSTACLE, SurfaceContact, SurfaceSearch } from './records';
 import { addToRow } from './surface';
 
 /** The side of a contact that is its weighted vertices. Between two surfaces, it is both sides. */
@@ -100,6 +100,23 @@ function springLoad(contact: SurfaceContact, seconds: f32): f32 {
   contact.moment += cross(moved, contact.impulse);
 }
 
+@inline function isWithObstacles(run: usize): bool {
+  return changetype<SurfaceContact>(run).obstacle != NO_OBSTACLE;
+}
+
+/** Solves the contacts with obstacles once, or else the others. True if any has changed. */
+function solvePass(search: SurfaceSearch, withObstacles: bool, time: f32, seconds: f32): bool {
+  const bytes = search.contactBytes;
+  const rate = <f32>1 / seconds;
+  let changes = 0;
+  for (let run = search.contacts; run < search.contactsEnd; run = endOfRun(search, run)) {
+    if (isWithObstacles(run) != withObstacles) continue;
+    for (let at = run, end = endOfRun(search, run); at < end; at += bytes)
+      changes += <i32>solveOne(changetype<SurfaceContact>(at), time, seconds, rate);
+  }
+  return changes > 0;
+}
+
 /**
  * Solves the contacts at `time`, for a drift of `seconds`. Each starts from its last force, but
  * from no more than would change its speed by `mostWarmth`.
@@ -113,7 +130,6 @@ export function solveSurfaceContacts(
   const first = search.contacts;
   const end = search.contactsEnd;
   const bytes = search.contactBytes;
-  const rate = <f32>1 / seconds;
   for (let at = first; at < end; at += bytes) {
     const contact = changetype<SurfaceContact>(at);
     contact.impulse = zeroRow();
@@ -131,22 +147,14 @@ export function solveSurfaceContacts(
       times(contact.force, warmth),
     );
   }
-  for (let at = first; at < end; at += bytes) {
-    const contact = changetype<SurfaceContact>(at);
-    if (contact.obstacle == NO_OBSTACLE) solveOne(contact, time, seconds, rate);
-  }
+  solvePass(search, false, time, seconds);
   // Obstacles come last, so that no load presses a vertex into one.
-  for (let pass = 0, isSettled = false; !isSettled && pass < MOST_PASSES; pass++) {
-    isSettled = true;
-    for (let at = first; at < end; at += bytes) {
-      const contact = changetype<SurfaceContact>(at);
-      if (contact.obstacle != NO_OBSTACLE && solveOne(contact, time, seconds, rate))
-        isSettled = false;
-    }
-  }
-  for (let at = first; at < end; at += bytes) {
-    const contact = changetype<SurfaceContact>(at);
-    if (contact.obstacle != NO_OBSTACLE) bookImpulse(contact);
+  let passes = 1;
+  while (solvePass(search, true, time, seconds) && passes < MOST_PASSES) passes++;
+  for (let run = first; run < end; run = endOfRun(search, run)) {
+    if (!isWithObstacles(run)) continue;
+    for (let at = run, runEnd = endOfRun(search, run); at < runEnd; at += bytes)
+      bookImpulse(changetype<SurfaceContact>(at));
   }
   followYields(search, time);
 }

@@ -1,22 +1,17 @@
 // The boundary of one deforming solid, as the search for contacts sees it: rows of vertices, and
 // faces. Its outward normals tell which side is which, so it needs no thickness, and two may be
 // built flush. In 2D a face is a segment, and there are no edges.
-import { maximum, minimum, NO_DIRECTION } from '../../core/lanes/lanes';
+import { NO_DIRECTION } from '../../core/lanes/lanes';
 import { cross, inner, makeRow, norm, Row, square, times, zeroRow } from '../../core/lanes/rows';
 import { closestOnSegment, closestOnTriangle } from '../../geometry/primitives/closest';
-import {
-  buildItemTree,
-  fitItemTree,
-  hideItem,
-  ItemTree,
-  openItemTree,
-  setItemBox,
-} from '../../geometry/proximity/items';
-import { setItem } from '../../geometry/trees/build';
+import { ItemTree } from '../../geometry/proximity/items';
+import { EDGE_LEAF_BYTES, EdgeLeaf, FACE_LEAF_BYTES, FaceLeaf } from './leaves';
 
 @unmanaged export class SurfaceFace {
   /** Outward, of unit length. */
   normal: Row;
+  /** A point within it. */
+  middle: Row;
   /** Counter-clockwise from outside. A segment has the solid on its left, and its end twice. */
   a: usize;
   b: usize;
@@ -72,8 +67,11 @@ import { setItem } from '../../geometry/trees/build';
   faceCount: i32;
   edges: usize;
   edgeCount: i32;
+  /** Their items are the leaves of leaves.ts. */
   faceTree: ItemTree;
   edgeTree: ItemTree;
+  faceLeaves: usize;
+  edgeLeaves: usize;
   /** Room for `listItems` of either tree. */
   listed: usize;
 
@@ -120,6 +118,14 @@ const PARALLEL: f32 = 0.02;
 
 @inline export function edgeAt(surface: Surface, index: i32): SurfaceEdge {
   return changetype<SurfaceEdge>(surface.edges + <usize>index * offsetof<SurfaceEdge>());
+}
+
+@inline export function faceLeafAt(surface: Surface, index: i32): FaceLeaf {
+  return changetype<FaceLeaf>(surface.faceLeaves + <usize>index * FACE_LEAF_BYTES);
+}
+
+@inline export function edgeLeafAt(surface: Surface, index: i32): EdgeLeaf {
+  return changetype<EdgeLeaf>(surface.edgeLeaves + <usize>index * EDGE_LEAF_BYTES);
 }
 
 /** Zero for a row of no length. */
@@ -179,73 +185,6 @@ const PARALLEL: f32 = 0.02;
   return unit(inner(normal, edge.left.normal + edge.right.normal) < 0 ? -normal : normal);
 }
 
-/** Builds the trees, once, from the rest shape. */
-export function buildSurface(surface: Surface): void {
-  const rest = surface.restPosition;
-  openItemTree(surface.faceTree, surface.faceCount);
-  for (let index = 0; index < surface.faceCount; index++) {
-    const face = faceAt(surface, index);
-    const sum = rowIn(rest, face.a) + rowIn(rest, face.b) + rowIn(rest, face.c);
-    setItem(surface.faceTree, index, sum);
-  }
-  buildItemTree(surface.faceTree);
-  openItemTree(surface.edgeTree, surface.edgeCount);
-  for (let index = 0; index < surface.edgeCount; index++) {
-    const edge = edgeAt(surface, index);
-    setItem(surface.edgeTree, index, rowIn(rest, edge.a) + rowIn(rest, edge.b));
-  }
-  buildItemTree(surface.edgeTree);
-}
-
 @inline export function addToRow(address: usize, row: Row): void {
   store<Row>(address, load<Row>(address) + row);
-}
-
-function fitFaces(surface: Surface): void {
-  const normals = surface.normal;
-  memory.fill(normals + surface.begin, 0, surface.end - surface.begin);
-  for (let index = 0; index < surface.faceCount; index++) {
-    const face = faceAt(surface, index);
-    const normal = normalIn(surface.position, face);
-    face.normal = normal;
-    addToRow(normals + face.a, normal);
-    addToRow(normals + face.b, normal);
-    if (face.c != face.b) addToRow(normals + face.c, normal);
-    const a = placeOf(surface, face.a);
-    const b = placeOf(surface, face.b);
-    const c = placeOf(surface, face.c);
-    const low = minimum<Row>(a, minimum<Row>(b, c));
-    setItemBox(surface.faceTree, index, low, maximum<Row>(a, maximum<Row>(b, c)));
-  }
-  fitItemTree(surface.faceTree);
-  for (let vertex = surface.begin; vertex < surface.end; vertex += sizeof<Row>())
-    store<Row>(normals + vertex, unit(rowIn(normals, vertex)));
-}
-
-@inline export function isRidge(surface: Surface, edge: SurfaceEdge): bool {
-  const left = edge.left.normal;
-  const right = edge.right.normal;
-  if (inner(left, right) > <f32>1 - (FLAT * FLAT) / 2) return false;
-  return inner(cross(left, right), placeOf(surface, edge.b) - placeOf(surface, edge.a)) > 0;
-}
-
-/** The tree holds the ridges alone. Where other edges cross, a vertex is nearly as deep. */
-function fitEdges(surface: Surface): void {
-  for (let index = 0; index < surface.edgeCount; index++) {
-    const edge = edgeAt(surface, index);
-    const a = placeOf(surface, edge.a);
-    const b = placeOf(surface, edge.b);
-    if (isRidge(surface, edge))
-      setItemBox(surface.edgeTree, index, minimum<Row>(a, b), maximum<Row>(a, b));
-    else hideItem(surface.edgeTree, index);
-  }
-  fitItemTree(surface.edgeTree);
-}
-
-/** Makes the normals and the trees fit `position`. An inner vertex has a normal of zero. */
-export function fitSurface(surface: Surface): void {
-  if (surface.isFitted) return;
-  surface.isFitted = 1;
-  fitFaces(surface);
-  fitEdges(surface);
 }

@@ -1,17 +1,21 @@
 // The contacts of one surface's vertices with another's faces, or with its own. A vertex is held by
 // the nearest face that looks at it, and in a hollow by the faces that rise beside that one.
-import { minimum } from '../../core/lanes/lanes';
+import { dropWhereLess, lanesLess } from '../../core/lanes/fours';
+import { absolute, lesser, maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
+import { Quad, quadOf } from '../../core/lanes/quads';
 import { across, inner, isOutside, norm, Row, square, zeroRow } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
 import { partingDirection } from '../../geometry/primitives/parting';
 import { listItems } from '../../geometry/proximity/items';
 import { everyAxis } from '../obstacles/bounds';
-import { addContact, SurfaceContact, SurfaceSearch } from './records';
+import { approachesTo, heightsOver, squaredGapsToFaces } from './leaves';
+import { addContact, reachAgainst, SurfaceContact, SurfaceSearch } from './records';
 import {
   closestOnFace,
   depthOf,
   faceAt,
+  faceLeafAt,
   normalIn,
   offsetFromFace,
   OVERHANG,
@@ -24,19 +28,23 @@ import {
 
 /** How a vertex stands to one face. */
 @unmanaged class Standing {
-  weights: Row;
-  /** To the vertex from the face's nearest point. */
-  offset: Row;
   index: i32;
   /** Over the face's plane. */
   height: f32;
-  /** The distance squared, a little less for a vertex that is square in front. */
+  /** The distance squared, a little less if it is square in front, and more if sidelong. */
   rank: f32;
   padding: i32;
 }
 
 /** A face looks at a vertex if their normals have a cosine below this. */
 const FACING: f32 = -0.1;
+/**
+ * A sharp corner can enter a solid by a face that does not look at it. So up to this cosine, a face
+ * of another surface counts too, but as if it were so many slacks farther off, at right angles.
+ * So a vertex that rests near the rim of a box is still held by its top, and not by its side.
+ */
+const SIDELONG: f32 = 0.5;
+const SIDELONG_HANDICAP: f32 = 0.5;
 /** Of faces that share the nearest point, the one that the vertex is most squarely over wins. */
 const SQUARELY: f32 = 1e-3;
 /** A face rises beside another if their normals differ by more than this sine. */
@@ -47,12 +55,28 @@ const MOST_SIDES = 2;
 const ALONG_PARTING: f32 = 0.3;
 /** The faces that look at a vertex: so many fit in the scratch, and the nearest always does. */
 const MOST_STANDINGS = 512;
+/** As many vertices as a word has bits. */
+const RUN_BYTES: usize = 32 * sizeof<Row>();
 
 @inline function standingAt(place: i32): Standing {
   return changetype<Standing>(threadScratch + <usize>place * offsetof<Standing>());
 }
 
-@inline function listFacesNear(surface: Surface, point: Row, reach: f32): i32 {
+/** A leaf's results, kept where a lane can be read by its number. */
+const HEIGHTS = memory.data(sizeof<Quad>(), 16);
+const RANKS = memory.data(sizeof<Quad>(), 16);
+const SQUARED_GAPS = memory.data(sizeof<Quad>(), 16);
+
+@inline function laneOf(quad: usize, lane: i32): f32 {
+  return load<f32>(quad + 4 * <usize>lane);
+}
+
+/** How far behind the faces of `other` the search looks for what has sunk in. */
+@inline export function deepestIn(own: Surface, other: Surface): f32 {
+  return other.slack + min(max(own.sunk, other.sunk), 2 * other.slack);
+}
+
+@inline function listLeavesNear(surface: Surface, point: Row, reach: f32): i32 {
   return listItems(
     surface.faceTree,
     point - everyAxis(reach),
@@ -67,17 +91,23 @@ const MOST_STANDINGS = 512;
  */
 function signedDistance(surface: Surface, point: Row, farthest: f32): f32 {
   let distance: f32 = Infinity;
-  for (let reach = surface.slack; distance == Infinity; reach *= 2) {
+  for (let reach = surface.slack * 2; distance == Infinity; reach *= 2) {
     let least = reach * reach;
-    for (let entry = 0, count = listFacesNear(surface, point, reach); entry < count; entry++) {
-      const face = faceAt(surface, indexAt(surface.listed, entry));
-      const weights = closestOnFace(surface.position, face, point);
-      const offset = offsetFromFace(surface.position, face, weights, point);
-      const height = inner(face.normal, offset);
-      const rank = square(offset) - SQUARELY * height * height;
-      if (!(rank < least)) continue;
-      least = rank;
-      distance = height < 0 ? -norm(offset) : norm(offset);
+    for (let entry = 0, count = listLeavesNear(surface, point, reach); entry < count; entry++) {
+      const leaf = faceLeafAt(surface, indexAt(surface.listed, entry));
+      const heights = heightsOver(leaf, point);
+      const squaredGaps = squaredGapsToFaces(leaf, point, heights);
+      const ranks = squaredGaps - quadOf(SQUARELY) * heights * heights;
+      store<Quad>(HEIGHTS, heights);
+      store<Quad>(RANKS, ranks);
+      store<Quad>(SQUARED_GAPS, squaredGaps);
+      for (let lanes = lanesLess(ranks, quadOf(least)); lanes != 0; lanes &= lanes - 1) {
+        const lane = ctz(lanes);
+        if (!(laneOf(RANKS, lane) < least)) continue;
+        least = laneOf(RANKS, lane);
+        const gap = sqrt(laneOf(SQUARED_GAPS, lane));
+        distance = laneOf(HEIGHTS, lane) < 0 ? -gap : gap;
+      }
     }
     if (!(reach < farthest && reach > 0)) break;
   }
@@ -99,72 +129,110 @@ function isBuiltBehind(surface: Surface, vertex: usize, face: SurfaceFace): bool
 /**
  * Whether a face of a vertex's own surface may hold it. Near it, many are merely its neighbours.
  */
-function mayHoldOwn(surface: Surface, vertex: usize, face: SurfaceFace, standing: Standing): bool {
+function mayHoldOwn(surface: Surface, vertex: usize, standing: Standing): bool {
+  const face = faceAt(surface, standing.index);
   if (vertex == face.a || vertex == face.b || vertex == face.c) return false;
-  const isOver = norm(across(standing.offset, face.normal)) < OVERHANG * surface.slack;
-  return (
-    isOver && standing.height > -depthOf(surface, face) && !isBuiltBehind(surface, vertex, face)
-  );
+  if (!(standing.height > -depthOf(surface, face))) return false;
+  const point = placeOf(surface, vertex);
+  const weights = closestOnFace(surface.position, face, point);
+  const offset = offsetFromFace(surface.position, face, weights, point);
+  const isOver = norm(across(offset, face.normal)) < OVERHANG * surface.slack;
+  return isOver && !isBuiltBehind(surface, vertex, face);
 }
 
 /**
- * Lists the faces that look at a vertex from within `reach`, or from up to `depth` in front of it,
- * with the nearest first. With a `parting` that is not zero, only those that look along it count.
+ * Lists the faces that look at a vertex from within reach, or from up to `depth` in front of it,
+ * with the nearest first. With a `parting` that is not zero, only those count that are in front of
+ * it and look along that.
  */
 function findStandings(
+  search: SurfaceSearch,
   own: Surface,
   vertex: usize,
   other: Surface,
-  reach: f32,
   depth: f32,
   parting: Row,
 ): i32 {
   const point = placeOf(own, vertex);
   const normal = rowIn(own.normal, vertex);
-  const farthest = max(reach, depth);
   const isParting = square(parting) > 0;
+  const reach: f32 = isParting ? 0 : search.reach;
+  const farthest = max(reach, depth);
+  const least = minimum<Row>(search.leastReach, everyAxis(-depth));
+  const most = maximum<Row>(search.mostReach, everyAxis(depth));
+  const mostCosine = own == other ? FACING : SIDELONG;
+  const handicap = SIDELONG_HANDICAP * other.slack;
   let count = 0;
-  for (let entry = 0, listed = listFacesNear(other, point, farthest); entry < listed; entry++) {
-    const index = indexAt(other.listed, entry);
-    const face = faceAt(other, index);
-    const height = inner(face.normal, point - placeOf(other, face.a));
-    if (!((inner(face.normal, normal) < FACING) & (height < reach) & (height > -depth))) continue;
-    if (isParting && !(inner(face.normal, parting) > ALONG_PARTING)) continue;
-    const standing = standingAt(count);
-    standing.index = index;
-    standing.height = height;
-    standing.weights = closestOnFace(other.position, face, point);
-    standing.offset = offsetFromFace(other.position, face, standing.weights, point);
-    standing.rank = square(standing.offset) - SQUARELY * height * abs(height);
-    if (!(standing.rank < farthest * farthest)) continue;
-    if (own == other && !mayHoldOwn(own, vertex, face, standing)) continue;
-    if (standing.rank < standingAt(0).rank) swapStandings(standing, standingAt(0));
-    if (count < MOST_STANDINGS) count++;
+  const listed = listItems(other.faceTree, point + least, point + most, other.listed);
+  for (let entry = 0; entry < listed; entry++) {
+    const leaf = faceLeafAt(other, indexAt(other.listed, entry));
+    const heights = heightsOver(leaf, point);
+    const cosines = leaf.normal.along(normal);
+    let lanes = leaf.lanes & lanesLess(cosines, quadOf(mostCosine));
+    const highest = minimum<Quad>(quadOf(reach), approachesTo(leaf, least, most));
+    lanes &= lanesLess(heights, highest) & lanesLess(quadOf(-depth), heights);
+    if (isParting) lanes &= lanesLess(quadOf(ALONG_PARTING), leaf.normal.along(parting));
+    if (lanes == 0) continue;
+    const squarely = quadOf(SQUARELY) * heights * absolute<Quad>(heights);
+    const sidelong = dropWhereLess(cosines, quadOf(FACING), quadOf(handicap * handicap));
+    const ranks = squaredGapsToFaces(leaf, point, heights) - squarely + sidelong;
+    store<Quad>(HEIGHTS, heights);
+    store<Quad>(RANKS, ranks);
+    lanes &= lanesLess(ranks, quadOf(farthest * farthest));
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const lane = ctz(lanes);
+      const standing = standingAt(count);
+      standing.index = leaf.itemAt(lane);
+      standing.height = laneOf(HEIGHTS, lane);
+      standing.rank = laneOf(RANKS, lane);
+      if (own == other && !mayHoldOwn(own, vertex, standing)) continue;
+      count++;
+      if (count < MOST_STANDINGS) continue;
+      // The list is full, so it gives up one that is not the nearest.
+      bringNearestFirst(count);
+      count--;
+    }
   }
+  if (count > 1) bringNearestFirst(count);
   return count;
 }
 
-@inline function swapStandings(first: Standing, second: Standing): void {
-  for (let at: usize = 0; at < offsetof<Standing>(); at += 8) {
-    const kept = load<u64>(changetype<usize>(first) + at);
-    store<u64>(changetype<usize>(first) + at, load<u64>(changetype<usize>(second) + at));
-    store<u64>(changetype<usize>(second) + at, kept);
-  }
+@inline function copyStanding(target: Standing, source: Standing): void {
+  target.index = source.index;
+  target.height = source.height;
+  target.rank = source.rank;
 }
 
+/** Swaps the nearest of so many standings with the first, by way of the free place after them. */
+function bringNearestFirst(count: i32): void {
+  let nearest = 0;
+  let least = standingAt(0).rank;
+  for (let place = 1; place < count; place++) {
+    const rank = standingAt(place).rank;
+    nearest += (place - nearest) * <i32>(rank < least);
+    least = lesser(least, rank);
+  }
+  copyStanding(standingAt(count), standingAt(0));
+  copyStanding(standingAt(0), standingAt(nearest));
+  copyStanding(standingAt(nearest), standingAt(count));
+}
+
+/** `onFace` has the weights of the nearest point of the face with this index. */
 function holdVertex(
   search: SurfaceSearch,
   own: Surface,
   vertex: usize,
   other: Surface,
-  standing: Standing,
+  index: i32,
+  onFace: Row,
   normal: Row,
 ): void {
-  const face = faceAt(other, standing.index);
-  const onFace = standing.weights;
+  const face = faceAt(other, index);
+  const offset = offsetFromFace(other.position, face, onFace, placeOf(own, vertex));
   const weights = f32x4(1, -onFace.x, -onFace.y, -onFace.z);
   const corners = face.c == face.b ? 3 : 4;
-  const gap = inner(normal, standing.offset);
+  const gap = inner(normal, offset);
+  if (!(gap < reachAgainst(search, normal))) return;
   const contact = addContact(
     search,
     own,
@@ -178,7 +246,20 @@ function holdVertex(
     normal,
     gap,
   );
-  if (changetype<usize>(contact)) setPartner(contact, other, standing.index);
+  if (changetype<usize>(contact)) setPartner(contact, other, index);
+}
+
+/** Holds a vertex in front of a face's own plane. */
+function holdAtPlane(
+  search: SurfaceSearch,
+  own: Surface,
+  vertex: usize,
+  other: Surface,
+  index: i32,
+): void {
+  const face = faceAt(other, index);
+  const onFace = closestOnFace(other.position, face, placeOf(own, vertex));
+  holdVertex(search, own, vertex, other, index, onFace, face.normal);
 }
 
 /** Completes a contact between two surfaces. */
@@ -193,15 +274,31 @@ function holdVertex(
   contact.partingSpeed = minimum<f32>(contact.partingSpeed, other.partingSpeed);
 }
 
-/** Whether the middle of `side` is in front of the plane of `base`. */
-@inline function risesOver(surface: Surface, side: SurfaceFace, base: SurfaceFace): bool {
-  const origin = placeOf(surface, base.a);
-  const sum =
-    placeOf(surface, side.a) -
-    origin +
-    (placeOf(surface, side.b) - origin) +
-    (placeOf(surface, side.c) - origin);
-  return inner(base.normal, sum) > 0;
+/** Whether the middle of each face is in front of the other's plane. */
+@inline function makeHollow(first: SurfaceFace, second: SurfaceFace): bool {
+  const apart = second.middle - first.middle;
+  return (inner(first.normal, apart) > 0) & (inner(second.normal, apart) < 0);
+}
+
+@inline function isTurnedFrom(face: SurfaceFace, normal: Row): bool {
+  return square(face.normal - normal) >= LEAST_RISE * LEAST_RISE;
+}
+
+/** Drops the standings whose faces make no hollow with the first one's, and counts the rest. */
+function keepSides(other: Surface, count: i32): i32 {
+  const base = faceAt(other, standingAt(0).index);
+  const least = lesser(standingAt(0).height, 0) - OVERHANG * other.slack;
+  let kept = 1;
+  for (let place = 1; place < count; place++) {
+    const standing = standingAt(place);
+    const face = faceAt(other, standing.index);
+    const isSide =
+      makeHollow(base, face) & isTurnedFrom(face, base.normal) & (standing.height >= least);
+    // It is always written, and kept only if it is a side, since a branch could not be predicted.
+    copyStanding(standingAt(kept), standing);
+    kept += <i32>isSide;
+  }
+  return kept;
 }
 
 /** In a hollow, one plane would let a vertex slide into the far side before the next search. */
@@ -212,23 +309,17 @@ function holdAtSides(
   other: Surface,
   count: i32,
 ): void {
-  const base = faceAt(other, standingAt(0).index);
-  const least = min<f32>(standingAt(0).height, 0) - OVERHANG * other.slack;
-  let held = base.normal;
+  let held = faceAt(other, standingAt(0).index).normal;
   for (let side = 0; side < MOST_SIDES; side++) {
     let nearest = changetype<Standing>(0);
     for (let place = 1; place < count; place++) {
       const standing = standingAt(place);
-      const face = faceAt(other, standing.index);
       if (changetype<usize>(nearest) && !(standing.rank < nearest.rank)) continue;
-      const rise = min(square(face.normal - base.normal), square(face.normal - held));
-      if (rise < LEAST_RISE * LEAST_RISE || standing.height < least) continue;
-      if (risesOver(other, face, base) && risesOver(other, base, face)) nearest = standing;
+      if (isTurnedFrom(faceAt(other, standing.index), held)) nearest = standing;
     }
     if (!changetype<usize>(nearest)) return;
     held = faceAt(other, nearest.index).normal;
-    holdVertex(search, own, vertex, other, nearest, held);
-    nearest.height = -Infinity;
+    holdAtPlane(search, own, vertex, other, nearest.index);
   }
 }
 
@@ -253,15 +344,8 @@ function leaveSolid(
   const size = norm(other.high - other.low);
   const distance = signedDistance(other, placeOf(own, vertex), min(sunk, size));
   if (!(distance < -other.slack)) return false;
-  if (findStandings(own, vertex, other, 0, size, partingOf(own, other)) > 0)
-    holdVertex(
-      search,
-      own,
-      vertex,
-      other,
-      standingAt(0),
-      faceAt(other, standingAt(0).index).normal,
-    );
+  if (findStandings(search, own, vertex, other, size, partingOf(own, other)) > 0)
+    holdAtPlane(search, own, vertex, other, standingAt(0).index);
   return true;
 }
 
@@ -271,32 +355,42 @@ function meetVertex(search: SurfaceSearch, own: Surface, vertex: usize, other: S
   const mayBeDeep =
     own != other && sunk > other.slack * 0.5 && !isOutside(point, other.low, other.high);
   if (mayBeDeep && leaveSolid(search, own, vertex, other, sunk + other.slack)) return;
-  const depth = other.slack + min(sunk, 2 * other.slack);
-  const count = findStandings(own, vertex, other, search.reach, depth, zeroRow());
+  const depth = deepestIn(own, other);
+  const count = findStandings(search, own, vertex, other, depth, zeroRow());
   if (count == 0) return;
 
   const nearest = standingAt(0);
   const overhang = OVERHANG * other.slack;
-  let normal = faceAt(other, nearest.index).normal;
-  const isOver = square(across(nearest.offset, normal)) < overhang * overhang;
-  if (nearest.height > 0) {
+  const face = faceAt(other, nearest.index);
+  const onFace = closestOnFace(other.position, face, point);
+  const offset = offsetFromFace(other.position, face, onFace, point);
+  let normal = face.normal;
+  const isOver = square(across(offset, normal)) < overhang * overhang;
+  if (nearest.height > 0 && !isOver) {
     // Beside the face, it is nearest to an edge or a corner.
-    if (!isOver) normal = unit(nearest.offset);
+    normal = unit(offset);
     if (!(inner(normal, rowIn(own.normal, vertex)) < FACING)) return;
   } else if (own != other && !(isOver && nearest.height > -overhang)) {
     // It may be behind the face's plane and yet outside the solid.
     if (!(signedDistance(other, point, depth) < (isOver ? overhang : 0))) return;
   }
-  holdVertex(search, own, vertex, other, nearest, normal);
-  holdAtSides(search, own, vertex, other, count);
+  holdVertex(search, own, vertex, other, nearest.index, onFace, normal);
+  holdAtSides(search, own, vertex, other, keepSides(other, count));
 }
 
 /** Both surfaces must be fitted. They may be one. */
 export function meetWithVertices(search: SurfaceSearch, own: Surface, other: Surface): void {
-  const low = other.low - everyAxis(search.reach);
-  const high = other.high + everyAxis(search.reach);
-  for (let vertex = own.begin; vertex < own.end; vertex += sizeof<Row>()) {
-    if (isOutside(placeOf(own, vertex), low, high)) continue;
-    if (square(rowIn(own.normal, vertex)) > 0) meetVertex(search, own, vertex, other);
+  const low = other.low - search.mostReach;
+  const high = other.high - search.leastReach;
+  for (let begin = own.begin; begin < own.end; begin += RUN_BYTES) {
+    // A bit for each vertex of the run, since a branch for each could not be predicted.
+    let near = 0;
+    const end = min(begin + RUN_BYTES, own.end);
+    for (let vertex = begin, bit = 1; vertex < end; vertex += sizeof<Row>(), bit <<= 1) {
+      const isOnSurface = square(rowIn(own.normal, vertex)) > 0;
+      near |= bit * <i32>(isOnSurface & !isOutside(placeOf(own, vertex), low, high));
+    }
+    for (; near != 0; near &= near - 1)
+      meetVertex(search, own, begin + <usize>ctz(near) * sizeof<Row>(), other);
   }
 }

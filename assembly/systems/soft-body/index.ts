@@ -1,6 +1,7 @@
 export { prepareObstacles } from '../../collision/obstacles/prepare';
+export { buildSurface, planSurface } from '../../collision/surfaces/fit';
 export { Grip, Lacks, Meets, NearPair, SurfaceSearch } from '../../collision/surfaces/records';
-export { buildSurface, Surface, SurfaceEdge, SurfaceFace } from '../../collision/surfaces/surface';
+export { Surface, SurfaceEdge, SurfaceFace } from '../../collision/surfaces/surface';
 export { itemTreeBytes } from '../../geometry/proximity/items';
 export { neoHookeanRestShape } from '../../kernels/elasticity/rest';
 export { softBodyCalibrate } from './explicit/frequency';

@@ -6,7 +6,8 @@ import type { Storage } from '../../core/system/storage.js';
 
 /** What a subject's module must export to have surfaces. */
 export interface SurfaceExports {
-  buildSurface(surface: number): void;
+  planSurface(surface: number): number;
+  buildSurface(surface: number, leaves: number): void;
   itemTreeBytes(count: number): number;
 }
 
@@ -101,5 +102,5 @@ export function storeSurface(
     [Surface.edgeTree]: block + edgeTreeAt,
     [Surface.listed]: block + listedAt,
   });
-  exports.buildSurface(surface);
+  exports.buildSurface(surface, storage.bytes(exports.planSurface(surface)));
 }

@@ -99,7 +99,7 @@ export const scenes = {
     run: (carom, pack) => runTwoJellies(carom, pack, 'implicit'),
   },
   'soft body: the same in explicit substeps': {
-    hash: '4de21e67',
+    hash: '44da7d4b',
     run: (carom, pack) => runTwoJellies(carom, pack, 'explicit'),
   },
   'soft body: a cube with a coarse grid': {

@@ -20,6 +20,7 @@ import {
   range,
   totalEnergy,
   vector,
+  verticesWhere,
 } from './support.js';
 
 describe.each(EVERY_METHOD)('in %iD, %s', (dim, _name, method) => {
@@ -133,6 +134,31 @@ describe.each(EVERY_METHOD)('in %iD, %s', (dim, _name, method) => {
     expect(through).toBeLessThan(0.15);
     expectClose(apart, 0.21, 0.02);
   });
+});
+
+test('two shallow roofs that meet crosswise stop at their ridges, where no vertex touches', () => {
+  const lower = block([3, 2, 2], [0.5, 0, 0.5], [-0.5, -0.3, -0.5]);
+  const upper = block([2, 2, 3], [0.5, 0.37, 0.5], [-0.5, 0.07, -0.5]);
+  const mesh = joined(lower, upper);
+  const lowerRidge = verticesWhere(mesh, (x, y) => x === 0 && y === 0);
+  const upperRidge = verticesWhere(mesh, (_, y, z) => z === 0 && y > 0 && y < 0.1);
+  for (const vertex of lowerRidge) mesh.position[3 * vertex + 1] += 0.03;
+  for (const vertex of upperRidge) mesh.position[3 * vertex + 1] -= 0.03;
+  const velocity = fieldOn(mesh, (_, vertex) => [0, vertex < 12 ? 0 : -0.2, 0]);
+  const body = build({
+    ...mesh,
+    youngsModulus: 1e6,
+    gravity: undefined,
+    velocity,
+    selfCollision: true,
+  });
+  // By symmetry, the ridges cross at their middles.
+  const heightOf = ([a, b]) => (body.position[3 * a + 1] + body.position[3 * b + 1]) / 2;
+  const gaps = range(20).map(() => {
+    advance(body, 1);
+    return heightOf(upperRidge) - heightOf(lowerRidge);
+  });
+  expectClose(Math.min(...gaps), 0, 0.001);
 });
 
 test.each(Object.entries(METHODS))(

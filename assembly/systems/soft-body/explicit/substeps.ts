@@ -52,8 +52,12 @@ const LEAST_DAMPING: f64 = 0.4;
 const MOST_SHEAR: f64 = 3;
 /** And how far before its stiffness is found again. That is a strain of 3% in a usual element. */
 const UNMEASURED_SHEAR: f32 = 0.2;
-/** A search reaches this many times as far as it must, so that the next substeps need none. */
-const STRETCH: f32 = 2;
+/**
+ * A search reaches this many times as far as it must, so that the next substeps need none. Between
+ * pieces it costs far more, and they give way where a plane has aged, so there it lasts longer.
+ */
+const OBSTACLE_STRETCH: f32 = 2;
+const MUTUAL_STRETCH: f32 = 3.5;
 /** From a search to the middle of the next substep but one, where its contacts last act. */
 const HORIZON: f32 = 1.5;
 /** Below this, in seconds, a rate would overflow f32. */
@@ -120,6 +124,7 @@ export function softBodyMeasureSubstep(body: Solid): f64 {
 export function softBodyLaunch(body: Solid, longestSubstep: f64): void {
   body.longestSubstep = longestSubstep;
   body.strainTime = 0;
+  body.search.skipsFlatEdges = 0;
   for (let index = 0; index < body.pieceCount; index++) {
     const piece = pieceAt(body, index);
     if (piece.hasPins && !piece.isAsleep) launchPins(body, piece);
@@ -158,7 +163,8 @@ function findContactsFor(body: Solid, seconds: f32): bool {
 
   rememberDepths(search);
   keepGrips(search);
-  const first = searchFrom(body, Vector.move, STRETCH);
+  // Contacts end with the step, so the longer search need not reach beyond it.
+  const first = searchFrom(body, Vector.move, OBSTACLE_STRETCH, min(MUTUAL_STRETCH, movesLeft));
   if (search.lacks) return false;
   dropGrips(search);
   forgetPlacing(body);

@@ -135,6 +135,8 @@ export function softBodyPlanesFromStart(body: Solid): void {
   const search = body.search;
   search.time = <f32>max(body.time - body.dt - body.lead, 0);
   search.seconds = <f32>body.time - search.time;
+  // Each contact between pieces is a term of the border, and a flat edge's adds little.
+  search.skipsFlatEdges = 1;
   body.isParting = 0;
   memory.fill(vectorOf(body, Vector.base), 0, body.vectorBytes);
   memory.copy(vectorOf(body, Vector.firstLift), vectorOf(body, Vector.lift), verticesEnd(body));
@@ -183,7 +185,8 @@ export function softBodyFindPlanes(body: Solid): bool {
     if (changetype<Spring>(at).matched.trace != 0) hasTerms = true;
   if (hasTerms) softBodyClearBorder(body);
   const isFromStart = search.seconds > 0 || body.step == 0;
-  for (let at = searchFrom(body, Vector.base, STRETCH); at < springsEnd(body); at += SPRING_BYTES)
+  const first = searchFrom(body, Vector.base, STRETCH, STRETCH);
+  for (let at = first; at < springsEnd(body); at += SPRING_BYTES)
     openSpring(body, changetype<Spring>(at), isFromStart);
   return true;
 }

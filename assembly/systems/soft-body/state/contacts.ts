@@ -14,7 +14,12 @@ import { massAt, pieceAt, Solid, Vector, vectorOf, VERTEX, verticesEnd, wordOf }
  * Searches the stale pairs from where the vector `move` puts the pieces, whose boxes must be those.
  * Returns where the new contacts begin.
  */
-export function searchFrom(body: Solid, move: Vector, stretch: f32): usize {
+export function searchFrom(
+  body: Solid,
+  move: Vector,
+  obstacleStretch: f32,
+  mutualStretch: f32,
+): usize {
   const origins = vectorOf(body, Vector.origin);
   const fines = vectorOf(body, Vector.fine);
   const moves = vectorOf(body, move);
@@ -28,7 +33,7 @@ export function searchFrom(body: Solid, move: Vector, stretch: f32): usize {
       store<Row>(piece.moved + vertex, position - rowIn(origins, vertex) - rowIn(fines, vertex));
     }
   }
-  return findSurfaceContacts(body.search, stretch);
+  return findSurfaceContacts(body.search, obstacleStretch, mutualStretch);
 }
 
 /** The pieces now have a past, which their lifts and `sunk` tell of. */
