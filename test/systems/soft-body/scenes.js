@@ -46,7 +46,7 @@ function runTwoJellies({ boxMesh, SoftBody }, pack, solver) {
 
 export const scenes = {
   'soft body: a ball in a hanging sheet': {
-    hash: 'c79624ae',
+    hash: 'cff4afcd',
     run({ gridMesh, SoftBody }, pack) {
       const mesh = gridMesh({ shape: [9, 7] });
       const ball = { type: 'sphere', center: [0.6, -0.3], radius: 0.25 };
@@ -63,7 +63,7 @@ export const scenes = {
     },
   },
   'soft body: a scrambled cube on a slope': {
-    hash: '04a5bb6d',
+    hash: '7249c9d3',
     run({ boxMesh, SoftBody }, pack) {
       const random = seeded(1);
       const obstacles = [{ type: 'plane', point: [0, 0, 0], normal: [0.2, 1, 0.1] }];
@@ -95,7 +95,7 @@ export const scenes = {
     },
   },
   'soft body: two jellies with every option': {
-    hash: 'db81a796',
+    hash: 'a554bb75',
     run: (carom, pack) => runTwoJellies(carom, pack, 'implicit'),
   },
   'soft body: the same in explicit substeps': {

@@ -23,8 +23,14 @@ export const ENERGY_NOISE = 2e-6;
 /** Friction follows the iterations so often, the later times by halves. */
 const MOST_UPDATES = 30;
 const FULL_UPDATES = 12;
-/** It follows this many whole steps at most. After that it waits for each minimum. */
-const EAGER_UPDATES = 6;
+/**
+ * It does so once the corrections have fallen to this share of the largest since it last did. To
+ * come closer to a minimum that the next update moves would be wasted.
+ */
+const NEARED = 0.5;
+/** A step that went too far is cut to a share of its length between these. */
+const LEAST_CUT = 0.1;
+const MOST_CUT = 0.5;
 /**
  * The planes are found again from the move so often at most: in a crease they would jump to and fro
  * for ever. That waits until a correction is below this share of the slip that calls for it.
@@ -34,12 +40,23 @@ const SETTLED = 0.25;
 
 const pairAt = (index: number): Vector => Vector.pairs + 2 * (index % MEMORY);
 
+/**
+ * The share of a step at which a parabola has its minimum, if its slope at the start promises the
+ * step a `fall`, and it ends with a `rise`.
+ */
+function cutOf(fall: number, rise: number): number {
+  const share = fall / (2 * (fall + rise));
+  return share > LEAST_CUT ? Math.min(share, MOST_CUT) : LEAST_CUT;
+}
+
 export class Minimiser {
   private readonly curvatures = new Float64Array(MEMORY);
   private readonly shares = new Float64Array(MEMORY);
   /** The pairs of a step and a change in the gradient since the preconditioner last changed. */
   private pairs = 0;
   private updates = 0;
+  /** The largest correction since friction was last updated. */
+  private peak = 0;
   private followings = 0;
 
   constructor(
@@ -79,8 +96,7 @@ export class Minimiser {
     /** Iterations since the factor was made, counting from 1 if that was earlier. */
     let age = 1;
     let slack = 1;
-    let isEager = true;
-    this.pairs = this.updates = 0;
+    this.pairs = this.updates = this.peak = 0;
     while (counts[Count.iterations] < this.settings.maxIterations) {
       if (!Number.isFinite(work.double(Solid.energy))) break;
       if (!factor.prepare(isStale)) break;
@@ -108,7 +124,7 @@ export class Minimiser {
         const doubt = factor.overstiffness();
         const lacksUpdates = factor.unmatched >= Math.max(this.pairs, 1);
         isStale = age > 0 && (lacksUpdates || doubt > MOST_OVERSTIFFNESS);
-        if (isStale || ((!isEager || this.updates === 0) && this.updateFriction())) continue;
+        if (isStale || this.updateFriction()) continue;
         if (this.updatePlanes(0)) continue;
         work.combine(Vector.move, Vector.move, -1, Vector.direction);
         return doubt * correction <= MOST_SLACK * tolerance;
@@ -125,8 +141,9 @@ export class Minimiser {
       if (scale === 0 && age === 1) return isClose;
       // The normal forces after a shortened step are far from the solution's. Caps on friction that
       // chased them would never settle.
-      isEager &&= scale === 1 && this.updates < EAGER_UPDATES;
-      if (!this.updatePlanes(correction) && isEager) this.updateFriction();
+      this.peak = Math.max(this.peak, correction);
+      const hasNeared = scale === 1 && correction < NEARED * this.peak;
+      if (!this.updatePlanes(correction) && hasNeared) this.updateFriction();
     }
     return false;
   }
@@ -154,6 +171,7 @@ export class Minimiser {
       return false;
     exports.softBodyAddContacts(address);
     this.updates++;
+    this.peak = 0;
     return true;
   }
 
@@ -200,11 +218,8 @@ export class Minimiser {
     const noise = ENERGY_NOISE * work.double(Solid.magnitude);
     let low = 0;
     let high = 1;
-    for (
-      let scale = 1;
-      descent > 0 && high - low > Math.max(shortest, 1e-9);
-      scale = (low + high) / 2
-    ) {
+    let scale = 1;
+    while (descent > 0 && high - low > Math.max(shortest, 1e-9)) {
       const rise = this.moveBy(-scale) - start;
       const remaining = work.inner(Vector.gradient, Vector.direction) / descent;
       const isLower =
@@ -212,6 +227,7 @@ export class Minimiser {
       if (isLower && (scale === 1 || remaining < 0.9)) return scale;
       if (isLower) low = scale;
       else high = scale;
+      scale = low > 0 ? (low + high) / 2 : scale * cutOf(scale * descent, rise);
     }
     this.moveBy(-low);
     return low;
