@@ -15,6 +15,9 @@ test.each([
   ['light balls whose blow asks for more rounds than a step has', 'nets', 726],
   ['the same against a heavy ball', 'collisions', 865],
   ['a ball that the floor stops under a falling rope', 'mixed', 594],
+  ['a light ball that a heavy jelly presses on the floor', 'mixed', 525],
+  ['a rope that is squeezed between two balls', 'mixed', 855],
+  ['a cloth with a particle that is wedged between its layers', 'cloth', 97],
 ])('%s breaks no law', (_, family, seed) => {
   expect(faultOf(family, seed)).toBeUndefined();
 });

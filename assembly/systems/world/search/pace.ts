@@ -87,6 +87,11 @@ export function worldEngage(stage: Stage): void {
   return <f32>1 / sqrt<f32>(SINKING * strain);
 }
 
+/** The strain that allows no longer a time. */
+@inline export function strainFor(seconds: f32): f32 {
+  return <f32>1 / (SINKING * seconds * seconds);
+}
+
 /** A stand-in has no sign that a wall or another ball stops its ball, or sends it back. */
 @inline function mayBeStopped(balls: Party, other: Party): bool {
   return balls.kind == PartyKind.balls && (balls.hasSurfaces != 0 || other.kind == PartyKind.balls);

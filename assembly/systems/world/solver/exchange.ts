@@ -4,7 +4,7 @@
 // so that what rests has no velocity. The rest is a blow, and changes the velocity at once. Balls
 // are stepped once a round, so the world moves stand-ins for them in its beats. It splits each blow
 // between the two ends of the round, which takes the ball to where its stand-in went.
-import { clamp, greater } from '../../../core/lanes/lanes';
+import { clamp, greater, lesser } from '../../../core/lanes/lanes';
 import {
   inner,
   norm,
@@ -16,7 +16,7 @@ import {
   writeRow,
   zeroRow,
 } from '../../../core/lanes/rows';
-import { followStrain } from '../search/pace';
+import { followStrain, strainFor } from '../search/pace';
 import { Meeting } from '../state/meeting';
 import { copyKey, KEY, remember, setKey, Topic } from '../state/memories';
 import { Node } from '../../../collision/members/node';
@@ -34,6 +34,8 @@ const FOLLOWING: f32 = 0.45;
 const STEADYING: f32 = 0.1;
 /** A steady load makes no error in a stand-in, so a change of it may sink a ball so many depths. */
 const BALL_DEPTHS: f32 = 2;
+/** How far, in depths, a ball may end a round from its stand-in. */
+const MOST_MISS: f32 = 0.25;
 const MOST_HEAVINESS: f32 = 1000;
 
 /** The part of a change that only undoes another. */
@@ -181,6 +183,17 @@ function strainOfSqueeze(meeting: Meeting): f32 {
   return rate * rate * min(heaviness, MOST_HEAVINESS);
 }
 
+/**
+ * A ball that a wall holds does not go where its stand-in was pushed, so what pushed it sinks in.
+ * A miss that no change of speed explains, such as rounding, would not shrink with the round.
+ */
+function strainOfMiss(stage: Stage, node: Node): f32 {
+  const place = readRow(stage.vectorAt(node.party.position, node.vertex), stage.dim);
+  const missSpeed = norm(place - node.position) / stage.round;
+  const speed = lesser(missSpeed, norm(node.lastVelocity - node.velocity));
+  return strainFor((MOST_MISS * node.party.depth) / speed);
+}
+
 /** After all systems have stepped. It leaves the next round its memories, and its pace. */
 export function worldEndRound(stage: Stage): void {
   let ballStrain: f32 = 0;
@@ -189,6 +202,7 @@ export function worldEndRound(stage: Stage): void {
     if (!node.party.keepsBeat) {
       takeBackBall(stage, node);
       ballStrain = max(ballStrain, norm(node.gain) / (BALL_DEPTHS * node.party.depth));
+      ballStrain = max(ballStrain, strainOfMiss(stage, node));
     }
     if (!node.isPushed) continue;
     setKey(Topic.gain, node.party, node.vertex, 0, 0);
