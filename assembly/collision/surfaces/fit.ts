@@ -2,10 +2,11 @@
 import { maximum, minimum } from '../../core/lanes/lanes';
 import { setIndex } from '../../core/lanes/lists';
 import { Row, times } from '../../core/lanes/rows';
+import { Triple } from '../../core/lanes/triples';
 import { fitItemTree, ItemTree, openItemTree, setItemBox } from '../../geometry/proximity/items';
 import { itemOfLeaf, planTree, setItem, sizeOfLeaf, writeTree } from '../../geometry/trees/build';
 import { childIn, nodeAt, setChild, slotOf } from '../../geometry/trees/node';
-import { EDGE_LEAF_BYTES, FACE_LEAF_BYTES, Leaf, Vectors } from './leaves';
+import { EDGE_LEAF_BYTES, FACE_LEAF_BYTES, Leaf } from './leaves';
 import {
   addToRow,
   edgeAt,
@@ -88,7 +89,7 @@ function findNormals(surface: Surface): void {
 }
 
 @inline function gather(
-  into: Vectors,
+  into: Triple,
   rows: usize,
   a: usize,
   b: usize,

@@ -4,34 +4,10 @@ import { lanesAtMost, lanesLess } from '../../core/lanes/fours';
 import { clamp, dot, lengthSquared, maximum, minimum } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
 import { Quad, quadOf, whereLess } from '../../core/lanes/quads';
-import { readAcross, Row } from '../../core/lanes/rows';
-import { transposed } from '../../core/lanes/transpose';
+import { Row } from '../../core/lanes/rows';
+import { Triple } from '../../core/lanes/triples';
 
-/** A vector in each lane. */
-@unmanaged export class Vectors {
-  x: Quad;
-  y: Quad;
-  z: Quad;
-
-  @inline setRows(first: Row, second: Row, third: Row, fourth: Row): void {
-    this.x = transposed(first, second, third, fourth, 0);
-    this.y = transposed(first, second, third, fourth, 1);
-    this.z = transposed(first, second, third, fourth, 2);
-  }
-  @inline rowAt(lane: i32): Row {
-    return readAcross(changetype<usize>(this) + 4 * <usize>lane, sizeof<Quad>());
-  }
-  @inline dot(x: Quad, y: Quad, z: Quad): Quad {
-    return dot<Quad>(this.x, this.y, this.z, x, y, z);
-  }
-  @inline along(row: Row): Quad {
-    return this.dot(quadOf(row.x), quadOf(row.y), quadOf(row.z));
-  }
-}
-
-const VECTORS_BYTES: usize = offsetof<Vectors>();
-
-/** The head of a leaf's record. Its `Vectors` follow. */
+/** The head of a leaf's record. Its `Triple`s follow. */
 @unmanaged export class Leaf {
   /** Four i32: the index of each lane's face or edge. A spare lane repeats the first. */
   items: Quad;
@@ -43,38 +19,40 @@ const VECTORS_BYTES: usize = offsetof<Vectors>();
   @inline itemAt(lane: i32): i32 {
     return indexAt(changetype<usize>(this), lane);
   }
-  @inline vectorsAt(place: usize): Vectors {
-    return changetype<Vectors>(changetype<usize>(this) + offsetof<Leaf>() + place * VECTORS_BYTES);
+  @inline tripleAt(place: usize): Triple {
+    return changetype<Triple>(
+      changetype<usize>(this) + offsetof<Leaf>() + place * offsetof<Triple>(),
+    );
   }
 }
 
 @unmanaged export class FaceLeaf extends Leaf {
-  @inline get a(): Vectors {
-    return this.vectorsAt(0);
+  @inline get a(): Triple {
+    return this.tripleAt(0);
   }
-  @inline get b(): Vectors {
-    return this.vectorsAt(1);
+  @inline get b(): Triple {
+    return this.tripleAt(1);
   }
-  @inline get c(): Vectors {
-    return this.vectorsAt(2);
+  @inline get c(): Triple {
+    return this.tripleAt(2);
   }
-  @inline get normal(): Vectors {
-    return this.vectorsAt(3);
+  @inline get normal(): Triple {
+    return this.tripleAt(3);
   }
 }
 
 @unmanaged export class EdgeLeaf extends Leaf {
-  @inline get a(): Vectors {
-    return this.vectorsAt(0);
+  @inline get a(): Triple {
+    return this.tripleAt(0);
   }
   /** From `a` to the other end. */
-  @inline get span(): Vectors {
-    return this.vectorsAt(1);
+  @inline get span(): Triple {
+    return this.tripleAt(1);
   }
 }
 
-export const FACE_LEAF_BYTES: usize = offsetof<Leaf>() + 4 * VECTORS_BYTES;
-export const EDGE_LEAF_BYTES: usize = offsetof<Leaf>() + 2 * VECTORS_BYTES;
+export const FACE_LEAF_BYTES: usize = offsetof<Leaf>() + 4 * offsetof<Triple>();
+export const EDGE_LEAF_BYTES: usize = offsetof<Leaf>() + 2 * offsetof<Triple>();
 
 @inline function lanesBetween(a: Quad, b: Quad, c: Quad, low: f32, high: f32): i32 {
   const least = minimum<Quad>(a, minimum<Quad>(b, c));
@@ -93,7 +71,7 @@ export function lanesInBox(leaf: FaceLeaf, low: Row, high: Row): i32 {
 /** Of a point over each face's plane. */
 @inline export function heightsOver(leaf: FaceLeaf, point: Row): Quad {
   const a = leaf.a;
-  return leaf.normal.dot(quadOf(point.x) - a.x, quadOf(point.y) - a.y, quadOf(point.z) - a.z);
+  return leaf.normal.dotAxes(quadOf(point.x) - a.x, quadOf(point.y) - a.y, quadOf(point.z) - a.z);
 }
 
 /** How far a box of moves can take a point towards each face's plane. */
@@ -106,7 +84,7 @@ export function lanesInBox(leaf: FaceLeaf, low: Row, high: Row): i32 {
 }
 
 /** The squared distance from a point to the side of each face that runs from `start` to `end`. */
-@inline function squaredGapsToSide(start: Vectors, end: Vectors, point: Row): Quad {
+@inline function squaredGapsToSide(start: Triple, end: Triple, point: Row): Quad {
   const spanX = end.x - start.x;
   const spanY = end.y - start.y;
   const spanZ = end.z - start.z;
@@ -119,14 +97,14 @@ export function lanesInBox(leaf: FaceLeaf, low: Row, high: Row): i32 {
 }
 
 /** Positive where a point is on the inner side of that side, as seen along the normal. */
-@inline function insideOfSide(start: Vectors, end: Vectors, normal: Vectors, point: Row): Quad {
+@inline function insideOfSide(start: Triple, end: Triple, normal: Triple, point: Row): Quad {
   const spanX = end.x - start.x;
   const spanY = end.y - start.y;
   const spanZ = end.z - start.z;
   const x = quadOf(point.x) - start.x;
   const y = quadOf(point.y) - start.y;
   const z = quadOf(point.z) - start.z;
-  return normal.dot(spanY * z - spanZ * y, spanZ * x - spanX * z, spanX * y - spanY * x);
+  return normal.dotAxes(spanY * z - spanZ * y, spanZ * x - spanX * z, spanX * y - spanY * x);
 }
 
 /**
@@ -162,7 +140,7 @@ export function squaredGapsToFaces(leaf: FaceLeaf, point: Row, heights: Quad): Q
   const turnedX = normalY * z - normalZ * y;
   const turnedY = normalZ * x - normalX * z;
   const turnedZ = normalX * y - normalY * x;
-  const onOwn = other.dot(turnedX, turnedY, turnedZ);
+  const onOwn = other.dotAxes(turnedX, turnedY, turnedZ);
   const onOther = dot<Quad>(
     quadOf(span.x),
     quadOf(span.y),
@@ -181,7 +159,7 @@ export function squaredGapsToFaces(leaf: FaceLeaf, point: Row, heights: Quad): Q
 @inline export function crossingsOf(own: EdgeLeaf, other: EdgeLeaf, reach: f32): i32 {
   let pairs = 0;
   for (let lane = 0; lane < 4; lane++) {
-    const lanes = lanesCrossing(other, own.a.rowAt(lane), own.span.rowAt(lane), reach);
+    const lanes = lanesCrossing(other, own.a.rowIn(lane), own.span.rowIn(lane), reach);
     pairs |= (lanes * ((own.lanes >> lane) & 1)) << (4 * lane);
   }
   return pairs;

@@ -1,6 +1,6 @@
 // Four vectors side by side, an axis to a field, for geometry that takes four items at a time.
 import { dot } from './lanes';
-import { Quad } from './quads';
+import { Quad, quadOf } from './quads';
 import { readAcross, Row } from './rows';
 import { transposed } from './transpose';
 
@@ -38,8 +38,16 @@ export const TRIPLE_BYTES = 48;
     this.set(p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x);
   }
 
+  @inline dotAxes(x: Quad, y: Quad, z: Quad): Quad {
+    return dot<Quad>(this.x, this.y, this.z, x, y, z);
+  }
+
   @inline dot(other: Triple): Quad {
-    return dot<Quad>(this.x, this.y, this.z, other.x, other.y, other.z);
+    return this.dotAxes(other.x, other.y, other.z);
+  }
+
+  @inline along(row: Row): Quad {
+    return this.dotAxes(quadOf(row.x), quadOf(row.y), quadOf(row.z));
   }
 
   @inline rowIn(lane: i32): Row {
