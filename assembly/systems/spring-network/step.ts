@@ -22,7 +22,7 @@ const OVERLOAD: f32 = 1;
 /** How often self-collision and the obstacles may answer each other's pushes in a substep. */
 const MOST_TURNS = 12;
 /** A landing that needs more may already have taken one layer through another. */
-const ENOUGH_TURNS = 5;
+const ENOUGH_TURNS = 3;
 /**
  * Balls leave gaps in a fabric that is stretched by a third, so at this strain the rods answer too.
  */
