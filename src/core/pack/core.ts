@@ -270,7 +270,7 @@ function notAPack(call: string, given: Partial<Pack> | undefined): TypeError {
 function unusable(call: string, pack: PackCore): TypeError {
   if (pack.isDisposed) return new TypeError(`${call}: the pack has been disposed`);
   return new TypeError(
-    `${call}: the pack's memory is detached, because the buffer of one of its arrays was transferred, as by postMessage; ` +
+    `${call}: the pack's memory is detached: an array's buffer was transferred, as by postMessage; ` +
       'make a new pack, and send array.slice() instead',
   );
 }

@@ -48,7 +48,7 @@ export function reserve<Memory>(
       if (isOutOfMemories(make)) {
         return (
           'This host has no room for another WebAssembly memory of any size (Chromium allows about 124 live packs); ' +
-          'dispose of unused packs and drop their systems and arrays, or put many systems in one pack.'
+          'dispose of unused packs and drop their systems and arrays, or share one pack.'
         );
       }
       if (maxBytes !== undefined || capacity <= LEAST_RETRY_BYTES) {

@@ -43,7 +43,7 @@ function whyRefused(error: Error, binary: Binary): string {
   // Every module uses SIMD. Under a content security policy `validate` says yes, and compiling
   // still throws.
   if (!WebAssembly.validate(decode(binary)))
-    return 'This host has no WebAssembly SIMD; a newer browser or runtime would give full speed.';
+    return 'This host has no WebAssembly SIMD; update it for full speed.';
   if (isWorkerd()) {
     return 'This host compiles WebAssembly only at start-up; call createPack at the top level, or pass carom/carom.wasm as the module option.';
   }

@@ -149,7 +149,7 @@ export class Team {
     if (this.stalledMs > LOST_AFTER_MS || Atomics.load(words, Word.failed >> 2)) {
       this.fail('A worker was lost in mid-call');
       throw new Error(
-        'carom: a worker was lost in mid-call, so the results of this call are incomplete; the pack goes on with one thread',
+        'carom: a worker was lost during this call, so its results are incomplete; the pack goes on with one thread',
       );
     }
     if (this.canBlock) this.block(words, remaining);

@@ -33,7 +33,7 @@ const TOUCHING_GAP: f32 = 0.01;
 const LIST = changetype<ContactList>(memory.data(offsetof<ContactList>()));
 const FOUND = changetype<SurfacePoint>(memory.data(<i32>SURFACE_POINT_BYTES, 16));
 
-@inline function reachOf(ball: Ball): f32 {
+function reachOf(ball: Ball): f32 {
   return ball.radius * (TOUCHING_GAP + 1) + roundingOf(ball.position);
 }
 

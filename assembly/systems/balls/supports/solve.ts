@@ -46,7 +46,7 @@ const SHORT_TRAVEL: f32 = 0.001;
   );
 }
 
-@inline export function turnByTorque(ball: Ball, torque: Row): void {
+export function turnByTorque(ball: Ball, torque: Row): void {
   const body = bodyOf(ball);
   body.turn(times(torque, (WORLD.spinEase * body.inverseMass) / ball.radius));
 }
