@@ -2,7 +2,7 @@
 // the nearest face that looks at it, and in a hollow by the faces that rise beside that one.
 import { dropWhereLess, lanesLess } from '../../core/lanes/fours';
 import { absolute, lesser, maximum, minimum } from '../../core/lanes/lanes';
-import { indexAt } from '../../core/lanes/lists';
+import { floatAt, indexAt } from '../../core/lanes/lists';
 import { Quad, quadOf } from '../../core/lanes/quads';
 import { across, inner, isOutside, norm, Row, square, zeroRow } from '../../core/lanes/rows';
 import { threadScratch } from '../../core/pack/memory';
@@ -67,10 +67,6 @@ const HEIGHTS = memory.data(sizeof<Quad>(), 16);
 const RANKS = memory.data(sizeof<Quad>(), 16);
 const SQUARED_GAPS = memory.data(sizeof<Quad>(), 16);
 
-@inline function laneOf(quad: usize, lane: i32): f32 {
-  return load<f32>(quad + 4 * <usize>lane);
-}
-
 /** How far behind the faces of `other` the search looks for what has sunk in. */
 @inline export function deepestIn(own: Surface, other: Surface): f32 {
   return other.slack + min(max(own.sunk, other.sunk), 2 * other.slack);
@@ -103,10 +99,10 @@ function signedDistance(surface: Surface, point: Row, farthest: f32): f32 {
       store<Quad>(SQUARED_GAPS, squaredGaps);
       for (let lanes = lanesLess(ranks, quadOf(least)); lanes != 0; lanes &= lanes - 1) {
         const lane = ctz(lanes);
-        if (!(laneOf(RANKS, lane) < least)) continue;
-        least = laneOf(RANKS, lane);
-        const gap = sqrt(laneOf(SQUARED_GAPS, lane));
-        distance = laneOf(HEIGHTS, lane) < 0 ? -gap : gap;
+        if (!(floatAt(RANKS, lane) < least)) continue;
+        least = floatAt(RANKS, lane);
+        const gap = sqrt(floatAt(SQUARED_GAPS, lane));
+        distance = floatAt(HEIGHTS, lane) < 0 ? -gap : gap;
       }
     }
     if (!(reach < farthest && reach > 0)) break;
@@ -183,8 +179,8 @@ function findStandings(
       const lane = ctz(lanes);
       const standing = standingAt(count);
       standing.index = leaf.itemAt(lane);
-      standing.height = laneOf(HEIGHTS, lane);
-      standing.rank = laneOf(RANKS, lane);
+      standing.height = floatAt(HEIGHTS, lane);
+      standing.rank = floatAt(RANKS, lane);
       if (own == other && !mayHoldOwn(own, vertex, standing)) continue;
       count++;
       if (count < MOST_STANDINGS) continue;

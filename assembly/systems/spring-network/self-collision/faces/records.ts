@@ -1,6 +1,7 @@
 // The working memory for open triangles, which src/systems/spring-network/faces.ts lays out.
 import { Row } from '../../../../core/lanes/rows';
 import { ItemTree } from '../../../../geometry/proximity/items';
+import { TreeNode } from '../../../../geometry/trees/node';
 
 @inline export function flagAt(flags: usize, vertex: i32): i32 {
   return load<u8>(flags + <usize>vertex);
@@ -51,7 +52,7 @@ export const PAIR_BYTES: usize = offsetof<SurfacePair>();
 
 /** Four vertices, edges or triangles that lie together in the fabric, a lane each. */
 @unmanaged export class FeatureGroup {
-  /** The boxes round their paths. */
+  /** The boxes round their paths, laid out as a `TreeNode`'s are. */
   lowX: v128;
   lowY: v128;
   lowZ: v128;
@@ -70,6 +71,10 @@ export const PAIR_BYTES: usize = offsetof<SurfacePair>();
   /** These fill the record up to a whole number of rows. */
   spare: i32;
   padding: i64;
+
+  @inline get boxes(): TreeNode {
+    return changetype<TreeNode>(this);
+  }
 
   @inline cornerOf(lane: i32, corner: i32): i32 {
     const at = changetype<usize>(this) + <usize>(4 * lane + 16 * corner);

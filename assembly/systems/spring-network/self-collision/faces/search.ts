@@ -3,8 +3,8 @@
 import { lanesAtMost } from '../../../../core/lanes/fours';
 import { maximum, minimum } from '../../../../core/lanes/lanes';
 import { indexAt, setIndex } from '../../../../core/lanes/lists';
-import { greatestOf, leastOf, Quad } from '../../../../core/lanes/quads';
-import { makeRow, Row, zeroRow } from '../../../../core/lanes/rows';
+import { Quad } from '../../../../core/lanes/quads';
+import { Row, zeroRow } from '../../../../core/lanes/rows';
 import { Triple, TRIPLE_BYTES } from '../../../../core/lanes/triples';
 import { threadScratch } from '../../../../core/pack/memory';
 import {
@@ -15,6 +15,7 @@ import {
   setItemBox,
 } from '../../../../geometry/proximity/items';
 import { setItem } from '../../../../geometry/trees/build';
+import { highOfNode, lowOfNode } from '../../../../geometry/trees/node';
 import { rowAt, SelfCollision } from '../records';
 import { closePairs, keepNear, openPairs, pairAfter } from './pairs';
 import { beginPaths, renewAll, renewStrays } from './paths';
@@ -54,14 +55,6 @@ function buildTree(faces: OpenFaces, features: Features): void {
   return maximum<Row>(maximum<Row>(early, middle), rowAt(highs, group.cornerOf(lane, 2)));
 }
 
-@inline function lowOfGroup(group: FeatureGroup): Row {
-  return makeRow(leastOf(group.lowX), leastOf(group.lowY), leastOf(group.lowZ));
-}
-
-@inline function highOfGroup(group: FeatureGroup): Row {
-  return makeRow(greatestOf(group.highX), greatestOf(group.highY), greatestOf(group.highZ));
-}
-
 function fitGroup(faces: OpenFaces, group: FeatureGroup): void {
   const lows = faces.lows;
   const highs = faces.highs;
@@ -88,7 +81,7 @@ function fitRenewed(faces: OpenFaces, features: Features): void {
     group.renewed = early | renewedBitOf(renewed, group, 2) | renewedBitOf(renewed, group, 3);
     if (!group.renewed) continue;
     fitGroup(faces, group);
-    setItemBox(features.tree, index, lowOfGroup(group), highOfGroup(group));
+    setItemBox(features.tree, index, lowOfNode(group.boxes), highOfNode(group.boxes));
   }
   fitItemTree(features.tree);
 }
@@ -160,7 +153,7 @@ const LATER_LANES = 0x08ce;
  * they are renewed, since they have sought it themselves.
  */
 function listUnmet(sought: Features, seeker: FeatureGroup, firstUnmet: i32, list: usize): i32 {
-  const listed = listItems(sought.tree, lowOfGroup(seeker), highOfGroup(seeker), list);
+  const listed = listItems(sought.tree, lowOfNode(seeker.boxes), highOfNode(seeker.boxes), list);
   let count = 0;
   for (let entry = 0; entry < listed; entry++) {
     const index = indexAt(list, entry);
