@@ -3,8 +3,9 @@
 import { anyObstacleYields, obstacleCount } from '../../collision/obstacles/table';
 import { greater, lesser } from '../../core/lanes/lanes';
 import { square } from '../../core/lanes/rows';
-import { forgetWatches, touchEdges } from './contact/edges';
-import { measureBulges } from './contact/survey';
+import { measureBulges } from './contact/bulges';
+import { forgetWatches } from './contact/edges/records';
+import { touchEdges } from './contact/edges/search';
 import { ContactMode, NetworkPart } from './records';
 import { easeLeft } from './rods/lengths';
 import { settleTrees } from './rods/trees';
@@ -29,6 +30,7 @@ export function setContactMode(part: NetworkPart, mode: ContactMode): void {
 
 /** Finds what may be touched in the rest of the step. */
 export function survey(part: NetworkPart): void {
+  part.surveyTime = part.time;
   if (obstacleCount() > 0) measureBulges(part);
   runStages(part, Job.listTethers | Job.survey);
   part.mayTouchEdges = false;

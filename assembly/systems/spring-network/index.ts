@@ -1,6 +1,6 @@
 export { prepareObstacles } from '../../collision/obstacles/prepare';
 export { findChanges } from '../../collision/obstacles/changes';
-export { EdgeWatch, NetworkEdge } from './contact/edges';
+export { EdgeWatch, NetworkEdge } from './contact/edges/records';
 export { PosedPlace } from './pose';
 export { BundleLengths } from './rods/lengths';
 export {

@@ -13,15 +13,17 @@ export const enum ParticleLayout {
   start = 6336,
   acceleration = 8448,
   forDampers = 10560,
-  /** These four have a lane a particle. */
-  clearance = 12672,
-  radius = 12688,
-  friction = 12704,
-  drag = 12720,
+  /** These three have a lane a particle. */
+  radius = 12672,
+  friction = 12688,
+  drag = 12704,
+  /** A `Triple`, and the squares of the clearances: see contact/survey.ts. */
+  headings = 14784,
+  clearance = 14832,
   /** The w of `shift` and of `velocity`, which a spring finds beside the row that it changes. */
   inverseMass = 12,
   blockSlots = 128,
-  blockBytes = 14784,
+  blockBytes = 16896,
 }
 
 /** 1D and 2D networks have zeros on the axes that they lack. */
@@ -97,14 +99,6 @@ export const enum ParticleLayout {
   @inline get lane(): usize {
     const address = changetype<usize>(this);
     return (address & ~63) + ((address & 63) >> 2);
-  }
-
-  /** While the square of `shift` is less than this, no obstacle can be touched. */
-  @inline get clearance(): f32 {
-    return load<f32>(this.lane, ParticleLayout.clearance);
-  }
-  @inline set clearance(value: f32) {
-    store<f32>(this.lane, value, ParticleLayout.clearance);
   }
 
   @inline get radius(): f32 {

@@ -281,6 +281,8 @@ export const enum ContactMode {
   /** Whether it has edges and any obstacle could pierce them, and whether one is near enough to. */
   hasEdges: i32;
   mayTouchEdges: i32;
+  /** When the clearances were found. */
+  surveyTime: f32;
   /** The sum of the substeps' largest `travel`. */
   travelled: f32;
 

@@ -4,7 +4,7 @@ import { anyObstacleYields, obstacleCount } from '../../collision/obstacles/tabl
 import { greater, maximum, minimum } from '../../core/lanes/lanes';
 import { norm, Row, zeroRow } from '../../core/lanes/rows';
 import { begin, setContactMode, survey } from './begin';
-import { touchEdges } from './contact/edges';
+import { touchEdges } from './contact/edges/search';
 import { correctFreeFall } from './falling';
 import { ContactMode, NetworkPart } from './records';
 import { solveTrees } from './rods/trees';

@@ -1,4 +1,4 @@
-// The edges that touch obstacles, for assembly/systems/spring-network/contact/edges.ts: the sides
+// The edges that touch obstacles, for assembly/systems/spring-network/contact/edges/: the sides
 // of the triangles, and the links, which are the springs that are no part of a surface.
 import { EdgeWatch, Network, NetworkPart, NetworkEdge } from '../../../build/generated/bindings.js';
 import { countUp, groupBy } from './graph.js';

@@ -53,17 +53,20 @@ export class Pins {
     const { layout, held } = this;
     const { dim, springs, slack } = layout.model;
     const { starts, items } = layout.ends;
+    const { position, velocity } = layout;
+    const { floats } = layout.storage.core;
     for (let entry = 0; entry < held.length; entry++) {
       const pin = held[entry];
       for (let at = dim * pin; slack?.[pin] === 0 && at < dim * (pin + 1); at++)
-        layout.position[at] = layout.pose.live[at];
+        position[at] = layout.pose.live[at];
       let travels = this.wasMoved(pin);
       for (let at = starts[pin]; travels && at < starts[pin + 1]; at++) {
         const neighbour = springs[items[at] ^ 1];
         travels = this.inverseMass[neighbour] === 0 || !this.wasMoved(neighbour);
       }
-      for (let axis = 0; axis < dim; axis++)
-        layout.velocity[dim * pin + axis] = travels ? this.moveOf(pin, axis) / dt : 0;
+      const last = this.lastPlaceOf(pin);
+      for (let axis = 0, at = dim * pin; axis < dim; axis++, at++)
+        velocity[at] = travels ? (position[at] - floats[last + axis]) / dt : 0;
     }
   }
 
@@ -77,16 +80,17 @@ export class Pins {
         floats[(address >> 2) + at] -= layout.velocity[at] * dt;
   }
 
-  private moveOf(particle: number, axis: number): number {
-    const { layout } = this;
-    const last =
-      layout.storage.core.floats[layout.historyOf(ParticleHistory.position, particle) + axis];
-    return layout.position[layout.model.dim * particle + axis] - last;
+  /** Where the last step left a particle begins, in the pack's floats. */
+  private lastPlaceOf(particle: number): number {
+    return this.layout.historyOf(ParticleHistory.position, particle);
   }
 
   private wasMoved(particle: number): boolean {
-    for (let axis = 0; axis < this.layout.model.dim; axis++)
-      if (this.moveOf(particle, axis) !== 0) return true;
+    const { position, model, storage } = this.layout;
+    const { floats } = storage.core;
+    const last = this.lastPlaceOf(particle);
+    for (let axis = 0; axis < model.dim; axis++)
+      if (position[model.dim * particle + axis] !== floats[last + axis]) return true;
     return false;
   }
 }

@@ -142,3 +142,30 @@ describe.each(SOLVERS)('%s', (solver) => {
     expect(smooth.position[middle + 1]).toBeLessThan(-2);
   });
 });
+
+test.each([0, 20])('a thin bar that runs at %i m/s sweeps up all that runs beside it', (speed) => {
+  const [turn, dt] = [0.6, 1 / 60];
+  const barAt = (steps) => ({
+    start: [speed * dt * steps, 0],
+    end: [speed * dt * steps + Math.cos(turn * steps), Math.sin(turn * steps)],
+  });
+  for (let angle = 0.05; angle < 2 * turn; angle += 0.05) {
+    const bar = { type: 'capsule', ...barAt(-1), radius: 0.002, kinematic: true };
+    const network = build({
+      dim: 2,
+      position: [0.5 * Math.cos(angle) - speed * dt, 0.5 * Math.sin(angle)],
+      velocity: [speed, 0],
+      mass: 1,
+      springs: [],
+      stiffness: 0,
+      radius: 0.002,
+      obstacles: [bar],
+    });
+    for (let steps = 0; steps <= 2; steps++) {
+      Object.assign(bar, barAt(steps));
+      network.step(dt);
+    }
+    const [x, y] = network.position;
+    expect(Math.atan2(y, x - bar.start[0])).toBeGreaterThan(2 * turn);
+  }
+});

@@ -1,12 +1,22 @@
 // Particles are measured against obstacles a chunk at a time. They are neighbours, so their box is
 // small. Their fields lie in columns, like the probes', so four are compared at once.
 import { everyAxis } from '../../../collision/obstacles/bounds';
+import { isJoinable } from '../../../collision/obstacles/exits';
+import { pivotOf } from '../../../collision/obstacles/motion';
 import { PROBE_X, PROBE_Y, PROBE_Z } from '../../../collision/obstacles/probes';
 import { ROUNDING } from '../../../collision/obstacles/surface';
+import { Obstacle } from '../../../collision/obstacles/table';
 import { largestOfFour } from '../../../core/lanes/fours';
-import { absolute, lengthSquared, maximum, minimum, squareRoot } from '../../../core/lanes/lanes';
+import {
+  absolute,
+  lengthSquared,
+  maximum,
+  minimum,
+  splat,
+  squareRoot,
+} from '../../../core/lanes/lanes';
 import { indexAt, setIndex } from '../../../core/lanes/lists';
-import { norm, Row, withoutW, zeroRow } from '../../../core/lanes/rows';
+import { norm, Row, times, withoutW, zeroRow } from '../../../core/lanes/rows';
 import { transposed } from '../../../core/lanes/transpose';
 import { particleIn, ParticleLayout } from '../particles';
 import { Network } from '../records';
@@ -157,4 +167,39 @@ export function openChunk(): Chunk {
 @inline export function edgeReachOf<T>(ridgeRadius: T, edgeRadius: T, bulge: T): T {
   const across = ridgeRadius + edgeRadius;
   return squareRoot<T>(across * across + bulge) - ridgeRadius;
+}
+
+/**
+ * Whether all of an obstacle lies behind the tangent plane at its point that is nearest to a probe.
+ */
+@inline export function isConvex(obstacle: Obstacle): bool {
+  return (obstacle.isPlain || isJoinable(obstacle)) && !obstacle.isConcave;
+}
+
+/** Where an obstacle's pivot is, so many seconds before the end of the step. */
+@inline export function pivotBefore(obstacle: Obstacle, seconds: f32): Row {
+  return pivotOf(obstacle, obstacle) - times(obstacle.velocity, seconds);
+}
+
+/** From a pivot to a row's probes, on one axis, which must be a constant. */
+@inline export function armOn(axis: i32, probe: usize, pivot: Row): Wide {
+  if (axis == 0) return load<Wide>(probe, PROBE_X) - splat<Wide>(pivot.x);
+  if (axis == 1) return load<Wide>(probe, PROBE_Y) - splat<Wide>(pivot.y);
+  return load<Wide>(probe, PROBE_Z) - splat<Wide>(pivot.z);
+}
+
+/** The velocity that a rigid obstacle would have at those probes, on one axis. */
+@inline export function carriedOn(
+  axis: i32,
+  probe: usize,
+  pivot: Row,
+  velocity: Row,
+  spin: Row,
+): Wide {
+  const x = armOn(0, probe, pivot);
+  const y = armOn(1, probe, pivot);
+  const z = armOn(2, probe, pivot);
+  if (axis == 0) return splat<Wide>(velocity.x) + splat<Wide>(spin.y) * z - splat<Wide>(spin.z) * y;
+  if (axis == 1) return splat<Wide>(velocity.y) + splat<Wide>(spin.z) * x - splat<Wide>(spin.x) * z;
+  return splat<Wide>(velocity.z) + splat<Wide>(spin.x) * y - splat<Wide>(spin.y) * x;
 }

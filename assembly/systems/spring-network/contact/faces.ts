@@ -1,4 +1,4 @@
-// The contacts of edges and faces that edges.ts has found in a substep. Neighbours share corners,
+// The contacts of edges and faces that edges/ has found in a substep. Neighbours share corners,
 // so they are solved together, and each may take back its impulse. One that went on pushing while
 // another lifted it off would do work, and a rope would creep up over a rail.
 import { relativeVelocity, solveContact, weighContact } from '../../../collision/contacts/law';

@@ -1,10 +1,9 @@
 // Particles against obstacles, in each substep. Only those that have used up their clearance are
-// measured. That also tells which of them have an obstacle near their edges, for edges.ts.
+// measured. That also tells which of them have an obstacle near their edges, for edges/.
 import { measureProbes } from '../../../collision/obstacles/batch';
 import { speedWithin } from '../../../collision/obstacles/bounds';
-import { isJoinable } from '../../../collision/obstacles/exits';
 import { canPierce } from '../../../collision/obstacles/faces';
-import { pivotOf, stretchSpeed, surfaceVelocity } from '../../../collision/obstacles/motion';
+import { stretchSpeed, surfaceVelocity } from '../../../collision/obstacles/motion';
 import {
   COLUMN,
   PROBE_DISTANCE,
@@ -12,13 +11,11 @@ import {
   PROBE_NORMAL_Y,
   PROBE_NORMAL_Z,
   PROBE_X,
-  PROBE_Y,
-  PROBE_Z,
 } from '../../../collision/obstacles/probes';
 import { ridgeRadiusOf } from '../../../collision/obstacles/ridges';
 import { SurfacePoint } from '../../../collision/obstacles/surface';
-import { Obstacle, obstacleAt, obstacleCount } from '../../../collision/obstacles/table';
-import { lanesAtMost, lanesLess } from '../../../core/lanes/fours';
+import { obstacleAt, obstacleCount } from '../../../collision/obstacles/table';
+import { lanesLess } from '../../../core/lanes/fours';
 import {
   anyLane,
   choose,
@@ -33,35 +30,31 @@ import {
   squareRoot,
 } from '../../../core/lanes/lanes';
 import { indexAt } from '../../../core/lanes/lists';
+import { quadOf } from '../../../core/lanes/quads';
 import { readAcross, times, zeroRow } from '../../../core/lanes/rows';
-import { transposed } from '../../../core/lanes/transpose';
 import { threadScratch } from '../../../core/pack/memory';
-import { particleIn, ParticleLayout } from '../particles';
 import { NetworkPart, Patch } from '../records';
 import {
   addGroup,
+  carriedOn,
   Chunk,
   CHUNK,
   Column,
   COLUMN_BYTES,
   edgeReachOf,
+  isConvex,
   Nearby,
   openChunk,
+  pivotBefore,
 } from './chunk';
 import { holdOut, openParticleTouch } from './corners';
-import { listForEdges } from './edges';
+import { listForEdges } from './edges/records';
 import { contactPoseOf, forgetPoses } from './poses';
 import { press, touchAt } from './press';
 import { closeReactions, openReactions } from './reactions';
 import { ContactScratch, listAround, probeAt, scratchFor } from './scratch';
 import { ParticleSide } from './sides';
-
-/**
- * Whether all of an obstacle lies behind the tangent plane at its point that is nearest to a probe.
- */
-@inline function isConvex(obstacle: Obstacle): bool {
-  return (obstacle.isPlain || isJoinable(obstacle)) && !obstacle.isConcave;
-}
+import { hasUsedClearance } from './survey';
 
 @inline function replaceWhere(mask: Wide, field: usize, value: Wide): void {
   store<Wide>(field, choose<Wide>(mask, value, load<Wide>(field)));
@@ -75,7 +68,7 @@ function compare(part: NetworkPart, chunk: Chunk, index: i32, travel: f32): void
   const mayPierce = part.mayTouchEdges && canPierce(index);
   const velocity = obstacle.velocity;
   const spin = obstacle.spin;
-  const pivot = pivotOf(obstacle, obstacle) + times(velocity, part.contactTime - part.network.dt);
+  const pivot = pivotBefore(obstacle, part.network.dt - part.contactTime);
   const h = splat<Wide>(part.h);
   const doubt = splat<Wide>(chunk.rounding + abs(stretchSpeed(obstacle)) * part.h);
   const ridgeRadius = splat<Wide>(ridgeRadiusOf(obstacle));
@@ -94,12 +87,9 @@ function compare(part: NetworkPart, chunk: Chunk, index: i32, travel: f32): void
     let y = load<Wide>(row, Column.velocityY);
     let z = load<Wide>(row, Column.velocityZ);
     if (isMoving) {
-      const armX = load<Wide>(probe, PROBE_X) - splat<Wide>(pivot.x);
-      const armY = load<Wide>(probe, PROBE_Y) - splat<Wide>(pivot.y);
-      const armZ = load<Wide>(probe, PROBE_Z) - splat<Wide>(pivot.z);
-      x = x - (splat<Wide>(velocity.x) + splat<Wide>(spin.y) * armZ - splat<Wide>(spin.z) * armY);
-      y = y - (splat<Wide>(velocity.y) + splat<Wide>(spin.z) * armX - splat<Wide>(spin.x) * armZ);
-      z = z - (splat<Wide>(velocity.z) + splat<Wide>(spin.x) * armY - splat<Wide>(spin.y) * armX);
+      x = x - carriedOn(0, probe, pivot, velocity, spin);
+      y = y - carriedOn(1, probe, pivot, velocity, spin);
+      z = z - carriedOn(2, probe, pivot, velocity, spin);
     }
     const normalX = load<Wide>(probe, PROBE_NORMAL_X);
     const normalY = load<Wide>(probe, PROBE_NORMAL_Y);
@@ -227,30 +217,18 @@ function touchChunk(part: NetworkPart, tile: Patch, chunk: Chunk): void {
   }
 }
 
-@inline function hasUsedClearance(group: usize): bool {
-  const a = particleIn(group, 0).shift;
-  const b = particleIn(group, 1).shift;
-  const c = particleIn(group, 2).shift;
-  const d = particleIn(group, 3).shift;
-  const moved = lengthSquared(
-    transposed(a, b, c, d, 0),
-    transposed(a, b, c, d, 1),
-    transposed(a, b, c, d, 2),
-  );
-  return lanesAtMost(load<v128>(group, ParticleLayout.clearance), moved) != 0;
-}
-
 /** Stops the tile's particles that the substep took into an obstacle. */
 export function touchObstacles(part: NetworkPart, tile: Patch): void {
   tile.nearbyEnd = tile.firstSlot;
   tile.travel = 0;
   if (obstacleCount() == 0) return;
   const network = part.network;
+  const elapsed = quadOf(part.time - part.surveyTime);
   let chunk = openChunk();
   openReactions();
   forgetPoses();
   for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot += 4) {
-    if (!hasUsedClearance(network.groupOf(slot))) continue;
+    if (!hasUsedClearance(network.groupOf(slot), elapsed)) continue;
     addGroup(network, chunk, slot, part.lead);
     if (chunk.count < CHUNK) continue;
     touchChunk(part, tile, chunk);

@@ -4,7 +4,7 @@ import { keepWhereLess, lanesLess } from '../../../core/lanes/fours';
 import { greater, lengthSquared, lesser, maximum, squareRoot } from '../../../core/lanes/lanes';
 import { floatAt, indexAt } from '../../../core/lanes/lists';
 import { norm, Row, square, times, zeroRow } from '../../../core/lanes/rows';
-import { transposed } from '../../../core/lanes/transpose';
+import { squaresOf, transposed } from '../../../core/lanes/transpose';
 import { Particle, particleIn } from '../particles';
 import { Network, NetworkPart, Patch } from '../records';
 
@@ -43,12 +43,6 @@ const FORESIGHT: f32 = 0.05;
 
 @inline function listOf(network: Network, tile: Patch): usize {
   return network.tethers + <usize>(tile.firstSlot >> 1) * offsetof<Tether>();
-}
-
-@inline function squaresOf(a: Row, b: Row, c: Row, d: Row): v128 {
-  const x = transposed(a, b, c, d, 0);
-  const y = transposed(a, b, c, d, 1);
-  return lengthSquared(x, y, transposed(a, b, c, d, 2));
 }
 
 /** Fills in the tether of the four entries from `entry` on, and tells whether to watch it. */
