@@ -49,9 +49,13 @@ const MOST_LOAD = 0.6;
 const OVERLOAD = 1;
 /** So many times the most that the rods may ask for. */
 const MOST_HASTE = 4;
-/** Rates rise at once and fall slowly, so that few steps are tried twice. These are a second. */
+/**
+ * Rates rise at once and fall slowly, so that few steps are tried twice. What moves is stretched by
+ * brief whips, and its rate falls sooner. These are a second.
+ */
 const FASTEST_RISE = 30;
-const FALL = 1.2;
+const CALM_FALL = 1.2;
+const MOVING_FALL = 6;
 /** In s. */
 const SWEPT_TIME = 0.5;
 const STUCK_TIME = 2;
@@ -125,7 +129,7 @@ export class Governor {
     let change = 1;
     if (isForced || this.isStuck) change = 0;
     else if (demand > 1) change = Math.min(1 + FASTEST_RISE * dt, 1.05 * Math.sqrt(demand));
-    else if (demand < 0.6) change = 1 / (1 + FALL * dt);
+    else if (demand < 0.6) change = 1 / (1 + (isCalm ? CALM_FALL : MOVING_FALL) * dt);
     state[Kept.rate] = this.rate * change;
   }
 
