@@ -18,6 +18,7 @@ test.each([
   ['a light ball that a heavy jelly presses on the floor', 'mixed', 525],
   ['a rope that is squeezed between two balls', 'mixed', 855],
   ['a cloth with a particle that is wedged between its layers', 'cloth', 97],
+  ['a jelly on the corner of a table, with a vertex just below that', 'jellies', 169],
 ])('%s breaks no law', (_, family, seed) => {
   expect(faultOf(family, seed)).toBeUndefined();
 });

@@ -13,6 +13,7 @@ import {
   SurfaceContact,
   SurfaceSearch,
 } from './records';
+import { SurfaceFace } from './surface';
 
 /** Tells an obstacle of the impulses that a contact has given since it last did. */
 function reportImpulses(contact: SurfaceContact): void {
@@ -94,8 +95,39 @@ export function reactWithGrips(search: SurfaceSearch, seconds: f32, isAsleep: i3
   }
 }
 
-@inline function bucketOf(search: SurfaceSearch, vertex: usize, buckets: i32): usize {
-  return search.buckets + 4 * ((vertex / sizeof<Row>()) % <usize>buckets);
+@inline function gripCountOf(search: SurfaceSearch): usize {
+  return (search.gripsEnd - search.grips) / GRIP_BYTES;
+}
+
+/** There must be a grip. */
+@inline function bucketOf(search: SurfaceSearch, vertex: usize): usize {
+  return search.buckets + 4 * ((vertex / sizeof<Row>()) % gripCountOf(search));
+}
+
+/** Before a search: lists the grips by their first vertices. */
+export function indexGrips(search: SurfaceSearch): void {
+  memory.fill(search.buckets, 0, 4 * gripCountOf(search));
+  for (let at = search.grips; at < search.gripsEnd; at += GRIP_BYTES) {
+    const grip = changetype<Grip>(at);
+    const bucket = bucketOf(search, grip.vertex);
+    grip.next = load<Grip>(bucket);
+    store<Grip>(bucket, grip);
+  }
+}
+
+/** Whether a feature of an obstacle bore on a face when that was last solved. */
+export function isFaceGripped(
+  search: SurfaceSearch,
+  face: SurfaceFace,
+  obstacle: i32,
+  feature: i32,
+): bool {
+  if (gripCountOf(search) == 0) return false;
+  for (let grip = load<Grip>(bucketOf(search, face.a)); changetype<usize>(grip); grip = grip.next) {
+    const isOwn = grip.vertex == face.a && grip.mark == face.b;
+    if (isOwn && grip.partner == obstacle + 1 && grip.feature == feature) return true;
+  }
+  return false;
 }
 
 /** Gives a contact the first free grip that is of its own features, or only of its own partner. */
@@ -128,20 +160,11 @@ function inherit(contact: SurfaceContact, bucket: usize, isExact: bool): void {
  * takes the grip that no other has a better claim to.
  */
 export function inheritGrips(search: SurfaceSearch, first: usize): void {
-  const buckets = <i32>((search.gripsEnd - search.grips) / GRIP_BYTES);
-  if (buckets == 0) return;
-  memory.fill(search.buckets, 0, 4 * <usize>buckets);
-  for (let at = search.grips; at < search.gripsEnd; at += GRIP_BYTES) {
-    const grip = changetype<Grip>(at);
-    const bucket = bucketOf(search, grip.vertex, buckets);
-    grip.next = load<Grip>(bucket);
-    store<Grip>(bucket, grip);
-  }
+  if (gripCountOf(search) == 0) return;
   for (let pass = 0; pass < 2; pass++) {
     for (let at = first; at < search.contactsEnd; at += search.contactBytes) {
       const contact = changetype<SurfaceContact>(at);
-      if (!contact.hasGrip)
-        inherit(contact, bucketOf(search, contact.vertexAt(0), buckets), pass == 0);
+      if (!contact.hasGrip) inherit(contact, bucketOf(search, contact.vertexAt(0)), pass == 0);
     }
   }
 }

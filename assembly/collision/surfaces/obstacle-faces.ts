@@ -16,6 +16,7 @@ import { hasRidges, listRidges, Ridge, RIDGE_BYTES, ridgeRadiusOf } from '../obs
 import { SURFACE_POINT_BYTES, SurfacePoint } from '../obstacles/surface';
 import { obstacleAt } from '../obstacles/table';
 import { fitSurface } from './fit';
+import { isFaceGripped } from './grips';
 import { lanesInBox } from './leaves';
 import { SurfaceScratch } from './obstacle-vertices';
 import { addContact, setObstacle, SurfaceSearch } from './records';
@@ -118,9 +119,28 @@ function isBuried(weights: Row, depth: f32): bool {
   return FOUND.distance < 0;
 }
 
+/** Whether an obstacle's point lies over a point of the face, or next to that. */
+@inline function isOver(weights: Row, onObstacle: Row, normal: Row): bool {
+  const offset = offsetFromFace(FACE.surface.position, FACE.face, weights, onObstacle);
+  return norm(across(offset, normal)) < OVERHANG * FACE.surface.slack;
+}
+
+/**
+ * A corner that bears a face may come next to a vertex that has gone down its side, and is held
+ * only sideways. To drop it would let the face fall in, and to lift that out again would feed a
+ * swing.
+ */
+function isStillBearing(weights: Row, onObstacle: Row, normal: Row, feature: i32): bool {
+  return (
+    isFaceGripped(FACE.search, FACE.face, FACE.obstacle, feature) &&
+    isOver(weights, onObstacle, normal)
+  );
+}
+
 function offerWitness(weights: Row, onObstacle: Row, normal: Row, gap: f32, feature: i32): void {
   if (!(gap < FACE.search.reach && (gap > -FACE.depth || isBuried(weights, -gap)))) return;
-  if (greatestAxis(weights) > <f32>1 - SAME_POINT || !isLeading(weights, gap)) return;
+  const isNew = greatestAxis(weights) <= <f32>1 - SAME_POINT && isLeading(weights, gap);
+  if (!isNew && !isStillBearing(weights, onObstacle, normal, feature)) return;
   // It takes the place of the same point, or else a free place, or else that of the farthest.
   let chosen = FACE.witnessCount < MOST_WITNESSES ? FACE.witnessCount : 0;
   for (let place = 0; place < FACE.witnessCount; place++) {
@@ -151,8 +171,7 @@ function meetEnd(point: Row, radius: f32, feature: i32): void {
   const height = inner(face.normal, point - rowIn(rows, face.a));
   if (!(height - radius < FACE.search.reach)) return;
   const weights = closestOnFace(rows, face, point);
-  const beside = across(offsetFromFace(rows, face, weights, point), face.normal);
-  if (norm(beside) < OVERHANG * FACE.surface.slack)
+  if (isOver(weights, point, face.normal))
     offerWitness(
       weights,
       point - times(face.normal, radius),

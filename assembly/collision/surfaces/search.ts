@@ -6,7 +6,7 @@ import { threadScratch } from '../../core/pack/memory';
 import { everyAxis } from '../obstacles/bounds';
 import { meetWithEdges } from './edge-edge';
 import { fitSurface } from './fit';
-import { countSleepingGrips, dropContacts, inheritGrips } from './grips';
+import { countSleepingGrips, dropContacts, indexGrips, inheritGrips } from './grips';
 import { findFirstLifts, noteSightings } from './lifts';
 import { touchWithFaces } from './obstacle-faces';
 import { SurfaceScratch, touchWithVertices } from './obstacle-vertices';
@@ -87,6 +87,7 @@ export function findSurfaceContacts(
   mutualStretch: f32,
 ): usize {
   dropContacts(search);
+  indexGrips(search);
   const first = search.contactsEnd;
   const room = search.capacity - countSleepingGrips(search);
   search.contactsLimit = search.contacts + <usize>room * search.contactBytes;
