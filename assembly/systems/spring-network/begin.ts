@@ -96,6 +96,6 @@ export function begin(part: NetworkPart): void {
   }
   if (part.keptStrain < Infinity || part.keptShare < 1) part.isReeling = true;
   if (part.isReeling) runStages(part, Job.planLengths);
-  if (network.selfCollision) beginSelfCollision(network);
+  if (network.selfCollision) beginSelfCollision(part);
   if (network.sails) trimSails(part);
 }

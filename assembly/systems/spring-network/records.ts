@@ -160,6 +160,12 @@ import { groupIn, Particle, ParticleHistory, particleOf } from './particles';
   @inline markTouched(slot: i32): void {
     store<u8>(this.touched + <usize>slot, 1);
   }
+
+  /** For the group that begins at `slot`. The product spreads the four bits over four bytes. */
+  @inline markTouchedLanes(slot: i32, lanes: i32): void {
+    const at = this.touched + <usize>slot;
+    store<i32>(at, load<i32>(at) | ((lanes * 0x204081) & 0x01010101));
+  }
 }
 
 /** What contact may change. */
@@ -275,6 +281,8 @@ export const enum ContactMode {
   phaseStart: i32;
   jobs: i32;
   contactMode: ContactMode;
+  /** If set, it has a float a slot, and a group whose floats are 0 need not be touched. */
+  pushes: usize;
   /** Contacts are measured `lead` seconds back, at `contactTime`. */
   lead: f32;
   contactTime: f32;

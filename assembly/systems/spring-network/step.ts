@@ -9,6 +9,7 @@ import { correctFreeFall } from './falling';
 import { ContactMode, NetworkPart } from './records';
 import { solveTrees } from './rods/trees';
 import { collideWithSelf, isBrisk, keepSides } from './self-collision/contacts';
+import { SelfCollision } from './self-collision/records';
 import { Job, runPhase, runStages } from './stages';
 import { trimSails } from './wind';
 
@@ -28,9 +29,12 @@ const ENOUGH_TURNS = 3;
  */
 const LEAKING_STRAIN: f32 = 0.15;
 
-function touchAgain(part: NetworkPart): void {
+/** Touches with all particles, or with those that self-collision has just pushed. */
+function touchAgain(part: NetworkPart, isWhole: bool): void {
   if (obstacleCount() == 0) return;
+  if (!isWhole) part.pushes = changetype<SelfCollision>(part.network.selfCollision).pushes;
   runStages(part, Job.touch);
+  part.pushes = 0;
   if (part.mayTouchEdges) touchEdges(part);
 }
 
@@ -46,17 +50,19 @@ function tighten(part: NetworkPart): bool {
 }
 
 /**
- * After a hard push, rods, obstacles and self-collision take turns. Obstacles have the last word.
+ * After a hard push, rods, obstacles and self-collision take turns. Obstacles always have the last
+ * word: a particle that was left in one would bounce out in the next substep, and a heap would
+ * buzz.
  */
 function collide(part: NetworkPart): void {
   let isInDanger = collideWithSelf(part, true);
   for (let turn = 1; isInDanger && turn < MOST_TURNS; turn++) {
     if (turn == ENOUGH_TURNS && !part.isForced && isBrisk(part.network)) part.isOverrun = true;
     const wasStretched = tighten(part);
-    touchAgain(part);
+    touchAgain(part, true);
     isInDanger = collideWithSelf(part, false) || wasStretched;
   }
-  if (isInDanger || part.timeLeft == 0) touchAgain(part);
+  touchAgain(part, false);
   keepSides(part.network);
 }
 

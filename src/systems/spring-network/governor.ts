@@ -17,6 +17,8 @@ export interface Outcome {
 export interface Range {
   least: number;
   most: number;
+  /** Beyond `most`: what a part may take so as not to cross itself. */
+  utmost: number;
 }
 
 /** The entries of `Governor.state`. */
@@ -47,8 +49,8 @@ const AIMED_LOAD = 0.2;
 const MOST_LOAD = 0.6;
 /** As in assembly/systems/spring-network/step.ts. */
 const OVERLOAD = 1;
-/** So many times the most that the rods may ask for. */
-const MOST_HASTE = 4;
+/** As there too. A fabric that is stretched farther than this lets itself through. */
+const LEAKING_STRAIN = 0.15;
 /**
  * Rates rise at once and fall slowly, so that few steps are tried twice. What moves is stretched by
  * brief whips, and its rate falls sooner. These are a second.
@@ -56,6 +58,8 @@ const MOST_HASTE = 4;
 const FASTEST_RISE = 30;
 const CALM_FALL = 1.2;
 const MOVING_FALL = 6;
+/** A step is tried again with at least so many times the substeps. */
+const LEAST_RETRY = 1.5;
 /** In s. */
 const SWEPT_TIME = 0.5;
 const STUCK_TIME = 2;
@@ -76,7 +80,7 @@ export class Governor {
     this.direct = direct;
     this.isDirect = direct !== undefined && this.state[Kept.sweptTime] === 0;
     this.wasOverloaded = false;
-    this.setRate(this.state[Kept.rate]);
+    this.rate = Math.max(this.range.least, Math.min(this.range.utmost, this.state[Kept.rate]));
   }
 
   get range(): Range {
@@ -96,19 +100,17 @@ export class Governor {
     const hasFailed = this.isDirect && (load >= OVERLOAD || loadStrain > STUCK_STRAIN);
     if (1.1 * this.rate >= this.range.most) return hasFailed && this.sweepAt(0);
     const demand = Math.max(loadStrain / MOVING_STRAIN, load / AIMED_LOAD);
-    this.setRate(this.rate * Math.max(1.5, Math.min(4, Math.sqrt(demand))));
+    this.setRate(this.rate * Math.max(LEAST_RETRY, Math.min(4, Math.sqrt(demand))));
     return true;
   }
 
-  /** `highest` is the most substeps a second that a step may have at all. */
-  mayHurry(highest: number): boolean {
-    const most = Math.min(MOST_HASTE * this.range.most, MOST_SWEPT_RATE, highest);
-    return !this.isStuck && 2 * this.rate <= most;
+  get mayHurry(): boolean {
+    return !this.isStuck && LEAST_RETRY * this.rate <= this.range.utmost;
   }
 
   /** For a part that would cross itself. That lasts, so it may take more than it can afford. */
   hurry(): void {
-    this.rate *= 2;
+    this.rate = Math.min(2 * this.rate, this.range.utmost);
   }
 
   /** The step is taken. Where little moves, less stretch can be seen. */
@@ -126,11 +128,15 @@ export class Governor {
     state[Kept.sweptTime] = isPaused ? SWEPT_TIME : Math.max(0, state[Kept.sweptTime] - dt);
     const aim = isCalm ? CALM_STRAIN : MOVING_STRAIN;
     const demand = Math.max(loadStrain / aim, load / AIMED_LOAD);
-    let change = 1;
-    if (isForced || this.isStuck) change = 0;
-    else if (demand > 1) change = Math.min(1 + FASTEST_RISE * dt, 1.05 * Math.sqrt(demand));
-    else if (demand < 0.6) change = 1 / (1 + (isCalm ? CALM_FALL : MOVING_FALL) * dt);
-    state[Kept.rate] = this.rate * change;
+    const affordable = Math.min(this.range.most, this.rateFor(demand, dt, isCalm));
+    const sealing = this.rateFor(loadStrain / LEAKING_STRAIN, dt, isCalm);
+    state[Kept.rate] = isForced || this.isStuck ? 0 : Math.max(affordable, sealing);
+  }
+
+  /** The next step's rate, if this one's left a strain of `demand` times its aim. */
+  private rateFor(demand: number, dt: number, isCalm: boolean): number {
+    if (demand > 1) return this.rate * Math.min(1 + FASTEST_RISE * dt, 1.05 * Math.sqrt(demand));
+    return demand < 0.6 ? this.rate / (1 + (isCalm ? CALM_FALL : MOVING_FALL) * dt) : this.rate;
   }
 
   private setRate(rate: number): void {

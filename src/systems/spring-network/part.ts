@@ -24,6 +24,8 @@ const GENTLE_RISE = 1.15;
 const CALM_SPEED = 12;
 /** In substeps a second. */
 const MOST_DIRECT_RATE = 15_360;
+/** A part that would cross itself may take so many times what it can afford. */
+const MOST_HASTE = 4;
 /** A rod of the direct solver costs as much as so many swept ones. */
 const DIRECT_WORK = 4;
 /**
@@ -64,7 +66,6 @@ export class Part {
   private readonly hasTensionOnly: boolean;
   /** Of the attempt that is set up. */
   private firmH = 0;
-  private highest = 0;
   // These three are reused, so that a step makes no garbage.
   private readonly measured = {
     strain: 0,
@@ -73,8 +74,8 @@ export class Part {
     isForced: false,
     mayBeHeld: false,
   };
-  private readonly swept: Range = { least: 0, most: 0 };
-  private readonly direct: Range = { least: 0, most: 0 };
+  private readonly swept: Range = { least: 0, most: 0, utmost: 0 };
+  private readonly direct: Range = { least: 0, most: 0, utmost: 0 };
 
   constructor(
     private readonly layout: Layout,
@@ -125,14 +126,13 @@ export class Part {
   /** Begins a step. `gravity` is its size, and `highest` the most substeps a second allowed. */
   open(dt: number, solver: 'verlet' | 'xpbd', gravity: number, highest: number): void {
     const { pace, governor, swept, direct } = this;
-    this.highest = highest;
     const forWeight = Math.min(pace.affordable, pace.forWeight * Math.sqrt(gravity));
     swept.least = Math.max(pace[solver], forWeight);
     swept.most = this.hasRods ? Math.min(pace.affordable, MOST_SWEPT_RATE, highest) : 0;
     direct.least = pace.xpbd;
     direct.most = Math.min(pace.affordable / DIRECT_WORK, MOST_DIRECT_RATE, highest);
-    this.settle(swept);
-    this.settle(direct);
+    this.settle(swept, highest);
+    this.settle(direct, highest);
     governor.open(swept, this.hasRods && this.order.isForest ? direct : undefined);
     // The direct solver cannot be made soft, which a step far briefer than the last ones needs.
     const h = dt / this.substepsAt(governor.rate, dt);
@@ -165,7 +165,7 @@ export class Part {
     record.setWord(NetworkPart.isVerlet, isVerlet);
     record.setWord(NetworkPart.isDirect, isDirect);
     record.setWord(NetworkPart.substeps, substeps);
-    record.setWord(NetworkPart.mayHurry, !model.substeps && this.governor.mayHurry(this.highest));
+    record.setWord(NetworkPart.mayHurry, this.governor.mayHurry);
     record.setWord(NetworkPart.isRearranged, isRearranged || (isDirect && !last[Last.isDirect]));
     this.prepareEase();
   }
@@ -234,10 +234,12 @@ export class Part {
   }
 
   /** Puts a range's ends in order, or closes it on the substeps that the user gave. */
-  private settle(range: Range): void {
-    const given = this.layout.model.substeps;
+  private settle(range: Range, highest: number): void {
+    const { substeps: given, selfCollision } = this.layout.model;
     if (given) range.least = range.most = given / BRIEF_STEP;
     else range.most = Math.max(range.least, range.most);
+    const hurried = Math.min(MOST_HASTE * range.most, MOST_SWEPT_RATE, highest);
+    range.utmost = selfCollision && !given ? Math.max(range.most, hurried) : range.most;
   }
 
   private outcome(): Outcome {

@@ -44,6 +44,7 @@ export class SelfCollider {
     record.link(SelfCollision.previous, storage.f32(4 * count));
     record.link(SelfCollision.current, storage.f32(4 * count));
     record.link(SelfCollision.travels, storage.f32(4 * count));
+    record.link(SelfCollision.pushes, storage.f32(layout.order.slotCount));
     if (fabric.ballRadii) {
       record.link(SelfCollision.ballRadii, storage.f32(fabric.ballRadii));
       record.link(SelfCollision.spheres, storage.f32(4 * count));

@@ -46,7 +46,7 @@ function crumple(carom, pack, radius) {
 
 export const scenes = {
   'cloth of rods on a moving sphere': {
-    hash: '36c30932',
+    hash: 'd4a792f3',
     run(carom, pack) {
       const sphere = { type: 'sphere', center: [0.5, -0.31, 0.5], radius: 0.3 };
       const network = new carom.SpringNetwork(pack, {
@@ -65,7 +65,7 @@ export const scenes = {
     },
   },
   'damped Verlet cloth in the wind': {
-    hash: 'd4936a6a',
+    hash: '20d1bc94',
     run(carom, pack) {
       const obstacles = [{ type: 'box', center: [0.5, -0.21, 0.5], halfExtents: [0.2, 0.2, 0.2] }];
       const network = new carom.SpringNetwork(pack, {
@@ -81,8 +81,8 @@ export const scenes = {
   },
   ...Object.fromEntries(
     [
-      ['thick', 0.02, '6b01e4ca'],
-      ['thin', 0.002, '656084d7'],
+      ['thick', 0.02, '1abcbea5'],
+      ['thin', 0.002, '49728c24'],
     ].map(([name, radius, hash]) => [
       `${name} cloth that is blown onto itself, and cut`,
       { hash, run: (carom, pack) => crumple(carom, pack, radius) },

@@ -239,7 +239,7 @@ describe.each([0.45, 0.04])('self-collision with a radius of %s spacings', (shar
 });
 
 describe('a square metre that is dropped on its edge', () => {
-  function land(side, options) {
+  function drop(side, options) {
     const surface = surfaceOf({
       shape: [side, side],
       origin: [-0.5, 0.1, 0],
@@ -251,15 +251,34 @@ describe('a square metre that is dropped on its edge', () => {
     );
     const common = { friction: 0.5, gravity: DOWN, obstacles: [FLOOR], selfCollision: true };
     const network = build({ ...surface, ...common, position, mass: 0.2 / side ** 2, ...options });
-    return crossingsOf(run(network, 0.6), surface.triangles);
+    return { network, crossings: () => crossingsOf(network, surface.triangles) };
   }
+
+  function land(side, options) {
+    const { network, crossings } = drop(side, options);
+    run(network, 0.6);
+    return crossings();
+  }
+
+  test('lies still without buzzing: its velocities are those of its moves', () => {
+    const { network } = drop(16, { radius: 0.37 / 15, drag: 0.2 / 256, sleep: false });
+    run(network, 3);
+    for (let step = 0; step < 30; step++) {
+      const before = network.position.slice();
+      network.step(1 / 60);
+      const moves = network.position.map((value, entry) => 60 * (value - before[entry]));
+      expectClose(network.velocity, moves, 0.01);
+    }
+  });
 
   test('does not cross itself with `radius` left out', () => {
     expect(land(40, {})).toBe(0);
   });
 
   test('takes the substeps that it needs not to, though 10,000 particles can afford only 8', () => {
-    expect(land(100, { radius: 0.004 })).toBe(0);
+    const { network, crossings } = drop(100, { radius: 0.004 });
+    expect(run(network, 1.2).rodStrain).toBeLessThan(0.2);
+    expect(crossings()).toBe(0);
     expect(land(100, { radius: 0.004, substeps: 6 })).toBeGreaterThan(0);
   });
 });

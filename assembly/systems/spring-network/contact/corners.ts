@@ -50,7 +50,7 @@ export const MESH_SKIN: f32 = 4;
 }
 
 /** Opens a particle's contact with a surface that was measured from its rounded `point`. */
-@inline export function openParticleTouch(
+@inline function openParticleTouch(
   part: NetworkPart,
   touch: Touch,
   particle: Particle,

@@ -3,17 +3,14 @@
 import { measureProbes } from '../../../collision/obstacles/batch';
 import { speedWithin } from '../../../collision/obstacles/bounds';
 import { canPierce } from '../../../collision/obstacles/faces';
-import { stretchSpeed, surfaceVelocity } from '../../../collision/obstacles/motion';
+import { stretchSpeed } from '../../../collision/obstacles/motion';
 import {
-  COLUMN,
   PROBE_DISTANCE,
   PROBE_NORMAL_X,
   PROBE_NORMAL_Y,
   PROBE_NORMAL_Z,
-  PROBE_X,
 } from '../../../collision/obstacles/probes';
 import { ridgeRadiusOf } from '../../../collision/obstacles/ridges';
-import { SurfacePoint } from '../../../collision/obstacles/surface';
 import { obstacleAt, obstacleCount } from '../../../collision/obstacles/table';
 import { lanesLess } from '../../../core/lanes/fours';
 import {
@@ -31,7 +28,7 @@ import {
 } from '../../../core/lanes/lanes';
 import { indexAt } from '../../../core/lanes/lists';
 import { quadOf } from '../../../core/lanes/quads';
-import { readAcross, times, zeroRow } from '../../../core/lanes/rows';
+import { zeroRow } from '../../../core/lanes/rows';
 import { threadScratch } from '../../../core/pack/memory';
 import { NetworkPart, Patch } from '../records';
 import {
@@ -40,17 +37,16 @@ import {
   Chunk,
   CHUNK,
   Column,
-  COLUMN_BYTES,
   edgeReachOf,
   isConvex,
   Nearby,
   openChunk,
   pivotBefore,
 } from './chunk';
-import { holdOut, openParticleTouch } from './corners';
+import { pressOnConvex } from './convex';
+import { holdOut } from './corners';
 import { listForEdges } from './edges/records';
-import { contactPoseOf, forgetPoses } from './poses';
-import { press, touchAt } from './press';
+import { forgetPoses } from './poses';
 import { closeReactions, openReactions } from './reactions';
 import { ContactScratch, listAround, probeAt, scratchFor } from './scratch';
 import { ParticleSide } from './sides';
@@ -132,44 +128,6 @@ function compare(part: NetworkPart, chunk: Chunk, index: i32, travel: f32): void
   }
 }
 
-/** Most particles that touch have one convex obstacle near them, which the chunk has measured. */
-@inline function touchParticle(
-  part: NetworkPart,
-  particle: ParticleSide,
-  row: usize,
-  probe: usize,
-  travel: f32,
-): bool {
-  const index = <i32>load<f32>(row, Column.obstacle);
-  const obstacle = obstacleAt(index);
-  const distance = load<f32>(row, Column.distance);
-  // Its push, with friction, moves it no farther than it had room to lose.
-  const isAlone =
-    load<f32>(row, Column.nextRoom) >
-    greater(0, distance - particle.radius) - load<f32>(row, Column.room);
-  // A join matters only where it covers the way out.
-  const isUncovered = obstacle.isPlain || distance > -travel;
-  if (!(isAlone && isUncovered && isConvex(obstacle))) return holdOut(part, particle, 2 * travel);
-  const found = scratchFor<SurfacePoint>(ContactScratch.found);
-  const point = readAcross(probe + PROBE_X, COLUMN);
-  const normal = readAcross(row + Column.normalX, COLUMN_BYTES);
-  found.normal = normal;
-  found.distance = distance;
-  found.obstacle = index;
-  found.curvature = 0;
-  found.velocity = zeroRow();
-  if (obstacle.isMoving || obstacle.hasConveyor)
-    found.velocity = surfaceVelocity(
-      obstacle,
-      contactPoseOf(part, index),
-      point - times(normal, distance),
-      normal,
-    );
-  openParticleTouch(part, touchAt(0), particle, found, point, particle.radius);
-  press(part, touchAt(0), particle);
-  return true;
-}
-
 function touchChunk(part: NetworkPart, tile: Patch, chunk: Chunk): void {
   const network = part.network;
   const list = scratchFor<usize>(ContactScratch.obstacles);
@@ -186,6 +144,8 @@ function touchChunk(part: NetworkPart, tile: Patch, chunk: Chunk): void {
     measureProbes(index, part.contactTime, threadScratch, chunk.count, chunk.reach + 2 * travel);
     compare(part, chunk, index, travel);
   }
+  for (let place = 0; place < listed; place++)
+    pressOnConvex(part, chunk, indexAt(list, place), travel);
   const zero = zeroRow();
   for (let first = 0; first < chunk.count; first += 4) {
     const row = chunk.rowAt(first);
@@ -200,10 +160,7 @@ function touchChunk(part: NetworkPart, tile: Patch, chunk: Chunk): void {
     ) {
       const lane = ctz(lanes);
       const particle = changetype<ParticleSide>(network.particleAt(slot + lane));
-      if (
-        particle.inverseMass > 0 &&
-        touchParticle(part, particle, chunk.rowAt(first + lane), probeAt(first + lane), travel)
-      )
+      if (particle.inverseMass > 0 && holdOut(part, particle, 2 * travel))
         network.markTouched(slot + lane);
     }
     const others = load<v128>(row, Column.nearby) - f32x4.splat(<f32>Nearby.none);
@@ -224,10 +181,12 @@ export function touchObstacles(part: NetworkPart, tile: Patch): void {
   if (obstacleCount() == 0) return;
   const network = part.network;
   const elapsed = quadOf(part.time - part.surveyTime);
+  const pushes = part.pushes;
   let chunk = openChunk();
   openReactions();
   forgetPoses();
   for (let slot = tile.firstSlot, end = tile.endSlot; slot < end; slot += 4) {
+    if (pushes && !lanesLess(zeroRow(), load<v128>(pushes + 4 * <usize>slot))) continue;
     if (!hasUsedClearance(network.groupOf(slot), elapsed)) continue;
     addGroup(network, chunk, slot, part.lead);
     if (chunk.count < CHUNK) continue;

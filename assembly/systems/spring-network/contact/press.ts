@@ -8,7 +8,9 @@ import { OBSTACLE, ObstacleSide } from '../../../collision/contacts/sides';
 import { MOST_CONTACTS } from '../../../collision/obstacles/contacts';
 import { shiftObstacle } from '../../../collision/obstacles/reactions';
 import { SurfacePoint } from '../../../collision/obstacles/surface';
-import { greater, lesser } from '../../../core/lanes/lanes';
+import { dropWhereLess } from '../../../core/lanes/fours';
+import { greater, minimum } from '../../../core/lanes/lanes';
+import { Quad, quadOf, whereLess } from '../../../core/lanes/quads';
 import { across, inner, Row, square, times, withoutW } from '../../../core/lanes/rows';
 import { Particle } from '../particles';
 import { ContactMode, NetworkPart } from '../records';
@@ -66,18 +68,30 @@ export const TOUCH_BYTES: usize = 112;
   return -touch.curvature * square(across(velocity, touch.normal)) * seconds * seconds * 0.5;
 }
 
-/** The `leastSpeed` of the law, for a relative velocity. */
-@inline export function leastSpeedOf(part: NetworkPart, touch: Touch, velocity: Row): f32 {
-  const h = part.h;
-  const approach = -inner(velocity, touch.normal);
-  if (part.contactMode == ContactMode.stopping)
-    return touch.gap < approach * h ? 0 : -touch.gap / h;
-  const clearing = (bendOf(touch, velocity, h) - touch.gap) / h;
+/** The `leastSpeed` of the law, for four contacts. `bend` and `slop` are as for one. */
+@inline export function leastSpeedsOf(
+  part: NetworkPart,
+  gap: Quad,
+  approach: Quad,
+  bend: Quad,
+  slop: Quad,
+): Quad {
+  const h = quadOf(part.h);
+  if (part.contactMode == ContactMode.stopping) return dropWhereLess(gap, approach * h, -gap / h);
+  const sunk = bend - gap;
+  const clearing = sunk / h;
+  // A curve has let it sink by about a substep's approach. It leaves again, no faster than it came,
+  // so it gains no energy. Anything deeper was put there.
+  const leaving = dropWhereLess(approach + approach, clearing, minimum<Quad>(clearing, approach));
   // To take a neighbour's push back by a move alone would feed the rods in every substep.
-  if (clearing * h <= touch.slop) return clearing;
-  // A curve has let it sink by about a substep's approach. It leaves again,
-  // no faster than it came, so it gains no energy. Anything deeper was put there.
-  return clearing > approach * 2 ? 0 : lesser(clearing, approach);
+  return whereLess(slop, sunk, leaving, clearing);
+}
+
+/** The same for one, at a relative velocity. */
+@inline export function leastSpeedOf(part: NetworkPart, touch: Touch, velocity: Row): f32 {
+  const approach = quadOf(-inner(velocity, touch.normal));
+  const bend = quadOf(bendOf(touch, velocity, part.h));
+  return leastSpeedsOf(part, quadOf(touch.gap), approach, bend, quadOf(touch.slop)).x;
 }
 
 /** How deep it would end the substep, at a relative velocity. */

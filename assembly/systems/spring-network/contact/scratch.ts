@@ -13,6 +13,7 @@ export const enum ContactScratch {
   /** The columns of a chunk of particles. */
   chunk = 32768,
   reaction = 37120,
+  received = 37184,
   found = 37248,
   visit = 37376,
   face = 37632,

@@ -1,8 +1,8 @@
 // Keeps a network from passing through itself. Each pair stays on the side where it began the
 // substep, so the thickness may be far less than a substep's travel, and a tangle is left as it is.
 import { lanesLess } from '../../../core/lanes/fours';
-import { floatAt } from '../../../core/lanes/lists';
-import { Row, square, zeroRow } from '../../../core/lanes/rows';
+import { floatAt, setFloat } from '../../../core/lanes/lists';
+import { norm, Row, square, zeroRow } from '../../../core/lanes/rows';
 import { Particle, particleOf } from '../particles';
 import { Network, NetworkPart } from '../records';
 import { partBalls } from './balls/contacts';
@@ -15,8 +15,10 @@ import { meanMoveOf, usualMoveOf } from './foresight';
 import { fitGaps } from './growth';
 import { rowAt, SelfCollision, setRowAt } from './records';
 
-/** The share of an overlap that a substep takes out. It gives no velocity. */
+/** The share of an overlap that a substep takes out. */
 const RECOVERY: f32 = 0.2;
+/** The greatest lasting load on a pair, in weights of its own. */
+const MOST_WEIGHTS: f32 = 40;
 /** In radii: a move that is too small to put a pair in danger. */
 const HARMLESS: f32 = 0.03;
 /** The pairs are gone through again while one is in danger. */
@@ -45,8 +47,10 @@ function passOver(part: NetworkPart, self: SelfCollision, isFirst: bool): bool {
 }
 
 /** Call it when the particles have been loaded. */
-export function beginSelfCollision(network: Network): void {
+export function beginSelfCollision(part: NetworkPart): void {
+  const network = part.network;
   const self = changetype<SelfCollision>(network.selfCollision);
+  self.sag = MOST_WEIGHTS * norm(network.gravity) * part.h * part.h;
   self.origin = network.particleAt(0).start;
   self.age = self.mostBalls = 0;
   const faces = self.faces;
@@ -93,12 +97,15 @@ function saveVertices(network: Network, self: SelfCollision, h: f32): void {
   const current = self.current;
   const previous = self.previous;
   const travels = self.travels;
+  const pushes = self.pushes;
   const inverseH: v128 = f32x4.splat(<f32>1 / h);
   for (let vertex = 0, count = self.count; vertex < count; vertex++) {
     const particle = particleOf(blocks, vertex);
     const loaded = placeOf(origin, particle);
     const kick = rowAt(travels, vertex) - (loaded - rowAt(previous, vertex));
-    particle.shift += rowAt(current, vertex) - loaded;
+    const push = rowAt(current, vertex) - loaded;
+    particle.shift += push;
+    setFloat(pushes, vertex, square(push));
     particle.velocity += kick * inverseH;
     // Which vertices were kicked is too random for a branch.
     const mark = touched + <usize>vertex;

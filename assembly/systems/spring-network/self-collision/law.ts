@@ -1,5 +1,7 @@
 // The law of a contact within a network, for four pairs at a time. A pair's closing is stopped,
-// with Coulomb's friction, and a share of its overlap is taken out with no velocity.
+// with Coulomb's friction, and a share of its overlap is taken out. That gives it velocity only as
+// far as a load could have caused it: a pair that sinks in each substep, and is lifted out by moves
+// alone, would lie still and keep its speed.
 import { coulombShare } from '../../../collision/contacts/friction';
 import { lengthSquared, maximum, minimum, squareRoot } from '../../../core/lanes/lanes';
 import { Quad } from '../../../core/lanes/quads';
@@ -37,12 +39,13 @@ const STOPS = memory.data(4 * sizeof<Row>(), 16);
   friction: Quad,
   mass: Quad,
   recovery: Quad,
+  sag: Quad,
 ): Quad {
   const zero = zeroRow();
   const kept = minimum(gap, distance);
   const closed = maximum(zero, kept - ends);
-  const stopped = maximum(zero, kept - ends + lift);
-  const overlap = maximum(zero, gap - maximum(kept, ends));
+  const regained = recovery * maximum(zero, gap - maximum(kept, ends));
+  const stopped = maximum(zero, kept - ends + lift) + minimum(regained, sag);
   const normalX = NORMAL.x;
   const normalY = NORMAL.y;
   const normalZ = NORMAL.z;
@@ -54,7 +57,7 @@ const STOPS = memory.data(4 * sizeof<Row>(), 16);
   const x = mass * (stopped * normalX - braking * slipX);
   const y = mass * (stopped * normalY - braking * slipY);
   const z = mass * (stopped * normalZ - braking * slipZ);
-  const recovered = mass * (closed - stopped + recovery * overlap);
+  const recovered = mass * (closed - stopped + regained);
   setRows(STOPS, x, y, z);
   setRows(PUSHES, x + recovered * normalX, y + recovered * normalY, z + recovered * normalZ);
   return closed;

@@ -32,6 +32,8 @@ import { OpenFaces } from './faces/records';
   current: usize;
   /** How far its velocity has taken it, which leaves out the moves that undo overlaps. */
   travels: usize;
+  /** A float a slot: the square of how far the last pass has moved it. */
+  pushes: usize;
   /** The middle of the path that was foreseen for its ball, with half its length in w. */
   spheres: usize;
   /** Floats, one a vertex. `ballRadii` is 0 if there are no balls. */
@@ -56,6 +58,8 @@ import { OpenFaces } from './faces/records';
   faces: OpenFaces | null;
   /** A usual move in a substep that is large beside the thickness. */
   briskMove: f32;
+  /** How far a lasting load may press a pair together in a substep. */
+  sag: f32;
 
   /** How far a ball may stray from its sphere, and how long the usual path should be. */
   skin: f32;

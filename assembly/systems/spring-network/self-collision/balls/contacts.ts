@@ -127,7 +127,16 @@ function listTouching(self: SelfCollision, list: usize): i32 {
     3,
   );
   const mass = keepWhereLess(zero, give, f32x4.splat(1) / give);
-  const closed = planParting(distance, distance + opening, lift, gap, friction, mass, recovery);
+  const closed = planParting(
+    distance,
+    distance + opening,
+    lift,
+    gap,
+    friction,
+    mass,
+    recovery,
+    f32x4.splat(self.sag),
+  );
   moveBalls(current, travels, p, 0);
   moveBalls(current, travels, q, 1);
   moveBalls(current, travels, r, 2);

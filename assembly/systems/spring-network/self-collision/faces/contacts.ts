@@ -236,6 +236,7 @@ const APPROACH = changetype<Approach>(memory.data(offsetof<Approach>(), 16));
     friction,
     mass,
     maximum<Quad>(recovery, toCore),
+    quadOf(self.sag),
   );
   movePair(current, travels, p, 0);
   movePair(current, travels, q, 1);
