@@ -17,6 +17,8 @@ test.each([
   ['a ball that the floor stops under a falling rope', 'mixed', 594],
   ['a light ball that a heavy jelly presses on the floor', 'mixed', 525],
   ['a rope that is squeezed between two balls', 'mixed', 855],
+  ['a jelly that bounces on a ball that lies on the floor', 'mixed', 827],
+  ['a heavy ball that lands on a light one there', 'mixed', 1363],
   ['a cloth with a particle that is wedged between its layers', 'cloth', 97],
   ['a jelly on the corner of a table, with a vertex just below that', 'jellies', 169],
 ])('%s breaks no law', (_, family, seed) => {

@@ -43,11 +43,12 @@ export const enum PartyKind {
 }
 
 @unmanaged export class Party {
-  /** The boxes of its vertices and of their velocities, when the round began. */
+  /** The box of its vertices when the round began. */
   low: Row;
   high: Row;
-  leastVelocity: Row;
-  mostVelocity: Row;
+  /** All their velocities were then within the w of this one. The same at the last search. */
+  velocities: Row;
+  searchedVelocities: Row;
 
   kind: PartyKind;
   /** Its place in the world's list. */
@@ -90,6 +91,10 @@ export const enum PartyKind {
   mostRadius: f32;
   /** How fast its obstacles and pins could make it go in this step. */
   drivenSpeed: f32;
+  /** The root of the mean of its vertices' squared speeds. */
+  usualSpeed: f32;
+  /** How much farther it may have gone than the last search expected. */
+  overrun: f32;
   /** Its own substep, or Infinity if it is stepped once a round. */
   longestBeat: f32;
 

@@ -5,7 +5,7 @@ export { worldCalm, worldMarkParty } from './calm';
 export { worldDrivenSpeed, worldResumeObstacles, worldRetimeObstacles } from './obstacles';
 export { Pace, worldEngage, worldPlanBeats, worldPlanRounds } from './search/pace';
 export { TrialSize } from './search/points';
-export { worldSearch } from './search/search';
+export { worldCloseSearch, worldResumeSearch, worldSearch } from './search/search';
 export { buildTrees, surveyParty } from './search/shapes';
 export { worldEndBeat, worldEndRound, worldHandOver, worldHandToBalls } from './solver/exchange';
 export { worldSolveBeat } from './solver/solve';

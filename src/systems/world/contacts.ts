@@ -29,14 +29,22 @@ export class Contacts {
     this.reserve(FIRST_CAPACITY);
   }
 
-  /** Finds the contacts of a round. */
+  /** Finds the contacts of the next round, or of several. */
   search(): void {
     const { stage } = this;
     while (!this.storage.exports.worldSearch(stage.address))
       this.reserve(2 * stage.word(Stage.capacity));
   }
 
-  /** What the last round has left. */
+  /** For a later round of the step: keeps them while they serve, and else finds them again. */
+  renew(): void {
+    const { exports } = this.storage;
+    if (exports.worldResumeSearch(this.stage.address)) return;
+    exports.worldCloseSearch(this.stage.address);
+    this.search();
+  }
+
+  /** What the last search's rounds have left. */
   get memories(): Uint32Array {
     const { stage } = this;
     const first = stage.word(Stage.memories) >> 2;

@@ -21,9 +21,9 @@ export class ObstacleRelay implements Relay {
   isSpanned = false;
   private count = 0;
   private hasGrid = false;
-  /** The table, the next poses and the reactions: their first words and their lengths. */
-  private ranges: [number, number][] = [];
-  private kept = new Uint32Array(0);
+  /** The table, the next poses and the reactions: in the pack, and as they were put aside. */
+  private pieces: { readonly live: Uint32Array; readonly kept: Uint32Array }[] = [];
+  private room = new Uint32Array(0);
 
   constructor(
     private readonly storage: Storage<WorldExports>,
@@ -35,13 +35,20 @@ export class ObstacleRelay implements Relay {
     const { tracker, gravity } = this.member;
     const { words } = this.storage.core;
     const count = (this.count = tracker.begin(call, dt, gravity));
-    this.ranges = [
+    const ranges = [
       [HEADER >> 2, (recordAt(count) - HEADER) >> 2],
       [words[(HEADER + TableHeader.nextPoses) >> 2] >> 2, (count * KeptPoses.stride) >> 2],
       [words[(HEADER + TableHeader.reactions) >> 2] >> 2, (count * ReactionSums.stride) >> 2],
     ];
-    const length = this.ranges.reduce((sum, [, each]) => sum + each, 0);
-    if (this.kept.length < length) this.kept = new Uint32Array(length);
+    const total = ranges.reduce((sum, [, length]) => sum + length, 0);
+    if (this.room.length < total) this.room = new Uint32Array(total);
+    let at = 0;
+    this.pieces = ranges
+      .filter(([, length]) => length > 0)
+      .map(([first, length]) => ({
+        live: words.subarray(first, first + length),
+        kept: this.room.subarray(at, (at += length)),
+      }));
     this.hasGrid = tracker.list.some(
       (_, index) => words[(recordAt(index) + Obstacle.shape) >> 2] === Shape.grid,
     );
@@ -52,13 +59,9 @@ export class ObstacleRelay implements Relay {
 
   /** It may be called again, to try the interval again. */
   begin(call: string, seconds: number): number {
-    const { words } = this.storage.core;
     // The values of a grid may have been copied into memory that has been given back since.
     if (this.hasGrid) this.findGrids(call);
-    let at = 0;
-    for (const [first, length] of this.ranges) {
-      if (length > 0) words.set(this.kept.subarray(at, (at += length)), first);
-    }
+    for (const { live, kept } of this.pieces) live.set(kept);
     const { exports } = this.storage;
     if (this.isSpanned) exports.worldResumeObstacles();
     else exports.worldRetimeObstacles(seconds, this.later, Number(this.isFirst));
@@ -80,19 +83,14 @@ export class ObstacleRelay implements Relay {
   }
 
   private putAside(): void {
-    const { words } = this.storage.core;
-    let at = 0;
-    for (const [first, length] of this.ranges) {
-      if (length > 0) this.kept.set(words.subarray(first, first + length), at);
-      at += length;
-    }
+    for (const { live, kept } of this.pieces) kept.set(live);
   }
 
   private findGrids(call: string): void {
     this.member.tracker.loadStill(call);
     for (let index = 0; index < this.count; index++) {
       const word = (recordAt(index) + Obstacle.data) >> 2;
-      this.kept[word - (HEADER >> 2)] = this.storage.core.words[word];
+      this.room[word - (HEADER >> 2)] = this.storage.core.words[word];
     }
   }
 }

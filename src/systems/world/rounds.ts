@@ -31,6 +31,7 @@ export class Rounds {
       this.runRound(guests, elapsed, end, count);
       elapsed = end;
     }
+    exports.worldCloseSearch(stage.address);
     return this.converged;
   }
 
@@ -40,7 +41,8 @@ export class Rounds {
     const round = Math.fround(end - begin);
     stage.setFloat(Stage.elapsed, begin);
     stage.setFloat(Stage.round, round);
-    this.contacts.search();
+    if (begin === 0) this.contacts.search();
+    else this.contacts.renew();
     for (const guest of guests) guest.planBeat();
     const beats = this.afford(
       exports.worldPlanBeats(stage.address),

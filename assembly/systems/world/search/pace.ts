@@ -1,11 +1,10 @@
 // Chooses which systems take part in a step's rounds, and how long the rounds and the beats are.
-import { maximum } from '../../../core/lanes/lanes';
 import { isOutside, norm, Row, uniformRow, zeroRow } from '../../../core/lanes/rows';
 import { Party, PartyKind } from '../../../collision/members/party';
 import { Stage } from '../state/stage';
 import { surveyParty } from './shapes';
 
-/** In sizes: how far two parties may go on each other in a round. */
+/** In sizes: how far two parties may go on each other between two searches. */
 const TRAVEL: f32 = 0.25;
 /** A contact is taken to bear at least so many times the weight of its lighter side. */
 const LEAST_WEIGHTS: f32 = 8;
@@ -18,6 +17,9 @@ const FORGETTING: f32 = 0.1;
  * And in a round, where those are many: a blow that is over within a step leaves no cost behind.
  */
 const LEAST_FORGETTING: f32 = 0.01;
+
+/** A time that is too long by this share of a round is so by rounding. */
+export const ROUNDING: f32 = 0.001;
 
 export const enum Pace {
   /** In a step. Past these a world goes on with longer ones, and has not converged. */
@@ -36,14 +38,17 @@ export const enum Pace {
 
 /** A bound on the speed of any vertex of one party, as any of the other sees it. */
 function speedBetween(a: Party, b: Party): f32 {
-  const spread = maximum<Row>(a.mostVelocity - b.leastVelocity, b.mostVelocity - a.leastVelocity);
-  return max(norm(spread), max(a.drivenSpeed, b.drivenSpeed));
+  const spread = norm(a.velocities - b.velocities) + (a.velocities.w + b.velocities.w);
+  return max(spread, max(a.drivenSpeed, b.drivenSpeed));
 }
 
-/** How far a vertex can have gone since the last round, unless the user has put it elsewhere. */
+@inline function topSpeedOf(party: Party): f32 {
+  return norm(party.velocities) + party.velocities.w + party.drivenSpeed;
+}
+
+/** How far a vertex can have gone since the last search, unless the user has put it elsewhere. */
 export function farthestMoveOf(stage: Stage, party: Party): f32 {
-  const speed = norm(maximum<Row>(party.mostVelocity, -party.leastVelocity));
-  return (speed + party.drivenSpeed) * stage.dt + party.size * 2;
+  return topSpeedOf(party) * stage.dt + party.size * 2;
 }
 
 /** The widest gap between two parties that can close in `seconds`. */
@@ -92,38 +97,57 @@ export function worldEngage(stage: Stage): void {
   return <f32>1 / (SINKING * seconds * seconds);
 }
 
-/** A stand-in has no sign that a wall or another ball stops its ball, or sends it back. */
-@inline function mayBeStopped(balls: Party, other: Party): bool {
-  return balls.kind == PartyKind.balls && (balls.hasSurfaces != 0 || other.kind == PartyKind.balls);
+/**
+ * A stand-in has no sign that a wall or another ball stops its ball, or sends it back. This is the
+ * speed that it may be wrong by. A sheet's fastest vertices only flutter, and drive no ball.
+ */
+function stoppedSpeedOf(balls: Party, other: Party): f32 {
+  if (balls.kind != PartyKind.balls) return 0;
+  if (!balls.hasSurfaces && other.kind != PartyKind.balls) return 0;
+  const speed = speedBetween(balls, other);
+  if (other.kind != PartyKind.sheet) return speed;
+  return min(speed, topSpeedOf(balls) + other.usualSpeed + other.drivenSpeed);
+}
+
+@inline function hasLiquid(a: Party, b: Party): bool {
+  return a.kind == PartyKind.liquid || b.kind == PartyKind.liquid;
 }
 
 function longestRoundOf(stage: Stage, a: Party, b: Party): f32 {
   // A liquid searches for itself, so a round need only tell which of the other's vertices it may
   // wet.
-  if (a.kind == PartyKind.liquid || b.kind == PartyKind.liquid)
+  if (hasLiquid(a, b))
     return min((a.size + b.size) / speedBetween(a, b), timeFor(stage.ballStrain));
-  const travel = mayBeStopped(a, b) || mayBeStopped(b, a) ? TRAVEL * 0.5 : TRAVEL;
+  const speed = max(speedBetween(a, b), max(stoppedSpeedOf(a, b), stoppedSpeedOf(b, a)) * 2);
   const strain = (LEAST_WEIGHTS * max(a.weight, b.weight)) / max(a.depth, b.depth);
-  return min(
-    (travel * max(a.size, b.size)) / speedBetween(a, b),
-    timeFor(max(strain, stage.ballStrain)),
-  );
+  return min((TRAVEL * max(a.size, b.size)) / speed, timeFor(max(strain, stage.ballStrain)));
+}
+
+/** The time in which the two go as far on each other as one search can serve for. */
+function longestHorizonOf(a: Party, b: Party): f32 {
+  if (hasLiquid(a, b)) return 0;
+  const way = TRAVEL * max(a.size, b.size);
+  const half = speedBetween(a, b) * 0.5;
+  return way / (half + sqrt<f32>(half * half + max(a.weight, b.weight) * way));
 }
 
 /** Surveys the parties, and returns how many rounds the rest of the step needs. */
 export function worldPlanRounds(stage: Stage, left: f32): f32 {
   let longest: f32 = Infinity;
+  stage.longestHorizon = left;
   for (let second = 0; second < stage.partyCount; second++) {
     const b = stage.partyAt(second);
     if (!b.isEngaged) continue;
     surveyParty(stage, b);
     for (let first = 0; first < second; first++) {
       const a = stage.partyAt(first);
-      if (a.isEngaged && areWithin(a, b, reachBetween(a, b, left) * 2 + max(a.size, b.size)))
-        longest = min(longest, longestRoundOf(stage, a, b));
+      if (!a.isEngaged || !areWithin(a, b, reachBetween(a, b, left) * 2 + max(a.size, b.size)))
+        continue;
+      longest = min(longest, longestRoundOf(stage, a, b));
+      stage.longestHorizon = min(stage.longestHorizon, longestHorizonOf(a, b));
     }
   }
-  return max<f32>(ceil(left / longest - 0.001), 1);
+  return max<f32>(ceil(left / longest - ROUNDING), 1);
 }
 
 /** After the search: how many beats the round needs, or 0 if nothing can touch. */

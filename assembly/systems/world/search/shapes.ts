@@ -1,5 +1,5 @@
 // Keeps a party's boxes, trees and normals up with its vertices.
-import { maximum, minimum, NO_DIRECTION } from '../../../core/lanes/lanes';
+import { greater, maximum, minimum, NO_DIRECTION } from '../../../core/lanes/lanes';
 import {
   across,
   cross,
@@ -9,6 +9,8 @@ import {
   over,
   readRow,
   Row,
+  square,
+  times,
   uniformRow,
   zeroRow,
 } from '../../../core/lanes/rows';
@@ -32,6 +34,19 @@ const FLAT_WINGS: f32 = -0.95;
   return length > NO_DIRECTION ? over(row, length) : zeroRow();
 }
 
+/** `middle` is that of the box round its velocities. A wall may stop any, so rest is among them. */
+function surveySpeeds(stage: Stage, party: Party, middle: Row): void {
+  let widest = party.hasSurfaces ? square(middle) : <f32>0;
+  let squares = zeroRow();
+  for (let vertex = 0; vertex < party.count; vertex++) {
+    const velocity = stage.velocityOf(party, vertex);
+    widest = greater(widest, square(velocity - middle));
+    squares += velocity * velocity;
+  }
+  party.velocities = f32x4.replace_lane(middle, 3, sqrt<f32>(widest));
+  party.usualSpeed = sqrt<f32>((squares.x + squares.y + squares.z) / <f32>party.count);
+}
+
 /** Reads the live arrays, at the start of a round. */
 export function surveyParty(stage: Stage, party: Party): void {
   const dim = stage.dim;
@@ -50,9 +65,8 @@ export function surveyParty(stage: Stage, party: Party): void {
   }
   party.low = low;
   party.high = high;
-  party.leastVelocity = least;
-  party.mostVelocity = most;
-  party.hasFittedElements = party.hasFittedEdges = party.isTouched = party.isWet = 0;
+  if (party.count > 0) surveySpeeds(stage, party, times(least + most, 0.5));
+  party.hasFittedElements = party.hasFittedEdges = 0;
 }
 
 /** Of a triangle, or of a segment in 2D, which has a solid on its left. Else zero. */

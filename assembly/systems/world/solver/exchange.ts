@@ -4,7 +4,7 @@
 // so that what rests has no velocity. The rest is a blow, and changes the velocity at once. Balls
 // are stepped once a round, so the world moves stand-ins for them in its beats. It splits each blow
 // between the two ends of the round, which takes the ball to where its stand-in went.
-import { clamp, greater, lesser } from '../../../core/lanes/lanes';
+import { greater, lesser } from '../../../core/lanes/lanes';
 import {
   inner,
   norm,
@@ -18,10 +18,9 @@ import {
 } from '../../../core/lanes/rows';
 import { followStrain, strainFor } from '../search/pace';
 import { Meeting } from '../state/meeting';
-import { copyKey, KEY, remember, setKey, Topic } from '../state/memories';
 import { Node } from '../../../collision/members/node';
 import { PartyKind } from '../../../collision/members/party';
-import { setSpinAt, spinAt, unlinkNodes } from '../state/node';
+import { setSpinAt, spinAt } from '../state/node';
 import { Stage } from '../state/stage';
 
 /**
@@ -33,14 +32,19 @@ const FOLLOWING: f32 = 0.45;
 /** The share of a change in its load that a solid's `steadyForce` follows in a beat. */
 const STEADYING: f32 = 0.1;
 /** A steady load makes no error in a stand-in, so a change of it may sink a ball so many depths. */
-const BALL_DEPTHS: f32 = 2;
+const BALL_DEPTHS: f32 = 6;
 /** How far, in depths, a ball may end a round from its stand-in. */
 const MOST_MISS: f32 = 0.25;
 const MOST_HEAVINESS: f32 = 1000;
 
+/** `part / whole`, kept within [0, 1]. 0 / 0 gives 0. */
+@inline function shareOf(part: f32, whole: f32): f32 {
+  return lesser(1, greater(0, part / whole));
+}
+
 /** The part of a change that only undoes another. */
 @inline function balancingPartOf(change: Row, other: Row): Row {
-  return times(change, clamp<f32>(-inner(other, change) / square(change), 0, 1));
+  return times(change, shareOf(-inner(other, change), square(change)));
 }
 
 @inline function lastingPartOf(node: Node, beat: f32): Row {
@@ -65,8 +69,7 @@ const MOST_HEAVINESS: f32 = 1000;
   if (node.inverseMass == 0 || !isDrySolid) return lasting;
   node.steadyForce += times(over(lasting, beat) - node.steadyForce, STEADYING);
   const steady = times(node.steadyForce, beat);
-  if (square(steady) == 0) return zeroRow();
-  return times(steady, clamp<f32>((2 * inner(steady, lasting)) / square(steady), 0, 1));
+  return times(steady, shareOf(2 * inner(steady, lasting), square(steady)));
 }
 
 @inline function addToVector(stage: Stage, array: usize, node: Node, change: Row): Row {
@@ -194,21 +197,16 @@ function strainOfMiss(stage: Stage, node: Node): f32 {
   return strainFor((MOST_MISS * node.party.depth) / speed);
 }
 
-/** After all systems have stepped. It leaves the next round its memories, and its pace. */
+/** After all systems have stepped. It sets the next round's pace. */
 export function worldEndRound(stage: Stage): void {
   let ballStrain: f32 = 0;
   for (let at = stage.nodes; at < stage.nodesEnd; at += offsetof<Node>()) {
     const node = changetype<Node>(at);
-    if (!node.party.keepsBeat) {
-      takeBackBall(stage, node);
-      ballStrain = max(ballStrain, norm(node.gain) / (BALL_DEPTHS * node.party.depth));
-      ballStrain = max(ballStrain, strainOfMiss(stage, node));
-    }
-    if (!node.isPushed) continue;
-    setKey(Topic.gain, node.party, node.vertex, 0, 0);
-    remember(stage, node.gain, node.party.keepsBeat ? node.steadyForce : node.spinGain);
+    if (node.party.keepsBeat) continue;
+    takeBackBall(stage, node);
+    ballStrain = max(ballStrain, norm(node.gain) / (BALL_DEPTHS * node.party.depth));
+    ballStrain = max(ballStrain, strainOfMiss(stage, node));
   }
-  unlinkNodes(stage);
   let contactStrain: f32 = 0;
   for (let at = stage.contacts; at < stage.contactsEnd; at += offsetof<Meeting>()) {
     const meeting = changetype<Meeting>(at);
@@ -217,13 +215,7 @@ export function worldEndRound(stage: Stage): void {
     if (meeting.lighterNode.party.keepsBeat)
       contactStrain = max(contactStrain, strainOfSqueeze(meeting));
     else ballStrain = max(ballStrain, strainOfSqueeze(meeting));
-    copyKey(KEY, meeting.memoryKey);
-    remember(stage, meeting.force, meeting.torque, meeting.steadyLoad);
   }
   stage.ballStrain = followStrain(stage, stage.ballStrain, ballStrain);
   stage.contactStrain = followStrain(stage, stage.contactStrain, contactStrain);
-  const memories = stage.memories;
-  stage.memories = stage.nextMemories;
-  stage.nextMemories = memories;
-  stage.memoryCount = stage.nextMemoryCount;
 }

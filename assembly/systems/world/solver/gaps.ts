@@ -1,6 +1,7 @@
 // Keeps a contact's geometry up with its nodes, between two searches.
 import { weighContact } from '../../../collision/contacts/law';
 import { Element } from '../../../collision/members/party';
+import { lesser } from '../../../core/lanes/lanes';
 import { across, inner, norm, over, Row, square } from '../../../core/lanes/rows';
 import { BOTH, BothSides, Meeting, NONE, NoSide } from '../state/meeting';
 
@@ -39,6 +40,13 @@ function followNearestPoint(meeting: Meeting, element: Element): void {
   if (element && meeting.steadyLoad > 0 && hasTilted(meeting)) followNearestPoint(meeting, element);
 }
 
+/** For another round, in which the vertex may have moved along its element. */
+export function resumeMeeting(meeting: Meeting): void {
+  const element = meeting.element;
+  meeting.nextBeat = 0;
+  if (element && square(meeting.force) > 0) followNearestPoint(meeting, element);
+}
+
 /** The gap, with what passing a round surface adds to it in a beat. */
 @inline export function measureGap(meeting: Meeting, velocity: Row, beat: f32): f32 {
   const offset = meeting.offset;
@@ -47,5 +55,5 @@ function followNearestPoint(meeting: Meeting, element: Element): void {
   const distance = norm(offset);
   meeting.normal = over(offset, distance);
   const bulge = (square(across(velocity, meeting.normal)) * beat * beat) / (distance * 2);
-  return distance - meeting.thickness + min(bulge, meeting.thickness);
+  return distance - meeting.thickness + lesser(bulge, meeting.thickness);
 }

@@ -9,7 +9,7 @@ import { exchangeImpulse, solveContact } from '../../../collision/contacts/law';
 import { clamp, greater, lesser } from '../../../core/lanes/lanes';
 import { inner, norm, over, readRow, Row, square, times, zeroRow } from '../../../core/lanes/rows';
 import { Pace } from '../search/pace';
-import { BOTH, BothSides, Meeting, NONE, NoSide, timeOpen } from '../state/meeting';
+import { BOTH, BothSides, fastestClosing, Meeting, NONE, NoSide } from '../state/meeting';
 import { Node } from '../../../collision/members/node';
 import { PartyKind } from '../../../collision/members/party';
 import { Stage } from '../state/stage';
@@ -17,10 +17,7 @@ import { followElement, measureGap } from './gaps';
 import { reportImpact } from './impacts';
 
 const PASSES = 2;
-/**
- * A contact rebounds if it opens by this share of its depth in a round, and then keeps this much.
- */
-const REBOUND_DEPTHS: f32 = 0.02;
+/** The share of its load that a contact keeps when it rebounds. */
 const RELAXED_SHARE: f32 = 0.25;
 /** The share of its load that a contact forgets in a beat, and of its overlap that it undoes. */
 const LEAK: f32 = 0.1;
@@ -34,17 +31,20 @@ const SHALLOW_DEPTHS: f32 = 1.5;
 const SHALLOW_SHARE: f32 = 0.02;
 
 @inline function weightAt(meeting: Meeting): f32 {
-  return max(meeting.nodeA.party.weight, meeting.nodeD.party.weight);
+  return greater(meeting.nodeA.party.weight, meeting.nodeD.party.weight);
 }
 
 /**
  * To open an overlap against a load is work from nowhere, so it is slow, and a blow is over first.
  */
-function partingSpeedOf(stage: Stage, meeting: Meeting, overlap: f32): f32 {
+function fullPartingSpeedOf(stage: Stage, meeting: Meeting): f32 {
   const size = max(meeting.nodeA.party.size, meeting.nodeD.party.size);
   const weight = weightAt(meeting);
-  const speed =
-    weight > 0 ? PARTING_FALL * sqrt<f32>(weight * size) : (PARTING_SHARE * size) / stage.dt;
+  return weight > 0 ? PARTING_FALL * sqrt<f32>(weight * size) : (PARTING_SHARE * size) / stage.dt;
+}
+
+function partingSpeedOf(stage: Stage, meeting: Meeting, overlap: f32): f32 {
+  const speed = fullPartingSpeedOf(stage, meeting);
   // Two depths take a vertex to the middle of a sheet. A ball has most of its radius left there.
   const haste: f32 = meeting.nodeA.party.kind == PartyKind.balls ? 0.5 : 2;
   return speed * clamp<f32>((overlap / meeting.depth - SHALLOW_DEPTHS) * haste, SHALLOW_SHARE, 1);
@@ -72,14 +72,13 @@ function openNodes(stage: Stage): void {
   }
 }
 
+/** Whether a ball's contact opens faster than its overlap is ever undone. */
 @inline function isRebounding(stage: Stage, meeting: Meeting): bool {
-  // Anything but a ball rings, and would take each of its own swings for a rebound.
-  const hasBall = meeting.nodeA.party.kind == PartyKind.balls;
-  if (!hasBall || meeting.nodeD.party.kind == PartyKind.solid) return false;
-  if (!meeting.lighterNode.party.hasSurfaces) return false;
+  if (meeting.nodeA.party.kind != PartyKind.balls) return false;
+  if (-meeting.closing <= weightAt(meeting) * stage.dt) return false;
   return (
-    -meeting.closing >
-    greater(weightAt(meeting) * stage.dt, (REBOUND_DEPTHS * meeting.depth) / stage.round)
+    meeting.lighterNode.party.hasSurfaces != 0 &&
+    -meeting.closing > fullPartingSpeedOf(stage, meeting)
   );
 }
 
@@ -114,17 +113,18 @@ function relax(meeting: Meeting, beat: f32): void {
   const gap = measureGap(meeting, velocity, beat);
   meeting.closing = -inner(velocity, meeting.normal);
   if (meeting.steadyLoad > 0 && isRebounding(stage, meeting)) relax(meeting, beat);
-  const openBeats = timeOpen(gap, meeting.closing, meeting.mostClosing) / beat;
-  if (openBeats >= 1) {
-    meeting.nextBeat = stage.beats + <i32>lesser(openBeats, <f32>Pace.mostBeats);
+  const safeGap = fastestClosing(meeting.closing, meeting.mostClosing) * beat;
+  if (gap >= safeGap) {
+    const openBeats = gap / safeGap;
+    meeting.nextBeat = stage.beats + <i32>lesser(<f32>Pace.mostBeats, openBeats);
     meeting.force = zeroRow();
     meeting.steadyLoad = 0;
     return false;
   }
   const leak = (LEAK * meeting.steadyLoad * beat) / meeting.normalMass;
-  meeting.leastSpeed = (-gap / beat) * (gap < 0 ? RECOVERY : 1) - leak;
+  meeting.leastSpeed = -greater(gap, gap * RECOVERY) * stage.beatRate - leak;
   if (meeting.leastSpeed > 0)
-    meeting.leastSpeed = min(meeting.leastSpeed, partingSpeedOf(stage, meeting, -gap));
+    meeting.leastSpeed = lesser(meeting.leastSpeed, partingSpeedOf(stage, meeting, -gap));
   if (meeting.restitution > 0 && meeting.closing * beat > gap && isBlow(stage, meeting))
     meeting.leastSpeed = meeting.restitution * meeting.closing;
   meeting.impulse = meeting.angularImpulse = zeroRow();
@@ -142,7 +142,7 @@ function resistRollingAt(meeting: Meeting): void {
   if (a.inverseInertia == 0) return;
   const before = meeting.angularImpulse;
   const stopping = before - over(a.spin - d.spin, a.inverseInertia + d.inverseInertia);
-  const share = coulombShare<f32>(meeting.rollingArm, max<f32>(meeting.load, 0), norm(stopping));
+  const share = coulombShare<f32>(meeting.rollingArm, greater(0, meeting.load), norm(stopping));
   exchangeSpin(meeting, times(stopping, share) - before);
 }
 
@@ -161,10 +161,10 @@ function resistRollingAt(meeting: Meeting): void {
 }
 
 @inline function closeMeeting(stage: Stage, meeting: Meeting): void {
-  const before = max<f32>(inner(meeting.force, meeting.normal), 0);
-  meeting.force = over(meeting.impulse, stage.beat);
-  meeting.torque = over(meeting.angularImpulse, stage.beat);
-  meeting.steadyLoad = clamp<f32>(meeting.load / stage.beat, 0, before);
+  const before = greater(0, inner(meeting.force, meeting.normal));
+  meeting.force = times(meeting.impulse, stage.beatRate);
+  meeting.torque = times(meeting.angularImpulse, stage.beatRate);
+  meeting.steadyLoad = lesser(before, greater(0, meeting.load * stage.beatRate));
   if (square(meeting.impulse) == 0) return;
   const isFirst = !meeting.nodeA.isPushed && !meeting.nodeA.wasPushed;
   if ((isFirst || meeting.armD > 0) && before == 0 && isBlow(stage, meeting))
@@ -181,6 +181,7 @@ export function worldSolveBeat(stage: Stage): void {
   // The table of memories has served, and lends its room to a list of the contacts that can close.
   const first = stage.buckets;
   let end = first;
+  stage.beatRate = <f32>1 / stage.beat;
   openNodes(stage);
   for (let at = stage.contacts; at < stage.contactsEnd; at += offsetof<Meeting>()) {
     const meeting = changetype<Meeting>(at);

@@ -26,9 +26,11 @@ const THIN_SHARE: f32 = 0.3;
 /** An open contact is looked at again before it could close with this much more of its bound. */
 const SUDDEN_SHARE: f32 = 0.5;
 
-/** For how long a gap may be left alone. `mostClosing` is the search's bound on `closing`. */
-@inline export function timeOpen(gap: f32, closing: f32, mostClosing: f32): f32 {
-  return gap / (greater(closing, 0) + SUDDEN_SHARE * mostClosing);
+/**
+ * How fast a gap that is left alone may close. `mostClosing` is the search's bound on `closing`.
+ */
+@inline export function fastestClosing(closing: f32, mostClosing: f32): f32 {
+  return greater(closing, 0) + SUDDEN_SHARE * mostClosing;
 }
 
 @unmanaged export class Meeting extends Contact {
@@ -65,7 +67,7 @@ const SUDDEN_SHARE: f32 = 0.5;
   nextBeat: i32;
   /** The nearest point is a corner or an edge, so the normal turns as the two go by. */
   isRound: bool;
-  /** The element whose nearest point it follows, or null if it keeps its point for the round. */
+  /** The element whose nearest point it follows, or null if it keeps its point until a search. */
   element: Element | null;
   /** `tiltOf(nodeB)` and `tiltOf(nodeC)` when that point was found. */
   tiltB: f32;
@@ -109,8 +111,11 @@ const SUDDEN_SHARE: f32 = 0.5;
 
   /** That of the lightest node of one party. */
   @inline inverseMassOf(party: Party): f32 {
-    const early = max(this.nodeA.inverseMassIn(party), this.nodeB.inverseMassIn(party));
-    return max(early, max(this.nodeC.inverseMassIn(party), this.nodeD.inverseMassIn(party)));
+    const early = greater(this.nodeA.inverseMassIn(party), this.nodeB.inverseMassIn(party));
+    return greater(
+      early,
+      greater(this.nodeC.inverseMassIn(party), this.nodeD.inverseMassIn(party)),
+    );
   }
 
   /** Of `nodeA` and `nodeD`, which stand for the two sides. */
@@ -191,7 +196,7 @@ export const NONE = changetype<NoSide>(0);
   d: i32;
   ownCount: i32;
   thickness: f32;
-  /** The widest gap between the two parties that can close in the round. */
+  /** The widest gap between the two parties that can close within the horizon. */
   reach: f32;
   isRound: bool;
   element: Element | null;
@@ -233,7 +238,7 @@ function setMaterial(meeting: Meeting, own: Party, other: Party): void {
   return times(b - a, weights.y) + (times(c - a, weights.z) + times(d - a, weights.w));
 }
 
-/** Whether the first beat would put the requested contact off until after the round. */
+/** Whether the first beat would put the requested contact off until after the horizon. */
 @inline function staysOpen(stage: Stage, own: Party, second: Party, other: Party): bool {
   const offset = requestedSumOf(
     own.placeOf(REQUEST.a),
@@ -250,7 +255,7 @@ function setMaterial(meeting: Meeting, own: Party, other: Party): void {
     stage.velocityOf(other, REQUEST.d),
   );
   const closing = -inner(velocity, REQUEST.normal);
-  return timeOpen(gap, closing, REQUEST.reach / stage.round) >= stage.round;
+  return gap >= fastestClosing(closing * stage.horizon, REQUEST.reach);
 }
 
 /** Adds the contact of `REQUEST` and `KEY`, with the force that it had, unless it stays open. */
@@ -289,7 +294,7 @@ export function addMeeting(stage: Stage, own: Party, other: Party): void {
   meeting.element = meeting.nodeA.inverseMass > 0 ? REQUEST.element : null;
   meeting.noteTilts();
   meeting.yields = false;
-  meeting.mostClosing = REQUEST.reach / stage.round;
+  meeting.mostClosing = REQUEST.reach / stage.horizon;
   meeting.nextBeat = 0;
   setMaterial(meeting, own, other);
   weighContact<BothSides, NoSide>(meeting, BOTH, NONE);

@@ -1,4 +1,4 @@
-// Gives a node to each vertex that has a contact in this round.
+// Gives a node to each vertex that has a contact.
 import { Node } from '../../../collision/members/node';
 import { floatAt, indexAt, setFloat, setIndex } from '../../../core/lanes/lists';
 import { makeRow, readRow, Row, writeRow, zeroRow } from '../../../core/lanes/rows';
@@ -26,6 +26,23 @@ import { Stage, StageRoom } from './stage';
   );
 }
 
+/** Gives a node its vertex's present motion, for a round. */
+@inline function startNode(stage: Stage, node: Node): void {
+  const party = node.party;
+  node.position = party.placeOf(node.vertex);
+  node.lastVelocity = stage.velocityOf(party, node.vertex);
+  node.spin = node.freeSpin = spinAt(stage, party, node.vertex);
+  node.lasting = node.early = node.late = zeroRow();
+  node.isPushed = false;
+}
+
+/** For another round. It keeps what a new search would have recalled. */
+export function resumeNode(stage: Stage, node: Node): void {
+  node.wasPushed = node.isPushed;
+  if (!node.isPushed) node.gain = node.spinGain = node.steadyForce = zeroRow();
+  startNode(stage, node);
+}
+
 function addNode(stage: Stage, party: Party, vertex: i32): Node {
   const node = changetype<Node>(stage.nodesEnd);
   stage.nodesEnd += offsetof<Node>();
@@ -33,10 +50,7 @@ function addNode(stage: Stage, party: Party, vertex: i32): Node {
   party.isTouched = 1;
   node.party = party;
   node.vertex = vertex;
-  node.position = party.placeOf(vertex);
-  node.lastVelocity = stage.velocityOf(party, vertex);
-  node.spin = node.freeSpin = spinAt(stage, party, vertex);
-  node.lasting = node.early = node.late = zeroRow();
+  startNode(stage, node);
   node.inverseMass = floatAt(party.inverseMass, vertex);
   const radius = party.radiusOf(vertex);
   node.inverseInertia =
@@ -47,7 +61,6 @@ function addNode(stage: Stage, party: Party, vertex: i32): Node {
   node.spinGain = party.spin == 0 ? zeroRow() : kept.second;
   node.steadyForce = party.keepsBeat ? kept.second : zeroRow();
   node.wasPushed = isRemembered(kept);
-  node.isPushed = false;
   return node;
 }
 
@@ -56,10 +69,12 @@ function addNode(stage: Stage, party: Party, vertex: i32): Node {
   return node != 0 ? changetype<Node>(node) : addNode(stage, party, vertex);
 }
 
-/** After a round, or a search that lacked room, so that the next starts with none. */
+/** When a search has served, or lacked room, so that the next starts with none. */
 export function unlinkNodes(stage: Stage): void {
   for (let at = stage.nodes; at < stage.nodesEnd; at += offsetof<Node>()) {
     const node = changetype<Node>(at);
     setIndex(node.party.nodes, node.vertex, 0);
   }
+  for (let index = 0; index < stage.partyCount; index++)
+    stage.partyAt(index).isTouched = stage.partyAt(index).isWet = 0;
 }

@@ -1,5 +1,5 @@
-// The record of a world. A step is cut into rounds, each with one search for contacts, and a round
-// into beats, each with one solve of them.
+// The record of a world. A step is cut into rounds, each with one step of the balls, and a round
+// into beats, each with one solve of the contacts. A search for those serves one round or several.
 import { indexAt } from '../../../core/lanes/lists';
 import { readRow, Row } from '../../../core/lanes/rows';
 import { Party } from '../../../collision/members/party';
@@ -16,11 +16,20 @@ export class Stage {
   elapsed: f32;
   round: f32;
   beat: f32;
+  /** 1 / beat. */
+  beatRate: f32;
   /** The beats that have been taken in this round. */
   beats: i32;
   /** In 1/s², the greatest lasting acceleration over the depth that it may press: see pace.ts. */
   contactStrain: f32;
   ballStrain: f32;
+
+  /**
+   * The time that the last search was for, when that ends, and the most that a new one may have.
+   */
+  horizon: f32;
+  searchedUntil: f32;
+  longestHorizon: f32;
 
   /**
    * Lists with room for `capacity` contacts, and for the nodes and the memories that go with them.
@@ -30,7 +39,7 @@ export class Stage {
   contactsEnd: usize;
   nodes: usize;
   nodesEnd: usize;
-  /** What the last round left, and what this one will. */
+  /** What the rounds before the last search left, and what those since will. */
   memories: usize;
   memoryCount: i32;
   nextMemories: usize;
