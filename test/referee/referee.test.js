@@ -21,6 +21,7 @@ test.each([
   ['a heavy ball that lands on a light one there', 'mixed', 1363],
   ['a cloth with a particle that is wedged between its layers', 'cloth', 97],
   ['a jelly on the corner of a table, with a vertex just below that', 'jellies', 169],
+  ['a light jelly that floats in a coarse pool', 'pools', 53],
 ])('%s breaks no law', (_, family, seed) => {
   expect(faultOf(family, seed)).toBeUndefined();
 });

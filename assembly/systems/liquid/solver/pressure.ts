@@ -67,6 +67,17 @@ const LEAST_SPAN: f32 = 1e-3;
   store<Row>(LIQUID.residuals + node.unknown, makeRow(inflow, easing * excess, 0));
 }
 
+/**
+ * The push that makes a node go with the wall that shuts it in. That takes no impulse from the
+ * wall, so one that yields gives none: a light body would stir the liquid with energy that it has
+ * not got.
+ */
+@inline function carryingOf(node: GridNode): Row {
+  const shore = changetype<Shore>(node.shore);
+  if (node.shore == 0 || shore.wallCount == 0 || shore.wallAt(0).yields) return zeroRow();
+  return shore.wallAt(0).velocity - node.velocity;
+}
+
 /** Sets `push`, and adds the easing to `move`. */
 @inline function readSolution(node: GridNode): void {
   const own = load<Row>(LIQUID.solutions + node.unknown);
@@ -80,10 +91,7 @@ const LEAST_SPAN: f32 = 1e-3;
   }
   const spans = node.push;
   const least = f32x4.splat(LEAST_SPAN);
-  let held = zeroRow();
-  if (node.shore != 0 && changetype<Shore>(node.shore).wallCount > 0)
-    held = changetype<Shore>(node.shore).wallAt(0).velocity - node.velocity;
-  node.push = whereLess(spans, least, held, push / spans);
+  node.push = whereLess(spans, least, carryingOf(node), push / spans);
   const cells = whereLess(spans, least, zeroRow(), shift / spans);
   node.move = withW(times(cells, LIQUID.cell), node.leeway);
 }
