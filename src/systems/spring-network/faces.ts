@@ -7,6 +7,7 @@ import {
   SurfacePair,
   SurfacePairs,
 } from '../../../build/generated/bindings.js';
+import { sidesOf } from '../../geometry/meshes/sides.js';
 import type { Fabric } from './fabric.js';
 import { countUp, groupBy, listOf } from './graph.js';
 import type { Layout } from './layout.js';
@@ -35,17 +36,12 @@ interface Feature {
 }
 
 function edgesOf(triangles: Feature[], count: number): Feature[] {
-  const edges = new Map<number, Feature>();
-  for (const { corners, triangles: own } of triangles) {
-    for (let side = 0; side < 3; side++) {
-      const low = Math.min(corners[side], corners[(side + 1) % 3]);
-      const high = Math.max(corners[side], corners[(side + 1) % 3]);
-      const known = edges.get(low * count + high);
-      if (known) known.triangles.push(own[0]);
-      else edges.set(low * count + high, { corners: [low, high], triangles: [...own], word: 0 });
-    }
-  }
-  return [...edges.values()];
+  const corners = triangles.flatMap((triangle) => triangle.corners);
+  return sidesOf(corners, count).map(({ a, b, wings }) => ({
+    corners: [Math.min(a, b), Math.max(a, b)],
+    triangles: wings.flatMap((wing) => triangles[Math.floor(wing / 3)].triangles),
+    word: 0,
+  }));
 }
 
 /** Lists the items that are next to one, once for each corner or spring that joins the two. */

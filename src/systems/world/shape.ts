@@ -1,6 +1,7 @@
 // Turns a system's matter into the lists of assembly/systems/world/state/party.ts.
 import { PartyKind } from '../../../build/generated/bindings.js';
 import type { Matter } from '../../collision/members/member.js';
+import { sidesOf } from '../../geometry/meshes/sides.js';
 import { meshSurface } from '../../geometry/meshes/surface.js';
 
 export interface Shape {
@@ -18,18 +19,13 @@ export interface Shape {
 const NO_WING = -1;
 
 /** Each side of the triangles once, with its wings. */
-function sidesOf(triangles: Uint32Array, count: number): number[][] {
-  const sides = new Map<number, number[]>();
-  for (let corner = 0; corner < triangles.length; corner++) {
-    const first = corner - (corner % 3);
-    const [a, b, wing] = [0, 1, 2].map((turn) => triangles[first + ((corner + turn) % 3)]);
-    const key = Math.min(a, b) * count + Math.max(a, b);
-    const side = sides.get(key);
-    if (side) side[3] = wing;
-    else sides.set(key, [a, b, wing, NO_WING]);
-  }
-  return [...sides.values()];
-}
+const edgesOf = (triangles: Uint32Array, count: number): number[][] =>
+  sidesOf(triangles, count).map(({ a, b, wings }) => [
+    a,
+    b,
+    triangles[wings[0]],
+    wings.length > 1 ? triangles[wings[wings.length - 1]] : NO_WING,
+  ]);
 
 const pairsOf = (list: Uint32Array): number[][] =>
   Array.from({ length: list.length / 2 }, (_, pair) => [
@@ -75,7 +71,7 @@ export function shapeOf(matter: Matter, dim: number, count: number): Shape {
   const position = matter.restPosition;
   if (matter.kind === 'solid') {
     const faces = meshSurface({ dim, position, elements: matter.elements });
-    const sides = dim === 3 ? sidesOf(faces, count) : pairsOf(faces);
+    const sides = dim === 3 ? edgesOf(faces, count) : pairsOf(faces);
     return {
       kind: PartyKind.solid,
       points: [...new Set(faces)],
@@ -85,7 +81,7 @@ export function shapeOf(matter: Matter, dim: number, count: number): Shape {
     };
   }
   const links = pairsOf(matter.links);
-  const sides = sidesOf(matter.triangles, count).concat(links);
+  const sides = edgesOf(matter.triangles, count).concat(links);
   const joined = new Set([...matter.triangles, ...matter.links]);
   const loose = asPoints(all.filter((vertex) => !joined.has(vertex)));
   return {
