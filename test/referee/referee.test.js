@@ -19,6 +19,7 @@ test.each([
   ['a rope that is squeezed between two balls', 'mixed', 855],
   ['a jelly that bounces on a ball that lies on the floor', 'mixed', 827],
   ['a heavy ball that lands on a light one there', 'mixed', 1363],
+  ['light balls under a heavy jelly that rings', 'mixed', 27],
   ['a cloth with a particle that is wedged between its layers', 'cloth', 97],
   ['a jelly on the corner of a table, with a vertex just below that', 'jellies', 169],
   ['a light jelly that floats in a coarse pool', 'pools', 53],

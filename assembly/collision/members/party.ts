@@ -49,6 +49,7 @@ export const enum PartyKind {
   /** All their velocities were then within the w of this one. The same at the last search. */
   velocities: Row;
   searchedVelocities: Row;
+  meanVelocity: Row;
 
   kind: PartyKind;
   /** Its place in the world's list. */

@@ -37,13 +37,16 @@ const FLAT_WINGS: f32 = -0.95;
 /** `middle` is that of the box round its velocities. A wall may stop any, so rest is among them. */
 function surveySpeeds(stage: Stage, party: Party, middle: Row): void {
   let widest = party.hasSurfaces ? square(middle) : <f32>0;
+  let sum = zeroRow();
   let squares = zeroRow();
   for (let vertex = 0; vertex < party.count; vertex++) {
     const velocity = stage.velocityOf(party, vertex);
     widest = greater(widest, square(velocity - middle));
+    sum += velocity;
     squares += velocity * velocity;
   }
   party.velocities = f32x4.replace_lane(middle, 3, sqrt<f32>(widest));
+  party.meanVelocity = over(sum, <f32>party.count);
   party.usualSpeed = sqrt<f32>((squares.x + squares.y + squares.z) / <f32>party.count);
 }
 

@@ -76,6 +76,10 @@ function openNodes(stage: Stage): void {
 @inline function isRebounding(stage: Stage, meeting: Meeting): bool {
   if (meeting.nodeA.party.kind != PartyKind.balls) return false;
   if (-meeting.closing <= weightAt(meeting) * stage.dt) return false;
+  // A solid's vertices ring, and each swing would be taken for a rebound. So all of it must leave.
+  const other = meeting.nodeD.party;
+  const leaving = inner(meeting.nodeA.lastVelocity - other.meanVelocity, meeting.normal);
+  if (other.kind == PartyKind.solid && leaving <= 0) return false;
   return (
     meeting.lighterNode.party.hasSurfaces != 0 &&
     -meeting.closing > fullPartingSpeedOf(stage, meeting)
