@@ -22,7 +22,6 @@ test.each([
   ['light balls under a heavy jelly that rings', 'mixed', 27],
   ['a cloth with a particle that is wedged between its layers', 'cloth', 97],
   ['a jelly on the corner of a table, with a vertex just below that', 'jellies', 169],
-  ['a light jelly that floats in a coarse pool', 'pools', 53],
 ])('%s breaks no law', (_, family, seed) => {
   expect(faultOf(family, seed)).toBeUndefined();
 });

@@ -152,3 +152,23 @@ test('a second liquid is refused by name', () => {
   const systems = list(2, () => water(2, [0, 0], {}, pack));
   expect(() => new World(pack, { systems })).toThrow(/systems\[1\] is a second Liquid/);
 });
+
+test('a light jelly that is smaller than a cell does not churn the pool that it falls into', () => {
+  const pack = createPack();
+  const spacing = 0.1875;
+  const bounds = { min: [-1.5, 0], max: [1.5, 9] };
+  const liquid = water(2, fill(spacing, [-1.5, 0], [1.5, 5 * spacing]), { spacing, bounds }, pack);
+  const jelly = new SoftBody(pack, {
+    ...gridMesh({ shape: [4, 4], min: [0.03, 1.2], max: [0.28, 1.45] }),
+    youngsModulus: 6000,
+    poissonRatio: 0.3,
+    density: 20,
+    gravity: down(2),
+  });
+  const { potential } = liquid.energy();
+  const energies = [];
+  run(new World(pack, { systems: [liquid, jelly] }), 2, () =>
+    energies.push(liquid.energy().kinetic),
+  );
+  expect(Math.max(...energies)).toBeLessThan(0.01 * potential);
+});
