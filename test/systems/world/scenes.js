@@ -65,7 +65,7 @@ export const stateOf = (world) =>
 
 export const scenes = {
   'world: balls, a jelly and a rope in a net': {
-    hash: '4c32db9a',
+    hash: 'b84ab80b',
     run(carom, pack) {
       const world = meeting(carom, pack);
       for (let step = 0; step < 20; step++) world.step(1 / 60);

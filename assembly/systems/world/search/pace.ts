@@ -109,32 +109,39 @@ function stoppedSpeedOf(balls: Party, other: Party): f32 {
   return min(speed, topSpeedOf(balls) + other.usualSpeed + other.drivenSpeed);
 }
 
-@inline function hasLiquid(a: Party, b: Party): bool {
-  return a.kind == PartyKind.liquid || b.kind == PartyKind.liquid;
+@inline function hasKind(a: Party, b: Party, kind: PartyKind): bool {
+  return a.kind == kind || b.kind == kind;
+}
+
+/** The time in which the two go as far on each other as one search can serve for. */
+function longestHorizonOf(a: Party, b: Party): f32 {
+  if (hasKind(a, b, PartyKind.liquid)) return 0;
+  const way = TRAVEL * max(a.size, b.size);
+  const half = speedBetween(a, b) * 0.5;
+  return way / (half + sqrt<f32>(half * half + max(a.weight, b.weight) * way));
+}
+
+/** What a contact of the two is taken to bear before it has been measured. */
+@inline function leastStrainOf(a: Party, b: Party): f32 {
+  return (LEAST_WEIGHTS * max(a.weight, b.weight)) / max(a.depth, b.depth);
 }
 
 function longestRoundOf(stage: Stage, a: Party, b: Party): f32 {
   // A liquid searches for itself, so a round need only tell which of the other's vertices it may
   // wet.
-  if (hasLiquid(a, b))
+  if (hasKind(a, b, PartyKind.liquid))
     return min((a.size + b.size) / speedBetween(a, b), timeFor(stage.ballStrain));
+  if (!hasKind(a, b, PartyKind.balls)) return longestHorizonOf(a, b);
   const speed = max(speedBetween(a, b), max(stoppedSpeedOf(a, b), stoppedSpeedOf(b, a)) * 2);
-  const strain = (LEAST_WEIGHTS * max(a.weight, b.weight)) / max(a.depth, b.depth);
-  return min((TRAVEL * max(a.size, b.size)) / speed, timeFor(max(strain, stage.ballStrain)));
-}
-
-/** The time in which the two go as far on each other as one search can serve for. */
-function longestHorizonOf(a: Party, b: Party): f32 {
-  if (hasLiquid(a, b)) return 0;
-  const way = TRAVEL * max(a.size, b.size);
-  const half = speedBetween(a, b) * 0.5;
-  return way / (half + sqrt<f32>(half * half + max(a.weight, b.weight) * way));
+  const strain = max(leastStrainOf(a, b), stage.ballStrain);
+  return min((TRAVEL * max(a.size, b.size)) / speed, timeFor(strain));
 }
 
 /** Surveys the parties, and returns how many rounds the rest of the step needs. */
 export function worldPlanRounds(stage: Stage, left: f32): f32 {
   let longest: f32 = Infinity;
   stage.longestHorizon = left;
+  stage.leastStrain = 0;
   for (let second = 0; second < stage.partyCount; second++) {
     const b = stage.partyAt(second);
     if (!b.isEngaged) continue;
@@ -145,6 +152,8 @@ export function worldPlanRounds(stage: Stage, left: f32): f32 {
         continue;
       longest = min(longest, longestRoundOf(stage, a, b));
       stage.longestHorizon = min(stage.longestHorizon, longestHorizonOf(a, b));
+      if (!hasKind(a, b, PartyKind.liquid))
+        stage.leastStrain = max(stage.leastStrain, leastStrainOf(a, b));
     }
   }
   return max<f32>(ceil(left / longest - ROUNDING), 1);
@@ -153,12 +162,12 @@ export function worldPlanRounds(stage: Stage, left: f32): f32 {
 /** After the search: how many beats the round needs, or 0 if nothing can touch. */
 export function worldPlanBeats(stage: Stage): f32 {
   if (stage.nodesEnd == stage.nodes) return 0;
-  let longest = timeFor(stage.contactStrain);
+  let longest = timeFor(max(stage.contactStrain, stage.leastStrain));
   for (let index = 0; index < stage.partyCount; index++) {
     const party = stage.partyAt(index);
     if (party.isEngaged && party.keepsBeat) longest = min(longest, party.longestBeat);
   }
-  return max<f32>(ceil(stage.round / longest), 1);
+  return max<f32>(ceil(stage.round / longest - ROUNDING), 1);
 }
 
 /** A strain is followed only outside a band, so that what is at rest keeps its stiffness. */

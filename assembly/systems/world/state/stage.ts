@@ -23,6 +23,8 @@ export class Stage {
   /** In 1/s², the greatest lasting acceleration over the depth that it may press: see pace.ts. */
   contactStrain: f32;
   ballStrain: f32;
+  /** The same that weight alone could make. */
+  leastStrain: f32;
 
   /**
    * The time that the last search was for, when that ends, and the most that a new one may have.
