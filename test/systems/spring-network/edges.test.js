@@ -227,3 +227,24 @@ test('a bat that passes from a weight to its rod gives it no jolt', () => {
   run(weight, 0.1, (time) => (bat.center[0] = 2 * time - 0.3));
   expectClose(weight.velocity[0], 2, 0.1);
 });
+
+test('a coarse cloth that friction holds on a slanting rail does not creep', () => {
+  const rail = { type: 'capsule', start: [-0.09, 0, -1], end: [0.19, 0, 1], radius: 0.05 };
+  const cloth = build({
+    ...surfaceOf({
+      shape: [9, 9],
+      origin: [-0.6, 0.15, -0.6],
+      across: [1.2, 0, 0],
+      down: [0, 0, 1.2],
+    }),
+    mass: 0.5 / 81,
+    drag: 2 / 81,
+    radius: 0.008,
+    friction: 0.4,
+    gravity: DOWN,
+    sleep: false,
+    obstacles: [rail],
+  });
+  const settled = run(cloth, 6).position.slice();
+  expectClose(run(cloth, 2).position, settled, 5e-4);
+});

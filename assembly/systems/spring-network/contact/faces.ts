@@ -3,7 +3,8 @@
 // another lifted it off would do work, and a rope would creep up over a rail.
 import { relativeVelocity, solveContact, weighContact } from '../../../collision/contacts/law';
 import { OBSTACLE, ObstacleSide } from '../../../collision/contacts/sides';
-import { inner, Row, times } from '../../../core/lanes/rows';
+import { greater } from '../../../core/lanes/lanes';
+import { inner, over, Row, square, times } from '../../../core/lanes/rows';
 import { pointOfTriangle } from '../../../geometry/primitives/closest';
 import { ContactMode, NetworkPart } from '../records';
 import { holdOut } from './corners';
@@ -21,8 +22,12 @@ import { FaceSide } from './sides';
 
 const FACE_TOUCH_BYTES: usize = TOUCH_BYTES + 32;
 export const MOST_FACE_TOUCHES = 64;
-/** Forward and back, since sweeps in one direction alone would feed a vibration. */
-const SWEEPS = 4;
+/**
+ * They are solved until they agree to this share of the substep's travel. What is left over makes a
+ * cloth creep over a rail, uphill too.
+ */
+const AGREEMENT: f32 = 2e-4;
+const MOST_SWEEPS = 24;
 
 @inline export function faceTouchAt(place: i32): FaceTouch {
   assert(place < MOST_FACE_TOUCHES, 'the scratch has room for the contact');
@@ -47,16 +52,28 @@ const SWEEPS = 4;
   return inner(shift, touch.normal);
 }
 
-function solveVelocities(part: NetworkPart, count: i32): void {
+/** Solves each once, and returns the square of the greatest change of a velocity. */
+function sweep(count: i32, isBack: bool): f32 {
+  let most: f32 = 0;
+  for (let turn = 0; turn < count; turn++) {
+    const touch = faceTouchAt(isBack ? count - 1 - turn : turn);
+    const before = touch.impulse;
+    solveContact<FaceSide, ObstacleSide>(touch, touch.face, OBSTACLE, touch.leastSpeed, Infinity);
+    most = greater(most, square(over(touch.impulse - before, touch.normalMass)));
+  }
+  return most;
+}
+
+function solveVelocities(part: NetworkPart, count: i32, travel: f32): void {
   for (let place = 0; place < count; place++) {
     const touch = faceTouchAt(place);
     touch.leastSpeed = leastSpeedOf(part, touch, velocityOf(touch));
   }
-  for (let sweep = 0; sweep < (count > 1 ? SWEEPS : 1); sweep++) {
-    for (let turn = 0; turn < count; turn++) {
-      const touch = faceTouchAt(sweep & 1 ? count - 1 - turn : turn);
-      solveContact<FaceSide, ObstacleSide>(touch, touch.face, OBSTACLE, touch.leastSpeed, Infinity);
-    }
+  const tolerance = (AGREEMENT * travel) / part.h;
+  // Forward and back, since sweeps in one direction alone would feed a vibration.
+  for (let sweeps = 0; sweeps < MOST_SWEEPS; sweeps += 2) {
+    sweep(count, false);
+    if (sweep(count, true) <= tolerance * tolerance) break;
   }
   for (let place = 0; place < count; place++) {
     const touch = faceTouchAt(place);
@@ -88,7 +105,7 @@ function solvePositions(part: NetworkPart, count: i32): void {
 export function pressFaces(part: NetworkPart, count: i32, travel: f32): void {
   for (let place = 0; place < count; place++)
     weighContact<FaceSide, ObstacleSide>(faceTouchAt(place), faceTouchAt(place).face, OBSTACLE);
-  if (part.contactMode == ContactMode.moving) solveVelocities(part, count);
+  if (part.contactMode == ContactMode.moving) solveVelocities(part, count, travel);
   solvePositions(part, count);
   for (let place = 0; place < count; place++) {
     const face = faceTouchAt(place).face;
