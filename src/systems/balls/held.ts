@@ -35,9 +35,10 @@ export class HeldContacts {
   private readonly jammed: Uint32Array;
   private readonly counts: Uint32Array;
   private readonly partners: Int32Array;
+  /** For each slot, its force along the normal, and then its friction in a system that has any. */
   private readonly forces: Float32Array;
+  private readonly forceWidth: number;
   /** Three floats a slot, or none in a system that has no use for them. */
-  private readonly frictions: Float32Array;
   private readonly torques: Float32Array;
   private readonly normals: Float32Array;
 
@@ -50,11 +51,11 @@ export class HeldContacts {
     this.counts = storage.u32(capacity);
     // A search always reads twelve.
     this.partners = storage.i32(total + 4);
-    // A contact that is not held reads zeros from a spare slot before the first.
-    const slotsOf = (width: number): Float32Array =>
-      storage.f32(width * (total + 1)).subarray(width);
-    this.forces = slotsOf(1);
-    this.frictions = mayHaveFriction ? slotsOf(3) : new Float32Array(0);
+    // A contact that is not held reads zeros from a spare slot before the first. A whole cache
+    // line is spared, so that a ball's first four forces share one.
+    const slotsOf = (width: number): Float32Array => storage.f32(16 + width * total).subarray(16);
+    this.forceWidth = mayHaveFriction ? 4 : 1;
+    this.forces = slotsOf(this.forceWidth);
     this.torques = resistsRolling ? slotsOf(3) : new Float32Array(0);
     this.normals = settings.sleep && settings.hasObstacles ? slotsOf(3) : new Float32Array(0);
     setWords(record, [
@@ -64,7 +65,7 @@ export class HeldContacts {
       [Field.heldCount, this.counts.byteOffset],
       [Field.heldPartner, this.partners.byteOffset],
       [Field.heldForce, this.forces.byteOffset],
-      [Field.heldFriction, this.frictions.byteOffset],
+      [Field.forceWidth, this.forceWidth],
       [Field.heldTorque, this.torques.byteOffset],
     ]);
   }
@@ -77,8 +78,7 @@ export class HeldContacts {
     copy(this.jammed, 1);
     copy(this.counts, 1);
     copy(this.partners, slots);
-    copy(this.forces, slots);
-    copy(this.frictions, 3 * slots);
+    copy(this.forces, this.forceWidth * slots);
     copy(this.torques, 3 * slots);
     copy(this.normals, 3 * slots);
     this.jammed[from] = 0;
@@ -110,10 +110,10 @@ export class HeldContacts {
       for (let slot = first; slot < first + this.counts[ball]; slot++, contact++) {
         ends[2 * contact] = ball;
         ends[2 * contact + 1] = this.partners[slot];
-        forces[4 * contact] = this.forces[slot];
+        // Adding 0 turns −0 into 0.
+        for (let part = 0; part < this.forceWidth; part++)
+          forces[4 * contact + part] = this.forces[this.forceWidth * slot + part] + 0;
         for (let axis = 0; axis < 3; axis++) {
-          // Adding 0 turns −0 into 0.
-          forces[4 * contact + 1 + axis] = (this.frictions[3 * slot + axis] ?? 0) + 0;
           if (torques) torques[3 * contact + axis] = this.torques[3 * slot + axis] + 0;
           if (normals && this.partners[slot] < 0)
             normals[3 * contact + axis] = this.normals[3 * slot + axis];
@@ -184,10 +184,9 @@ export class HeldContacts {
       const ball = ends[2 * contact];
       const slot = ball * this.slots + this.counts[ball]++;
       this.partners[slot] = ends[2 * contact + 1];
-      this.forces[slot] = forces[4 * contact];
+      for (let part = 0; part < this.forceWidth; part++)
+        this.forces[this.forceWidth * slot + part] = forces[4 * contact + part];
       for (let axis = 0; axis < 3; axis++) {
-        if (this.frictions.length > 0)
-          this.frictions[3 * slot + axis] = forces[4 * contact + 1 + axis];
         if (this.torques.length > 0) this.torques[3 * slot + axis] = torques[3 * contact + axis];
         if (this.normals.length > 0) this.normals[3 * slot + axis] = normals[3 * contact + axis];
       }

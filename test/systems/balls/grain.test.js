@@ -4,7 +4,8 @@ import { angleOfRepose, DIAMETER, hopperFlow } from './grain.js';
 
 // In 2D: discs a second = C × discs in a unit of area × √g × (slot − k × diameter)^1.5.
 test("a hopper's flow follows Beverloo's law", () => {
-  const [narrow, middle, wide] = [8, 12, 16].map((slot) => hopperFlow(slot) ** (2 / 3));
+  // Over four seconds, arches that come and go would move the first check by 1.5% either way.
+  const [narrow, middle, wide] = [8, 12, 16].map((slot) => hopperFlow(slot, 1500, 16) ** (2 / 3));
   const slope = (wide - narrow) / 8;
   const density = 0.8 / ((Math.PI * DIAMETER ** 2) / 4);
   const coefficient = (slope / DIAMETER) ** 1.5 / (density * Math.sqrt(9.81));

@@ -46,7 +46,7 @@ export const scenes = {
     },
   },
   'balls: a pile with friction': {
-    hash: 'cc0b8753',
+    hash: '80cd0a83',
     run({ Balls }, pack) {
       const random = seeded(2);
       const count = 2400;
@@ -67,7 +67,7 @@ export const scenes = {
     },
   },
   'balls: rolling on a mesh, and stirred': {
-    hash: '58420917',
+    hash: '585b31b5',
     run({ Balls, CollisionMesh }, pack) {
       const random = seeded(5);
       const count = 48;

@@ -50,12 +50,7 @@ const CONTACT = changetype<Contact>(memory.data(offsetof<Contact>(), 16));
 }
 
 /** A ball that the solver moves has no impact with a surface that it meets more slowly. */
-@inline export function gentleSpeed(
-  ball: Ball,
-  obstacle: i32,
-  normal: Row,
-  relative: Row,
-): f32 {
+export function gentleSpeed(ball: Ball, obstacle: i32, normal: Row, relative: Row): f32 {
   const pressing = abs(inner(freeAccelerationOf(ball), normal));
   const settling = pressing * maximum(LANDING_SHARE * WORLD.span, WORLD.substep) * 2;
   return settling + joltOf(obstacle, pressing) + GRAZING * norm(relative) + solverSlack();

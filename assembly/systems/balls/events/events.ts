@@ -10,12 +10,12 @@ import { Link } from '../../../kernels/spatial/near';
 import { GRID, setEnvelope, SLACK_SHARE } from '../search/envelopes';
 import { outreachOf } from '../search/nearby';
 import { alarmNearBall, alarmNearObstacle } from '../sleep/alarms';
-import { Color } from '../solver/choose';
-import { ballAt, catchUp, isSolversPair, Mode, toleranceOf } from '../state/ball';
+import { Color } from '../solver/colors';
+import { ballAt, catchUp, Mode, toleranceOf } from '../state/ball';
 import { takePath } from '../state/body';
-import { obstacleOf } from '../state/bounds';
+import { isWithinBounds, obstacleOf } from '../state/bounds';
 import { EVENTS_A_FETCH, fetchBalls, fetchEvents } from '../state/fetch';
-import { firstOf, List, listEndOf, listOf, Region, regionAt } from '../state/regions';
+import { firstOf, List, listEndOf, listOf, regionAt } from '../state/regions';
 import { WORLD } from '../state/world';
 import {
   foresee,
@@ -59,9 +59,7 @@ function moveEnvelope(index: i32): void {
   const cell = level.firstCell + cellOf(level, center);
   setEnvelope(index, center, ball.radius + slack);
   if (cell != indexAt(GRID.cells, ball.item)) include(GRID.cellVisitors + <usize>(4 * cell), index);
-  const half = uniformRow(outreachOf(index), WORLD.dim);
-  if (WORLD.obstacleCount > 0 || isOutside(center, WORLD.least + half, WORLD.most - half))
-    watchSurfaces(index);
+  if (WORLD.obstacleCount > 0 || !isWithinBounds(center, outreachOf(index))) watchSurfaces(index);
   // A sleeper joins in with the next slice.
   if (alarmNearBall(index)) WORLD.horizon = WORLD.now;
   linkAfresh(index, true);
@@ -113,21 +111,22 @@ function takeSurface(index: i32, code: i32): void {
 }
 
 /** Links a region's pairs, and foresees the impacts of those that the solver does not move. */
-function linkPairs(region: Region): void {
+function linkPairs(index: i32): void {
+  const region = regionAt(index);
+  fetchBalls(firstOf(index), firstOf(index + 1));
   const column = WORLD.pairColumn;
-  // `Color.apart` is for balls that fall alike, from where the search saw them.
-  const mayHaveTurned = WORLD.hasEased || WORLD.forceMask != 0;
   for (let pair = region.pairs, end = region.pairsEnd; pair < end; pair += 4) {
     const color = load<i32>(pair + column);
-    if (color == Color.ignored) continue;
+    if (!(color & Color.linked)) continue;
     const first = load<i32>(pair - column);
     const second = load<i32>(pair);
     const a = ballAt(first);
     const b = ballAt(second);
-    if (isSolversPair(a, b)) continue;
     linkPair(first, second);
+    // `Color.apart` is for balls that fall alike, and that have not been eased since the search.
+    const mayHaveTurned = a.turns | b.turns | WORLD.forceMask;
     if (a.isStepped || b.isStepped) watchPair(first, second);
-    else if (color != Color.apart || mayHaveTurned) foresee(first, second);
+    else if (!(color & Color.apart) || mayHaveTurned) foresee(first, second);
   }
 }
 
@@ -136,10 +135,7 @@ export function openEvents(): void {
   WORLD.isQueueFull = false;
   WORLD.nextLink = queueEnd();
   WORLD.watchedPairs = WORLD.poolEnd;
-  for (let region = 0; region <= WORLD.regionCount; region++) {
-    fetchBalls(firstOf(region), firstOf(region + 1));
-    linkPairs(regionAt(region));
-  }
+  for (let region = 0; region <= WORLD.regionCount; region++) linkPairs(region);
   for (let region = 0; region < WORLD.regionCount; region++) {
     for (let at = listOf(region, List.watched); at < listEndOf(region, List.watched); at += 4) {
       const index = load<i32>(at);

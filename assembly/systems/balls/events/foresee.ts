@@ -68,6 +68,14 @@ function advanceToMeet(a: Ball, b: Ball, end: f32): bool {
 }
 
 /**
+ * `apart` is the squared distance less that at which two balls touch, and it falls at no more than
+ * twice `approach`. The two conditions share one branch, since neither can be predicted.
+ */
+@inline function closesIn(apart: f32, approach: f32, seconds: f32): bool {
+  return lesser(approach, approach * seconds * 2.001 - apart) > 0;
+}
+
+/**
  * A quick test for two balls that fly with one acceleration, of which the first has just caught up.
  */
 @inline export function mayMeetInFlight(a: Ball, b: Ball): bool {
@@ -76,9 +84,7 @@ function advanceToMeet(a: Ball, b: Ball, end: f32): bool {
   const offset = b.position - a.position + times(b.velocity + times(fall, 0.5), elapsed);
   const approach = inner(offset, a.velocity - (b.velocity + fall));
   const both = a.radius + b.radius;
-  const isNear = square(offset) - both * both <= approach * (WORLD.horizon - WORLD.now) * 2.001;
-  // One branch for the two, since neither can be predicted.
-  return (approach > 0) & isNear;
+  return closesIn(square(offset) - both * both, approach, WORLD.horizon - WORLD.now);
 }
 
 /** The same for any two balls. It gives the second its path. */
@@ -93,8 +99,7 @@ function advanceToMeet(a: Ball, b: Ball, end: f32): bool {
   const pressing = greater(0, inner(offset, accelerationOf(a) - acceleration));
   const approach = inner(offset, velocity) + pressing * seconds * 0.5;
   const both = a.radius + b.radius - depthAllowed(a, b);
-  const isNear = square(offset) - both * both <= approach * seconds * 2.001;
-  return (approach > 0) & isNear;
+  return closesIn(square(offset) - both * both, approach, seconds);
 }
 
 /** For two balls that have their paths. */

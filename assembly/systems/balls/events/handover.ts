@@ -27,7 +27,7 @@ const WORN = 1536;
 const JAM_WORN = 4 * WORN;
 
 /** For a ball that has not yet caught up. */
-@inline export function addWear(ball: Ball, restitution: f32): void {
+export function addWear(ball: Ball, restitution: f32): void {
   const time = WORLD.now - ball.since;
   const short = SHORT_SHARE * ball.radius;
   if (square(ball.velocity) * time * time >= short * short) return;
@@ -101,7 +101,7 @@ export function wait(index: i32): void {
 }
 
 /** After an impact. A jam would cost elastic balls their energy, so they only wait for room. */
-@inline export function handOverIfWorn(index: i32, restitution: f32): void {
+export function handOverIfWorn(index: i32, restitution: f32): void {
   const ball = ballAt(index);
   if (!isWorn(ball) && WORLD.eventsLeft >= 0) return;
   if (restitution >= 1 || ball.mode == Mode.jammed || WORLD.eventsLeft < 0) wait(index);

@@ -39,7 +39,7 @@ function frictionOfImpact(a: Ball, b: Ball, speedChange: f32): Row {
 }
 
 /** One ball's side of an impact. The other comes at it along `normal`, at `speed`. */
-@inline function strike(
+function strike(
   ball: Ball,
   other: Ball,
   normal: Row,

@@ -50,7 +50,7 @@ export function include(head: usize, other: i32): void {
   if (hasRoom()) prepend(head, other);
 }
 
-@inline export function watchPair(first: i32, second: i32): void {
+export function watchPair(first: i32, second: i32): void {
   if (!hasRoom()) return;
   WORLD.watchedPairs -= offsetof<WatchedPair>();
   const isInOrder = ballAt(first).isStepped;

@@ -9,7 +9,7 @@ import {
 } from '../../../collision/obstacles/sweep';
 import { obstacleAt } from '../../../collision/obstacles/table';
 import { maximum, minimum } from '../../../core/lanes/lanes';
-import { inner, norm, Row, zeroRow } from '../../../core/lanes/rows';
+import { inner, norm, Row, times, zeroRow } from '../../../core/lanes/rows';
 import { listNearby, nearby, nearbyList } from '../search/nearby';
 import {
   accelerationOf,
@@ -27,6 +27,7 @@ import {
   codeOfFace,
   codeOfObstacle,
   distanceToFace,
+  isWithinBounds,
   measureWall,
   normalOfFace,
   obstacleOf,
@@ -78,6 +79,9 @@ function leastClosing(ball: Ball, obstacle: i32, normal: Row, relative: Row): f3
 function foreseeWalls(index: i32): void {
   const ball = ballAt(index);
   const left = endOfPath(ball) - WORLD.now;
+  const travel = times(PATH.velocity, left * 0.5);
+  const reach = PATH.radius + PATH.tolerance + norm(travel) + WORLD.fallSpeed * WORLD.span;
+  if (isWithinBounds(PATH.position + travel, reach)) return;
   for (let face = 0; face < 2 * WORLD.dim; face++) {
     const gap = maximum<f32>(0, distanceToFace(face, PATH.position) - PATH.radius);
     let closing = alongFace(face, PATH.velocity);

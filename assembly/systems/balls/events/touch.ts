@@ -28,7 +28,7 @@ export const TOUCH = changetype<Touch>(memory.data(offsetof<Touch>(), 16));
 }
 
 /** Fills in `TOUCH` for its time. */
-@inline export function measureTouch(a: Ball, b: Ball): void {
+export function measureTouch(a: Ball, b: Ball): void {
   const time = TOUCH.time;
   const offset = b.position - a.position + (travelUntil(b, time) - travelUntil(a, time));
   const length = norm(offset);

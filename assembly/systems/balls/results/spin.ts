@@ -1,14 +1,9 @@
 // Takes a ball's spin from the user's arrays into a slice and back, and turns the ball by it.
 import { floatAt, setFloat } from '../../../core/lanes/lists';
 import { makeRow, over, readRow, Row, square, times, writeRow } from '../../../core/lanes/rows';
-import {
-  compose,
-  normalised,
-  noRotation,
-  rotationBy,
-} from '../../../geometry/rotations/quaternions';
-import { Ball } from '../state/ball';
-import { addSpin, bodyOf, ledgerOf, spinOf, twistOver } from '../state/body';
+import { compose, noRotation, rotationBy } from '../../../geometry/rotations/quaternions';
+import { Ball, indexOfBall } from '../state/ball';
+import { addSpin, bodyOf, lastSpinAt, ledgerOf, spinOf, twistOver } from '../state/body';
 import { WORLD } from '../state/world';
 
 @inline export function angularVelocityOf(item: i32): Row {
@@ -24,7 +19,7 @@ import { WORLD } from '../state/world';
 
 export function gatherSpin(ball: Ball): void {
   const spin = times(angularVelocityOf(ball.item), ball.radius);
-  if (WORLD.dim == 3) ledgerOf(ball).lastSpin = spin;
+  if (WORLD.dim == 3) lastSpinAt(indexOfBall(ball)).row = spin;
   else bodyOf(ball).last = f32x4(0, 0, 0, spin.z);
   ledgerOf(ball).meanSpin = times(spin, 0.5);
 }
@@ -32,9 +27,10 @@ export function gatherSpin(ball: Ball): void {
 /** Turns the quaternion at `address` by `turn`, an axis × an angle, and gives it unit length. */
 function turnQuaternion(address: usize, turn: Row): void {
   if (square(turn) == 0) return;
-  const turned = normalised(compose(rotationBy(turn), v128.load(address)));
+  const turned = compose(rotationBy(turn), v128.load(address));
+  const squared = square(turned) + turned.w * turned.w;
   // A quaternion of zeros stands for no rotation.
-  v128.store(address, square(turned) + abs(turned.w) > 0 ? turned : noRotation());
+  v128.store(address, squared > 0 ? over(turned, sqrt<f32>(squared)) : noRotation());
 }
 
 /** Turns a ball by an axis × an angle. */

@@ -31,6 +31,7 @@ export function writeBack(region: i32): void {
   if (hasSpin() && dim == 3) fetchRotations(begin, end);
   const positions = WORLD.position;
   const velocities = WORLD.velocity;
+  const mayJam = WORLD.hasStepped || WORLD.jammedMask != 0;
   let ball = ballAt(begin);
   for (let index = begin; index < end; index++, ball = ball.next) {
     const offset = <usize>(4 * dim * ball.item);
@@ -56,8 +57,7 @@ export function writeBack(region: i32): void {
     assert(isFinite(position.x + position.y + position.z), 'a position is finite');
     writeRow(positions + offset, dim, position);
     writeRow(velocities + offset, dim, velocity);
-    if (WORLD.hasStepped || WORLD.jammedMask != 0)
-      setIndex(WORLD.jammed, ball.item, <i32>willJam(ball));
+    if (mayJam) setIndex(WORLD.jammed, ball.item, <i32>willJam(ball));
     if (hasSpin()) writeSpin(ball);
   }
 }

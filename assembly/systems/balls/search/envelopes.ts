@@ -1,9 +1,10 @@
 // A ball's envelope is a sphere that it stays inside until its next event, so only balls whose
 // envelopes overlap can meet. The envelopes are the spheres of a grid, in the balls' sorted order.
-import { maximum, minimum } from '../../../core/lanes/lanes';
+import { maximum, minimum, splat } from '../../../core/lanes/lanes';
 import { setFloat } from '../../../core/lanes/lists';
 import { norm, readRow, Row, times, writeAcross, writeRow } from '../../../core/lanes/rows';
 import { Grid, GridLimits, levelAt, sortByCell } from '../../../kernels/spatial/grid';
+import { Ball } from '../state/ball';
 import { cutRegions, firstOf, forRegions, leastShared } from '../state/regions';
 import { awakeItem, BallLimits, restitutionOf, wasJammed, WORLD } from '../state/world';
 import { surveyedExtent } from './survey';
@@ -17,14 +18,27 @@ export const GRID = changetype<Grid>(memory.data(offsetof<Grid>(), 64));
  * The share of a ball's way by which its envelope lies ahead of it. One that cannot bounce will not
  * go backwards, and a smaller envelope then holds all its paths.
  */
-@inline export function leadOf(item: i32): f32 {
-  if (wasJammed(item)) return 0.5;
-  return (<f32>1 - restitutionOf(item)) * 0.5;
+@inline export function leadOf<T>(restitution: T): T {
+  return (splat<T>(1) - restitution) * splat<T>(0.5);
+}
+
+/** A jammed ball does not bounce. */
+@inline function leadOfItem(item: i32): f32 {
+  return leadOf<f32>(wasJammed(item) ? 0 : restitutionOf(item));
+}
+
+/** The seconds by which an envelope lies ahead of its ball. */
+@inline export function leadTimeOf<T>(lead: T, speed: T): T {
+  return minimum<T>(lead * splat<T>(WORLD.span), splat<T>(WORLD.skin * 0.9) / speed);
 }
 
 /** How far a ball may go from the centre of its envelope, unless something strikes it. */
-@inline export function travelOf(item: i32, velocity: Row): f32 {
-  return (norm(velocity) * (<f32>1 - leadOf(item)) + WORLD.fallSpeed) * WORLD.span;
+@inline export function travelOf<T>(lead: T, speed: T): T {
+  return (speed * (splat<T>(1) - lead) + splat<T>(WORLD.fallSpeed)) * splat<T>(WORLD.span);
+}
+
+export function travelOfBall(ball: Ball): f32 {
+  return travelOf<f32>(leadOfItem(ball.item), norm(ball.velocity));
 }
 
 @inline export function setEnvelope(index: i32, center: Row, reach: f32): void {
@@ -38,7 +52,7 @@ function findCenters(region: i32): void {
     const item = awakeItem(entry);
     const offset = <usize>(4 * dim * item);
     const velocity = readRow(WORLD.velocity + offset, dim);
-    const time = minimum(leadOf(item) * WORLD.span, (WORLD.skin * 0.9) / norm(velocity));
+    const time = leadTimeOf<f32>(leadOfItem(item), norm(velocity));
     const center = readRow(WORLD.position + offset, dim) + times(velocity, time);
     writeRow(WORLD.pool + offset, dim, center);
   }
@@ -52,7 +66,7 @@ export function setRadii(grid: Grid, least: f32, most: f32): void {
   grid.mostRadius = most;
 }
 
-/** Sorts the balls by the cells of their envelopes' centres, which are left at `GRID.position`. */
+/** Sorts the balls by the cells of their envelopes' centres. */
 export function sortEnvelopes(): void {
   memory.copy(changetype<usize>(GRID), WORLD.grid, offsetof<Grid>());
   GRID.extent = surveyedExtent();
@@ -63,7 +77,7 @@ export function sortEnvelopes(): void {
   setRadii(GRID, WORLD.leastRadius, WORLD.mostRadius);
   GRID.growth = SLACK_SHARE + 1;
   GRID.skin = WORLD.skin;
-  if (WORLD.leastRestitution < 1) {
+  if (WORLD.leastRestitution < 1 || WORLD.jammedMask != 0) {
     cutRegions(<f32>BallLimits.regions);
     forRegions(findCenters);
     GRID.position = WORLD.pool;

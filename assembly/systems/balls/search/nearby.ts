@@ -15,7 +15,7 @@ import { holdsSurface } from '../state/held';
 import { clearList, enlist, firstOf, List } from '../state/regions';
 import { ballScratch, BallScratch } from '../state/scratch';
 import { BallLimits, WORLD } from '../state/world';
-import { GRID, travelOf } from './envelopes';
+import { GRID, travelOfBall } from './envelopes';
 
 /** Balls that are looked at together. They are neighbours, so few obstacles are near them all. */
 const BLOCK_BALLS = 256;
@@ -131,7 +131,6 @@ export function watchNearObstacles(region: i32): void {
   clearList(region, List.watched);
   for (let index = begin; index < end; index++) {
     const ball = ballAt(index);
-    if (ball.isNearSurface || travelOf(ball.item, ball.velocity) > WORLD.skin)
-      enlist(region, List.watched, index);
+    if (ball.isNearSurface || travelOfBall(ball) > WORLD.skin) enlist(region, List.watched, index);
   }
 }

@@ -1,6 +1,6 @@
 // One look at the user's arrays before a slice: are they sound, and how far do they range?
 import { absolute, maximum, minimum } from '../../../core/lanes/lanes';
-import { floatAt, indexAt, largestIndex } from '../../../core/lanes/lists';
+import { firstDifference, floatAt, indexAt, largestIndex } from '../../../core/lanes/lists';
 import { isOutside, norm, readRow, Row, uniformRow } from '../../../core/lanes/rows';
 import { measureRanges, Ranges } from '../../../kernels/spatial/ranges';
 import { resistanceOf, sectionalMass } from '../solver/blows';
@@ -19,6 +19,10 @@ function isWithin(array: usize, count: i32, width: i32, least: f32, most: f32): 
   );
 }
 
+function isInRange(array: usize, count: i32, width: i32): bool {
+  return isWithin(array, count, width, -LARGEST, LARGEST);
+}
+
 @inline function maskOfRange(): i32 {
   return RANGES.least.x == RANGES.most.x ? 0 : -1;
 }
@@ -34,29 +38,22 @@ function surveyFiniteMasses(): void {
 }
 
 function hasAllBits(array: usize): bool {
-  let item = 0;
-  if (IS_WIDE) {
-    let missing = i32x4.splat(0);
-    for (; item + 4 <= WORLD.count; item += 4)
-      missing = v128.or(missing, v128.not(v128.load(array + <usize>(4 * item))));
-    if (v128.any_true(missing)) return false;
-  }
-  for (; item < WORLD.count; item++) {
-    if (indexAt(array, item) != -1) return false;
-  }
-  return true;
+  // All are alike if each is the same as the next.
+  const last = WORLD.count - 1;
+  return load<i32>(array) == -1 && firstDifference(array, array + 4, 0, last) == last;
 }
 
 /** Looks at what a step never changes. False if a value is out of range. There must be a ball. */
 export function surveyMaterials(): bool {
   const count = WORLD.count;
-  if (!isWithin(changetype<usize>(WORLD), 1, WORLD.dim, -LARGEST, LARGEST)) return false;
+  if (!isInRange(changetype<usize>(WORLD), 1, WORLD.dim)) return false;
   if (!isWithin(WORLD.mass, count, 1, f32.MIN_NORMAL_VALUE, Infinity)) return false;
   WORLD.massMask = maskOfRange();
   WORLD.leastMass = RANGES.least.x;
   WORLD.mostMass = RANGES.most.x;
   WORLD.totalMass = RANGES.sum;
-  if (WORLD.mostMass == Infinity) surveyFiniteMasses();
+  WORLD.hasDriven = WORLD.mostMass == Infinity;
+  if (WORLD.hasDriven) surveyFiniteMasses();
   if (!isWithin(WORLD.restitution, count, 1, 0, 1)) return false;
   WORLD.restitutionMask = maskOfRange();
   WORLD.leastRestitution = RANGES.least.x;
@@ -75,16 +72,15 @@ export function surveyMotion(): bool {
   const count = WORLD.count;
   const isSolid = WORLD.dim == 3;
   if (hasSpin()) {
-    if (!isWithin(WORLD.angularVelocity, isSolid ? 3 * count : count, 1, -LARGEST, LARGEST))
-      return false;
-    if (!isWithin(WORLD.rotation, isSolid ? 4 * count : count, 1, -LARGEST, LARGEST)) return false;
+    if (!isInRange(WORLD.angularVelocity, isSolid ? 3 * count : count, 1)) return false;
+    if (!isInRange(WORLD.rotation, isSolid ? 4 * count : count, 1)) return false;
   }
-  if (!isWithin(WORLD.velocity, count, WORLD.dim, -LARGEST, LARGEST)) return false;
+  if (!isInRange(WORLD.velocity, count, WORLD.dim)) return false;
   WORLD.mostSpeed = norm(maximum<Row>(absolute<Row>(RANGES.least), absolute<Row>(RANGES.most)));
   // For directions spread evenly, the sizes of the components add up to 4/π of the speed in 2D and
   // 3/2 of it in 3D.
   WORLD.meanSpeed = RANGES.sum / <f32>WORLD.awake / (isSolid ? <f32>1.5 : <f32>1.27);
-  return isWithin(WORLD.position, count, WORLD.dim, -LARGEST, LARGEST);
+  return isInRange(WORLD.position, count, WORLD.dim);
 }
 
 /**

@@ -9,7 +9,7 @@ import { indexAt } from '../../../core/lanes/lists';
 import { inner, norm, Row, times, zeroRow } from '../../../core/lanes/rows';
 import { centerAt, reachAt } from '../../../kernels/spatial/grid';
 import { findNear, Sphere, Visit } from '../../../kernels/spatial/near';
-import { GRID, SLACK_SHARE, travelOf } from '../search/envelopes';
+import { GRID, SLACK_SHARE, travelOfBall } from '../search/envelopes';
 import { outreachOf } from '../search/nearby';
 import { ballAt, toleranceAt } from '../state/ball';
 import { heldNormal, obstacleOfPartner, surfaceSlotsEnd } from '../state/held';
@@ -43,7 +43,7 @@ export function alarmNearBall(index: i32): bool {
   if (!hasSleepers()) return false;
   // A fast ball would otherwise find them one envelope at a time, and end a slice each time.
   const ball = ballAt(index);
-  const reach = maximum(outreachOf(index), ball.radius + travelOf(ball.item, ball.velocity));
+  const reach = maximum(outreachOf(index), ball.radius + travelOfBall(ball));
   visitSleepers(centerAt(GRID, index), reach, approach, 0);
   return sleepRecord().hasAlarms != 0;
 }

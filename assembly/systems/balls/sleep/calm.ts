@@ -39,36 +39,40 @@ function calmRateOf(ball: Ball): f32 {
   return rate / CALM_TIMES;
 }
 
-function calmSpeedOf(ball: Ball): f32 {
+function calmSpeedOf(ball: Ball, rate: f32): f32 {
   const share = ball.pressure == Pressure.none ? TOUCHING_SHARE : HEAP_SHARE;
-  return share * ball.radius * calmRateOf(ball);
+  return share * ball.radius * rate;
 }
 
-function isSpinSlow(ball: Ball): bool {
-  return !hasSpin() || norm(angularVelocityOf(ball.item)) * ball.radius <= calmSpeedOf(ball);
+function isSpinSlow(ball: Ball, slow: f32): bool {
+  return norm(angularVelocityOf(ball.item)) * ball.radius <= slow;
 }
 
 function calmAfterStep(ball: Ball): f32 {
   const item = ball.item;
   const rate = calmRateOf(ball);
-  const slow = calmSpeedOf(ball);
+  const slow = calmSpeedOf(ball, rate);
   if (norm(readRow(vectorAt(WORLD.velocity, item), WORLD.dim)) > slow) return 0;
   // A ball that is eased out of an overlap moves without a velocity.
   const position = readRow(vectorAt(WORLD.position, item), WORLD.dim);
   const moved = norm(position - readRow(vectorAt(WORLD.lastPosition, item), WORLD.dim));
   if (moved > slow * WORLD.dt + roundingOf(position)) return 0;
   const steady = slow * rate * CALM_TIMES * WORLD.span;
-  if (!isSpinSlow(ball) && norm(ledgerOf(ball).spinChange) > steady) return 0;
+  if (hasSpin() && norm(ledgerOf(ball).spinChange) > steady && !isSpinSlow(ball, slow)) return 0;
   const gain = rate > 0 ? rate * WORLD.dt : <f32>1 / STILL_STEPS;
   return minimum<f32>(floatAt(sleepRecord().calm, item) + gain, 1);
 }
 
-/** As in a gas. In the user's order, this takes a fraction of the time of a pass over the slice. */
+/**
+ * As in a gas. In the user's order, this takes a fraction of the time of a pass over the slice.
+ * No result depends on it, and the JS back end does without.
+ */
 function areAllFaster(speed: f32): bool {
   const dim = WORLD.dim;
   const end = vectorAt(WORLD.velocity, WORLD.count);
   for (let at = WORLD.velocity; at < end; at += <usize>(4 * dim)) {
-    if (abs(load<f32>(at)) <= speed && square(readRow(at, dim)) <= speed * speed) return false;
+    const x = load<f32>(at);
+    if (x * x <= speed * speed && square(readRow(at, dim)) <= speed * speed) return false;
   }
   return true;
 }
@@ -80,7 +84,7 @@ function followCalm(): bool {
   const braking = WORLD.mostRadius * (WORLD.drag / WORLD.leastMass);
   const brisk = (sqrt<f32>(acceleration * WORLD.mostRadius) + braking) * (HEAP_SHARE / CALM_TIMES);
   const calms = sleepRecord().calm;
-  if (WORLD.awake == WORLD.count && areAllFaster(brisk)) {
+  if (IS_WIDE && WORLD.awake == WORLD.count && areAllFaster(brisk)) {
     memory.fill(calms, 0, <usize>(4 * WORLD.count));
     return false;
   }
@@ -115,7 +119,8 @@ function putToSleep(ball: Ball, island: i32): void {
   const place = readRow(vectorAt(WORLD.lastPosition, ball.item), WORLD.dim);
   writeRow(vectorAt(WORLD.position, ball.item), WORLD.dim, place);
   writeRow(vectorAt(WORLD.velocity, ball.item), WORLD.dim, zeroRow());
-  if (hasSpin() && isSpinSlow(ball)) setAngularVelocity(ball.item, zeroRow());
+  if (hasSpin() && isSpinSlow(ball, calmSpeedOf(ball, calmRateOf(ball))))
+    setAngularVelocity(ball.item, zeroRow());
   sleep.sleepers++;
   sleep.isListed = 0;
 }

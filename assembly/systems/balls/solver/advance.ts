@@ -1,7 +1,7 @@
 // Ends a substep of the solver for one region's balls.
 import { absolute, maximum } from '../../../core/lanes/lanes';
 import { norm, Row, uniformRow, zeroRow } from '../../../core/lanes/rows';
-import { Body, Ledger } from '../state/body';
+import { Body, bodyAt, lastSpinAt } from '../state/body';
 import { List, listEndOf, listOf, regionAt } from '../state/regions';
 import { BallLimits, hasSpin, WORLD } from '../state/world';
 import { findStrays, STRAY_SHARE } from './strays';
@@ -28,15 +28,12 @@ import { findStrays, STRAY_SHARE } from './strays';
 
 /** The same for spin, where it does not ride in the velocity. */
 @inline function turnBodiesAgain(begin: usize, end: usize): void {
-  const bodies = WORLD.bodies;
-  const ledgers = WORLD.ledgers;
   for (let at = begin; at < end; at += 4) {
-    const offset = load<usize>(at) * BallLimits.recordBytes;
-    const body = changetype<Body>(bodies + offset);
-    const ledger = changetype<Ledger>(ledgers + offset);
+    const body = bodyAt(load<i32>(at));
+    const last = lastSpinAt(load<i32>(at));
     const spin = body.spin;
-    body.spin = spin + (spin - ledger.lastSpin);
-    ledger.lastSpin = spin;
+    body.spin = spin + (spin - last.row);
+    last.row = spin;
   }
 }
 

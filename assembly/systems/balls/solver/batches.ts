@@ -192,9 +192,34 @@ export const FIELD_BYTES: usize = 16;
     store<T>(changetype<usize>(this), value, BallBatch.arm);
   }
 
+  // Until the warm start, three fields hold what it needs.
+
+  /** From a to b. */
+  @inline get offset(): Axes<T> {
+    return this.normal;
+  }
+  @inline get bothRadii(): T {
+    return this.gap;
+  }
+  @inline set bothRadii(value: T) {
+    this.gap = value;
+  }
+  /** Of a, the smaller. */
+  @inline get radius(): T {
+    return this.total;
+  }
+  @inline set radius(value: T) {
+    this.total = value;
+  }
+
   @inline lane(index: usize): PairContacts<f32> {
     return changetype<PairContacts<f32>>(changetype<usize>(this) + 4 * index);
   }
 }
 
 export type PairContact = PairContacts<f32>;
+
+/** An entry in a region's list of the contacts that have pushed. It is an address in words. */
+@inline export function pushedAt(entry: usize): PairContact {
+  return changetype<PairContact>(load<usize>(entry) << 2);
+}

@@ -1,21 +1,13 @@
 // Chooses the pairs that the solver takes, and colours them so that no two of a colour share a
 // ball.
-import { greater, NO_DIRECTION } from '../../../core/lanes/lanes';
-import { floatAt, indexAt, setIndex } from '../../../core/lanes/lists';
-import { inner, norm, over, square } from '../../../core/lanes/rows';
+import { NO_DIRECTION } from '../../../core/lanes/lanes';
+import { indexAt, setIndex } from '../../../core/lanes/lists';
+import { inner, norm, over } from '../../../core/lanes/rows';
 import { threadScratch } from '../../../core/pack/memory';
 import { LANDING_SHARE } from '../events/handover';
-import {
-  Ball,
-  ballAt,
-  groupsMeet,
-  isSolversPair,
-  Mode,
-  pressingAlong,
-  toleranceOf,
-} from '../state/ball';
+import { Ball, ballAt, pressingAlong, toleranceOf } from '../state/ball';
 import { fetchBalls, fetchHeld } from '../state/fetch';
-import { belongsToSecond, findHeld, firstSlotOf } from '../state/held';
+import { belongsToSecond, findPlace } from '../state/held';
 import {
   COLORS,
   colorsOf,
@@ -27,85 +19,73 @@ import {
   regionAt,
 } from '../state/regions';
 import { WORLD } from '../state/world';
-import { easedDepth, excessOverlap } from './overlaps';
-
-/** A pair's colour word: a colour and these bits, or a negative reason for having none. */
-export const enum Color {
-  /** They never touch, or cannot unless one strays. */
-  ignored = -3,
-  /** They do not meet while both fly as they do now. */
-  apart = -2,
-  none = -1,
-  /** The bits of the colour itself. */
-  hue = 31,
-  /** It belongs to the last region. */
-  far = 32,
-  /** From this bit up: 1 + the place of its held contact among its owner's, or 0. */
-  placeShift = 6,
-}
+import { Color, isChosenFor, isHeld, ownerOf } from './colors';
+import { excessOverlap } from './overlaps';
+import { screenPairs } from './screen';
 
 /** Of a column of pairs, the part that is screened at once. */
 const CHUNK_BYTES: usize = 2048;
 
-/** The slot of a pair's held contact, or −1. */
-@inline export function slotOfPair(owner: Ball, color: i32): i32 {
-  const place = color >> Color.placeShift;
-  return select(firstSlotOf(owner) + place - 1, -1, place > 0);
-}
-
 /** A pair that is not jammed rests if it is held or pressed together, unless that is an impact. */
-function rests(a: Ball, b: Ball, isHeld: bool): bool {
+function rests(a: Ball, b: Ball, color: i32): bool {
   const offset = b.position - a.position;
   const distance = norm(offset);
   const normal = over(offset, distance + NO_DIRECTION);
   const closing = inner(a.velocity - b.velocity, normal);
-  if (isHeld) return closing <= WORLD.fallSpeed * LANDING_SHARE * 4;
+  if (isHeld(color)) return closing <= WORLD.fallSpeed * LANDING_SHARE * 4;
   const pressing = pressingAlong(a, b, normal);
   const touches = distance - (a.radius + b.radius) < toleranceOf(a);
   return touches && abs(closing) < LANDING_SHARE * pressing * WORLD.span;
 }
 
-/**
- * A first test, with no branch that depends on the distance, which could not be predicted. Returns
- * 0 if the pair may be the solver's, and otherwise why it is not.
- */
-@inline function screen(first: i32, second: i32): i32 {
-  const a = ballAt(first);
-  const b = ballAt(second);
-  if (WORLD.hasGroups && !groupsMeet(a, b)) return Color.ignored;
-  const offset = b.position - a.position;
-  const squared = square(offset);
-  const both = a.radius + b.radius;
-  const approach = inner(offset, a.velocity - b.velocity) * WORLD.span;
-  if (isSolversPair(a, b)) {
-    if (a.mode == Mode.driven && b.mode == Mode.driven) return Color.ignored;
-    // Their courses close the gap by at most `approach` over the distance.
-    const reach = both + floatAt(WORLD.leeways, first) + floatAt(WORLD.leeways, second);
-    const beyond = squared - greater(approach, 0);
-    return select(Color.ignored, 0, (beyond > 0) & (beyond * beyond > reach * reach * squared));
-  }
-  if ((a.mode | b.mode | (<u8>a.holds) | (<u8>b.holds)) != 0) return 0;
-  // Most pairs of a gas are two balls in free flight, well apart.
-  const apart = squared - both * both;
-  return select(
-    select(Color.apart, Color.none, apart > approach * 2.001),
-    0,
-    apart > both * both * 1e-3,
-  );
+// A pair is known by the address of its second ball. Each stage below is a short loop over a list
+// of pairs, which keeps a processor busier than one long loop.
+
+@inline function firstBallOf(pair: usize): Ball {
+  return ballAt(load<i32>(pair - WORLD.pairColumn));
 }
 
-/** For a pair that has passed `screen`. Returns its colour word, but for the colour. */
-@inline function judge(region: Region, first: i32, second: i32): i32 {
-  const isSwapped = belongsToSecond(ballAt(first), ballAt(second));
-  const a = ballAt(select(second, first, isSwapped));
-  const b = ballAt(select(first, second, isSwapped));
-  const offset = b.position - a.position;
-  const slot = findHeld(a, b.item);
-  const shallow = a.radius + b.radius - easedDepth(a.radius, slot >= 0);
-  if (square(offset) < shallow * shallow && excessOverlap(a, b, slot) > toleranceOf(a))
+@inline function secondBallOf(pair: usize): Ball {
+  return ballAt(load<i32>(pair));
+}
+
+/** Finds each pair's owner and held contact. Lists the doubtful at `end`, and returns their end. */
+@inline function lookUpPairs(list: usize, end: usize): usize {
+  const column = WORLD.pairColumn;
+  let doubtful = end;
+  for (let at = list; at < end; at += 4) {
+    const pair = load<usize>(at);
+    const first = firstBallOf(pair);
+    const second = secondBallOf(pair);
+    const isSwapped = belongsToSecond(first, second);
+    const place = findPlace(
+      select(second.item, first.item, isSwapped),
+      select(first.item, second.item, isSwapped),
+    );
+    const color = load<i32>(pair + column);
+    store<i32>(
+      pair + column,
+      color | (<i32>isSwapped * Color.swapped) | (place << Color.placeShift),
+    );
+    const doubts = select(Color.doubtful, Color.doubtful | Color.overlapping, place > 0);
+    store<usize>(doubtful, pair);
+    doubtful += 4 * <usize>((color & doubts) != 0);
+  }
+  return doubtful;
+}
+
+function judge(region: Region, pair: usize): void {
+  let color = load<i32>(pair + WORLD.pairColumn);
+  const first = firstBallOf(pair);
+  const second = secondBallOf(pair);
+  const a = ownerOf(first, second, color);
+  const b = ownerOf(second, first, color);
+  if (excessOverlap(a, b, color) > 0) {
     region.hasOverlaps = true;
-  if (!isSolversPair(a, b) && !rests(a, b, slot >= 0)) return Color.none;
-  return select(slot - firstSlotOf(a) + 1, 0, slot >= 0) << Color.placeShift;
+    color |= Color.sunk;
+  }
+  if (color & Color.linked && rests(a, b, color)) color |= Color.chosen;
+  store<i32>(pair + WORLD.pairColumn, color);
 }
 
 /** Gives a pair the first colour that neither of its balls has in this region. */
@@ -127,44 +107,37 @@ function rests(a: Ball, b: Ball, isHeld: bool): bool {
   );
 }
 
-/** Screens the pairs [begin, end), and lists those that pass. Returns the list's end. */
-@inline function screenPairs(begin: usize, end: usize, list: usize): usize {
+@inline function paintPairs(index: i32, list: usize, end: usize): void {
+  const region = regionAt(index);
   const column = WORLD.pairColumn;
-  for (let pair = begin; pair < end; pair += 4) {
-    const color = screen(load<i32>(pair - column), load<i32>(pair));
+  const masks = WORLD.colorMasks + <usize>(index & 1) * WORLD.column;
+  for (let at = list; at < end; at += 4) {
+    const pair = load<usize>(at);
+    const second = load<i32>(pair);
+    let color = load<i32>(pair + column);
+    if (isFar(index, second)) {
+      region.hasFar = true;
+      color |= Color.far;
+    } else if (color & Color.chosen) {
+      color |= paint(region, masks, load<i32>(pair - column), second);
+    }
     store<i32>(pair + column, color);
-    store<usize>(list, pair);
-    list += 4 * <usize>(color == 0);
   }
-  return list;
 }
 
 function chooseInRegion(index: i32): void {
   const region = regionAt(index);
-  const begin = firstOf(index);
-  const end = firstOf(index + 1);
-  const column = WORLD.pairColumn;
-  const masks = WORLD.colorMasks + <usize>(index & 1) * WORLD.column;
-  fetchBalls(begin, end);
-  fetchHeld(begin, end);
+  const list = threadScratch;
+  fetchBalls(firstOf(index), firstOf(index + 1));
+  fetchHeld(firstOf(index), firstOf(index + 1));
   memory.fill(colorsOf(region), 0, 4 * COLORS);
   region.hasFar = false;
   region.hasOverlaps = false;
   for (let chunk = region.pairs; chunk < region.pairsEnd; chunk += CHUNK_BYTES) {
-    const listEnd = screenPairs(chunk, min(chunk + CHUNK_BYTES, region.pairsEnd), threadScratch);
-    for (let at = threadScratch; at < listEnd; at += 4) {
-      const pair = load<usize>(at);
-      const first = load<i32>(pair - column);
-      const second = load<i32>(pair);
-      let color = judge(region, first, second);
-      if (isFar(index, second)) {
-        region.hasFar = true;
-        if (color >= 0) color |= Color.far;
-      } else if (color >= 0) {
-        color |= paint(region, masks, first, second);
-      }
-      store<i32>(pair + column, color);
-    }
+    const end = screenPairs(chunk, min(chunk + CHUNK_BYTES, region.pairsEnd), list);
+    const doubtfulEnd = lookUpPairs(list, end);
+    for (let at = end; at < doubtfulEnd; at += 4) judge(region, load<usize>(at));
+    paintPairs(index, list, end);
   }
 }
 
@@ -174,7 +147,7 @@ function paintFarPairs(region: Region): void {
   const column = WORLD.pairColumn;
   for (let pair = region.pairs; pair < region.pairsEnd; pair += 4) {
     const color = load<i32>(pair + column);
-    if (color < 0 || !(color & Color.far)) continue;
+    if (!isChosenFor(color, Color.far)) continue;
     store<i32>(
       pair + column,
       color | paint(last, masks, load<i32>(pair - column), load<i32>(pair)),

@@ -44,6 +44,26 @@ const RUN_BATCHES: usize = 24;
   @inline get twist(): Axes<Wide> {
     return changetype<Axes<Wide>>(changetype<usize>(this) + 8 * FIELD_BYTES);
   }
+
+  // Friction in 3D takes three loops, and these take the places of what it has used.
+
+  /** The change of the impulse along the normal. */
+  @inline get push(): Wide {
+    return this.opening;
+  }
+  @inline set push(value: Wide) {
+    this.opening = value;
+  }
+  /** The impulse that would stop the slip, and the share of it that friction can give. */
+  @inline get sticking(): Axes<Wide> {
+    return this.slip;
+  }
+  @inline get share(): Wide {
+    return this.gap;
+  }
+  @inline set share(value: Wide) {
+    this.gap = value;
+  }
 }
 
 const EXCHANGE_BYTES: usize = 11 * FIELD_BYTES;
@@ -88,16 +108,14 @@ export function forRuns(index: i32, task: RunTask): void {
   return batch.lane(IS_WIDE ? lane : 0);
 }
 
-/** One axis of each lane's row. */
-@inline export function axisOf(
-  first: Row,
-  second: Row,
-  third: Row,
-  fourth: Row,
-  axis: i32,
-): Wide {
-  if (IS_WIDE) return transposed(first, second, third, fourth, axis);
-  else return axis == 0 ? first.x : axis == 1 ? first.y : axis == 2 ? first.z : first.w;
+@inline function partOf(row: Row, axis: i32): f32 {
+  return axis == 0 ? row.x : axis == 1 ? row.y : axis == 2 ? row.z : row.w;
+}
+
+/** One axis of each lane's row. It is short enough to be inlined in JS, which drops three rows. */
+@inline export function axisOf(a: Row, b: Row, c: Row, d: Row, axis: i32): Wide {
+  if (IS_WIDE) return transposed(a, b, c, d, axis);
+  else return partOf(a, axis);
 }
 
 /** One lane's row. */
@@ -106,13 +124,14 @@ export function forRuns(index: i32, task: RunTask): void {
   else return f32x4(x, y, z, w);
 }
 
-@inline function relativeVelocity(a: Body, b: Body, opposite: Row, hasFlatSpin: bool): Row {
-  return hasFlatSpin ? b.velocity + a.velocity * opposite : b.velocity - a.velocity;
+/** With `addsW`, its w is the sum of their spins in 2D. */
+@inline function relativeVelocity(a: Body, b: Body, opposite: Row, addsW: bool): Row {
+  return addsW ? b.velocity + a.velocity * opposite : b.velocity - a.velocity;
 }
 
 /**
- * Fills in the gap, the opening and the slip. The flags are constants, so that each kind of system
- * gets a loop with no test in it.
+ * Fills in the gap, the opening and the slip. Flags that are constants give each kind of system a
+ * loop of its own.
  */
 @inline export function readMotion(
   begin: usize,
@@ -183,55 +202,70 @@ export function forRuns(index: i32, task: RunTask): void {
   }
 }
 
+/** b's velocity less a's, between two substeps. */
+@inline export function relativeLast(contact: PairContacts<f32>): Row {
+  return contact.b.last - contact.a.last;
+}
+
+/** Sets the impulse that `applyImpulses` is to give: `push` along the normal. */
+@inline export function givePush(
+  batch: PairContacts<Wide>,
+  exchange: Exchange,
+  push: Wide,
+  isSolid: bool,
+): void {
+  exchange.impulse.x = push * batch.normal.x;
+  exchange.impulse.y = push * batch.normal.y;
+  if (isSolid) exchange.impulse.z = push * batch.normal.z;
+}
+
+/** The same with the friction (x, y, z) besides, and the twist that it makes. */
+@inline export function giveImpulse(
+  batch: PairContacts<Wide>,
+  exchange: Exchange,
+  push: Wide,
+  x: Wide,
+  y: Wide,
+  z: Wide,
+): void {
+  const nx = batch.normal.x;
+  const ny = batch.normal.y;
+  const nz = batch.normal.z;
+  const spinEase = batch.twistEase;
+  exchange.impulse.x = push * nx + x;
+  exchange.impulse.y = push * ny + y;
+  exchange.impulse.z = push * nz + z;
+  exchange.twist.x = (y * nz - z * ny) * spinEase;
+  exchange.twist.y = (z * nx - x * nz) * spinEase;
+  exchange.twist.z = (x * ny - y * nx) * spinEase;
+}
+
 /** In every lane. */
 @inline function inverseMassOf(body: Body): Row {
   return v128.load32_splat(changetype<usize>(body), offsetof<Body>('moved') + 12);
 }
 
-@inline function pushFlat(contact: PairContacts<f32>, impulse: Row, opposite: Row): void {
-  const a = contact.a;
-  const b = contact.b;
-  a.velocity += impulse * opposite * inverseMassOf(a);
-  b.velocity += impulse * inverseMassOf(b);
-}
-
-@inline function pushSolid(
+@inline function pushPair(
   contact: PairContacts<f32>,
-  impulse: Row,
-  twist: Row,
-  spins: bool,
-): void {
-  const a = contact.a;
-  const b = contact.b;
-  const inverseMassA = inverseMassOf(a);
-  a.velocity -= impulse * inverseMassA;
-  if (spins) a.spin += twist * inverseMassA;
-  const inverseMassB = inverseMassOf(b);
-  b.velocity += impulse * inverseMassB;
-  if (spins) b.spin += twist * inverseMassB;
-}
-
-@inline function pushLane(
-  batch: PairContacts<Wide>,
-  lane: i32,
   impulse: Row,
   twist: Row,
   opposite: Row,
   isSolid: bool,
   spins: bool,
 ): void {
-  if (!IS_WIDE && lane > 0) return;
-  if (spins && !isSolid) pushFlat(batch.lane(lane), impulse, opposite);
-  else pushSolid(batch.lane(lane), impulse, twist, spins);
+  const a = contact.a;
+  const b = contact.b;
+  const inverseMassA = inverseMassOf(a);
+  if (spins && !isSolid) a.velocity += impulse * opposite * inverseMassA;
+  else a.velocity -= impulse * inverseMassA;
+  if (spins && isSolid) a.spin += twist * inverseMassA;
+  const inverseMassB = inverseMassOf(b);
+  b.velocity += impulse * inverseMassB;
+  if (spins && isSolid) b.spin += twist * inverseMassB;
 }
 
-/** Gives the bodies the impulse and the twist. The flags are constants. */
-@inline export function applyImpulses(
-  begin: usize,
-  end: usize,
-  isSolid: bool,
-  spins: bool,
-): void {
+/** The flags are constants. */
+@inline function pushRun(begin: usize, end: usize, isSolid: bool, spins: bool): void {
   const stride = WORLD.batchBytes;
   const opposite = v128.load(OPPOSITE);
   const zero = splat<Wide>(0);
@@ -246,12 +280,22 @@ export function forRuns(index: i32, task: RunTask): void {
     const twistZ = spins ? exchange.twist.z : zero;
     const w = isSolid ? zero : twistZ;
     const twist0 = rowInLane(twistX, twistY, twistZ, zero, 0);
-    pushLane(batch, 0, rowInLane(x, y, z, w, 0), twist0, opposite, isSolid, spins);
+    pushPair(batch.lane(0), rowInLane(x, y, z, w, 0), twist0, opposite, isSolid, spins);
+    if (!IS_WIDE) continue;
     const twist1 = rowInLane(twistX, twistY, twistZ, zero, 1);
-    pushLane(batch, 1, rowInLane(x, y, z, w, 1), twist1, opposite, isSolid, spins);
+    pushPair(batch.lane(1), rowInLane(x, y, z, w, 1), twist1, opposite, isSolid, spins);
     const twist2 = rowInLane(twistX, twistY, twistZ, zero, 2);
-    pushLane(batch, 2, rowInLane(x, y, z, w, 2), twist2, opposite, isSolid, spins);
+    pushPair(batch.lane(2), rowInLane(x, y, z, w, 2), twist2, opposite, isSolid, spins);
     const twist3 = rowInLane(twistX, twistY, twistZ, zero, 3);
-    pushLane(batch, 3, rowInLane(x, y, z, w, 3), twist3, opposite, isSolid, spins);
+    pushPair(batch.lane(3), rowInLane(x, y, z, w, 3), twist3, opposite, isSolid, spins);
   }
+}
+
+/** Gives the bodies the impulse, and the twist if it `spins` them. */
+export function applyImpulses(begin: usize, end: usize, spins: bool): void {
+  if (WORLD.dim == 2) {
+    if (spins) pushRun(begin, end, false, true);
+    else pushRun(begin, end, false, false);
+  } else if (spins) pushRun(begin, end, true, true);
+  else pushRun(begin, end, true, false);
 }

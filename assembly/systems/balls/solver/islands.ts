@@ -24,9 +24,12 @@ export function partIslands(): void {
   for (let index = 0; index < WORLD.awake; index++) setIndex(forest(), index, index);
 }
 
+/** A quick test that two are joined. Most balls of a heap already hang from its root. */
+@inline export function hangTogether(first: i32, second: i32): bool {
+  return indexAt(forest(), first) == indexAt(forest(), second);
+}
+
 @inline export function joinIslands(first: i32, second: i32): void {
-  // Most balls of a heap already hang from its root.
-  if (indexAt(forest(), first) == indexAt(forest(), second)) return;
   const rootA = rootOf(first);
   const rootB = rootOf(second);
   setIndex(forest(), max(rootA, rootB), min(rootA, rootB));

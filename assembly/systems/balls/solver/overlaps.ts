@@ -1,23 +1,23 @@
 // Moves balls out of the overlaps that no load explains, such as those that they were given.
 // The solver would turn such an overlap into speed, so this changes positions alone.
 import { obstacleAt, TABLE } from '../../../collision/obstacles/table';
-import { clamp, lesser, maximum, minimum, splat } from '../../../core/lanes/lanes';
+import { clamp, greater, lesser, maximum, minimum, splat } from '../../../core/lanes/lanes';
 import { indexAt } from '../../../core/lanes/lists';
 import { norm, readRow, square, times } from '../../../core/lanes/rows';
 import { normalBetween } from '../events/touch';
 import { surveyedExtent } from '../search/survey';
-import { Ball, ballAt, Mode, toleranceOf } from '../state/ball';
+import { Ball, ballAt, Mode, toleranceOf, TOUCHING_SHARE } from '../state/ball';
 import { belongsToSecond, heldForce, obstacleOfPartner, surfaceSlotsEnd } from '../state/held';
 import { forRegionsInTurn, isFar, regionAt } from '../state/regions';
 import { WORLD } from '../state/world';
-import { Color, slotOfPair } from './choose';
+import { Color, isHeld, slotOfPair } from './colors';
 
 /** A contact springs back from this many times the overlap that its load explains. */
 const SPRING_FACTOR: f32 = 2;
 /** No load explains more than this share of the radius. */
 const MOST_EXPLAINED: f32 = 0.4;
 /** In radii: a loaded contact is left alone within this. */
-const LOADED_DEPTH: f32 = 0.018;
+export const LOADED_DEPTH: f32 = 0.018;
 /** In radii, the most that a pass moves a ball in one pair, and in all its pairs. */
 const EASE_SHARE: f32 = 0.25;
 /** A move spreads by about one ball a pass. */
@@ -70,16 +70,19 @@ export function planMostLoad(): void {
 }
 
 /** No overlap under this is eased. One that bears a load has some in any case. */
-@inline export function easedDepth(radius: f32, isHeld: bool): f32 {
-  return radius * (<f32>(<i32>isHeld) * LOADED_DEPTH + 1e-3);
+@inline function easedDepth(radius: f32, color: i32): f32 {
+  return radius * greater(<f32>(<i32>isHeld(color)) * LOADED_DEPTH, TOUCHING_SHARE);
 }
 
-/** How much of an overlap is to be eased. `a` owns the pair, and `slot` is its held contact. */
-export function excessOverlap(a: Ball, b: Ball, slot: i32): f32 {
+/** How much of an overlap is to be eased. `a` owns the pair, and `color` is its colour word. */
+export function excessOverlap(a: Ball, b: Ball, color: i32): f32 {
   const overlap = a.radius + b.radius - norm(b.position - a.position);
+  if (overlap < easedDepth(a.radius, color)) return 0;
+  const slot = slotOfPair(a, color);
   const load = minimum(heldForce(slot), WORLD.mostLoad);
   const acceleration = load * (<f32>1 / a.mass + <f32>1 / b.mass);
-  return overlap - explainedOverlap<f32>(acceleration, slot < 0 ? 0 : a.radius);
+  const excess = overlap - explainedOverlap<f32>(acceleration, slot < 0 ? 0 : a.radius);
+  return excess < toleranceOf(a) ? 0 : excess;
 }
 
 /** The share of an overlap that `a`, the smaller ball, is moved by. */
@@ -103,8 +106,8 @@ function shareOfEase(a: Ball, b: Ball): f32 {
 function easePair(a: Ball, b: Ball, color: i32): bool {
   const offset = b.position - a.position;
   const distance = norm(offset);
-  const excess = excessOverlap(a, b, slotOfPair(a, color));
-  if (excess < toleranceOf(a)) return false;
+  const excess = excessOverlap(a, b, color);
+  if (excess == 0) return false;
   // However many balls crowd it, none is thrown through a thin wall.
   const room = EASE_SHARE * a.radius - maximum(shiftOf(a), shiftOf(b)) * 0.5;
   const move = times(
@@ -114,6 +117,8 @@ function easePair(a: Ball, b: Ball, color: i32): bool {
   const share = shareOfEase(a, b);
   a.position -= times(move, share);
   b.position += times(move, <f32>1 - share);
+  a.turns++;
+  b.turns++;
   return excess > LOADED_DEPTH * a.radius;
 }
 
@@ -123,17 +128,16 @@ function easeListed(index: i32, takesFar: bool): bool {
   const column = WORLD.pairColumn;
   let spreads = false;
   for (let pair = region.pairs, end = region.pairsEnd; pair < end; pair += 4) {
-    const second = load<i32>(pair);
-    if (isFar(index, second) != takesFar) continue;
-    const a = ballAt(load<i32>(pair - column));
-    const b = ballAt(second);
     const color = load<i32>(pair + column);
-    const both =
-      a.radius + b.radius - easedDepth(lesser(a.radius, b.radius), color >> Color.placeShift > 0);
-    if (square(b.position - a.position) >= both * both || color == Color.ignored) continue;
+    const a = ballAt(load<i32>(pair - column));
+    const b = ballAt(load<i32>(pair));
+    // Only a move can have made an overlap since the pairs were judged.
+    if (((color & Color.sunk) | a.turns | b.turns) == 0) continue;
+    if (isFar(index, load<i32>(pair)) != takesFar) continue;
+    const both = a.radius + b.radius - easedDepth(lesser(a.radius, b.radius), color);
+    if (square(b.position - a.position) >= both * both || color == 0) continue;
     if (belongsToSecond(a, b) ? easePair(b, a, color) : easePair(a, b, color)) spreads = true;
   }
-  WORLD.hasEased = true;
   return spreads;
 }
 
@@ -146,6 +150,5 @@ function easeRegion(index: i32): void {
 }
 
 export function easeOverlaps(): void {
-  WORLD.hasEased = false;
   for (let pass = 0; pass < MOST_PASSES; pass++) forRegionsInTurn(easeRegion);
 }

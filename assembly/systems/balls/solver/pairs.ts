@@ -17,6 +17,8 @@ import {
   Exchange,
   firstExchange,
   forRuns,
+  giveImpulse,
+  givePush,
   nextExchange,
   nextLanes,
   readMotion,
@@ -69,49 +71,51 @@ const TRACE: f32 = 1e-24;
   exchange.twist.z = (friction - before) * batch.twistEase;
 }
 
-@inline function rubSolid(
-  batch: PairContacts<Wide>,
-  exchange: Exchange,
-  push: Wide,
-  load: Wide,
-  spins: bool,
-): void {
+/** The impulse that would stop the slip. */
+@inline function findSticking(batch: PairContacts<Wide>, exchange: Exchange): void {
   const nx = batch.normal.x;
   const ny = batch.normal.y;
   const nz = batch.normal.z;
-  const oldX = batch.friction.x;
-  const oldY = batch.friction.y;
-  const oldZ = batch.friction.z;
   const slipMass = batch.mass * splat<Wide>(WORLD.slipShare);
-  let x = oldX - slipMass * exchange.slip.x;
-  let y = oldY - slipMass * exchange.slip.y;
-  let z = oldZ - slipMass * exchange.slip.z;
+  const x = batch.friction.x - slipMass * exchange.slip.x;
+  const y = batch.friction.y - slipMass * exchange.slip.y;
+  const z = batch.friction.z - slipMass * exchange.slip.z;
   const along = dot<Wide>(x, y, z, nx, ny, nz);
-  x -= along * nx;
-  y -= along * ny;
-  z -= along * nz;
-  const size = squareRoot(lengthSquared<Wide>(x, y, z));
-  const share = coulombShare<Wide>(splat<Wide>(WORLD.friction), load, size);
-  x *= share;
-  y *= share;
-  z *= share;
-  batch.friction.x = x;
-  batch.friction.y = y;
-  batch.friction.z = z;
-  const changeX = x - oldX;
-  const changeY = y - oldY;
-  const changeZ = z - oldZ;
-  exchange.impulse.x = push * nx + changeX;
-  exchange.impulse.y = push * ny + changeY;
-  exchange.impulse.z = push * nz + changeZ;
-  if (!spins) return;
-  const spinEase = batch.twistEase;
-  exchange.twist.x = (changeY * nz - changeZ * ny) * spinEase;
-  exchange.twist.y = (changeZ * nx - changeX * nz) * spinEase;
-  exchange.twist.z = (changeX * ny - changeY * nx) * spinEase;
+  exchange.sticking.x = x - along * nx;
+  exchange.sticking.y = y - along * ny;
+  exchange.sticking.z = z - along * nz;
 }
 
-/** The three flags are constants. */
+@inline function findShare(batch: PairContacts<Wide>, exchange: Exchange): void {
+  const sticking = exchange.sticking;
+  const size = squareRoot(lengthSquared<Wide>(sticking.x, sticking.y, sticking.z));
+  const load = maximum(splat<Wide>(0), batch.impulse);
+  exchange.share = coulombShare<Wide>(splat<Wide>(WORLD.friction), load, size);
+}
+
+@inline function rubSolid(batch: PairContacts<Wide>, exchange: Exchange): void {
+  const x = exchange.sticking.x * exchange.share;
+  const y = exchange.sticking.y * exchange.share;
+  const z = exchange.sticking.z * exchange.share;
+  const friction = batch.friction;
+  giveImpulse(batch, exchange, exchange.push, x - friction.x, y - friction.y, z - friction.z);
+  friction.x = x;
+  friction.y = y;
+  friction.z = z;
+}
+
+/** In one loop with the rest of the law, all would wait for the root and the quotient. */
+function rubSpheres(begin: usize, end: usize): void {
+  const stride = WORLD.batchBytes;
+  let exchange = firstExchange();
+  for (let at = begin; at < end; at = nextLanes(at, stride), exchange = nextExchange(exchange))
+    findShare(changetype<PairContacts<Wide>>(at), exchange);
+  exchange = firstExchange();
+  for (let at = begin; at < end; at = nextLanes(at, stride), exchange = nextExchange(exchange))
+    rubSolid(changetype<PairContacts<Wide>>(at), exchange);
+}
+
+/** The first two flags are constants. */
 @inline function solveRun(
   begin: usize,
   end: usize,
@@ -133,28 +137,26 @@ const TRACE: f32 = 1e-24;
     const total = batch.total;
     batch.total = isRough ? maximum(total + impulse, minimum(total, trace)) : total + impulse;
     if (!isRough) {
-      exchange.impulse.x = push * batch.normal.x;
-      exchange.impulse.y = push * batch.normal.y;
-      if (isSolid) exchange.impulse.z = push * batch.normal.z;
+      givePush(batch, exchange, push, isSolid);
     } else if (isSolid) {
-      rubSolid(batch, exchange, push, load, spins);
+      exchange.push = push;
+      findSticking(batch, exchange);
     } else {
       rubFlat(batch, exchange, push, load);
     }
   }
-  applyImpulses(begin, end, isSolid, spins);
+  if (isSolid && isRough) rubSpheres(begin, end);
+  applyImpulses(begin, end, spins);
 }
 
 function solveDiscs(begin: usize, end: usize): void {
   if (!pairsRub()) solveRun(begin, end, false, false, false);
-  else if (!hasSpin()) solveRun(begin, end, false, true, false);
   else solveRun(begin, end, false, true, true);
 }
 
 function solveSpheres(begin: usize, end: usize): void {
   if (!pairsRub()) solveRun(begin, end, true, false, false);
-  else if (!hasSpin()) solveRun(begin, end, true, true, false);
-  else solveRun(begin, end, true, true, true);
+  else solveRun(begin, end, true, true, hasSpin());
 }
 
 export function solvePairs(index: i32): void {

@@ -8,13 +8,21 @@
 import { clamp } from '../../../core/lanes/lanes';
 import { floatAt, setFloat } from '../../../core/lanes/lists';
 import { inner, makeRow, Row, square, times, zeroRow } from '../../../core/lanes/rows';
-import { Ball, ballAt, freeAccelerationOf, indexOfBall, isSolversPair, Mode } from '../state/ball';
-import { bodyAt, indexOfBody, ledgerAt, unpushedAt } from '../state/body';
-import { forRegions, List, listEndOf, listOf, regionAt } from '../state/regions';
+import {
+  Ball,
+  ballAt,
+  eachIsStepped,
+  freeAccelerationOf,
+  indexOfBall,
+  isSolversPair,
+  Mode,
+} from '../state/ball';
+import { bodyAt, indexOfBody, lastSpinAt, ledgerAt, unpushedSpinAt } from '../state/body';
+import { forRegions, List, listEndOf, listOf, Region, regionAt } from '../state/regions';
 import { hasSpin, WORLD } from '../state/world';
 import { isNull, lookoutAt } from '../supports/support';
-import { FIELD_BYTES, PairContact } from './batches';
-import { closeIslands, islandOf, joinIslands, partIslands } from './islands';
+import { PairContact, pushedAt } from './batches';
+import { closeIslands, hangTogether, islandOf, joinIslands, partIslands } from './islands';
 
 /**
  * For each island: Σ impulse × opening speed over its contacts, and Σ mass × gain² over its balls.
@@ -34,12 +42,12 @@ import { closeIslands, islandOf, joinIslands, partIslands } from './islands';
 /** The velocity that a ball's contacts have given it in this slice. In 2D its w is the spin. */
 @inline function gainOf(index: i32): Row {
   const fall = times(freeAccelerationOf(ballAt(index)), WORLD.substepEnd);
-  return bodyAt(index).last - unpushedAt(index).velocity - fall;
+  return bodyAt(index).last - ledgerAt(index).unpushed - fall;
 }
 
 @inline function spinGainOf(index: i32): Row {
   if (WORLD.dim == 2) return makeRow(0, 0, gainOf(index).w);
-  return hasSpin() ? ledgerAt(index).lastSpin - unpushedAt(index).spin : zeroRow();
+  return hasSpin() ? lastSpinAt(index).row - unpushedSpinAt(index).row : zeroRow();
 }
 
 export function clearPowers(): void {
@@ -56,16 +64,12 @@ export function clearPowers(): void {
   return power;
 }
 
-function joinPressed(): void {
-  const end = regionAt(WORLD.regionCount).batchesEnd;
-  for (let batch = WORLD.batches; batch < end; batch += WORLD.batchBytes) {
-    for (let lane = batch; lane < batch + FIELD_BYTES; lane += 4) {
-      const contact = changetype<PairContact>(lane);
-      if (!(contact.total > 0)) continue;
-      const first = indexOfBody(contact.a);
-      const second = indexOfBody(contact.b);
-      if (ballAt(first).isStepped && ballAt(second).isStepped) joinIslands(first, second);
-    }
+function joinPressed(region: Region): void {
+  for (let at = region.pushed, end = region.pushedEnd; at < end; at += 4) {
+    const first = indexOfBody(pushedAt(at).a);
+    const second = indexOfBody(pushedAt(at).b);
+    if (hangTogether(first, second)) continue;
+    if (eachIsStepped(ballAt(first), ballAt(second))) joinIslands(first, second);
   }
 }
 
@@ -93,7 +97,7 @@ function relaxRegion(region: i32): void {
     const island = islandOf(index);
     const share = clamp<f32>(floatAt(powers(), island) / floatAt(inertias(), island), 0, 1);
     if (share == 0 || !ball.isStepped) continue;
-    if (WORLD.dim == 3) ledgerAt(index).lastSpin -= times(spinGainOf(index), share);
+    if (WORLD.dim == 3) lastSpinAt(index).row -= times(spinGainOf(index), share);
     bodyAt(index).last -= times(gainOf(index), share);
     if (!ball.isNearSurface) continue;
     for (let support = lookoutAt(index).first; !isNull(support); support = support.next) {
@@ -105,7 +109,7 @@ function relaxRegion(region: i32): void {
 
 export function relax(): void {
   partIslands();
-  joinPressed();
+  for (let region = 0; region <= WORLD.regionCount; region++) joinPressed(regionAt(region));
   closeIslands();
   for (let index = 0; index < WORLD.awake; index++) {
     if (ballAt(index).isStepped) sumOverIsland(index);

@@ -63,10 +63,10 @@ export function openRolling(contact: PairContact, radiusA: f32, radiusB: f32): v
 }
 
 @inline function resistSolid(batch: PairContacts<Wide>): void {
-  const turning0 = turningOf(inLane(batch, 0));
-  const turning1 = turningOf(inLane(batch, 1));
-  const turning2 = turningOf(inLane(batch, 2));
-  const turning3 = turningOf(inLane(batch, 3));
+  const turning0 = turningOf(batch.lane(0));
+  const turning1 = IS_WIDE ? turningOf(batch.lane(1)) : turning0;
+  const turning2 = IS_WIDE ? turningOf(batch.lane(2)) : turning0;
+  const turning3 = IS_WIDE ? turningOf(batch.lane(3)) : turning0;
   const oldX = batch.torque.x;
   const oldY = batch.torque.y;
   const oldZ = batch.torque.z;

@@ -1,11 +1,12 @@
 // A jam's contacts are chosen once a slice, on the assumption that each ball stays within its
 // leeway of a straight course, and within its envelope. A ball that does not has strayed: the
 // events then link it to all its neighbours, and take the impacts that the solver cannot see.
+import { splat } from '../../../core/lanes/lanes';
 import { floatAt } from '../../../core/lanes/lists';
-import { norm, square, times } from '../../../core/lanes/rows';
+import { square, times } from '../../../core/lanes/rows';
 import { centerAt, reachAt } from '../../../kernels/spatial/grid';
 import { GRID } from '../search/envelopes';
-import { Ball, ballAt } from '../state/ball';
+import { ballAt } from '../state/ball';
 import { bodyAt, ledgerAt } from '../state/body';
 import { enlist, List, listEndOf, listOf } from '../state/regions';
 import { WORLD } from '../state/world';
@@ -16,11 +17,9 @@ export const LEAST_LEEWAY: f32 = 0.02;
 /** Of the way that it would go: another ball may slow it, or turn it aside. */
 const TRAVEL_LEEWAY: f32 = 0.35;
 
-@inline export function leewayOf(ball: Ball): f32 {
-  return (
-    LEAST_LEEWAY * ball.radius +
-    (TRAVEL_LEEWAY * norm(ball.velocity) + WORLD.fallSpeed * 0.25) * WORLD.span
-  );
+@inline export function leewayOf(radius: Wide, speed: Wide): Wide {
+  const drift = splat<Wide>(TRAVEL_LEEWAY) * speed + splat<Wide>(WORLD.fallSpeed * 0.25);
+  return splat<Wide>(LEAST_LEEWAY) * radius + drift * splat<Wide>(WORLD.span);
 }
 
 /** Sets the bounds that `findStrays` holds a ball to. One that is linked has no course to keep. */

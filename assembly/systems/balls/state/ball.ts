@@ -20,11 +20,11 @@ export const enum Mode {
 
 /** What the slice has shown of the balls round it. This decides whether the next one jams it. */
 export const enum Pressure {
-  none,
+  none = 0,
   /** It bears on a movable ball. */
-  steady,
-  /** And the jam that it is in has not yet come to rest. */
-  shaken,
+  steady = 1,
+  /** And the jam that it is in has not yet come to rest. It has the bit of `steady` too. */
+  shaken = 3,
 }
 
 /**
@@ -37,12 +37,12 @@ export const enum Pressure {
   since: f32;
   /** The first `Link` to a neighbour, or 0. */
   links: usize;
-  /** Changes of path so far, which void the events foreseen earlier. */
+  /** Changes of path so far, which void the events foreseen earlier. Easing counts too. */
   turns: i32;
-  radius: f32;
   mass: f32;
   /** Its index in the user's order. */
   item: i32;
+  radius: f32;
   /** Counts the impacts that get it nowhere. */
   wear: u16;
   /** A `Mode`, and a `Pressure`. */
@@ -56,6 +56,11 @@ export const enum Pressure {
   isLinked: bool;
   /** It owned a held contact when the slice began. */
   holds: bool;
+
+  /** `radius` and `item` as one integer. The bits of a positive float sort as it does. */
+  @inline get rank(): u64 {
+    return load<u64>(changetype<usize>(this), offsetof<Ball>('item'));
+  }
 
   @inline get next(): Ball {
     return changetype<Ball>(changetype<usize>(this) + BallLimits.recordBytes);
@@ -76,6 +81,10 @@ export const enum Pressure {
 /** Whether each is jammed or driven. Such a pair does not bounce. */
 @inline export function isSolversPair(a: Ball, b: Ball): bool {
   return (a.mode & b.mode & 1) != 0;
+}
+
+@inline export function eachIsStepped(a: Ball, b: Ball): bool {
+  return (a.mode & b.mode & Mode.resting) != 0;
 }
 
 @inline export function ballAt(index: i32): Ball {
@@ -120,7 +129,7 @@ export const enum Pressure {
 }
 
 /** Moves a ball's record along its path to the present. */
-@inline export function catchUp(ball: Ball): void {
+export function catchUp(ball: Ball): void {
   const now = WORLD.now;
   assert(!ball.isStepped || ball.since >= WORLD.substepStart, 'its path is of this substep');
   const velocity = velocityAt(ball, now);
@@ -141,7 +150,7 @@ export const TOUCHING_SHARE: f32 = 1e-3;
   return radius * TOUCHING_SHARE + roundingOf(center);
 }
 
-@inline export function toleranceOf(ball: Ball): f32 {
+export function toleranceOf(ball: Ball): f32 {
   return toleranceAt(ball.position, ball.radius);
 }
 

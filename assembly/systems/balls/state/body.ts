@@ -64,8 +64,8 @@ import { BallLimits, hasSpin, WORLD } from './world';
 
 /** The rest of what a slice knows of a ball that spins, or that the solver moves. */
 @unmanaged export class Ledger {
-  /** In 3D: its spin after the latest substep or impact. */
-  lastSpin: Row;
+  /** The velocity that it would have had at time 0, to be as it is now without its contacts. */
+  unpushed: Row;
   /** Its mean spin over the slice, less half of its last. */
   meanSpin: Row;
   /** Where it was, and how it went, when the solver began to move it. Each has a bound in its w. */
@@ -98,27 +98,33 @@ import { BallLimits, hasSpin, WORLD } from './world';
   }
 }
 
-/** The motion that a ball would have had at time 0, to be as it is now without its contacts. */
-@unmanaged class Unpushed {
-  /** As in a `Body`. */
-  velocity: Row;
-  spin: Row;
+/**
+ * A row of a ball in 3D, in an array of its own. Every substep goes through all last spins, and
+ * would otherwise bring each ledger into the cache.
+ */
+@unmanaged export class Spin {
+  row: Row;
 }
 
-@inline export function unpushedAt(index: i32): Unpushed {
-  return changetype<Unpushed>(WORLD.unpushed + <usize>index * offsetof<Unpushed>());
+/** After the latest substep or impact. */
+@inline export function lastSpinAt(index: i32): Spin {
+  return changetype<Spin>(WORLD.lastSpins + <usize>index * sizeof<Row>());
+}
+
+/** As a ledger's `unpushed`. */
+@inline export function unpushedSpinAt(index: i32): Spin {
+  return changetype<Spin>(WORLD.unpushedSpins + <usize>index * sizeof<Row>());
 }
 
 /** Notes a change of spin that `relax` is to leave alone. */
 function noteSpin(ball: Ball, spin: Row): void {
-  const unpushed = unpushedAt(indexOfBall(ball));
-  if (WORLD.dim == 3) unpushed.spin += spin;
-  else unpushed.velocity += f32x4(0, 0, 0, spin.z);
+  if (WORLD.dim == 3) unpushedSpinAt(indexOfBall(ball)).row += spin;
+  else ledgerOf(ball).unpushed += f32x4(0, 0, 0, spin.z);
 }
 
 /** The same for a change of velocity, which came against `normal`. */
 export function noteKick(ball: Ball, normal: Row, change: Row): void {
-  unpushedAt(indexOfBall(ball)).velocity += change;
+  ledgerOf(ball).unpushed += change;
   noteSpin(ball, spinFromPush(normal, change));
 }
 
@@ -138,6 +144,10 @@ export function noteKick(ball: Ball, normal: Row, change: Row): void {
   return changetype<Ledger>(changetype<usize>(ball) - WORLD.balls + WORLD.ledgers);
 }
 
+@inline export function ballOf(body: Body): Ball {
+  return changetype<Ball>(changetype<usize>(body) - WORLD.bodies + WORLD.balls);
+}
+
 @inline export function indexOfBody(body: Body): i32 {
   return <i32>((changetype<usize>(body) - WORLD.bodies) / BallLimits.recordBytes);
 }
@@ -145,12 +155,12 @@ export function noteKick(ball: Ball, normal: Row, change: Row): void {
 /** Between two passes of the solver, for a ball of any mode. */
 @inline export function spinOf(ball: Ball): Row {
   if (!hasSpin()) return zeroRow();
-  return WORLD.dim == 3 ? ledgerOf(ball).lastSpin : makeRow(0, 0, bodyOf(ball).last.w);
+  return WORLD.dim == 3 ? lastSpinAt(indexOfBall(ball)).row : makeRow(0, 0, bodyOf(ball).last.w);
 }
 
 /** Changes what `spinOf` gives. */
 export function addSpin(ball: Ball, spin: Row): void {
-  if (WORLD.dim == 3) ledgerOf(ball).lastSpin += spin;
+  if (WORLD.dim == 3) lastSpinAt(indexOfBall(ball)).row += spin;
   else bodyOf(ball).last += f32x4(0, 0, 0, spin.z);
 }
 
@@ -179,15 +189,12 @@ export function loadBody(ball: Ball, velocity: Row): void {
   body.inverseMass = inverseMassOf<f32>(ball.mass);
   ledger.origin = ball.position;
   ledger.heading = velocity;
-  const unpushed = unpushedAt(indexOfBall(ball));
-  unpushed.velocity = body.last - times(freeAccelerationOf(ball), WORLD.substepEnd);
-  unpushed.spin = spin;
+  ledger.unpushed = body.last - times(freeAccelerationOf(ball), WORLD.substepEnd);
+  if (WORLD.dim == 3) unpushedSpinAt(indexOfBall(ball)).row = spin;
   if (WORLD.twists != 0) twistBody(ball);
 }
 
-/** Gives a ball that the solver moves the path of this substep, unless it has it. */
-@inline export function takePath(ball: Ball): void {
-  if (!ball.isStepped || ball.since >= WORLD.substepStart) return;
+function renewPath(ball: Ball): void {
   const body = bodyOf(ball);
   const velocity = withoutW(body.last);
   ball.position = withoutW(ledgerOf(ball).origin + (body.moved - times(velocity, WORLD.substep)));
@@ -197,11 +204,16 @@ export function loadBody(ball: Ball, velocity: Row): void {
   ball.isWaiting = false;
 }
 
+/** Gives a ball that the solver moves the path of this substep, unless it has it. */
+@inline export function takePath(ball: Ball): void {
+  if (ball.isStepped && ball.since < WORLD.substepStart) renewPath(ball);
+}
+
 /**
  * An impact changes the velocity of a ball that has caught up. It came against `normal`. The solver
  * repeats only its own impulses, so both of a body's velocities change alike.
  */
-@inline export function deflect(ball: Ball, normal: Row, change: Row): void {
+export function deflect(ball: Ball, normal: Row, change: Row): void {
   const body = bodyOf(ball);
   ball.velocity += change;
   ball.turns++;

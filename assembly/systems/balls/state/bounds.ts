@@ -1,7 +1,7 @@
 // The walls round the balls. Faces go least x, most x, least y and so on.
 import { SurfacePoint } from '../../../collision/obstacles/surface';
 import { floatAt } from '../../../core/lanes/lists';
-import { makeRow, Row, zeroRow } from '../../../core/lanes/rows';
+import { isOutside, makeRow, Row, uniformRow, zeroRow } from '../../../core/lanes/rows';
 import { BallLimits, World, WORLD } from './world';
 
 /** Out through a face. */
@@ -22,6 +22,12 @@ import { BallLimits, World, WORLD } from './world';
   const corner = face & 1 ? offsetof<World>('most') : offsetof<World>('least');
   const place = floatAt(changetype<usize>(WORLD) + corner, face >> 1);
   return (face & 1 ? place : -place) - alongFace(face, point);
+}
+
+/** Whether a sphere is clear of all faces. */
+export function isWithinBounds(center: Row, radius: f32): bool {
+  const half = uniformRow(radius, WORLD.dim);
+  return !isOutside(center, WORLD.least + half, WORLD.most - half);
 }
 
 /** How `impacts.b` names a face, and an obstacle. */

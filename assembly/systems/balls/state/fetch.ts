@@ -7,10 +7,10 @@ import { Link } from '../../../kernels/spatial/near';
 import { eventAt } from '../events/queue';
 import { GRID } from '../search/envelopes';
 import { Ball, ballAt } from './ball';
-import { firstSlotOf } from './held';
+import { firstSlotOf, forceInSlot } from './held';
 import { WORLD } from './world';
 
-/** Fewer balls than this stay in the cache while their events are taken. */
+/** Fewer balls than this stay in the cache. */
 const LEAST_FETCHED = 24000;
 /** The top five levels of the queue hold most of the next few events. */
 const TOP_EVENTS = 31;
@@ -19,9 +19,7 @@ export const EVENTS_A_FETCH = 16;
 /** Held contacts lie in the user's order. */
 @inline function fetchSlots(ball: Ball): i32 {
   const slot = firstSlotOf(ball);
-  const words = indexAt(WORLD.heldPartner, slot) | indexAt(WORLD.heldForce, slot);
-  if (WORLD.heldFriction == 0) return words;
-  return words | indexAt(WORLD.heldFriction, 3 * slot) | indexAt(WORLD.heldFriction, 3 * slot + 11);
+  return indexAt(WORLD.heldPartner, slot) | load<i32>(forceInSlot(slot));
 }
 
 /** The held contacts of the balls [begin, end). */
@@ -36,7 +34,7 @@ export function fetchHeld(begin: i32, end: i32): void {
 
 /** The balls [begin, end), for a loop that meets them out of order. */
 export function fetchBalls(begin: i32, end: i32): void {
-  if (!IS_WIDE) return;
+  if (!IS_WIDE || WORLD.awake < LEAST_FETCHED) return;
   let words = 0;
   for (let index = begin; index < end; index++) words |= ballAt(index).turns;
   store<i32>(threadScratch, words);

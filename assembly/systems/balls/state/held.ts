@@ -1,10 +1,10 @@
 // Held contacts: those that touched when the last slice ended, with the forces that start the
 // solver off in the next. A contact of two balls belongs to the smaller, and names the other by its
 // index in the user's order. One with a surface names its obstacle and its feature.
-import { floatAt, indexAt, setFloat, setIndex } from '../../../core/lanes/lists';
+import { indexAt, setIndex } from '../../../core/lanes/lists';
 import { readRow, Row, writeRow } from '../../../core/lanes/rows';
 import { Ball } from './ball';
-import { awakeItem, resistsRolling, WORLD } from './world';
+import { awakeItem, WORLD } from './world';
 
 /** A surface's partner is the complement of these bits. */
 export const enum HeldPartner {
@@ -16,7 +16,8 @@ export const enum HeldPartner {
 
 /** Whether a contact between two balls belongs to `b`. It has no branch, which would mispredict. */
 @inline export function belongsToSecond(a: Ball, b: Ball): bool {
-  return (b.radius < a.radius) | ((b.radius == a.radius) & (b.item < a.item));
+  if (IS_WIDE) return b.rank < a.rank;
+  else return b.radius < a.radius || (b.radius == a.radius && b.item < a.item);
 }
 
 /** Two triangles with one name would only start with each other's forces. */
@@ -34,26 +35,37 @@ export const enum HeldPartner {
   return ball.item * WORLD.slots;
 }
 
-/** The slot of a contact, or −1. */
-export function findHeld(owner: Ball, partner: i32): i32 {
-  const first = firstSlotOf(owner);
-  const count = indexAt(WORLD.heldCount, owner.item);
+/** 1 + the place of a contact among those of the ball `item`, or 0. */
+@inline export function findPlace(item: i32, partner: i32): i32 {
+  const first = item * WORLD.slots;
+  const count = indexAt(WORLD.heldCount, item);
   const partners = WORLD.heldPartner + <usize>(4 * first);
   assert(count <= WORLD.slots, 'a ball holds no more contacts than it has slots');
   let matches = 0;
   if (IS_WIDE) {
     const wanted = i32x4.splat(partner);
-    matches =
-      i32x4.bitmask(i32x4.eq(v128.load(partners), wanted)) |
-      (i32x4.bitmask(i32x4.eq(v128.load(partners, 16), wanted)) << 4) |
-      (i32x4.bitmask(i32x4.eq(v128.load(partners, 32), wanted)) << 8);
+    const early = i16x8.narrow_i32x4_s(
+      i32x4.eq(v128.load(partners), wanted),
+      i32x4.eq(v128.load(partners, 16), wanted),
+    );
+    const late = i32x4.eq(v128.load(partners, 32), wanted);
+    matches = i8x16.bitmask(i8x16.narrow_i16x8_s(early, i16x8.narrow_i32x4_s(late, late)));
     matches &= (1 << count) - 1;
   } else {
     for (let slot = 0; slot < count; slot++) {
       if (indexAt(partners, slot) == partner) matches |= 1 << slot;
     }
   }
-  return select(first + ctz(matches), -1, matches != 0);
+  return 32 - clz(matches);
+}
+
+/** For what `findPlace` gave. It is −1 if the contact is not held. */
+@inline export function heldSlot(owner: Ball, place: i32): i32 {
+  return select(firstSlotOf(owner) + place - 1, -1, place > 0);
+}
+
+export function findHeld(owner: Ball, partner: i32): i32 {
+  return heldSlot(owner, findPlace(owner.item, partner));
 }
 
 /** Surfaces are held before balls are. */
@@ -69,13 +81,17 @@ export function surfaceSlotsEnd(item: i32): i32 {
   return slot;
 }
 
+@inline export function forceInSlot(slot: i32): usize {
+  return WORLD.heldForce + <usize>(4 * WORLD.forceWidth * slot);
+}
+
 @inline export function heldForce(slot: i32): f32 {
-  return floatAt(WORLD.heldForce, slot);
+  return load<f32>(forceInSlot(slot));
 }
 
 /** The force of friction on the partner. */
 @inline export function heldFriction(slot: i32): Row {
-  return readRow(WORLD.heldFriction + <usize>(12 * slot), 3);
+  return readRow(forceInSlot(slot) + 4, 3);
 }
 
 /** The torque on the partner that resists rolling. */
@@ -96,23 +112,26 @@ export function releaseHeld(): void {
       setIndex(WORLD.heldCount, awakeItem(entry), 0);
 }
 
-/** For the contact that a ball is about to hold. */
-@inline export function holdNormal(owner: Ball, normal: Row): void {
-  const count = indexAt(WORLD.heldCount, owner.item);
-  if (WORLD.heldNormal != 0 && count < WORLD.slots)
-    writeRow(WORLD.heldNormal + <usize>(12 * (firstSlotOf(owner) + count)), 3, normal);
-}
-
-/** A ball with no slot left forgets the contact. */
-export function hold(owner: Ball, partner: i32, force: f32, friction: Row, torque: Row): void {
+/** Returns the contact's slot, or −1 if the ball has none left and forgets it. */
+@inline export function hold(owner: Ball, partner: i32, force: f32): i32 {
   const count = indexAt(WORLD.heldCount, owner.item);
   assert(!(force < 0), 'a contact does not pull');
-  if (count < WORLD.slots) {
-    const slot = firstSlotOf(owner) + count;
-    setIndex(WORLD.heldCount, owner.item, count + 1);
-    setIndex(WORLD.heldPartner, slot, partner);
-    setFloat(WORLD.heldForce, slot, force);
-    if (WORLD.heldFriction != 0) writeRow(WORLD.heldFriction + <usize>(12 * slot), 3, friction);
-    if (resistsRolling()) writeRow(WORLD.heldTorque + <usize>(12 * slot), 3, torque);
-  }
+  if (count == WORLD.slots) return -1;
+  const slot = firstSlotOf(owner) + count;
+  setIndex(WORLD.heldCount, owner.item, count + 1);
+  setIndex(WORLD.heldPartner, slot, partner);
+  store<f32>(forceInSlot(slot), force);
+  return slot;
+}
+
+@inline export function holdFriction(slot: i32, friction: Row): void {
+  if (WORLD.forceWidth > 1) writeRow(forceInSlot(slot) + 4, 3, friction);
+}
+
+@inline export function holdTorque(slot: i32, torque: Row): void {
+  writeRow(WORLD.heldTorque + <usize>(12 * slot), 3, torque);
+}
+
+@inline export function holdNormal(slot: i32, normal: Row): void {
+  writeRow(WORLD.heldNormal + <usize>(12 * slot), 3, normal);
 }

@@ -45,6 +45,9 @@ export const enum RegionSize {
   pairsEnd: usize;
   batches: usize;
   batchesEnd: usize;
+  /** Its list of the contacts that have pushed, once the slice is over. */
+  pushed: usize;
+  pushedEnd: usize;
   /** Its part of the supports that has not been used yet, and the first that was given back. */
   supports: usize;
   supportsEnd: usize;
@@ -86,7 +89,8 @@ export function cutRegions(layers: f32): void {
   // Two threads then get equal shares of the even regions, and of the odd ones.
   if (count > 4) count -= count % 4;
   WORLD.regionCount = count;
-  WORLD.regionSize = (WORLD.awake - 1) / count + 1;
+  // No four lanes of balls then lie in two regions.
+  WORLD.regionSize = ((WORLD.awake - 1) / count + 4) & ~3;
 }
 
 export function firstOf(region: i32): i32 {
@@ -145,7 +149,7 @@ function runRegions(task: usize, begin: i32, end: i32): void {
 }
 
 function isShared(): bool {
-  return WORLD.awake >= leastShared() && hasWorkers();
+  return hasWorkers() && WORLD.awake >= leastShared();
 }
 
 /**

@@ -17,7 +17,6 @@ export const enum BallLimits {
   /** Bytes in a `Ball`, a `Body` and a `Ledger`: a cache line. */
   recordBytes = 64,
   hitBytes = 48,
-  unpushedBytes = 32,
 }
 
 /** What src/ sets up and reads back. */
@@ -61,7 +60,8 @@ export const enum BallLimits {
   heldCount: usize;
   heldPartner: usize;
   heldForce: usize;
-  heldFriction: usize;
+  /** Floats in a slot's force: 4 if its friction follows, else 1. */
+  forceWidth: i32;
   heldTorque: usize;
   heldNormal: usize;
   slots: i32;
@@ -92,7 +92,9 @@ export const enum BallLimits {
   balls: usize;
   bodies: usize;
   ledgers: usize;
-  unpushed: usize;
+  /** In 3D, a `Spin` a ball. */
+  lastSpins: usize;
+  unpushedSpins: usize;
   /** A row for each ball, in the user's order. See forces.ts. */
   accelerations: usize;
   hits: usize;
@@ -105,7 +107,7 @@ export const enum BallLimits {
   column: usize;
   /** A `Grid` with its memory. Its spheres are the balls' envelopes. */
   grid: usize;
-  /** A column: the leeway of each ball that is jammed or driven. See strays.ts. */
+  /** A column: each ball's leeway. See strays.ts. */
   leeways: usize;
   /** A column for each `List`, in which each region has the part of its own balls. */
   lists: usize;
@@ -159,6 +161,8 @@ export const enum BallLimits {
   /** The mass of them all, and their mean speed. */
   jammedMass: f32;
   jammedDrift: f32;
+  /** Whether any ball's mass is infinite. */
+  hasDriven: bool;
   /** Whether a group or a mask leaves any bit out. */
   hasGroups: bool;
   /** −1, or 0 where all balls have the same. A ball's index is masked by it, to spare the cache. */
@@ -175,8 +179,6 @@ export const enum BallLimits {
   hasContacts: bool;
   hasSupported: bool;
   hasStepped: bool;
-  /** Whether a ball has been moved out of an overlap since the pairs were judged. */
-  hasEased: bool;
   /** Whether some region's contacts end the slice opening. */
   isRebounding: bool;
   /** Whether this step has left a contact out, for want of room. */

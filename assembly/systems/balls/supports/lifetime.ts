@@ -7,13 +7,16 @@ import { LANDING_SHARE } from '../events/handover';
 import { hasContact } from '../solver/choose';
 import { Ball, ballAt, freeAccelerationOf, Mode, toleranceOf } from '../state/ball';
 import { bodyAt, bodyOf, ledgerOf } from '../state/body';
+import { isWithinBounds } from '../state/bounds';
 import {
   findHeld,
   heldForce,
   heldFriction,
   heldTorque,
   hold,
+  holdFriction,
   holdNormal,
+  holdTorque,
   holdsSurface,
   partnerOf,
 } from '../state/held';
@@ -47,7 +50,12 @@ function putOutOfSurfaces(index: i32): void {
   lookout.anchor -= move;
   for (let support = lookout.first; !isNull(support); support = support.next)
     support.level += inner(support.normal, move);
-  WORLD.hasEased = true;
+}
+
+/** Most balls that fly near a wall are clear of it. */
+@inline function mayTouchSurface(ball: Ball): bool {
+  const reach = ball.radius + toleranceOf(ball) * 2;
+  return WORLD.obstacleCount > 0 || !isWithinBounds(ball.position, reach);
 }
 
 function openInRegion(region: i32): void {
@@ -61,6 +69,7 @@ function openInRegion(region: i32): void {
     const lookout = lookoutAt(index);
     const isStepped = ball.isStepped || (WORLD.hasContacts && hasContact(index));
     const isLikely = isStepped || holdsSurface(ball);
+    if (!isLikely && !mayTouchSurface(ball)) continue;
     // A support is weighed as it is opened.
     bodyAt(index).inverseMass = inverseMassOf<f32>(ball.mass);
     firstLook(region, index, zeroRow(), !isLikely);
@@ -131,15 +140,11 @@ export function holdSupports(region: i32): void {
       const load = maximum<f32>(0, support.load);
       const gap = support.gapAt(bodyOf(ball).moved, WORLD.substepEnd);
       if (load == 0 && gap > toleranceOf(ball)) continue;
-      const friction = times(across(support.impulse, support.normal), -rate);
-      holdNormal(ball, support.normal);
-      hold(
-        ball,
-        partnerOf(support.obstacle, support.feature),
-        load * rate,
-        friction,
-        times(support.torque, -rate),
-      );
+      const slot = hold(ball, partnerOf(support.obstacle, support.feature), load * rate);
+      if (slot < 0) continue;
+      if (WORLD.heldNormal != 0) holdNormal(slot, support.normal);
+      holdFriction(slot, times(across(support.impulse, support.normal), -rate));
+      if (resistsRolling()) holdTorque(slot, times(support.torque, -rate));
     }
   }
 }

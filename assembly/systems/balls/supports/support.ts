@@ -61,7 +61,7 @@ import { hasSpin, WORLD } from '../state/world';
 
   /** Whether the supports stand for all surfaces, if the ball ends the substep so. */
   @inline covers(moved: Row): bool {
-    return this.isWithin(this.trusted, moved, WORLD.substepEnd);
+    return this.trusted == Infinity || this.isWithin(this.trusted, moved, WORLD.substepEnd);
   }
 }
 
