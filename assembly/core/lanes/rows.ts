@@ -102,7 +102,7 @@ export type Row = v128;
 /**
  * Adding 1.5·2²³ leaves an integer in a float's low bits, which is far quicker than a conversion.
  */
-const LOW_BITS: f32 = 12582912;
+export const LOW_BITS: f32 = 12582912;
 
 /**
  * Σ floor(component)·weight, right in its low 22 bits, for components within ±2²² and three

@@ -1,10 +1,12 @@
 // Sorts spheres into grid cells by counting, afresh each time, so that the result has no history.
 // Each doubling of radius has a grid of its own, a level. A level's cells wrap round a table, so
 // distance costs nothing.
-import { maximum } from '../../core/lanes/lanes';
+import { clamp, maximum } from '../../core/lanes/lanes';
+import { gatherFour } from '../../core/lanes/layout';
 import { floatAt, indexAt, setIndex } from '../../core/lanes/lists';
 import {
   clampRow,
+  LOW_BITS,
   readAcross,
   readRow,
   Row,
@@ -168,12 +170,40 @@ function shapeLevels(grid: Grid): i32 {
   return cells;
 }
 
+/** Of four points, the parts of `cellOf` that come from one axis. */
+@inline function cellsAlong(level: Level, places: v128, stride: i32): v128 {
+  const farthest = f32x4.splat(FARTHEST_CELL);
+  const cells = clamp<v128>(times(places, level.inverseCellSize), -farthest, farthest);
+  return i32x4.mul(f32x4.floor(cells) + f32x4.splat(LOW_BITS), i32x4.splat(stride));
+}
+
+/** The same as `findCells`, for a grid of one level with no list. Returns where it stopped. */
+@inline function findCellsByFours(grid: Grid, entry: i32, end: i32): i32 {
+  const level = levelAt(grid, 0);
+  const dim = grid.dim;
+  const stride = <usize>(4 * dim);
+  for (; entry + 4 <= end; entry += 4) {
+    const center = grid.position + stride * <usize>entry;
+    let cells = i32x4.splat(0);
+    for (let axis = 0; axis < dim; axis++) {
+      const at = center + <usize>(4 * axis);
+      const places = gatherFour(at, at + stride, at + 2 * stride, at + 3 * stride);
+      cells = i32x4.add(cells, cellsAlong(level, places, indexAt(changetype<usize>(level), axis)));
+    }
+    cells = i32x4.add(v128.and(cells, i32x4.splat(level.mask)), i32x4.splat(level.firstCell));
+    v128.store(grid.cells + <usize>(4 * entry), cells);
+  }
+  return entry;
+}
+
 function findCells(context: usize, begin: i32, end: i32): void {
   const grid = changetype<Grid>(context);
   const dim = grid.dim;
   const cells = grid.cells;
   let level = levelAt(grid, 0);
   const positions = grid.position;
+  if (IS_WIDE && grid.levelCount == 1 && grid.members == 0)
+    begin = findCellsByFours(grid, begin, end);
   for (let entry = begin; entry < end; entry++) {
     const item = memberOf(grid, entry);
     const center = readRow(positions + <usize>(4 * dim * item), dim);
