@@ -2,7 +2,7 @@
 // gives the way from each in place of weights: a face's own normal has no rounding from the point.
 import { clamp, dot, lengthSquared, minimum, squareRoot } from '../../core/lanes/lanes';
 import { bitsAtMost, Quad, quadOf, whereLess } from '../../core/lanes/quads';
-import { over, readAcross } from '../../core/lanes/rows';
+import { readAcross } from '../../core/lanes/rows';
 import { MeshHit, meshHitAt, MeshQuery } from '../obstacles/mesh';
 import { Scratch, scratchAt } from '../obstacles/scratch';
 import { cornerOf, leafOf, MeshTree } from './tree';
@@ -174,11 +174,14 @@ export function distancesToLeaf(query: MeshQuery, triangle: i32): Quad {
   const isEdge = ((ways.edges >> (entry & 3)) & 1) != 0;
   const isBehind = height * query.side < 0;
   const facing = select<f32>(-query.side, query.side, isBehind);
+  // A choice between floats would be a branch, and this one cannot be predicted.
+  const edge = quadOf(<f32>(<i32>isEdge));
+  const divisor = whereLess(quadOf(0), edge, quadOf(length), quadOf(facing));
   hit.triangle = ways.firstTriangle + (entry & 3);
   hit.isBehind = isBehind & !query.isTwoSided;
   hit.isEdge = isEdge;
-  hit.distance = select<f32>(length, abs(height), isEdge);
-  hit.normal = over(readAcross(lane, sizeof<Quad>()), select<f32>(length, facing, isEdge));
+  hit.distance = whereLess(quadOf(0), edge, quadOf(length), quadOf(abs(height))).x;
+  hit.normal = readAcross(lane, sizeof<Quad>()) / divisor;
 }
 
 export function measureInto(query: MeshQuery, triangle: i32, hit: MeshHit): void {

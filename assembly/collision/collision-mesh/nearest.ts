@@ -4,6 +4,7 @@ import { bitsAtMost, leastOf, Quad, quadOf, whereLess } from '../../core/lanes/q
 import { Row, times } from '../../core/lanes/rows';
 import {
   childIn,
+  childrenInBox,
   leastLane,
   slotOf,
   squaredGaps,
@@ -100,6 +101,23 @@ function farthestHit(): MeshHit {
   return top;
 }
 
+/**
+ * The lowest node that has all that is within reach. On the way down, each node waits for the last,
+ * and boxes are compared much sooner than distances are found.
+ */
+@inline function nodeRound(mesh: MeshTree, point: Row, reach: f32): TreeNode {
+  const low = point - quadOf(reach);
+  const high = point + quadOf(reach);
+  let node = mesh.root;
+  while (true) {
+    const lanes = childrenInBox(node, low, high);
+    if (popcnt(lanes) != 1) return node;
+    const child = childIn(slotOf(node, ctz(lanes)));
+    if (child <= 0) return node;
+    node = changetype<TreeNode>(child);
+  }
+}
+
 export function findWithin(query: MeshQuery): i32 {
   const mesh = changetype<MeshTree>(query.mesh);
   const point = query.point;
@@ -107,7 +125,7 @@ export function findWithin(query: MeshQuery): i32 {
   const bottom = leaves + LEAVES_AT_ONCE * 4;
   let limit = quadOf(squaredLimit(query.reach));
   let count = 0;
-  store<TreeNode>(bottom, mesh.root);
+  store<TreeNode>(bottom, nodeRound(mesh, point, query.reach));
   for (let top = bottom + 4; top > bottom;) {
     let leavesEnd = leaves;
     while (top > bottom && leavesEnd < bottom) {

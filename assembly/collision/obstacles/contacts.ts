@@ -1,6 +1,6 @@
 // All the contacts of one point, with seams left out. Each is a half space to hold the point out
 // of, so corners, wedges and creases hold.
-import { minimum } from '../../core/lanes/lanes';
+import { lesser } from '../../core/lanes/lanes';
 import { indexAt } from '../../core/lanes/lists';
 import { inner, norm, Row, times } from '../../core/lanes/rows';
 import { findExit, isJoinable, measureLeg } from './exits';
@@ -57,7 +57,7 @@ const MOST_CANDIDATES = 60;
   for (let place = 1; place < count; place++) {
     const distance = contactAt(place).distance;
     nearest = select(place, nearest, distance < least);
-    least = minimum<f32>(least, distance);
+    least = lesser(least, distance);
   }
   return contactAt(nearest);
 }
