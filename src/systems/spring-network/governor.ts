@@ -52,12 +52,11 @@ const OVERLOAD = 1;
 /** As there too. A fabric that is stretched farther than this lets itself through. */
 const LEAKING_STRAIN = 0.15;
 /**
- * Rates rise at once and fall slowly, so that few steps are tried twice. What moves is stretched by
- * brief whips, and its rate falls sooner. These are a second.
+ * Rates rise at once and fall slowly, so that few steps are tried twice. A sharp rise also leaves
+ * the last strain as ease, to which the next one adds. These are a second.
  */
 const FASTEST_RISE = 30;
-const CALM_FALL = 1.2;
-const MOVING_FALL = 6;
+const FALL = 1.2;
 /** A step is tried again with at least so many times the substeps. */
 const LEAST_RETRY = 1.5;
 /** In s. */
@@ -128,15 +127,15 @@ export class Governor {
     state[Kept.sweptTime] = isPaused ? SWEPT_TIME : Math.max(0, state[Kept.sweptTime] - dt);
     const aim = isCalm ? CALM_STRAIN : MOVING_STRAIN;
     const demand = Math.max(loadStrain / aim, load / AIMED_LOAD);
-    const affordable = Math.min(this.range.most, this.rateFor(demand, dt, isCalm));
-    const sealing = this.rateFor(loadStrain / LEAKING_STRAIN, dt, isCalm);
+    const affordable = Math.min(this.range.most, this.rateFor(demand, dt));
+    const sealing = this.rateFor(loadStrain / LEAKING_STRAIN, dt);
     state[Kept.rate] = isForced || this.isStuck ? 0 : Math.max(affordable, sealing);
   }
 
   /** The next step's rate, if this one's left a strain of `demand` times its aim. */
-  private rateFor(demand: number, dt: number, isCalm: boolean): number {
+  private rateFor(demand: number, dt: number): number {
     if (demand > 1) return this.rate * Math.min(1 + FASTEST_RISE * dt, 1.05 * Math.sqrt(demand));
-    return demand < 0.6 ? this.rate / (1 + (isCalm ? CALM_FALL : MOVING_FALL) * dt) : this.rate;
+    return demand < 0.6 ? this.rate / (1 + FALL * dt) : this.rate;
   }
 
   private setRate(rate: number): void {

@@ -65,7 +65,7 @@ export const scenes = {
     },
   },
   'damped Verlet cloth in the wind': {
-    hash: '8b39f941',
+    hash: 'c631f747',
     run(carom, pack) {
       const obstacles = [{ type: 'box', center: [0.5, -0.21, 0.5], halfExtents: [0.2, 0.2, 0.2] }];
       const network = new carom.SpringNetwork(pack, {
@@ -81,8 +81,8 @@ export const scenes = {
   },
   ...Object.fromEntries(
     [
-      ['thick', 0.02, 'ca5a4097'],
-      ['thin', 0.002, '07416136'],
+      ['thick', 0.02, '1abcbea5'],
+      ['thin', 0.002, 'e330ee5e'],
     ].map(([name, radius, hash]) => [
       `${name} cloth that is blown onto itself, and cut`,
       { hash, run: (carom, pack) => crumple(carom, pack, radius) },

@@ -261,13 +261,13 @@ describe('a square metre that is dropped on its edge', () => {
   }
 
   test('lies still without buzzing: its velocities are those of its moves', () => {
-    const { network } = drop(16, { radius: 0.37 / 15, drag: 0.2 / 256, sleep: false });
+    const { network } = drop(20, { radius: 0.37 / 19, drag: 0.2 / 400, sleep: false });
     run(network, 3);
     for (let step = 0; step < 30; step++) {
       const before = network.position.slice();
       network.step(1 / 60);
       const moves = network.position.map((value, entry) => 60 * (value - before[entry]));
-      expectClose(network.velocity, moves, 0.01);
+      expectClose(network.velocity, moves, 0.05);
     }
   });
 

@@ -3,6 +3,7 @@
 // another lifted it off would do work, and a rope would creep up over a rail.
 import { relativeVelocity, solveContact, weighContact } from '../../../collision/contacts/law';
 import { OBSTACLE, ObstacleSide } from '../../../collision/contacts/sides';
+import { anyObstacleYields } from '../../../collision/obstacles/table';
 import { greater } from '../../../core/lanes/lanes';
 import { inner, over, Row, square, times } from '../../../core/lanes/rows';
 import { pointOfTriangle } from '../../../geometry/primitives/closest';
@@ -27,6 +28,7 @@ export const MOST_FACE_TOUCHES = 64;
  * cloth creep over a rail, uphill too.
  */
 const AGREEMENT: f32 = 2e-4;
+const LEAST_SWEEPS = 4;
 const MOST_SWEEPS = 24;
 
 @inline export function faceTouchAt(place: i32): FaceTouch {
@@ -70,10 +72,13 @@ function solveVelocities(part: NetworkPart, count: i32, travel: f32): void {
     touch.leastSpeed = leastSpeedOf(part, touch, velocityOf(touch));
   }
   const tolerance = (AGREEMENT * travel) / part.h;
+  // With more, another engine's heavy body goes on trembling on a rope.
+  const most = anyObstacleYields() ? LEAST_SWEEPS : MOST_SWEEPS;
   // Forward and back, since sweeps in one direction alone would feed a vibration.
-  for (let sweeps = 0; sweeps < MOST_SWEEPS; sweeps += 2) {
+  for (let sweeps = 2; sweeps <= most; sweeps += 2) {
     sweep(count, false);
-    if (sweep(count, true) <= tolerance * tolerance) break;
+    if (count == 1) break;
+    if (sweep(count, true) <= tolerance * tolerance && sweeps >= LEAST_SWEEPS) break;
   }
   for (let place = 0; place < count; place++) {
     const touch = faceTouchAt(place);
